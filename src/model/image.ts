@@ -1,0 +1,48 @@
+import { Refusal } from './problem.ts'
+
+export interface ImageReference {
+  /** As written. */
+  repository: string
+  /** `:tag`, `@digest`, both, or empty. */
+  version: string
+}
+
+/** Gives every image of one repository a new reference. */
+export interface ImageRule {
+  text: string
+  from: string
+  to: ImageReference
+}
+
+export function splitImage(image: string): ImageReference {
+  // A colon before the last slash belongs to the registry's port.
+  const version = /(:[^:/@]*)?(@.*)?$/.exec(image)?.[0] ?? ''
+  return { repository: image.slice(0, image.length - version.length), version }
+}
+
+/** One spelling for `nginx`, `library/nginx` and `docker.io/library/nginx`. */
+export function fullRepository(repository: string): string {
+  const short = repository.replace(/^((index|registry-1)\.)?docker\.io\//, '')
+  if (/^([^/]*[.:][^/]*|localhost)\//.test(short)) return short
+  return short.includes('/') ? `docker.io/${short}` : `docker.io/library/${short}`
+}
+
+const validRepository = /^([\w.-]+(:\d+)?\/)?[a-z0-9][a-z0-9._-]*(\/[a-z0-9][a-z0-9._-]*)*$/
+const validVersion = /^(:\w[\w.-]{0,127})?(@[a-z0-9]+:[0-9a-f]{32,})?$/
+
+export function parseImageRule(text: string): ImageRule {
+  const [first = '', second] = text.split(/\s*=\s*(.*)/)
+  const to = splitImage(second ?? first)
+  if (!validRepository.test(to.repository) || !validVersion.test(to.version)) {
+    const hint = /[:@]$/.test(text)
+      ? 'Its tag or digest is empty.'
+      : 'Repositories are lower case; tags have letters, digits, "_", "." and "-".'
+    throw new Refusal(`"${text}" is not a valid image reference. ${hint}`)
+  }
+  if (second === undefined && to.version === '') {
+    throw new Refusal(
+      `"${text}" changes nothing. Write repository:tag, repository@digest or old-repository=new-reference.`
+    )
+  }
+  return { text, from: fullRepository(splitImage(first).repository), to }
+}

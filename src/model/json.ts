@@ -1,0 +1,44 @@
+import { createHash, createHmac } from 'node:crypto'
+import { isFields } from './object.ts'
+
+declare global {
+  interface JSON {
+    rawJSON(text: string): unknown
+  }
+}
+
+// Integers past 2^53 are bigints inside the program, so that they reach the server digit for digit.
+const writeBigInt = (value: unknown): unknown => (typeof value === 'bigint' ? JSON.rawJSON(String(value)) : value)
+
+export function toJson(value: unknown): string {
+  return JSON.stringify(value, (_key, item: unknown) => writeBigInt(item))
+}
+
+export function fromJson(text: string): unknown {
+  // A reviver makes parsing several times slower, and such numbers are rare.
+  if (!/[:,[]-?\d{16}/.test(text)) return JSON.parse(text)
+  return JSON.parse(text, (_key, value: unknown, context?: { source?: string }) => {
+    const isRounded = typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(context?.source ?? '')
+    return isRounded ? BigInt(context?.source ?? '') : value
+  })
+}
+
+function toSortedJson(value: unknown): string {
+  return JSON.stringify(value ?? null, (_key, item: unknown) =>
+    isFields(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : writeBigInt(item)
+  )
+}
+
+export function isSameJson(a: unknown, b: unknown): boolean {
+  return toSortedJson(a) === toSortedJson(b)
+}
+
+/** A short hash that ignores the order of keys. With a key, it tells nothing about a guessable value. */
+export function hashOf(value: unknown, key?: string): string {
+  const hash = key === undefined ? createHash('sha256') : createHmac('sha256', key)
+  return hash.update(toSortedJson(value)).digest('hex').slice(0, 16)
+}
+
+export const toBase64 = (text: string): string => Buffer.from(text).toString('base64')
+
+export const fromBase64 = (encoded: string): string => Buffer.from(encoded, 'base64').toString()

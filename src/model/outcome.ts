@@ -1,0 +1,116 @@
+import type { ObjectId, ReleaseId } from './identity.ts'
+import type { Fields } from './object.ts'
+import type { Preview } from './revision.ts'
+import type { Place, Problem } from './problem.ts'
+
+export type Command = 'deploy' | 'rollback' | 'uninstall' | 'status' | 'sweep'
+
+export type Change = 'created' | 'updated' | 'replaced' | 'unchanged' | 'deleted' | 'kept'
+
+export type State =
+  | 'planned'
+  | 'unchecked'
+  | 'applied'
+  | 'ready'
+  | 'pending'
+  | 'failed'
+  | 'skipped'
+  | 'gone'
+  | 'terminating'
+  | 'left'
+  | 'recorded'
+
+export interface ResourceResult extends ObjectId {
+  change: Change
+  state: State
+  /** A Job that runs, or would. */
+  runs?: boolean
+  restarts?: boolean
+  details: string[]
+  diff?: string
+}
+
+export interface JobOutput {
+  name: string
+  uid?: string
+  state: string
+  startTime?: string
+  completionTime?: string
+  status: Fields
+}
+
+export interface Explanation {
+  text: string
+  logs?: string[]
+}
+
+/** Why one object did not become ready. */
+export interface Failure {
+  headline: string
+  place?: Place
+  explanations: Explanation[]
+  events: string[]
+  nextCommand: string
+}
+
+export interface HistoryRow {
+  revision: number
+  status: string
+  description: string
+  deployedAt: string
+  commit: string
+}
+
+/** What a command found and did. */
+export interface Result {
+  /** One of the documented words; for `status`, the revision's own. */
+  status: string
+  succeeded: boolean
+  revision?: number
+  resources: ResourceResult[]
+  jobs: Record<string, JobOutput>
+  problems: Problem[]
+  failures: Failure[]
+  /** Closing sentences: what was skipped, undone or left. */
+  remarks: string[]
+  url?: string
+  notes?: string
+  planDigest?: string
+  history?: HistoryRow[]
+  manifest?: string
+  /** From `sweep`: each preview that it removed, or tried to. */
+  swept?: { release: ReleaseId; preview: Preview; result: Result }[]
+}
+
+export interface Outcome extends Result {
+  command: Command
+  dryRun: boolean
+  release: ReleaseId
+  commit?: string
+  durationMs: number
+  cancelled: boolean
+  warnings: Problem[]
+}
+
+export function resultOf(status: string, parts: Partial<Result> = {}): Result {
+  const empty = { resources: [], jobs: {}, problems: [], failures: [], remarks: [] }
+  return { status, succeeded: status !== 'failed', ...empty, ...parts }
+}
+
+/** For inputs that could not be read, so that nothing was run. */
+export function refusedOutcome(problems: Problem[], given: Map<string, string>): Outcome {
+  const release = { name: given.get('release')?.trim() ?? '', namespace: given.get('namespace')?.trim() ?? '' }
+  return {
+    ...resultOf('failed', { problems }),
+    command: 'deploy',
+    dryRun: false,
+    release,
+    durationMs: 0,
+    cancelled: false,
+    warnings: []
+  }
+}
+
+export function isChange({ change }: ResourceResult): boolean {
+  return change !== 'unchanged' && change !== 'kept'
+}

@@ -1,0 +1,77 @@
+import { closest, distance } from 'fastest-levenshtein'
+import type { FieldPath } from './field-path.ts'
+
+export interface Place {
+  file: string
+  line?: number
+}
+
+/** Where an object was written. `lineOf` finds one of its fields, and runs only when a message needs it. */
+export interface Origin extends Place {
+  lineOf?: (path: FieldPath) => number | undefined
+}
+
+export interface Problem {
+  message: string
+  place?: Place
+}
+
+export function placeOf(origin: Origin, path?: FieldPath): Place {
+  return { file: origin.file, line: (path && origin.lineOf?.(path)) ?? origin.line }
+}
+
+export function problemAt(origin: Origin | undefined, message: string, path?: FieldPath): Problem {
+  return { message, place: origin && placeOf(origin, path) }
+}
+
+export function formatPlace({ file, line }: Place): string {
+  return line === undefined ? file : `${file}:${line}`
+}
+
+/** The command cannot go on, for reasons that the user can mend. */
+export class Refusal extends Error {
+  readonly problems: Problem[]
+
+  constructor(problems: Problem[] | string) {
+    const all = typeof problems === 'string' ? [{ message: problems }] : problems
+    super(all.map(({ message }) => message).join('\n'))
+    this.problems = all
+  }
+}
+
+export function refuseIfAny(problems: Problem[]): void {
+  if (problems.length > 0) throw new Refusal(problems)
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error)
+}
+
+export function problemsOf(error: unknown): Problem[] {
+  return error instanceof Refusal ? error.problems : [{ message: messageOf(error) }]
+}
+
+/** Runs a check and keeps its refusal, so that one report can hold every problem. */
+export function collect<T>(problems: Problem[], check: () => T): T | undefined {
+  try {
+    return check()
+  } catch (error) {
+    return keepRefusal(problems, error)
+  }
+}
+
+export function keepRefusal(problems: Problem[], error: unknown): undefined {
+  if (!(error instanceof Refusal)) throw error
+  for (const problem of error.problems) problems.push(problem)
+  return undefined
+}
+
+export function nearest(typed: string, known: string[]): string | undefined {
+  return known.length > 0 ? closest(typed, known) : undefined
+}
+
+/** A sentence to append, or nothing where no name comes close. */
+export function didYouMean(typed: string, known: string[]): string {
+  const name = nearest(typed, known)
+  return name !== undefined && distance(typed, name) <= Math.max(2, typed.length / 2) ? ` Did you mean ${name}?` : ''
+}

@@ -1,0 +1,18 @@
+import type { ReleaseId } from './identity.ts'
+import type { Change } from './outcome.ts'
+import type { Problem } from './problem.ts'
+
+/** What a command tells while it runs. */
+export type Progress =
+  | { type: 'connected'; release: ReleaseId; cluster: string }
+  | { type: 'phase'; text: string }
+  | { type: 'notice'; text: string }
+  | { type: 'note'; text: string }
+  | { type: 'warning'; problem: Problem }
+  | { type: 'changed'; subject: string; change: Change; text?: string }
+  | { type: 'waiting'; subject: string; text: string }
+  | { type: 'settled'; subject: string; isReady: boolean; text: string }
+  | { type: 'log'; subject: string; text: string }
+  | { type: 'locked'; revision: number; holder: string }
+
+export type Tell = (progress: Progress) => void

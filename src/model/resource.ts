@@ -1,0 +1,52 @@
+import type { FieldPath } from './field-path.ts'
+import type { ApiType, ObjectId, ObjectName } from './identity.ts'
+import type { KubeObject } from './object.ts'
+import type { Origin } from './problem.ts'
+
+export const modes = ['owned', 'create-only', 'patch', 'create-or-patch', 'external'] as const
+
+export type Mode = (typeof modes)[number]
+
+export type StatusTest = { text: string } & ({ condition: string; status: string } | { path: FieldPath; value: string })
+
+/** What a command does to a release, in the words of Helm's hooks. */
+export type Occasion = 'install' | 'upgrade' | 'rollback' | 'delete'
+
+export interface Hook {
+  events: string[]
+  weight: number
+  deletePolicies: string[]
+}
+
+/** What an object's annotations ask for. */
+export interface Directives {
+  mode: Mode
+  dependsOn: ObjectName[]
+  phase?: 'before' | 'after'
+  runsAlways: boolean
+  readyWhen?: StatusTest
+  failedWhen?: StatusTest
+  wait: boolean
+  replace: boolean
+  restartOnConfigChange: boolean
+  scripts?: { bundle: string; container?: string }
+  hook?: Hook
+}
+
+/** A parsed object whose kind has not been looked up yet. */
+export interface Manifest {
+  object: KubeObject
+  origin: Origin
+}
+
+/** An object that the release should have. */
+export interface Resource extends Manifest {
+  key: string
+  id: ObjectId
+  /** The name in the manifest: `name`, or else `generateName`. */
+  declaredName: string
+  type: ApiType
+  /** False while a CRD of this release still has to bring the type. */
+  isServed: boolean
+  directives: Directives
+}

@@ -1,0 +1,93 @@
+import type { ObjectId } from './identity.ts'
+import type { Fields } from './object.ts'
+import type { Hook, Mode } from './resource.ts'
+
+/** Who deploys: a workflow run, or a person at a terminal. */
+export interface Run {
+  commit?: string
+  repository?: string
+  workflow?: string
+  number?: number
+  attempt?: number
+  url?: string
+  actor?: string
+}
+
+export interface Preview {
+  repository: string
+  pullRequest: number
+  /** The release's name without its `-pr-N`. */
+  base: string
+  environment?: string
+}
+
+export interface JobResult {
+  hash: string
+  /** `started` is a Job whose end the deploy did not wait for. */
+  state: 'started' | 'complete' | 'failed'
+  uid?: string
+  status?: Fields
+}
+
+/** One object that some revision wrote, or was about to write. docs/storage.md describes each field. */
+export interface Entry extends ObjectId {
+  mode: Mode
+  declared: boolean
+  generateName?: string
+  isHook?: boolean
+  createdIn?: number
+  after?: string[]
+  hash?: string
+  fingerprint?: string
+  configSeen?: Record<string, string>
+  job?: JobResult
+  claimUid?: string
+}
+
+/** What kube-release adds to Helm's record. */
+export interface ReleaseData {
+  run: Run
+  inventory: Entry[]
+  hashKey: string
+  succeeded: boolean
+  rolledBackFrom?: number
+  preview?: Preview
+}
+
+export interface StoredHook extends Hook {
+  name: string
+  kind: string
+  path: string
+  manifest: string
+}
+
+export interface Revision {
+  number: number
+  /** Helm's words: deployed, superseded, failed, uninstalled, pending-install and so on. */
+  status: string
+  description: string
+  firstDeployed: string
+  lastDeployed: string
+  notes: string
+  manifest: string
+  hooks: StoredHook[]
+  chart: { name: string; version: string; appVersion?: string }
+  /** The values that Helm was given, on a revision that Helm wrote. */
+  values?: Fields
+  /** Absent on a revision that Helm wrote. */
+  data?: ReleaseData
+}
+
+/** A later run that found nothing to change in a revision. */
+export interface Confirmation {
+  run: Run
+  at: string
+}
+
+export interface StoredRevision extends Revision {
+  uid: string
+  confirmation?: Confirmation
+}
+
+/** Oldest first. */
+export type History = StoredRevision[]

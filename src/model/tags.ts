@@ -1,0 +1,62 @@
+import type { ReleaseId } from './identity.ts'
+import { annotationOf, withMetadata, type KubeObject } from './object.ts'
+
+export const prefix = 'kube-release/'
+
+/** Helm's own manager name, so that either tool can drop a field that the other set. */
+export const fieldManager = 'helm'
+
+/** Holds `replicas` for an autoscaler that has not written it yet. */
+export const replicasManager = 'kube-release-replicas'
+
+export const Label = {
+  managedBy: 'app.kubernetes.io/managed-by',
+  release: `${prefix}name`,
+  scripts: `${prefix}scripts`,
+  previewOf: `${prefix}preview-of`
+} as const
+
+/** Annotations that are written or read by the program. Those that users write are in manifest/directives.ts. */
+export const Annotation = {
+  releaseName: 'meta.helm.sh/release-name',
+  releaseNamespace: 'meta.helm.sh/release-namespace',
+  resourcePolicy: 'helm.sh/resource-policy',
+  hook: 'helm.sh/hook',
+  lastApplied: 'kubectl.kubernetes.io/last-applied-configuration',
+  deploymentRevision: 'deployment.kubernetes.io/revision',
+  templateGeneration: 'deprecated.daemonset.template.generation',
+  configHash: `${prefix}config-hash`,
+  configSources: `${prefix}config-sources`,
+  jobHash: `${prefix}job-hash`,
+  stopped: `${prefix}stopped`,
+  preview: `${prefix}preview`
+} as const
+
+export function patchManager(release: ReleaseId): string {
+  return `${prefix}${release.namespace}/${release.name}`.slice(0, 128)
+}
+
+export function withTags(object: KubeObject, release: ReleaseId): KubeObject {
+  return withMetadata(object, {
+    labels: { [Label.managedBy]: 'Helm', [Label.release]: release.name },
+    annotations: { [Annotation.releaseName]: release.name, [Annotation.releaseNamespace]: release.namespace }
+  })
+}
+
+export function ownerOf(object: KubeObject): ReleaseId | undefined {
+  const name = annotationOf(object, Annotation.releaseName)
+  return name ? { name, namespace: annotationOf(object, Annotation.releaseNamespace) ?? '' } : undefined
+}
+
+export function isOwnedBy(object: KubeObject, release: ReleaseId): boolean {
+  const owner = ownerOf(object)
+  return owner?.name === release.name && owner.namespace === release.namespace
+}
+
+export function isMarkedKeep(object: KubeObject | undefined): boolean {
+  return annotationOf(object, Annotation.resourcePolicy)?.trim().toLowerCase() === 'keep'
+}
+
+export function releaseSelector(release: ReleaseId): string {
+  return `${Label.release}=${release.name}`
+}

@@ -1,0 +1,203 @@
+import { parseImageRule } from '../model/image.ts'
+import * as as from './values.ts'
+
+export interface Input<T> {
+  description: string
+  parse: as.Parser<T>
+  default?: string
+  /** How the command line takes it. Unset: a flag with one value. */
+  cli?: 'switch' | 'repeated' | 'absent'
+}
+
+const dnsLabel = '[a-z0-9]([a-z0-9-]*[a-z0-9])?'
+
+const releaseName = as.matching(
+  new RegExp(`^(?=.{1,53}$)${dnsLabel}(\\.${dnsLabel})*$`),
+  'Use up to 53 lower-case letters, digits, "-" and ".", with a letter or digit at each end.'
+)
+
+const namespaceName = as.matching(
+  new RegExp(`^(?=.{1,63}$)${dnsLabel}$`),
+  'Use up to 63 lower-case letters, digits and "-", with a letter or digit at each end.'
+)
+
+const toggle = (byDefault: boolean, description: string): Input<boolean> => ({
+  description,
+  parse: as.flag,
+  default: String(byDefault),
+  cli: 'switch'
+})
+
+/** The one list of inputs. action.yml, docs/reference.md, the command line's flags and Settings all come from it. */
+export const inputs = {
+  command: {
+    description: 'What to do: `deploy` (install or upgrade), `rollback`, `uninstall`, `status` or `sweep`.',
+    parse: as.oneOf('deploy', 'rollback', 'uninstall', 'status', 'sweep'),
+    default: 'deploy',
+    cli: 'absent'
+  },
+  dryRun: toggle(false, 'Check everything and show the plan with its diff. Writes nothing and waits for nothing.'),
+  release: {
+    description: 'The name of the release, up to 53 characters. Required, except for `sweep`, which it narrows.',
+    parse: as.optional(releaseName)
+  },
+  namespace: {
+    description: "Holds the history, and objects that name no namespace. By default the context's, else `default`.",
+    parse: as.optional(namespaceName)
+  },
+  createNamespace: toggle(false, 'Create the namespace if it is missing.'),
+  kubeconfig: {
+    description:
+      "The text of a kubeconfig, plain or base64 (on the command line, its path). By default `KUBECONFIG`, then `~/.kube/config`, then the pod's service account.",
+    parse: as.optional(as.text)
+  },
+  context: { description: 'The kubeconfig context. By default the current one.', parse: as.optional(as.text) },
+  githubToken: {
+    description: 'The token for comments, Deployments and pull request states.',
+    parse: as.optional(as.text),
+    cli: 'absent'
+  },
+  manifests: {
+    description:
+      'A list of files, folders, globs, `!` exclusions, kustomize folders and URLs (with an optional `#sha256=…`).',
+    parse: as.list,
+    cli: 'repeated'
+  },
+  chart: {
+    description:
+      'A Helm chart: a path, an `oci://` address, or a name in `chart-repo`. May be combined with `manifests`.',
+    parse: as.optional(as.text)
+  },
+  chartRepo: { description: "The address of the chart's repository.", parse: as.optional(as.text) },
+  chartVersion: { description: "The chart's version. By default the latest.", parse: as.optional(as.text) },
+  values: { description: 'A list of values files for the chart.', parse: as.list, cli: 'repeated' },
+  set: { description: 'A list of `key=value` for the chart.', parse: as.pairs, cli: 'repeated' },
+  vars: {
+    description: 'A list of `NAME=value`, or a bare `NAME` for the value in the environment. Used as `${vars.NAME}`.',
+    parse: as.namedValues,
+    cli: 'repeated'
+  },
+  secrets: {
+    description: 'Like `vars` (on the command line, bare names only). Used as `${secrets.NAME}`, in Secrets alone.',
+    parse: as.namedValues,
+    cli: 'repeated'
+  },
+  images: {
+    description:
+      'A list of `repository:tag`, `repository@digest` or `old-repository=new-reference`. One that matches nothing is an error.',
+    parse: as.listOf(parseImageRule),
+    cli: 'repeated'
+  },
+  imagePullSecrets: {
+    description: 'A list of Secret names to add to every pod template.',
+    parse: as.list,
+    cli: 'repeated'
+  },
+  labels: {
+    description: "A list of `key=value` for every object's own metadata. Selectors and pod templates are left alone.",
+    parse: as.labels,
+    cli: 'repeated'
+  },
+  notes: { description: 'Text to show after success. It may hold references.', parse: as.text },
+  description: { description: 'One line to keep in the history.', parse: as.optional(as.text) },
+  wait: toggle(
+    true,
+    'Wait until every object is ready. With `false`, only explicit dependencies are waited for, and pruning is left to the next run that waits.'
+  ),
+  timeout: {
+    description:
+      'The limit for the whole command, such as `90s`, `5m` or `1h30m`. Waiting for the lock, and undoing a failure, each get the same time again.',
+    parse: as.timeLimit,
+    default: '10m'
+  },
+  failFast: toggle(true, 'Stop as soon as a rollout cannot succeed.'),
+  stableFor: {
+    description:
+      'How long new pods must stay ready without a restart. By default `5s` where a container has no readiness probe, else `0s`.',
+    parse: as.optional(as.duration)
+  },
+  cleanupOnFail: toggle(false, 'After a failure, delete what this run created, and nothing else.'),
+  rollbackOnFailure: toggle(
+    false,
+    'After a failure, restore the last good revision and wait for it. With none, act as `cleanup-on-fail`.'
+  ),
+  adopt: toggle(
+    false,
+    "Take over unowned objects, and a release that only Helm has written. Never another release's objects."
+  ),
+  prune: toggle(true, 'Delete what left the manifests, after the rest is ready.'),
+  allowDataLoss: {
+    description: '`true`, or a list of `Kind/name`: lets protected objects, such as claims and Namespaces, be deleted.',
+    parse: as.allOrNames,
+    default: 'false',
+    cli: 'repeated'
+  },
+  historyMax: {
+    description: 'How many revisions to keep; `0` keeps all. The last good one is always kept.',
+    parse: as.wholeNumber(0),
+    default: '10'
+  },
+  revision: {
+    description:
+      'The revision for `rollback` or `status`. `rollback` defaults to the latest good one that is not the current one and was not itself rolled back from.',
+    parse: as.optional(as.wholeNumber(1))
+  },
+  expectPlan: {
+    description:
+      'The `plan-digest` of a dry run. The command is refused if it would now do anything else. Empty is an error, so that a miswired gate stays shut.',
+    parse: as.text,
+    default: 'none'
+  },
+  preview: {
+    ...toggle(
+      false,
+      'Deploy the pull request as release `RELEASE-pr-N`, in a namespace of that name unless `namespace` is set. Removes it when the pull request is closed.'
+    ),
+    cli: 'absent'
+  },
+  allowForkPreview: {
+    ...toggle(false, "Let `preview` deploy a fork's pull request in a run that holds this repository's secrets."),
+    cli: 'absent'
+  },
+  pullRequest: {
+    description: "The pull request's number. By default the event's, or the commit's.",
+    parse: as.optional(as.wholeNumber(1)),
+    cli: 'absent'
+  },
+  previewTtl: {
+    description: 'Makes `sweep` also remove previews that were not deployed for this long, such as `7d`.',
+    parse: as.optional(as.duration),
+    cli: 'absent'
+  },
+  comment: {
+    description:
+      'Keep one comment per release on the pull request: `true`, `false`, or `with-logs` to add pod log lines.',
+    parse: as.oneOf('true', 'false', 'with-logs'),
+    default: 'true',
+    cli: 'absent'
+  },
+  environment: {
+    description: 'Record a GitHub Deployment in this environment. A preview adds `-pr-N`.',
+    parse: as.optional(as.text),
+    cli: 'absent'
+  },
+  url: {
+    description:
+      'The address to show. It may hold references. By default from the Ingress, HTTPRoute or load balancer.',
+    parse: as.optional(as.text)
+  }
+} satisfies Record<string, Input<unknown>>
+
+export type Settings = { [Key in keyof typeof inputs]: ReturnType<(typeof inputs)[Key]['parse']> }
+
+export interface NamedInput extends Input<unknown> {
+  key: keyof Settings
+  /** As users write it: `dry-run`. */
+  name: string
+}
+
+export const namedInputs: NamedInput[] = Object.entries(inputs).map(([key, input]) => ({
+  ...input,
+  key: key as keyof Settings,
+  name: key.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)
+}))

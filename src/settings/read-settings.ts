@@ -1,0 +1,57 @@
+import { messageOf, nearest, refuseIfAny, type Problem } from '../model/problem.ts'
+import type { Environment } from '../model/text-file.ts'
+import { namedInputs, type Settings } from './inputs.ts'
+
+function contradictions(settings: Settings): string[] {
+  const { command, chart } = settings
+  const hasChartInput = settings.chartRepo ?? settings.chartVersion ?? settings.values[0] ?? settings.set[0]
+  const rules: [broken: unknown, message: string][] = [
+    [!settings.release && command !== 'sweep', 'Input release is required. Give the release a name, such as "shop".'],
+    [
+      command === 'deploy' && settings.manifests.length === 0 && !chart && !settings.preview,
+      'There is nothing to deploy. Set manifests or chart.'
+    ],
+    [hasChartInput && !chart, 'Inputs chart-repo, chart-version, values and set need chart.'],
+    [
+      settings.revision && command !== 'rollback' && command !== 'status',
+      `Input revision is for rollback and status, not for ${command}.`
+    ],
+    [
+      settings.expectPlan === '',
+      'Input expect-plan is empty. Check that the planning job passes on its plan-digest output, or remove the input.'
+    ],
+    [
+      settings.expectPlan !== 'none' && (command === 'status' || command === 'sweep'),
+      `Input expect-plan is for deploy, rollback and uninstall, not for ${command}.`
+    ],
+    [
+      settings.wait && command !== 'status' && (settings.stableFor ?? 0) >= settings.timeout,
+      'Input stable-for must be shorter than timeout, or no deploy could pass.'
+    ]
+  ]
+  return rules.filter(([broken]) => broken).map(([, message]) => message)
+}
+
+/** `given` maps input names, as users write them, to their text. */
+export function readSettings(given: Map<string, string>, env: Environment): Settings {
+  const names = namedInputs.map(({ name }) => name)
+  const problems: Problem[] = [...given.keys()]
+    .filter((name) => !names.includes(name))
+    .map((name) => ({ message: `There is no input ${name}. Did you mean ${nearest(name, names)}?` }))
+
+  const values: Record<string, unknown> = {}
+  for (const input of namedInputs) {
+    const typed = given.get(input.name)?.trim()
+    // An expression that comes out empty means "the default", except at the gate.
+    const text = (input.key === 'expectPlan' ? (typed ?? input.default) : typed || input.default) ?? ''
+    try {
+      values[input.key] = input.parse(text, env)
+    } catch (error) {
+      problems.push({ message: `Input ${input.name}: ${messageOf(error)}` })
+    }
+  }
+  refuseIfAny(problems)
+  const settings = values as Settings
+  refuseIfAny(contradictions(settings).map((message) => ({ message })))
+  return settings
+}
