@@ -1,0 +1,165 @@
+import { hashOf } from '../../model/json.ts'
+import { annotationOf, type KubeObject } from '../../model/object.ts'
+import { podTemplateOf, containersOf } from '../../model/pod-spec.ts'
+import { collect, didYouMean, messageOf, problemAt, Refusal, refuseIfAny, type Problem } from '../../model/problem.ts'
+import type { Manifest } from '../../model/resource.ts'
+import { Annotation, Label, prefix } from '../../model/tags.ts'
+import { readDirectives } from '../directives.ts'
+import { isBundle, mergeBundles, mergeLists, readBundleSpec, type Bundle, type Folder } from './bundle.ts'
+import { egressRules } from './egress.ts'
+import { entryPoint, entryPointName, mountPath } from './entry-point.ts'
+
+export interface Expansion {
+  namespace: string
+  /** The contents of each `filesFrom` folder. */
+  folders: Map<string, Folder>
+  warnings: Problem[]
+}
+
+const defaultImages = { alpine: 'alpine:3.22', ubuntu: 'ubuntu:24.04' }
+
+function flatten(name: string, declared: Map<string, Manifest>, expansion: Expansion, trail: string[] = []): Bundle {
+  const manifest = declared.get(name)
+  if (!manifest) throw new Refusal(`There is no ScriptBundle ${name}.${didYouMean(name, [...declared.keys()])}`)
+  if (trail.includes(name)) throw new Refusal(`ScriptBundles include each other: ${[...trail, name].join(' → ')}.`)
+  const { include = [], filesFrom, ...own } = readBundleSpec(manifest)
+  const parts = include.map((included) => flatten(included, declared, expansion, [...trail, name]))
+  const folder = filesFrom === undefined ? {} : { files: expansion.folders.get(filesFrom) }
+  return [...parts, folder, own].reduce(mergeBundles, {})
+}
+
+function filesOf(bundle: Bundle): Folder {
+  const files: Folder = { [entryPointName]: entryPoint(bundle) }
+  for (const group of [bundle.files, bundle.preInstallScripts, bundle.setupScripts, bundle.cleanupScripts]) {
+    for (const [name, content] of Object.entries(group ?? {})) {
+      if (Object.hasOwn(files, name) && files[name] !== content) {
+        throw new Refusal(`Two different files would be ${mountPath}/${name}. Rename one.`)
+      }
+      files[name] = content
+    }
+  }
+  return files
+}
+
+/** A ConfigMap's keys cannot hold a slash, so the volume maps them back to paths. */
+const keyFor = (path: string): string =>
+  /^\w[\w.-]*$/.test(path) ? path : `${hashOf(path)}-${path.replace(/[^\w.-]/g, '_')}`
+
+function configMapFor(name: string, namespace: string, files: Folder): KubeObject {
+  const data: Record<string, string> = {}
+  const binaryData: Record<string, string> = {}
+  for (const [path, content] of Object.entries(files)) {
+    if (typeof content === 'string') data[keyFor(path)] = content
+    else binaryData[keyFor(path)] = Buffer.from(content).toString('base64')
+  }
+  // The hash in the name makes a changed script a changed pod template, and leaves old pods their old scripts.
+  const metadata = { name: `${name}-scripts-${hashOf([data, binaryData]).slice(0, 10)}`, namespace }
+  return {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata,
+    data,
+    ...(Object.keys(binaryData).length > 0 && { binaryData })
+  }
+}
+
+/** Rewrites the workload in place, and returns the objects that it now needs. */
+function attach(
+  user: Manifest,
+  name: string,
+  containerName: string | undefined,
+  bundle: Bundle,
+  expansion: Expansion
+): KubeObject[] {
+  const template = podTemplateOf(user.object)
+  const containers = template ? containersOf(template.spec) : []
+  const container = containerName ? containers.find((one) => one.name === containerName) : template?.spec.containers[0]
+  if (!template || !container) {
+    throw new Refusal(
+      `There is no container ${containerName ?? 'to run'}.${didYouMean(
+        containerName ?? '',
+        containers.map((one) => one.name)
+      )}`
+    )
+  }
+  if (container.image && !container.command && !container.args) {
+    throw new Refusal(`Give container ${container.name} a command: the bundle replaces its image's entry point.`)
+  }
+  const namespace = user.object.metadata.namespace || expansion.namespace
+  const files = filesOf(bundle)
+  const configMap = configMapFor(name, namespace, files)
+  const volume = 'kube-release-scripts'
+  const items = Object.keys(files).map((path) => ({ key: keyFor(path), path }))
+
+  container.image ??= bundle.image ?? defaultImages[bundle.distribution ?? 'alpine']
+  container.args = [...(container.command ?? []), ...(container.args ?? [])]
+  container.command = ['/bin/sh', `${mountPath}/${entryPointName}`]
+  if (bundle.env) container.env = mergeLists(bundle.env, container.env)
+  container.volumeMounts = mergeLists(
+    [...(bundle.volumeMounts ?? []), { name: volume, mountPath, readOnly: true }],
+    container.volumeMounts
+  )
+  template.spec.volumes = mergeLists(
+    [
+      ...(bundle.volumes ?? []),
+      { name: volume, configMap: { name: configMap.metadata.name, defaultMode: 0o555, items } }
+    ],
+    template.spec.volumes
+  )
+  const selector = { [Label.scripts]: name.length > 63 ? hashOf(name) : name }
+  configMap.metadata.labels = selector
+  if (!bundle.allowedEndpoints) return [configMap]
+
+  template.metadata = { ...template.metadata, labels: { ...template.metadata?.labels, ...selector } }
+  const egress = egressRules(bundle.allowedEndpoints, (message) =>
+    expansion.warnings.push(problemAt(user.origin, message))
+  )
+  const spec = { podSelector: { matchLabels: selector }, policyTypes: ['Egress'], egress }
+  return [
+    configMap,
+    {
+      apiVersion: 'networking.k8s.io/v1',
+      kind: 'NetworkPolicy',
+      metadata: { name: `${name}-egress`, namespace, labels: selector },
+      spec
+    }
+  ]
+}
+
+/** Replaces the ScriptBundles by what the workloads that use them need. */
+export function expandBundles(manifests: Manifest[], expansion: Expansion): Manifest[] {
+  const problems: Problem[] = []
+  const declared = new Map<string, Manifest>()
+  for (const manifest of manifests.filter(({ object }) => isBundle(object))) {
+    const { name } = manifest.object.metadata
+    if (declared.has(name))
+      problems.push(problemAt(manifest.origin, `ScriptBundle/${name} is declared twice. Keep one.`))
+    declared.set(name, manifest)
+    collect(problems, () => readBundleSpec(manifest))
+  }
+  refuseIfAny(problems)
+
+  const others = manifests.filter(({ object }) => !isBundle(object))
+  const generated = new Map<string, Manifest>()
+  for (const user of others.filter(({ object }) => annotationOf(object, `${prefix}scripts`) !== undefined)) {
+    const scripts = collect(problems, () => readDirectives(user).scripts)
+    if (!scripts) continue
+    try {
+      const bundle = flatten(scripts.bundle, declared, expansion)
+      const origin = {
+        file: declared.get(scripts.bundle)?.origin.file ?? '',
+        line: declared.get(scripts.bundle)?.origin.line
+      }
+      for (const object of attach(user, scripts.bundle, scripts.container, bundle, expansion)) {
+        generated.set(`${object.kind}/${object.metadata.namespace}/${object.metadata.name}`, { object, origin })
+      }
+      if (annotationOf(user.object, Annotation.hook)?.includes('delete'))
+        throw new Refusal('A delete hook cannot use a bundle.')
+    } catch (error) {
+      const path = ['metadata', 'annotations', `${prefix}scripts`]
+      problems.push(problemAt(user.origin, `ScriptBundle/${scripts.bundle}: ${messageOf(error)}`, path))
+    }
+  }
+  refuseIfAny(problems)
+  return [...generated.values(), ...others]
+}

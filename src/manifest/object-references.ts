@@ -1,0 +1,54 @@
+import { valueAt, type FieldPath } from '../model/field-path.ts'
+import { fromBase64 } from '../model/json.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { annotationOf, isFields, type KubeObject } from '../model/object.ts'
+import { problemAt, refuseIfAny } from '../model/problem.ts'
+import type { Manifest } from '../model/resource.ts'
+import { prefix } from '../model/tags.ts'
+import {
+  hasReference,
+  randomOnlyOnce,
+  secretsOnlyInSecrets,
+  substitute,
+  type Placement,
+  type Variables
+} from './references.ts'
+
+function placementIn(object: KubeObject): Placement {
+  const isSecret = isKind(object, Kind.secret)
+  const isUnder = (path: FieldPath, section: string): boolean => isSecret && path[0] === section
+  const isCreateOnly = annotationOf(object, `${prefix}mode`) === 'create-only'
+  return {
+    secret: (path) => (isUnder(path, 'stringData') || isUnder(path, 'data') ? undefined : secretsOnlyInSecrets),
+    random: (path) => (isCreateOnly && isUnder(path, 'stringData') ? undefined : randomOnlyOnce),
+    ref: (path) => {
+      if (isUnder(path, 'data')) return 'It gives plain text, and data takes base64. Move it to stringData.'
+      const isIdentity = /^(apiVersion|kind|metadata,(name|generateName|namespace|annotations,kube-release\/.*))$/.test(
+        path.join()
+      )
+      return isIdentity ? 'This field must be known before the deploy starts. Use a variable.' : undefined
+    }
+  }
+}
+
+/** kustomize's secretGenerator encodes a placeholder before we can see it, and the app would get it as its password. */
+function checkEncodedPlaceholders({ object, origin }: Manifest): void {
+  const data = isKind(object, Kind.secret) ? valueAt(object, 'data') : undefined
+  refuseIfAny(
+    Object.entries(isFields(data) ? data : {})
+      .filter(([, value]) => typeof value === 'string' && !hasReference(value) && hasReference(fromBase64(value)))
+      .map(([key]) =>
+        problemAt(
+          origin,
+          `Secret/${object.metadata.name} holds a base64-encoded placeholder in ${key}, which would be deployed as it is. Write a Secret with stringData instead of generating it.`,
+          ['data', key]
+        )
+      )
+  )
+}
+
+export function substituteInManifest(manifest: Manifest, variables: Variables): Manifest {
+  const { object, origin } = manifest
+  checkEncodedPlaceholders(manifest)
+  return { origin, object: substitute(object, origin, variables, placementIn(object)) }
+}

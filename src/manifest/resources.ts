@@ -1,0 +1,67 @@
+import { typesDefinedBy } from '../model/definition.ts'
+import { idOf, keyOf, type ApiType, type KindId, type ReleaseId } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { omit, withMetadata } from '../model/object.ts'
+import { collect, formatPlace, problemAt, Refusal, type Problem } from '../model/problem.ts'
+import type { Manifest, Resource } from '../model/resource.ts'
+import { readDirectives } from './directives.ts'
+
+export interface Setting {
+  release: ReleaseId
+  labels: Record<string, string>
+  /** The server's type, or why there is none. */
+  findType: (id: KindId) => ApiType | string
+  nameSuffix: () => string
+}
+
+function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): Resource {
+  const { origin } = manifest
+  const directives = readDirectives(manifest)
+  const { apiVersion, kind, metadata } = manifest.object
+  const declaredName = metadata.name ?? metadata.generateName
+  const served = setting.findType(manifest.object)
+  const type =
+    typeof served === 'string' ? defined.find((own) => own.apiVersion === apiVersion && own.kind === kind) : served
+  if (!type) throw new Refusal([problemAt(origin, `${kind}/${declaredName}: ${served as string}`, ['apiVersion'])])
+
+  const placed = omit(metadata, (key) => key === 'namespace')
+  if (type.namespaced) placed.namespace = metadata.namespace || setting.release.namespace
+  const isGenerated = metadata.name === undefined
+  if (isGenerated) {
+    if (!isKind(type, Kind.job, Kind.pod) || directives.mode !== 'owned') {
+      throw new Refusal([
+        problemAt(origin, 'generateName is for owned Jobs and Pods only. Use name.', ['metadata', 'generateName'])
+      ])
+    }
+    // Named here and not by the server, so that the history lists it before it exists and a retry cannot start a second.
+    placed.name = declaredName.slice(0, 58) + setting.nameSuffix()
+  }
+  const isOurs = directives.mode !== 'patch' && directives.mode !== 'external'
+  const object = withMetadata({ ...manifest.object, metadata: placed }, { labels: isOurs ? setting.labels : {} })
+  const id = idOf(object)
+  directives.runsAlways ||= isGenerated || (directives.hook !== undefined && isKind(type, Kind.job, Kind.pod))
+  return { object, origin, id, key: keyOf(id), declaredName, type, isServed: type === served, directives }
+}
+
+/** Gives each manifest its type, namespace and identity. What is wrong goes to `problems`, and the rest is returned. */
+export function toResources(manifests: Manifest[], setting: Setting, problems: Problem[]): Resource[] {
+  const defined = manifests.flatMap(({ object }) => typesDefinedBy(object))
+  const byName = new Map<string, Resource>()
+  for (const manifest of manifests) {
+    const resource = collect(problems, () => toResource(manifest, setting, defined))
+    if (!resource) continue
+    const declaredKey = keyOf({ ...resource.id, name: resource.declaredName })
+    const first = byName.get(declaredKey)
+    if (!first) byName.set(declaredKey, resource)
+    else {
+      const places = `${formatPlace(first.origin)} and ${formatPlace(resource.origin)}`
+      problems.push(
+        problemAt(
+          resource.origin,
+          `${resource.id.kind}/${resource.declaredName} is declared twice, in ${places}. Keep one.`
+        )
+      )
+    }
+  }
+  return [...byName.values()]
+}

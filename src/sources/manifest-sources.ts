@@ -1,0 +1,37 @@
+import type { SourceText } from '../manifest/documents.ts'
+import { collect, keepRefusal, refuseIfAny, type Problem } from '../model/problem.ts'
+import type { Environment } from '../model/text-file.ts'
+import type { Budget } from './budget.ts'
+import { download, isUrl } from './download.ts'
+import { exclusionTest, findFiles, readTextFile, shownPath, type Found } from './files.ts'
+import { kustomize } from './kustomize.ts'
+
+/** The text behind the `manifests` input, in the order given. A file that two items find is read once. */
+export async function readSources(
+  items: string[],
+  budget: Budget,
+  env: Environment,
+  signal: AbortSignal
+): Promise<SourceText[]> {
+  const problems: Problem[] = []
+  const isExcluded = exclusionTest(items.filter((item) => item.startsWith('!')).map((item) => item.slice(1).trim()))
+  const wanted = new Map<string, Found['kind'] | 'url'>()
+  for (const item of items.filter((one) => !one.startsWith('!'))) {
+    if (isUrl(item)) wanted.set(item, 'url')
+    else for (const { path, kind } of collect(problems, () => findFiles(item, isExcluded)) ?? []) wanted.set(path, kind)
+  }
+  refuseIfAny(problems)
+
+  const read = async ([path, kind]: [string, Found['kind'] | 'url']): Promise<SourceText> => {
+    if (kind === 'url') return download(path, budget, env, signal)
+    if (kind !== 'kustomization') return { file: shownPath(path), text: readTextFile(path, budget), kind }
+    const source = await kustomize(path, env, signal)
+    budget.spend(source.text.length, source.file)
+    return source
+  }
+  const sources = await Promise.all(
+    [...wanted].map((item) => read(item).catch((error: unknown) => keepRefusal(problems, error)))
+  )
+  refuseIfAny(problems.slice(0, 10))
+  return sources.filter((source) => source !== undefined)
+}

@@ -1,0 +1,50 @@
+import http, { type IncomingMessage } from 'node:http'
+import https, { type RequestOptions } from 'node:https'
+import { pipeline, type Readable } from 'node:stream'
+import { createGunzip } from 'node:zlib'
+
+export interface Exchange extends RequestOptions {
+  body?: string
+  /** How long the other side may stay silent, before its answer or within it. */
+  silenceMs: number
+}
+
+export interface Answer {
+  status: number
+  headers: IncomingMessage['headers']
+  body: Readable
+}
+
+/** One attempt at a request. node:http, because fetch takes neither a client certificate nor a proxy agent. */
+export function exchange(url: URL, { body, silenceMs, ...options }: Exchange): Promise<Answer> {
+  return new Promise((resolve, reject) => {
+    const silence = Object.assign(new Error(`no answer for ${silenceMs / 1000}s`), { code: 'ETIMEDOUT' })
+    const request = (url.protocol === 'https:' ? https : http).request(url, options)
+    // The socket's own timeout starts too late to cover a stalled handshake or proxy.
+    const timer = setTimeout(() => fail(silence), silenceMs)
+    const fail = (error: Error): void => {
+      clearTimeout(timer)
+      request.destroy(error)
+      reject(error)
+    }
+    request.on('error', fail)
+    request.on('close', () => clearTimeout(timer))
+    request.on('response', (response) => {
+      clearTimeout(timer)
+      response.setTimeout(silenceMs, () => response.destroy(silence))
+      const isZipped = response.headers['content-encoding'] === 'gzip'
+      // Whoever reads the body gets the pipeline's error.
+      const stream = isZipped ? pipeline(response, createGunzip(), () => undefined) : response
+      resolve({ status: response.statusCode ?? 0, headers: response.headers, body: stream })
+    })
+    request.end(body)
+  })
+}
+
+export function codeOf(error: unknown): string {
+  return error instanceof Error && 'code' in error ? String(error.code) : ''
+}
+
+export function isCertificateError(error: unknown): boolean {
+  return /CERT|UNABLE_TO_VERIFY|ERR_OSSL|ERR_SSL|EPROTO/.test(codeOf(error))
+}

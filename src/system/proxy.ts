@@ -1,0 +1,56 @@
+import type { Agent } from 'node:http'
+import type { AgentOptions } from 'node:https'
+import { BlockList, isIP } from 'node:net'
+import { Refusal } from '../model/problem.ts'
+import type { Environment } from '../model/text-file.ts'
+
+const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '')
+
+function inRange(host: string, address: string, bits?: string): boolean {
+  const version = isIP(address)
+  const width = version === 4 ? 32 : 128
+  if (version === 0 || isIP(host) !== version || !(Number(bits ?? 0) <= width)) return false
+  const family = version === 4 ? 'ipv4' : 'ipv6'
+  const range = new BlockList()
+  range.addSubnet(address, Number(bits ?? width), family)
+  return range.check(host, family)
+}
+
+export function isLoopback(url: URL): boolean {
+  const host = hostOf(url)
+  return host === 'localhost' || host === '::1' || inRange(host, '127.0.0.0', '8')
+}
+
+/** Go's rules, which kubectl follows. The npm libraries for this know no CIDR ranges. */
+function isExempt(url: URL, entry: string): boolean {
+  const host = hostOf(url)
+  const [address = '', bits] = entry.split('/')
+  if (entry === '*' || inRange(host, address, bits)) return true
+  const [, name = '', port] = /^\[?(.+?)\]?(?::(\d+))?$/.exec(entry) ?? []
+  if (port !== undefined && port !== (url.port || (url.protocol === 'https:' ? '443' : '80'))) return false
+  const domain = name.replace(/^\*\./, '.')
+  return domain.startsWith('.') ? host.endsWith(domain) : host === domain || host.endsWith(`.${domain}`)
+}
+
+export function proxyFor(url: URL, env: Environment): string | undefined {
+  const setting = (name: string): string | undefined => env[name] || env[name.toLowerCase()] || undefined
+  const exemptions = (setting('NO_PROXY') ?? '')
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean)
+  if (isLoopback(url) || exemptions.some((entry) => isExempt(url, entry))) return undefined
+  return setting(url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY')
+}
+
+/** Loaded only when a proxy is set, since most runs have none. */
+export async function proxyAgent(proxy: string, options: AgentOptions = {}): Promise<Agent> {
+  const url = URL.parse(proxy.includes('://') ? proxy : `http://${proxy}`)
+  // The address is not quoted: it may hold a password.
+  if (!url) throw new Refusal("The proxy's address is not a URL. Check proxy-url and HTTPS_PROXY.")
+  if (url.protocol.startsWith('socks')) {
+    const { SocksProxyAgent } = await import('socks-proxy-agent')
+    return new SocksProxyAgent(url.href.replace(/^socks5:/, 'socks5h:'), options)
+  }
+  const { HttpsProxyAgent } = await import('https-proxy-agent')
+  return new HttpsProxyAgent(url, options)
+}

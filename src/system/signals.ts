@@ -1,0 +1,59 @@
+import { setMaxListeners } from 'node:events'
+import { setTimeout as sleep } from 'node:timers/promises'
+
+/** Why a signal was aborted. */
+export class Interruption extends Error {
+  readonly kind: 'timeout' | 'cancel' | 'lock-lost' | 'stop'
+
+  constructor(kind: Interruption['kind'], message: string) {
+    super(message)
+    this.kind = kind
+  }
+}
+
+export interface Scope {
+  signal: AbortSignal
+  abort: (reason?: Error) => void
+}
+
+/** A signal that follows its parents and can also be aborted alone. Hundreds of requests may listen to it. */
+export function scopeOf(...parents: AbortSignal[]): Scope {
+  const controller = new AbortController()
+  setMaxListeners(0, controller.signal)
+  const abort = (reason: Error = new Interruption('stop', 'Stopped.')): void => controller.abort(reason)
+  for (const parent of parents) {
+    if (parent.aborted) abort(parent.reason as Error)
+    else parent.addEventListener('abort', () => abort(parent.reason as Error), { signal: controller.signal })
+  }
+  return { signal: controller.signal, abort }
+}
+
+export function timeLimited(ms: number, message: string, ...parents: AbortSignal[]): AbortSignal {
+  const scope = scopeOf(...parents)
+  setTimeout(() => scope.abort(new Interruption('timeout', message)), ms).unref()
+  return scope.signal
+}
+
+/** Aborts `ms` after its parent does. */
+export function delayed(parent: AbortSignal, ms: number): AbortSignal {
+  const scope = scopeOf()
+  const start = (): void => void setTimeout(() => scope.abort(parent.reason as Error), ms).unref()
+  if (parent.aborted) start()
+  else parent.addEventListener('abort', start)
+  return scope.signal
+}
+
+/** Rejects with the signal's own reason, which node:timers would wrap. */
+export async function pause(ms: number, signal: AbortSignal): Promise<void> {
+  await sleep(ms, undefined, { signal }).catch(() => signal.throwIfAborted())
+}
+
+/** Stops waiting for work that is shared, and so cannot itself be aborted. */
+export function until<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason as Error)
+    if (signal.aborted) abort()
+    signal.addEventListener('abort', abort)
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+  })
+}
