@@ -1,0 +1,58 @@
+import { listAt, textAt } from '../model/field-path.ts'
+import { shorten } from '../model/wording.ts'
+
+export interface ErrorCause {
+  reason: string
+  message: string
+  field: string
+}
+
+/** The API server's refusal. */
+export class ApiError extends Error {
+  readonly status: number
+  readonly reason: string
+  readonly causes: ErrorCause[]
+  readonly retryAfterMs?: number
+
+  /** `answer` is a Status object, or the text of whatever stood in the server's place. */
+  constructor(status: number, answer: unknown, retryAfter?: string) {
+    const text = typeof answer === 'string' ? shorten(answer.trim(), 200) : ''
+    super(textAt(answer, 'message') ?? `The server answered ${status}${text && `: ${text}`}`)
+    this.status = status
+    this.reason = textAt(answer, 'reason') ?? ''
+    this.causes = listAt(answer, 'details', 'causes').map((cause) => ({
+      reason: textAt(cause, 'reason') ?? '',
+      message: textAt(cause, 'message') ?? '',
+      field: textAt(cause, 'field') ?? ''
+    }))
+    this.retryAfterMs = Number(retryAfter) * 1000 || undefined
+  }
+}
+
+export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
+  return error instanceof ApiError && statuses.includes(error.status)
+}
+
+/** For `.catch`: these statuses give undefined. */
+export function ignoring(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (hasStatus(error, ...statuses)) return undefined
+    throw error
+  }
+}
+
+/** A mistake in an apply's body comes back as a 500, which no retry mends. */
+export function isBadBody(error: unknown): boolean {
+  return (
+    hasStatus(error, 500) && /failed to create typed|failed to convert new object|error decoding/.test(error.message)
+  )
+}
+
+export function isWebhookDown(error: unknown): boolean {
+  return hasStatus(error, 500) && /failed calling webhook|conversion webhook for .* failed/.test(error.message)
+}
+
+/** A Role that lacks a verb, as opposed to an admission rule, which also answers 403. */
+export function isDenied(error: unknown): boolean {
+  return hasStatus(error, 403) && / cannot \w+ (resource|path) /.test(error.message)
+}

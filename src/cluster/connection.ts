@@ -1,0 +1,215 @@
+import http from 'node:http'
+import https, { type RequestOptions } from 'node:https'
+import { text as readText } from 'node:stream/consumers'
+import pLimit from 'p-limit'
+import pRetry from 'p-retry'
+import { fromJson, hashOf, toJson } from '../model/json.ts'
+import { messageOf, Refusal } from '../model/problem.ts'
+import type { Environment } from '../model/text-file.ts'
+import { codeOf, exchange, isCertificateError, type Answer } from '../system/http.ts'
+import { proxyAgent, proxyFor } from '../system/proxy.ts'
+import { Interruption, pause, until } from '../system/signals.ts'
+import { ApiError, hasStatus, isBadBody, isWebhookDown } from './api-error.ts'
+import { Credentials, type HideSecret } from './credentials.ts'
+import { pemOf, type Access } from './kubeconfig.ts'
+
+export interface ApiRequest {
+  method: 'GET' | 'POST' | 'PATCH' | 'DELETE'
+  path: string
+  query?: Record<string, string | undefined>
+  body?: unknown
+  contentType?: string
+  accept?: string
+  signal: AbortSignal
+  /** Awaited before every attempt, so that a retry cannot outlive the lock. */
+  beforeAttempt?: () => Promise<void>
+  /** Skips the queue and gives up on silence sooner. */
+  isUrgent?: boolean
+  /** Its caller repeats it in its own way, or can do without. */
+  attempts?: number
+}
+
+const inFlight = 32
+
+/** An attempt is soon given up at first, and later outlasts the server's own 60 s, for slow webhooks. */
+const silences = [10_000, 20_000, 40_000, 65_000]
+
+const retryWindows = { neverConnected: 25_000, serverError: 45_000 }
+
+/** An apply is parsed as YAML, which refuses or rewrites these characters when they are raw. */
+function encodeBody(body: unknown): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+  return toJson(body).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escape)
+}
+
+function parseOrText(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return text
+  }
+}
+
+/** Authenticated requests to one API server: kept alive, many at once, and repeated where that can help. */
+export class Connection {
+  readonly access: Access
+  readonly #server: URL
+  readonly #credentials: Credentials
+  readonly #tls: RequestOptions
+  readonly #agent: http.Agent
+  readonly #queue = pLimit(inFlight)
+  #clockOffset?: number
+  #isAuthenticated = false
+  /** The latest fault that no success has followed, to explain a timeout. */
+  lastFault?: string
+
+  static async open(access: Access, env: Environment, hide: HideSecret): Promise<Connection> {
+    const server = new URL(access.cluster.server)
+    const proxy = access.cluster['proxy-url'] ?? proxyFor(server, env)
+    const options = { keepAlive: true }
+    const agent = proxy
+      ? await proxyAgent(proxy, options)
+      : new (server.protocol === 'https:' ? https : http).Agent(options)
+    return new Connection(access, new Credentials(access, env, hide), agent)
+  }
+
+  private constructor(access: Access, credentials: Credentials, agent: http.Agent) {
+    const { cluster } = access
+    this.access = access
+    this.#server = new URL(cluster.server)
+    this.#credentials = credentials
+    this.#agent = agent
+    this.#tls = {
+      ca: pemOf(cluster['certificate-authority-data'], cluster['certificate-authority']),
+      rejectUnauthorized: cluster['insecure-skip-tls-verify'] !== true,
+      ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] })
+    }
+  }
+
+  /** Tells clusters apart, even two behind one tunnel address. */
+  get identity(): string {
+    return hashOf([this.#server.href, this.authority])
+  }
+
+  /** The same through any tunnel or proxy. */
+  get authority(): string {
+    return hashOf(this.#tls.ca?.toString().replace(/\s/g, '') ?? this.#server.href)
+  }
+
+  /** The server's time, from its Date headers: runners' clocks are not trusted. Up to a second behind. */
+  now(): number {
+    return this.#clockOffset === undefined ? Date.now() : performance.now() + this.#clockOffset
+  }
+
+  async send(request: ApiRequest): Promise<unknown> {
+    return this.#retrying(request, (silenceMs) => {
+      const attempt = async (): Promise<unknown> => {
+        const text = await readText((await this.#attempt(request, silenceMs)).body)
+        return request.accept === '*/*' ? text : fromJson(text)
+      }
+      return request.isUrgent ? attempt() : this.#queue(attempt)
+    })
+  }
+
+  /** One attempt at a watch or a log, outside the queue, because it stays open. */
+  stream(request: ApiRequest, silenceMs: number): Promise<Answer> {
+    return this.#attempt(request, silenceMs)
+  }
+
+  async #attempt(request: ApiRequest, silenceMs: number): Promise<Answer> {
+    const { method, signal } = request
+    signal.throwIfAborted()
+    const credential = await until(this.#credentials.get(), signal)
+    await request.beforeAttempt?.()
+    const url = new URL(this.#server.pathname.replace(/\/$/, '') + request.path, this.#server)
+    for (const [name, value] of Object.entries(request.query ?? {}))
+      if (value !== undefined) url.searchParams.set(name, value)
+    const body = request.body === undefined ? undefined : encodeBody(request.body)
+    const headers = {
+      accept: request.accept ?? 'application/json',
+      'accept-encoding': request.query?.watch ? 'identity' : 'gzip',
+      'user-agent': 'kube-release',
+      ...(body && {
+        'content-type': request.contentType ?? 'application/json',
+        'content-length': Buffer.byteLength(body)
+      }),
+      // As with kubectl, credentials never travel in the clear.
+      ...(url.protocol === 'https:' && this.#credentials.headers(credential))
+    }
+    const { cert, key } = credential
+    const answer = await exchange(url, {
+      ...this.#tls,
+      cert,
+      key,
+      agent: this.#agent,
+      method,
+      headers,
+      body,
+      signal,
+      silenceMs
+    })
+    this.#readClock(answer)
+    if (answer.status >= 200 && answer.status < 300) {
+      this.#isAuthenticated = true
+      this.lastFault = undefined
+      return answer
+    }
+    if (answer.status === 401) this.#credentials.reject(credential)
+    throw new ApiError(answer.status, parseOrText(await readText(answer.body)), answer.headers['retry-after'])
+  }
+
+  #readClock({ headers }: Answer): void {
+    const offset = Date.parse(headers.date ?? '') - performance.now()
+    if (Number.isNaN(offset)) return
+    // Each header is rounded down and delayed, so the largest offset is the truest, unless the clock was set back.
+    const isSetBack = offset < (this.#clockOffset ?? offset) - 5000
+    this.#clockOffset = isSetBack ? offset : Math.max(this.#clockOffset ?? offset, offset)
+  }
+
+  async #retrying(request: ApiRequest, attempt: (silenceMs: number) => Promise<unknown>): Promise<unknown> {
+    const started = performance.now()
+    const seen = { silences: 0, refusals: 0 }
+    const canHeal = (error: Error): boolean => {
+      const elapsed = performance.now() - started
+      if (error instanceof Refusal || error instanceof Interruption || isCertificateError(error)) return false
+      if (!(error instanceof ApiError)) return this.#clockOffset !== undefined || elapsed < retryWindows.neverConnected
+      if (error.status === 401) return ++seen.refusals <= (this.#isAuthenticated ? 3 : 1)
+      if (isBadBody(error) || isWebhookDown(error)) return false
+      return (
+        error.status === 429 || ((error.status >= 500 || error.status === 408) && elapsed < retryWindows.serverError)
+      )
+    }
+    const silence = (): number => (request.isUrgent && seen.silences === 0 ? 4000 : (silences[seen.silences] ?? 65_000))
+    try {
+      return await pRetry(() => attempt(silence()), {
+        retries: (request.attempts ?? Infinity) - 1,
+        minTimeout: 50,
+        maxTimeout: 2000,
+        randomize: true,
+        signal: request.signal,
+        shouldRetry: async ({ error }) => {
+          if (request.signal.aborted || !canHeal(error)) return false
+          this.lastFault = error.message || codeOf(error)
+          if (codeOf(error) === 'ETIMEDOUT') seen.silences++
+          if (error instanceof ApiError && error.retryAfterMs)
+            await pause(Math.min(error.retryAfterMs, 60_000), request.signal)
+          return true
+        }
+      })
+    } catch (error) {
+      request.signal.throwIfAborted()
+      throw this.#explain(error)
+    }
+  }
+
+  #explain(error: unknown): unknown {
+    const { origin } = this.#server
+    if (hasStatus(error, 401))
+      return new Error(`The cluster at ${origin} rejected the credentials (401). They may have expired.`)
+    if (error instanceof ApiError || error instanceof Refusal || error instanceof Interruption) return error
+    const advice = isCertificateError(error)
+      ? "Check the kubeconfig's certificates."
+      : 'Check the address, the proxy and any firewall.'
+    return new Error(`Cannot reach the cluster at ${origin}: ${messageOf(error) || codeOf(error)}. ${advice}`)
+  }
+}

@@ -1,0 +1,22 @@
+import type { ApiType } from '../model/identity.ts'
+
+const inNamespace = (apiVersion: string, kind: string): ApiType => ({
+  apiVersion,
+  kind,
+  plural: `${kind.toLowerCase()}s`,
+  namespaced: true
+})
+
+/** Types that every cluster serves, and so need no discovery. */
+export const knownTypes = {
+  autoscaler: inNamespace('autoscaling/v1', 'HorizontalPodAutoscaler'),
+  claim: inNamespace('v1', 'PersistentVolumeClaim'),
+  configMap: inNamespace('v1', 'ConfigMap'),
+  event: inNamespace('v1', 'Event'),
+  job: inNamespace('batch/v1', 'Job'),
+  namespace: { ...inNamespace('v1', 'Namespace'), namespaced: false },
+  pod: inNamespace('v1', 'Pod'),
+  replicaSet: inNamespace('apps/v1', 'ReplicaSet'),
+  secret: inNamespace('v1', 'Secret'),
+  service: inNamespace('v1', 'Service')
+} satisfies Record<string, ApiType>

@@ -1,0 +1,51 @@
+import { createInterface } from 'node:readline'
+import { MiB } from '../model/limits.ts'
+import { splitLines } from '../model/wording.ts'
+import { pathOf, type Cluster } from './cluster.ts'
+import { knownTypes } from './known-types.ts'
+
+export interface LogSource {
+  namespace: string
+  pod: string
+  container: string
+}
+
+const logPath = ({ namespace, pod }: LogSource): string =>
+  `${pathOf({ type: knownTypes.pod, namespace, name: pod })}/log`
+
+/** The kubelet sends this as if it were the log. */
+export const isMissingLog = (line: string): boolean =>
+  /^(unable to retrieve container logs for|failed to try resolving symlinks)/.test(line)
+
+export async function tailLog(
+  cluster: Cluster,
+  source: LogSource,
+  lines: number,
+  previous: boolean
+): Promise<string[]> {
+  const query = {
+    container: source.container,
+    tailLines: String(lines),
+    limitBytes: String(MiB),
+    previous: String(previous)
+  }
+  const text = (await cluster.read(logPath(source), query, '*/*')) as string
+  const complete = Buffer.byteLength(text) < MiB ? text : text.slice(0, text.lastIndexOf('\n') + 1)
+  return splitLines(complete.trimEnd()).filter((line) => line !== '' && !isMissingLog(line))
+}
+
+/** Whole lines only: half of a secret would pass the redactor. Ends with the container, or after `bytes`. */
+export async function* followLog(cluster: Cluster, source: LogSource, bytes: number): AsyncGenerator<string> {
+  const query = { container: source.container, follow: 'true' }
+  const request = { method: 'GET', path: logPath(source), query, accept: '*/*', signal: cluster.signal } as const
+  const { body } = await cluster.connection.stream(request, 3600_000)
+  let received = 0
+  body.on('data', (chunk: Buffer) => {
+    if ((received += chunk.length) > bytes) body.destroy(new RangeError('The log is too long.'))
+  })
+  try {
+    yield* createInterface({ input: body, crlfDelay: Infinity })
+  } finally {
+    body.destroy()
+  }
+}

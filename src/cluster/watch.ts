@@ -1,0 +1,116 @@
+import { createInterface } from 'node:readline'
+import { valueAt } from '../model/field-path.ts'
+import { fromJson } from '../model/json.ts'
+import type { KubeObject } from '../model/object.ts'
+import { pause } from '../system/signals.ts'
+import { ApiError, hasStatus } from './api-error.ts'
+import { pathOf, type Cluster, type Collection, type Listing, type Selector } from './cluster.ts'
+
+/** Short watches, because a stalled connection looks like a quiet one until the server fails to end it. */
+const watchSeconds = 10
+
+const pollMs = 1000
+
+/** Whether one resourceVersion of a type is known to come before another. */
+export function isOlder(version: string | undefined, than: string | undefined): boolean {
+  return /^\d+$/.test(version ?? '') && /^\d+$/.test(than ?? '') && BigInt(version ?? 0) < BigInt(than ?? 0)
+}
+
+/** A live copy of a collection: listed once, then watched, or polled where watching is denied. */
+export class Mirror {
+  readonly objects = new Map<string, KubeObject>()
+  /** The last state of what was deleted, by UID. A Job's verdict may outlive the Job. */
+  readonly departed = new Map<string, KubeObject>()
+  /** Undefined until the first list has arrived. */
+  resourceVersion?: string
+  /** Set when the collection may not be listed. */
+  denial?: string
+  readonly #cluster: Cluster
+  readonly #collection: Collection
+  readonly #selector: Selector
+  readonly #name?: string
+  readonly #onChange: () => void
+
+  /** Runs until the cluster's signal is aborted. `scope` is a selector, or the name of one object. */
+  constructor(cluster: Cluster, collection: Collection, scope: Selector | string, onChange: () => void) {
+    this.#cluster = cluster
+    this.#collection = { type: collection.type, namespace: collection.namespace }
+    this.#selector = typeof scope === 'string' ? { fieldSelector: `metadata.name=${scope}` } : scope
+    this.#name = typeof scope === 'string' ? scope : undefined
+    this.#onChange = onChange
+    this.#follow().catch(() => undefined)
+  }
+
+  async #follow(): Promise<void> {
+    let needsList = true
+    let mayWatch = true
+    while (this.denial === undefined) {
+      try {
+        if (needsList) await this.#list()
+        needsList = !mayWatch
+        if (mayWatch) await this.#watch()
+        await pause(mayWatch ? 20 : pollMs, this.#cluster.signal)
+      } catch (error) {
+        if (hasStatus(error, 403, 405) && needsList) this.denial = error.message
+        else if (hasStatus(error, 403, 405)) mayWatch = false
+        // A list is the one recovery that works after every fault, a 410 included.
+        needsList = true
+        this.#onChange()
+        await pause((error instanceof ApiError && error.retryAfterMs) || 200, this.#cluster.signal)
+      }
+    }
+  }
+
+  async #list(): Promise<void> {
+    const { items, resourceVersion } = await this.#cluster
+      .list(this.#collection, this.#selector)
+      .catch(async (error: unknown): Promise<Listing> => {
+        if (this.#name === undefined || !hasStatus(error, 403)) throw error
+        // A Role may allow get alone.
+        const object = await this.#cluster.get({ ...this.#collection, name: this.#name })
+        return { items: object ? [object] : [], resourceVersion: object?.metadata.resourceVersion ?? '' }
+      })
+    const uids = new Set(items.map(({ metadata }) => metadata.uid))
+    for (const object of this.objects.values()) if (!uids.has(object.metadata.uid)) this.#depart(object)
+    for (const object of items) this.objects.set(object.metadata.name, object)
+    this.resourceVersion = resourceVersion
+    this.#onChange()
+  }
+
+  async #watch(): Promise<void> {
+    const { signal } = this.#cluster
+    const query = {
+      ...this.#selector,
+      watch: 'true',
+      allowWatchBookmarks: 'true',
+      resourceVersion: this.resourceVersion,
+      timeoutSeconds: String(watchSeconds)
+    }
+    const request = { method: 'GET', path: pathOf(this.#collection), query, signal } as const
+    const { body } = await this.#cluster.connection.stream(request, (watchSeconds + 3) * 1000)
+    try {
+      for await (const line of createInterface({ input: body })) if (line) this.#take(fromJson(line) as WatchEvent)
+    } finally {
+      body.destroy()
+    }
+  }
+
+  #take({ type, object }: WatchEvent): void {
+    if (type === 'ERROR') throw new ApiError(Number(valueAt(object, 'code')), object)
+    this.resourceVersion = object.metadata.resourceVersion
+    if (type === 'DELETED') this.#depart(object)
+    else if (type !== 'BOOKMARK') this.objects.set(object.metadata.name, object)
+    this.#cluster.manner.onObject(object)
+    this.#onChange()
+  }
+
+  #depart(object: KubeObject): void {
+    this.objects.delete(object.metadata.name)
+    this.departed.set(object.metadata.uid ?? '', object)
+  }
+}
+
+interface WatchEvent {
+  type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK' | 'ERROR'
+  object: KubeObject
+}
