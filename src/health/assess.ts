@@ -1,0 +1,66 @@
+import { groupKind } from '../model/identity.ts'
+import { isCustomResource, isRolledOut, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import type { Directives } from '../model/resource.ts'
+import { assessCustomResource, runTest } from './custom-resource.ts'
+import { assessDaemonSet } from './daemon-set.ts'
+import { assessDeployment, assessReplicaSet } from './deployment.ts'
+import { assessApiService, assessClaim, assessDefinition, assessSecret, assessService } from './infrastructure.ts'
+import { assessJob } from './job.ts'
+import { assessPod } from './pods.ts'
+import { assessStatefulSet } from './stateful-set.ts'
+import { failed, isObserved, notObserved, Patience, pending, ready, type Scene, type Verdict } from './verdict.ts'
+
+type Rule = (object: KubeObject, scene: Scene, directives: Directives) => Verdict
+
+/** A built-in kind that is not here is ready once it exists. */
+const rules: Record<string, Rule> = {
+  [Kind.apiService]: assessApiService,
+  [Kind.claim]: assessClaim,
+  [Kind.daemonSet]: assessDaemonSet,
+  [Kind.definition]: assessDefinition,
+  [Kind.deployment]: assessDeployment,
+  [Kind.job]: assessJob,
+  [Kind.pod]: (pod, scene, { runsAlways }) => assessPod(pod, scene, runsAlways),
+  [Kind.replicaSet]: assessReplicaSet,
+  [Kind.replicationController]: assessReplicaSet,
+  [Kind.secret]: assessSecret,
+  [Kind.service]: assessService,
+  [Kind.statefulSet]: assessStatefulSet
+}
+
+export function assess(object: KubeObject, directives: Directives, scene: Scene): Verdict {
+  const { readyWhen, failedWhen } = directives
+  const rule = rules[groupKind(object)] ?? (isCustomResource(object) ? assessCustomResource : (): Verdict => ready())
+  const verdict = rule(object, scene, directives)
+  if ((readyWhen ?? failedWhen) && isRolledOut(object) && !isObserved(object)) return notObserved()
+
+  const failure = failedWhen && runTest(failedWhen, object)
+  if (failure?.holds) {
+    const text = `Its failed-when (${failedWhen?.text}) holds: ${failure.found}`
+    return failed('failed', [{ key: 'failed-when', text, patienceMs: Patience.none }, ...verdict.causes])
+  }
+  if (!readyWhen) return verdict
+  const { holds, found } = runTest(readyWhen, object)
+  if (holds) return ready(readyWhen.text)
+  if (verdict.state === 'failed') return verdict
+  const text = `Its ready-when (${readyWhen.text}) does not hold: ${found}`
+  return pending(`waiting for ${readyWhen.text}`, [
+    ...verdict.causes,
+    { key: 'ready-when', text, patienceMs: Patience.endless }
+  ])
+}
+
+const emptyScene: Scene = {
+  podsOf: () => undefined,
+  replicaSetsOf: () => undefined,
+  warningsOf: () => [],
+  claimEventsOf: () => [],
+  startedAt: 0,
+  isFresh: false
+}
+
+/** By the object alone, for planning. */
+export function looksReady(object: KubeObject, directives: Directives): boolean {
+  return assess(object, directives, emptyScene).state === 'ready'
+}

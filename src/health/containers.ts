@@ -1,0 +1,128 @@
+import type { V1ContainerStateTerminated, V1ContainerStatus } from '@kubernetes/client-node'
+import type { Raw } from '../model/object.ts'
+import { formatDuration } from '../model/wording.ts'
+import { Patience, type Cause, type KubeEvent, type Pod } from './verdict.ts'
+
+export type ContainerStatus = Raw<V1ContainerStatus>
+
+type Termination = Raw<V1ContainerStateTerminated>
+
+export interface ContainerView {
+  pod: Pod
+  status: ContainerStatus
+  role: 'Container' | 'Init container' | 'Sidecar'
+  /** The Job's backoffLimit, not we, decides how many exits are too many. */
+  isRetriedByJob: boolean
+  isFromEarlierDeploy: boolean
+  warnings: KubeEvent[]
+}
+
+/** Two crashes still heal often: the kubelet restarts at once, and then after 10 s. */
+const hopelessExits = 3
+
+const lastingPullError =
+  /not ?found|manifest unknown|name unknown|unauthorized|denied|forbidden|\b40[134] [A-Z]|authorization failed|authentication required|no basic auth|no match(ing manifest)? for/i
+
+const passingPullError =
+  /too ?many ?requests|\b(429|5\d\d) [A-Z]|timeout|timed out|connection re(set|fused)|no such host/i
+
+const lastMessage = (events: KubeEvent[], pattern: RegExp): string | undefined =>
+  events.findLast(({ message }) => pattern.test(message ?? ''))?.message
+
+function pullCause({ status, warnings }: ContainerView, message: string): Omit<Cause, 'key'> {
+  // Before Kubernetes 1.32, a back-off does not repeat why the pull failed.
+  const isBare = /^Back-off pulling image "[^"]*"$/.test(message)
+  const event = warnings.findLast((one) => one.message?.startsWith(`Failed to pull image "${status.image}"`))
+  const full = (isBare ? event?.message : undefined) ?? message
+  const reason = full.replace(/^.*(?:failed to resolve reference "[^"]*"|ErrImagePull|desc =):? ?/s, '')
+  const verdict = reason.replaceAll(status.image, '')
+  const isLasting = lastingPullError.test(verdict) && !passingPullError.test(verdict)
+  return {
+    text: `cannot pull the image ${status.image}: ${reason}`,
+    patienceMs: isLasting ? Patience.persistent : Patience.endless
+  }
+}
+
+function describeExit({ reason, exitCode, message }: Termination): string {
+  if (reason === 'OOMKilled') return `ran out of memory (OOMKilled, exit code ${exitCode})`
+  if (reason === 'StartError' || reason === 'ContainerCannotRun') return `cannot start: ${message?.trim() ?? reason}`
+  return `exited with code ${exitCode}`
+}
+
+function exitCause(view: ContainerView, exit: Termination): Omit<Cause, 'key'> {
+  const { pod, status } = view
+  const isRunning = status.state?.running !== undefined
+  const exits = status.restartCount + (isRunning ? 0 : 1)
+  const span = Date.parse(exit.finishedAt ?? '') - Date.parse(pod.status?.startTime ?? '')
+  const times = exits > 1 ? `, ${exits} times${span > 0 ? ` in ${formatDuration(span)}` : ''}` : ''
+  const probe = lastMessage(view.warnings, /^(Liveness|Startup) probe (failed|errored)/)
+  const text = describeExit(exit) + times + (probe ? `. ${probe.trim()}` : '')
+  if (text.startsWith('cannot start')) return { text: describeExit(exit), patienceMs: Patience.brief }
+
+  const isLooping = !isRunning && exits >= hopelessExits && !view.isRetriedByJob
+  // An older pod has its crashes behind it, and this deploy may have just mended their cause.
+  const patienceMs = isLooping ? (view.isFromEarlierDeploy ? Patience.persistent : Patience.none) : Patience.endless
+  return { text, patienceMs, log: { container: status.name, previous: status.state?.terminated === undefined } }
+}
+
+function waitingCause(
+  view: ContainerView,
+  reason: string,
+  message: string
+): [topic: string, Omit<Cause, 'key'>] | undefined {
+  switch (reason) {
+    case 'InvalidImageName':
+      return ['image', { text: `has an invalid image name: ${message}`, patienceMs: Patience.none }]
+    case 'ErrImageNeverPull':
+      return ['image', { text: `has no image: ${message}`, patienceMs: Patience.brief }]
+    case 'ErrImagePull':
+    case 'ImagePullBackOff':
+    case 'ImageInspectError':
+    case 'RegistryUnavailable':
+      return ['image', pullCause(view, message)]
+    case 'CreateContainerConfigError': {
+      // A Secret or key often arrives late, from an operator.
+      const mayArrive = /not found|couldn't find key|failed to sync/.test(message)
+      return ['config', { text: `cannot start: ${message}`, patienceMs: mayArrive ? Patience.endless : Patience.brief }]
+    }
+    case 'CreateContainerError':
+    case 'RunContainerError':
+    case 'PostStartHookError': {
+      const isBusyNode = /deadline exceeded|is reserved for|already in use/.test(message)
+      return ['exit', { text: `cannot start: ${message}`, patienceMs: isBusyNode ? Patience.endless : Patience.brief }]
+    }
+    default:
+      return undefined
+  }
+}
+
+function findCause(view: ContainerView): [topic: string, Omit<Cause, 'key'>] | undefined {
+  const { status, role, pod } = view
+  const { waiting, terminated, running } = status.state ?? {}
+  const blocked = waitingCause(view, waiting?.reason ?? '', waiting?.message ?? '')
+  if (blocked) return blocked
+  const mayEnd =
+    role === 'Init container' || (role === 'Container' && (pod.spec?.restartPolicy ?? 'Always') !== 'Always')
+  const isPodOver = pod.status?.phase === 'Failed' || pod.status?.phase === 'Succeeded'
+  if (status.ready || (mayEnd && terminated?.exitCode === 0) || (role === 'Sidecar' && isPodOver)) return undefined
+
+  const exit = terminated ?? status.lastState?.terminated
+  const probe = lastMessage(
+    view.warnings.filter(({ involvedObject }) => involvedObject.fieldPath?.endsWith(`{${status.name}}`) ?? true),
+    /^(Readiness|Startup) probe (failed|errored)/
+  )
+  if (exit && !(running && probe && status.restartCount < 2)) return ['exit', exitCause(view, exit)]
+  if (!running) return undefined
+  const text =
+    role === 'Init container' || view.isRetriedByJob
+      ? 'is still running'
+      : `is running but not ready${probe ? `. ${probe.trim()}` : ''}`
+  return ['running', { text, patienceMs: Patience.endless, log: { container: status.name, previous: false } }]
+}
+
+export function containerCause(view: ContainerView): Cause | undefined {
+  const [topic, cause] = findCause(view) ?? []
+  if (!cause) return undefined
+  const { name } = view.status
+  return { ...cause, key: `${topic}/${name}`, text: `${view.role} ${name} ${cause.text}`, pod: view.pod.metadata.name }
+}

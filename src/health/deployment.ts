@@ -1,0 +1,73 @@
+import type { V1Deployment, V1ReplicaSet } from '@kubernetes/client-node'
+import { isSameJson } from '../model/json.ts'
+import { annotationOf, omit, type KubeObject, type Typed } from '../model/object.ts'
+import { podTemplateOf } from '../model/pod-spec.ts'
+import { Annotation } from '../model/tags.ts'
+import { assessPodSet } from './pod-set.ts'
+import { conditionOf, isObserved, notObserved, passed, Patience, ready, type Scene, type Verdict } from './verdict.ts'
+
+function templateOf(object: KubeObject): unknown {
+  const { metadata, spec } = podTemplateOf(object) ?? {}
+  return [spec, metadata?.annotations, omit(metadata?.labels, (label) => label === 'pod-template-hash')]
+}
+
+function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | undefined {
+  const revision = annotationOf(deployment, Annotation.deploymentRevision)
+  return (
+    sets.find((set) => isSameJson(templateOf(set), templateOf(deployment))) ??
+    // An admission webhook may have changed the ReplicaSet's template.
+    sets.find((set) => annotationOf(set, Annotation.deploymentRevision) === revision)
+  )
+}
+
+export function assessDeployment(deployment: Typed<V1Deployment>, scene: Scene): Verdict {
+  if (deployment.spec?.paused) return passed('It is paused, so no change is rolled out until it is resumed.')
+  if (!isObserved(deployment)) return notObserved()
+  const wanted = deployment.spec?.replicas ?? 1
+  const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = deployment.status ?? {}
+  const isComplete = updatedReplicas >= wanted && replicas <= updatedReplicas && availableReplicas >= wanted
+  if (isComplete && wanted === 0) return ready('scaled to 0')
+
+  const sets = scene.replicaSetsOf(deployment)
+  const current = currentSetOf(deployment, sets ?? [])
+  const pods = sets && scene.podsOf(deployment) && sets.flatMap((set) => scene.podsOf(set) ?? [])
+  const verdict = assessPodSet(
+    {
+      workload: deployment,
+      creator: sets ? current : deployment,
+      wanted,
+      available: Math.max(0, availableReplicas - (replicas - updatedReplicas)),
+      isComplete,
+      pods,
+      isCurrent: (pod) => pod.metadata.ownerReferences?.some(({ uid }) => uid === current?.metadata.uid) ?? false
+    },
+    scene
+  )
+  // The condition outlives the rollout that earned it.
+  const progress = conditionOf(deployment, 'Progressing')
+  const hasGivenUp =
+    progress?.reason === 'ProgressDeadlineExceeded' && Date.parse(progress.lastUpdateTime ?? '') > scene.startedAt
+  if (verdict.state === 'pending' && hasGivenUp) {
+    const text = `It made no progress for its progressDeadlineSeconds of ${deployment.spec?.progressDeadlineSeconds} (ProgressDeadlineExceeded)`
+    verdict.causes.push({ key: 'deadline', text, patienceMs: Patience.none })
+  }
+  return verdict
+}
+
+export function assessReplicaSet(set: Typed<V1ReplicaSet>, scene: Scene): Verdict {
+  if (!isObserved(set)) return notObserved()
+  const wanted = set.spec?.replicas ?? 1
+  const available = set.status?.availableReplicas ?? 0
+  return assessPodSet(
+    {
+      workload: set,
+      creator: set,
+      wanted,
+      available,
+      isComplete: available >= wanted,
+      pods: scene.podsOf(set),
+      isCurrent: () => true
+    },
+    scene
+  )
+}

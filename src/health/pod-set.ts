@@ -1,0 +1,69 @@
+import type { KubeObject } from '../model/object.ts'
+import { podTemplateOf } from '../model/pod-spec.ts'
+import { count } from '../model/wording.ts'
+import { groupCauses, isLeaving, isOver, isPodReady, podCauses, stability, stableMsFor } from './pods.ts'
+import { conditionOf, Patience, pending, ready, type Cause, type Pod, type Scene, type Verdict } from './verdict.ts'
+
+/** What Deployments, StatefulSets, DaemonSets and ReplicaSets have in common. */
+export interface PodSet {
+  workload: KubeObject
+  /** The object that creates the current pods. */
+  creator?: KubeObject
+  /** How many current pods there should be. */
+  wanted: number
+  /** By the workload's own status. */
+  available: number
+  isComplete: boolean
+  /** Undefined where pods may not be read. */
+  pods?: Pod[]
+  isCurrent: (pod: Pod) => boolean
+}
+
+/** `existing` is in the key, so that each pod that does get created starts the patience anew. */
+export function creationCause(creator: KubeObject, scene: Scene, existing: number, isMakingRoom: boolean): Cause[] {
+  const condition = conditionOf(creator, 'ReplicaFailure')
+  const message =
+    condition?.reason === 'FailedCreate'
+      ? condition.message
+      : scene.warningsOf(creator).findLast(({ reason }) => reason === 'FailedCreate')?.message
+  if (message === undefined) return []
+  const mayHeal =
+    /failed calling webhook|status unknown for quota/.test(message) || (isMakingRoom && /exceeded quota/.test(message))
+  const text = `Pods cannot be created: ${message.replace(/^.*?is forbidden: |^Error creating: /, '')}`
+  return [{ key: `create/${existing}`, text, patienceMs: mayHeal ? Patience.endless : Patience.persistent }]
+}
+
+function oldPodsNote(old: Pod[]): string {
+  const serving = old.filter(isPodReady).length
+  if (serving === 0) return old.length > 0 ? '; no old pod is serving' : ''
+  return serving === 1 ? '; the old pod still serves' : `; the ${serving} old pods still serve`
+}
+
+export function assessPodSet(set: PodSet, scene: Scene): Verdict {
+  const { workload, wanted, pods } = set
+  const staying = pods?.filter((pod) => !isLeaving(pod)) ?? []
+  const current = staying.filter(set.isCurrent)
+  const old = staying.filter((pod) => !set.isCurrent(pod) && !isOver(pod))
+  const serving = current.filter(isPodReady)
+  const summary = `${Math.min(wanted, pods ? serving.length : set.available)} of ${count(wanted, 'pod')} ready`
+
+  if (set.isComplete && !pods) {
+    const ms = scene.isFresh ? stableMsFor(podTemplateOf(workload)?.spec.containers ?? [], scene) : 0
+    return ready(summary, { hold: { key: 'status', ms } })
+  }
+  // The pods are asked too, because a status lags behind a crash.
+  if (set.isComplete && serving.length >= wanted) return ready(summary, { hold: stability(serving, scene) })
+
+  const alive = current.filter((pod) => !isOver(pod))
+  const share = (affected: number): string => ` (${affected} of ${count(current.length, 'new pod')}${oldPodsNote(old)})`
+  const causes = groupCauses(
+    current.filter((pod) => !isPodReady(pod)).flatMap((pod) => podCauses(pod, scene)),
+    share
+  )
+  const existing = pods ? alive.length : set.available
+  if (set.creator && existing < wanted) {
+    const blocked = creationCause(set.creator, scene, existing, pods?.some(isLeaving) ?? false)
+    causes.unshift(...blocked.map((cause) => ({ ...cause, text: cause.text + oldPodsNote(old) })))
+  }
+  return pending(old.length > 0 ? `${summary}, ${count(old.length, 'old pod')} left` : summary, causes)
+}

@@ -1,0 +1,118 @@
+import type { KubeObject } from '../model/object.ts'
+import { containerCause, type ContainerStatus, type ContainerView } from './containers.ts'
+import {
+  conditionOf,
+  failed,
+  isTrue,
+  Patience,
+  pending,
+  ready,
+  type Cause,
+  type Hold,
+  type Pod,
+  type Scene,
+  type Verdict
+} from './verdict.ts'
+
+/** Without a readiness probe a container is "ready" the instant it starts, even if it then crashes. */
+const defaultStableMs = 5000
+
+export const isPodReady = (pod: Pod): boolean => isTrue(pod, 'Ready')
+
+export const isLeaving = (object: KubeObject): boolean => object.metadata.deletionTimestamp !== undefined
+
+export const isOver = (pod: Pod): boolean => pod.status?.phase === 'Failed' || pod.status?.phase === 'Succeeded'
+
+export function statusesOf(pod: Pod): ContainerStatus[] {
+  return [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])]
+}
+
+export const isRunning = (pod: Pod): boolean => !isOver(pod) && statusesOf(pod).some(({ state }) => state?.running)
+
+function roleOf(pod: Pod, name: string): ContainerView['role'] {
+  const init = pod.spec?.initContainers?.find((container) => container.name === name)
+  if (!init) return 'Container'
+  return init.restartPolicy === 'Always' ? 'Sidecar' : 'Init container'
+}
+
+export function podCauses(pod: Pod, scene: Scene, isOfJob = false): Cause[] {
+  const patient = (key: string, text: string): Cause[] => [
+    { key, text, patienceMs: Patience.endless, pod: pod.metadata.name }
+  ]
+  const { reason, message, phase } = pod.status ?? {}
+  if (phase === 'Failed' && reason)
+    return patient(reason, `The pod was stopped (${reason})${message ? `: ${message}` : ''}`)
+  const scheduling = conditionOf(pod, 'PodScheduled')
+  if (scheduling?.status === 'False') {
+    return patient(
+      'scheduling',
+      `No node takes the pod: ${(scheduling.message ?? scheduling.reason ?? '').replace(/\s*(no new claims|preemption:).*/s, '')}`
+    )
+  }
+
+  const warnings = scene.warningsOf(pod)
+  const causes = statusesOf(pod).flatMap((status) => {
+    const role = roleOf(pod, status.name)
+    const isFromEarlierDeploy = Date.parse(pod.metadata.creationTimestamp ?? '') < scene.startedAt - 1000
+    return (
+      containerCause({
+        pod,
+        status,
+        role,
+        warnings,
+        isFromEarlierDeploy,
+        isRetriedByJob: isOfJob && role !== 'Sidecar'
+      }) ?? []
+    )
+  })
+  const setUp = warnings.findLast((event) => /^Failed(Mount|AttachVolume|CreatePodSandBox)$/.test(event.reason ?? ''))
+  return causes.length === 0 && phase === 'Pending' && setUp
+    ? patient('set-up', `The pod cannot be set up: ${setUp.message}`)
+    : causes
+}
+
+/** One entry a cause, the most hopeless first. `share` words how many pods have it. */
+export function groupCauses(causes: Cause[], share: (pods: number) => string): Cause[] {
+  const urgency = (cause: Cause): number => Math.min(cause.patienceMs, cause.key.startsWith('running/') ? 2e9 : 1e9)
+  const groups = Map.groupBy(
+    causes.toSorted((a, b) => urgency(a) - urgency(b)),
+    ({ key }) => key
+  )
+  return [...groups.values()].map((group) => {
+    const first = group[0] as Cause
+    return { ...first, text: first.text.replace(/[.\s]+$/, '') + share(group.length) }
+  })
+}
+
+export function stableMsFor(containers: { readinessProbe?: unknown }[], scene: Scene): number {
+  return scene.stableForMs ?? (containers.every(({ readinessProbe }) => readinessProbe) ? 0 : defaultStableMs)
+}
+
+/** Any restart or replacement changes the key. Time that the pods were ready before the deploy counts. */
+export function stability(pods: Pod[], scene: Scene): Hold {
+  const needed = stableMsFor(
+    pods.flatMap((pod) => pod.spec?.containers ?? []),
+    scene
+  )
+  const starts = pods.flatMap((pod) => [
+    conditionOf(pod, 'Ready')?.lastTransitionTime,
+    ...statusesOf(pod).map(({ state }) => state?.running?.startedAt)
+  ])
+  const latest = Math.max(0, ...starts.map((time) => Date.parse(time ?? '') || 0))
+  const key = pods.map(
+    (pod) =>
+      `${pod.metadata.uid}:${statusesOf(pod)
+        .map(({ restartCount }) => restartCount)
+        .join()}`
+  )
+  return { key: key.sort().join(), ms: Math.max(0, needed - Math.max(0, scene.startedAt - latest)) }
+}
+
+export function assessPod(pod: Pod, scene: Scene, mustComplete: boolean): Verdict {
+  if (pod.status?.phase === 'Succeeded') return ready('completed')
+  if (isPodReady(pod) && !mustComplete) return ready('ready', { hold: stability([pod], scene) })
+  const causes = groupCauses(podCauses(pod, scene), () => '')
+  return pod.status?.phase === 'Failed'
+    ? failed('failed', causes)
+    : pending(pod.status?.phase?.toLowerCase() ?? 'pending', causes)
+}

@@ -1,0 +1,111 @@
+import type { CoreV1Event, V1Pod } from '@kubernetes/client-node'
+import { listAt, textAt, valueAt } from '../model/field-path.ts'
+import type { KubeObject, Typed } from '../model/object.ts'
+
+export type Pod = Typed<V1Pod>
+
+export type KubeEvent = Typed<CoreV1Event>
+
+/** What stands around an object. Undefined means that it may not be read. */
+export interface Scene {
+  podsOf: (owner: KubeObject) => Pod[] | undefined
+  replicaSetsOf: (owner: KubeObject) => KubeObject[] | undefined
+  /** Warnings since the deploy began, oldest first. */
+  warningsOf: (object: KubeObject) => KubeEvent[]
+  claimEventsOf: (claim: KubeObject) => KubeEvent[] | undefined
+  /** When the deploy began, by the server's clock. */
+  startedAt: number
+  /** Whether this run changed the object. */
+  isFresh: boolean
+  stableForMs?: number
+}
+
+/** One reason why an object is not ready. */
+export interface Cause {
+  /** The same for all pods with this trouble, and from one look to the next. */
+  key: string
+  text: string
+  /** How long it may persist before the rollout counts as hopeless. */
+  patienceMs: number
+  pod?: string
+  log?: { container: string; previous: boolean }
+}
+
+/** Counts only after `ms` in which `key` has not changed. */
+export interface Hold {
+  key: string
+  ms: number
+}
+
+export interface Verdict {
+  state: 'ready' | 'pending' | 'failed'
+  summary: string
+  causes: Cause[]
+  /** Why it passes although it has not finished. */
+  note?: string
+  hold?: Hold
+  /** A pod that blocks the rollout until someone deletes it. */
+  blocker?: Hold & { pod: Pod }
+}
+
+export const Patience = { none: 0, brief: 10_000, persistent: 20_000, endless: Infinity } as const
+
+export const ready = (summary = 'ready', extra: Partial<Verdict> = {}): Verdict => ({
+  state: 'ready',
+  summary,
+  causes: [],
+  ...extra
+})
+
+export const passed = (note: string): Verdict => ready('not waited for', { note })
+
+export const pending = (summary: string, causes: Cause[] = []): Verdict => ({ state: 'pending', summary, causes })
+
+export const failed = (summary: string, causes: Cause[] = []): Verdict => ({ state: 'failed', summary, causes })
+
+export interface Condition {
+  type: string
+  status: string
+  reason?: string
+  message?: string
+  observedGeneration?: number
+  lastUpdateTime?: string
+  lastTransitionTime?: string
+}
+
+/** A condition that speaks of an older generation is left out. */
+export function conditionOf(object: KubeObject, type: string): Condition | undefined {
+  const found = listAt(object, 'status', 'conditions').find(
+    (item) => textAt(item, 'type')?.toLowerCase() === type.toLowerCase()
+  )
+  return isBehind(object, valueAt(found, 'observedGeneration')) ? undefined : (found as Condition | undefined)
+}
+
+export function isTrue(object: KubeObject, type: string): boolean {
+  return conditionOf(object, type)?.status === 'True'
+}
+
+export function describeCondition({ type, status, reason, message }: Condition): string {
+  return [`${type} is ${status}${reason ? ` (${reason})` : ''}`, message].filter(Boolean).join(': ')
+}
+
+function isBehind(object: KubeObject, observed: unknown): boolean {
+  return observed !== undefined && observed !== null && Number(observed) < (object.metadata.generation ?? 0)
+}
+
+export function isStatusStale(object: KubeObject): boolean {
+  return isBehind(object, valueAt(object, 'status', 'observedGeneration'))
+}
+
+/** For the built-in controllers, which always say what they have seen. */
+export function isObserved(object: KubeObject): boolean {
+  return !isBehind(object, valueAt(object, 'status', 'observedGeneration') ?? 0)
+}
+
+export const notObserved = (): Verdict => pending('waiting for its controller')
+
+export function timeOfEvent(event: KubeEvent): number {
+  return Date.parse(
+    event.series?.lastObservedTime ?? event.lastTimestamp ?? event.eventTime ?? event.metadata.creationTimestamp ?? ''
+  )
+}

@@ -1,0 +1,78 @@
+import { resolveDeferred } from '../manifest/deferred.ts'
+import { foldStringData } from '../manifest/normalize.ts'
+import type { ObjectName, ReleaseId } from '../model/identity.ts'
+import { hashOf } from '../model/json.ts'
+import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
+import { isFields, omit, withMetadata, type Fields, type KubeObject } from '../model/object.ts'
+import type { Resource } from '../model/resource.ts'
+import type { Entry } from '../model/revision.ts'
+import { Annotation, prefix, withTags } from '../model/tags.ts'
+import { keepStamp, stampConfig, type ConfigState } from './config-hash.ts'
+import { isTask, jobHashOf } from './jobs.ts'
+import { isPatched } from './ownership.ts'
+
+/** What other objects contribute to one. */
+export interface Facts {
+  /** Undefined while the target is not ready. */
+  target: (name: ObjectName) => KubeObject | undefined
+  config: Map<string, ConfigState>
+  /** Some of the configuration is known only later. */
+  isConfigOpen: boolean
+}
+
+export interface Basis {
+  release: ReleaseId
+  hashKey: string
+  live?: KubeObject
+  entry?: Entry
+  isAutoscaled: boolean
+}
+
+export interface Body {
+  body: KubeObject
+  hash: string
+  jobHash?: string
+  /** False where a placeholder stands for a reference or a secret. */
+  isResolved: boolean
+  restartedBy: string[]
+}
+
+export function withSpec(object: KubeObject, fields: Fields): KubeObject {
+  const spec = { ...(isFields(object.spec) && object.spec), ...fields }
+  return { ...object, spec: omit(spec, (field) => spec[field] === undefined) }
+}
+
+function withoutDirectives(object: KubeObject): KubeObject {
+  const annotations = omit(object.metadata.annotations, (name) => name.startsWith(prefix))
+  return withMetadata(
+    { ...object, metadata: omit(object.metadata, (field) => field === 'annotations') },
+    { annotations }
+  )
+}
+
+/** Builds exactly what is sent for a resource. Planning and rollout both call it, with what they know. */
+export function buildBody(resource: Resource, facts: Facts, basis: Basis): Body {
+  const { release, hashKey, live } = basis
+  const resolution = resolveDeferred(resource.object, facts.target)
+  let body = foldStringData(resolution.value)
+  let restartedBy: string[] = []
+  let jobHash: string | undefined
+
+  if (isPatched(resource, live, release)) body = withoutDirectives(body)
+  else if (resource.directives.mode !== 'external') body = withTags(body, release)
+
+  if (isTask(resource) && isKind(body, Kind.job)) {
+    jobHash = jobHashOf(body)
+    body = withMetadata(body, { annotations: { [Annotation.jobHash]: jobHash } })
+  }
+  if (usesConfigHash(resource) && !isPatched(resource, live, release)) {
+    ;({ body, restartedBy } = stampConfig(body, { live, hashKey, states: facts.config, seen: basis.entry?.configSeen }))
+  } else if (isRolledOut(body) && resource.directives.mode === 'owned') body = keepStamp(body, live)
+
+  const steady = basis.isAutoscaled ? withSpec(body, { replicas: undefined }) : body
+  return { body: live ? steady : body, hash: hashOf(steady), jobHash, isResolved: resolution.isComplete, restartedBy }
+}
+
+export function usesConfigHash({ id, directives }: Resource): boolean {
+  return isRolledOut(id) && directives.restartOnConfigChange && ['owned', 'create-or-patch'].includes(directives.mode)
+}

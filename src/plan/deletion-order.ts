@@ -1,0 +1,31 @@
+import { keyOf } from '../model/identity.ts'
+import { isKind, Kind, Tier, tierOf } from '../model/kinds.ts'
+import { remembered } from '../model/remembered.ts'
+import type { Removal } from './plan.ts'
+
+/** A volume goes after its claim. Wiring and configuration go together, since nothing waits on either. */
+function rankOf({ entry }: Removal): number {
+  if (isKind(entry, Kind.volume)) return Tier.namespace
+  const tier = tierOf(entry)
+  return tier === Tier.wiring ? Tier.configuration : tier
+}
+
+/** The reverse of the order of creation. Each wave is gone before the next begins, so an operator outlives its resources. */
+export function deletionWaves(removals: Removal[]): Removal[][] {
+  const byKey = new Map(removals.map((removal) => [keyOf(removal.entry), removal]))
+  const ranks = new Map<Removal, number>()
+  // Entries come from different revisions, whose edges together may form a cycle.
+  const trail = new Set<Removal>()
+  const step = 1 / (removals.length + 1)
+  const lifted = (removal: Removal): number => {
+    if (trail.has(removal)) return -1
+    return remembered(ranks, removal, () => {
+      trail.add(removal)
+      const dependencies = (removal.entry.after ?? []).flatMap((key) => byKey.get(key) ?? [])
+      const rank = Math.max(rankOf(removal), ...dependencies.map((dependency) => lifted(dependency) + step))
+      trail.delete(removal)
+      return rank
+    })
+  }
+  return [...Map.groupBy(removals, lifted)].sort(([a], [b]) => b - a).map(([, wave]) => wave)
+}

@@ -1,0 +1,109 @@
+import { typesDefinedBy } from '../model/definition.ts'
+import { listAt, textAt, valueAt } from '../model/field-path.ts'
+import { groupKind, keyOf, matchesName, type ObjectId, type ObjectName, type ReleaseId } from '../model/identity.ts'
+import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
+import { isSubset, type KubeObject } from '../model/object.ts'
+import type { Entry } from '../model/revision.ts'
+import { isMarkedKeep, isOwnedBy, ownerOf, patchManager } from '../model/tags.ts'
+import { isHelmsHook } from './ownership.ts'
+import type { Removal } from './plan.ts'
+
+// The one rule for prune, cleanup, rollback, replace and uninstall. It sees only what the history lists and the
+// manifests no longer declare.
+
+export interface DeletionPolicy {
+  release: ReleaseId
+  isUninstall: boolean
+  allowDataLoss: boolean | ObjectName[]
+}
+
+type Decision = Pick<Removal, 'action' | 'reason'>
+
+function isCovered(id: ObjectId, { allowDataLoss }: DeletionPolicy): boolean {
+  return typeof allowDataLoss === 'boolean' ? allowDataLoss : allowDataLoss.some((name) => matchesName(name, id))
+}
+
+function whyProtected(entry: Entry, live: KubeObject, policy: DeletionPolicy): string | undefined {
+  if (isKind(entry, Kind.namespace)) return 'deleting it deletes everything in it'
+  if (isKind(entry, Kind.definition)) return 'deleting it deletes all its resources'
+  if (isKind(entry, Kind.claim, Kind.volume)) return 'it holds data'
+  if (entry.mode === 'create-only') return 'it is create-only and cannot be made again'
+  const hasFinalizers = (live.metadata.finalizers?.length ?? 0) > 0
+  if (isCustomResource(entry) && hasFinalizers && !policy.isUninstall) return 'its finalizer may delete what it manages'
+  return undefined
+}
+
+const protect = (id: ObjectId, why: string): Decision => ({
+  action: 'protect',
+  reason: `${why}; allow-data-loss: ${id.kind}/${id.name} lets it go`
+})
+
+/** `claims` are those that a StatefulSet made. */
+export function decideDeletion(
+  entry: Entry,
+  live: KubeObject | undefined,
+  policy: DeletionPolicy,
+  claims: Entry[] = []
+): Decision {
+  if (!live || entry.mode === 'external') return { action: 'forget' }
+  const owner = ownerOf(live)
+  const isOurs =
+    isOwnedBy(live, policy.release) ||
+    (!owner && entry.claimUid !== undefined && entry.claimUid === live.metadata.uid) ||
+    (entry.isHook === true && isHelmsHook(live))
+  if (entry.mode === 'patch' || !isOurs) {
+    const isPatched = live.metadata.managedFields?.some(({ manager }) => manager === patchManager(policy.release))
+    if (isPatched) return { action: 'unpatch' }
+    if (entry.mode !== 'owned') return { action: 'forget' }
+    return {
+      action: 'keep',
+      reason: owner ? `it now belongs to release ${owner.name}` : 'it is no longer tagged as part of this release'
+    }
+  }
+  if (isMarkedKeep(live)) return { action: 'keep', reason: 'it is marked helm.sh/resource-policy: keep' }
+  if (live.metadata.deletionTimestamp || isCovered(entry, policy)) return { action: 'delete' }
+
+  const why = whyProtected(entry, live, policy)
+  if (why) return protect(entry, why)
+  const takesClaims = textAt(live, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenDeleted') === 'Delete'
+  if (takesClaims && !claims.every((claim) => isCovered(claim, policy)))
+    return protect(entry, 'its retention policy deletes its claims with it')
+  return { action: 'delete' }
+}
+
+/** The claims that a StatefulSet made from its templates, which carry no tags of ours. */
+export function claimsOf(set: KubeObject, claims: KubeObject[]): Entry[] {
+  const prefixes = listAt(set, 'spec', 'volumeClaimTemplates').map(
+    (template) => `${textAt(template, 'metadata', 'name')}-${set.metadata.name}-`
+  )
+  const labels = valueAt(set, 'spec', 'selector', 'matchLabels')
+  return claims
+    .filter(({ metadata }) => prefixes.includes(metadata.name.replace(/\d+$/, '')) && isSubset(labels, metadata.labels))
+    .map(({ apiVersion, kind, metadata }) => {
+      const { name, namespace = '', uid } = metadata
+      return { apiVersion, kind, namespace, name, mode: 'owned', declared: false, claimUid: uid }
+    })
+}
+
+/** Deleting a Namespace or CRD would take along what the rule keeps, or what is still declared. */
+export function spareContainers(removals: Removal[], declared: ObjectId[], policy: DeletionPolicy): Removal[] {
+  const survivors = [
+    ...declared,
+    ...removals.filter(({ action }) => action === 'keep' || action === 'protect').map(({ entry }) => entry)
+  ]
+  return removals.map((removal) => {
+    const { entry, live, action } = removal
+    if (action !== 'delete' || !live || !isKind(entry, Kind.namespace, Kind.definition)) return removal
+    const isNamespace = isKind(entry, Kind.namespace)
+    if (isNamespace && entry.name === policy.release.namespace && !policy.isUninstall) {
+      return { ...removal, action: 'protect', reason: "it holds the release's history" }
+    }
+    const kinds = typesDefinedBy(live).map(groupKind)
+    const inside = survivors.find(
+      (id) => keyOf(id) !== keyOf(entry) && (isNamespace ? id.namespace === entry.name : kinds.includes(groupKind(id)))
+    )
+    return inside
+      ? { ...removal, action: 'protect', reason: `deleting it would delete ${inside.kind}/${inside.name}, which stays` }
+      : removal
+  })
+}

@@ -1,0 +1,65 @@
+import { mapStrings } from '../model/field-path.ts'
+import { keyOf, type ReleaseId } from '../model/identity.ts'
+import { hashOf } from '../model/json.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { Refusal } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import type { Plan } from './plan.ts'
+
+function approvedPart({ object, declaredName }: Resource): unknown {
+  const { data, stringData, ...rest } = object
+  const content = isKind(object, Kind.secret)
+    ? { ...rest, keys: Object.keys({ ...(data as object), ...(stringData as object) }).sort() }
+    : object
+  // Charts put the checksum of a Secret into an annotation, and that would bring its values back in.
+  return mapStrings({ ...content, metadata: { ...object.metadata, name: declaredName } }, (text, path) =>
+    path.at(-2) === 'annotations' && /checksum|hash/i.test(path.at(-1) as string) && /^[\da-f]{64}$/.test(text)
+      ? ''
+      : text
+  )
+}
+
+/** In the order of the digest's parts, so that a refusal can say which one differs. */
+const differences = [
+  'it is for another cluster',
+  'it is for another release, namespace or command',
+  'the release has changed since',
+  'the desired objects differ (manifests, images, vars or labels)',
+  'other objects would be deleted'
+]
+
+export function digestOf(
+  plan: Pick<Plan, 'target' | 'history' | 'removals' | 'removes'>,
+  cluster: string,
+  release: ReleaseId
+): string {
+  const { target, history, removals } = plan
+  const base = history.at(-1)
+  // What is already gone counts as deleted, so that an expiring Job does not shut the gate.
+  const deletions = removals.filter(({ action }) => plan.removes && action !== 'keep' && action !== 'protect')
+  return [
+    cluster.slice(0, 8),
+    hashOf([release, target.occasion === 'delete', target.restores?.number]).slice(0, 8),
+    `r${base?.number ?? 0}x${hashOf(base?.uid).slice(0, 6)}`,
+    [0, 1]
+      .map((half) => hashOf([half, target.resources.map((resource) => hashOf(approvedPart(resource))).sort()]))
+      .join(''),
+    hashOf(deletions.map(({ entry }) => keyOf(entry)).sort())
+  ].join('-')
+}
+
+export function checkGate(expected: string, actual: string): void {
+  if (expected === actual) return
+  const [was, is] = [expected.split('-'), actual.split('-')]
+  if (was.length !== is.length)
+    throw new Refusal('Input expect-plan is not a plan-digest. Pass on the output of a dry run unchanged.')
+  const revisionIn = (parts: string[]): string => /^r(\d+)/.exec(parts[2] ?? '')?.[1] ?? '?'
+  const reasons = differences
+    .map((reason, index) =>
+      index === 2 ? `${reason} (planned on revision ${revisionIn(was)}, now at revision ${revisionIn(is)})` : reason
+    )
+    .filter((_reason, index) => was[index] !== is[index])
+  throw new Refusal(
+    `The approved plan no longer holds: ${reasons.join('; ')}. Nothing was changed. Plan again, and approve the new plan.`
+  )
+}

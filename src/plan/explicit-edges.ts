@@ -1,0 +1,150 @@
+import { referencesIn } from '../manifest/deferred.ts'
+import type { FieldPath } from '../model/field-path.ts'
+import { keyOf, type ObjectName } from '../model/identity.ts'
+import { isKind, isWorkload, Kind } from '../model/kinds.ts'
+import { podSpecsOf } from '../model/pod-spec.ts'
+import { messageOf, problemAt, type Problem } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import { Label, prefix } from '../model/tags.ts'
+import { inHookOrder, stageOf } from './hooks.ts'
+import { Names } from './names.ts'
+import type { Edge, Graph, Target } from './plan.ts'
+
+export const preHooks = '#pre-hooks'
+
+const ready = (on: string): Edge => ({ on, until: 'ready', isExplicit: true })
+
+export function addEdges(graph: Graph, key: string, edges: Edge[]): void {
+  graph.set(key, [...(graph.get(key) ?? []), ...edges])
+}
+
+export function reachableFrom(graph: Graph, keys: string[]): Set<string> {
+  const reached = new Set(keys)
+  for (const key of reached) for (const { on } of graph.get(key) ?? []) reached.add(on)
+  return reached
+}
+
+function dependentsOf(graph: Graph, keys: string[]): Set<string> {
+  const reversed: Graph = new Map([...graph.keys()].map((key) => [key, []]))
+  for (const [key, edges] of graph) for (const edge of edges) reversed.get(edge.on)?.push({ ...edge, on: key })
+  return reachableFrom(reversed, keys)
+}
+
+/** `depends-on` and references; for a rollback, the edges that the restored revision recorded. */
+function declaredEdges({ resources, dormant, restores, occasion }: Target, problems: Problem[]): Graph {
+  const active = new Set(resources.map(({ key }) => key))
+  const names = new Names([...resources, ...dormant])
+  const stored = new Map(restores?.data?.inventory.map((entry) => [keyOf(entry), entry.after ?? []]))
+  const targetsOf = ({ key, id, object, origin, directives }: Resource): string[] => {
+    if (restores || occasion === 'delete') return directives.hook ? [] : (stored.get(key) ?? [])
+    const wanted: [ObjectName, FieldPath][] = [
+      ...directives.dependsOn.map((name): [ObjectName, FieldPath] => [
+        name,
+        ['metadata', 'annotations', `${prefix}depends-on`]
+      ]),
+      ...referencesIn(object).map(({ reference, path }): [ObjectName, FieldPath] => [reference.target, path])
+    ]
+    return wanted.flatMap(([name, path], index) => {
+      try {
+        const found = names.find(name, id.namespace).key
+        if (active.has(found) || index < directives.dependsOn.length) return found
+        throw new Error(`${name.text} is a hook that does not run on this ${occasion}, so it has no field to read.`)
+      } catch (error) {
+        problems.push(problemAt(origin, messageOf(error), path))
+        return []
+      }
+    })
+  }
+  return new Map(
+    resources.map((resource) => [
+      resource.key,
+      [...new Set(targetsOf(resource))].filter((key) => active.has(key)).map(ready)
+    ])
+  )
+}
+
+const keysOf = (resources: Resource[]): string[] => resources.map(({ key }) => key)
+
+/** One barrier instead of an edge from each waiting object to each awaited one. */
+function addBarrier(graph: Graph, barrier: string, edges: Edge[], waiting: Resource[]): void {
+  if (edges.length === 0 || waiting.length === 0) return
+  graph.set(barrier, edges)
+  for (const { key } of waiting) addEdges(graph, key, [ready(barrier)])
+}
+
+/** An edge to "everything else", which leaves out the wait for those that opted out of it. */
+const settled = ({ key, directives }: Resource, waits: boolean): Edge => ({
+  on: key,
+  until: waits && directives.wait ? 'ready' : 'written',
+  isExplicit: true
+})
+
+function addPhases(graph: Graph, main: Resource[], all: Resource[]): void {
+  const before = keysOf(main.filter(({ directives }) => directives.phase === 'before'))
+  const needed = reachableFrom(graph, before)
+  const runsPods = ({ id, object, directives }: Resource): boolean =>
+    directives.mode !== 'external' && (isWorkload(id) || podSpecsOf(object).length > 0)
+  addBarrier(
+    graph,
+    '#before',
+    before.map(ready),
+    main.filter((one) => runsPods(one) && !needed.has(one.key))
+  )
+
+  const after = main.filter(({ directives }) => directives.phase === 'after')
+  const later = dependentsOf(graph, keysOf(after))
+  addBarrier(
+    graph,
+    '#all-else',
+    all.filter(({ key }) => !later.has(key)).map((one) => settled(one, true)),
+    after
+  )
+}
+
+function addHooks(graph: Graph, pre: Resource[], main: Resource[], post: Resource[], waits: boolean): void {
+  for (const hooks of [pre, post]) {
+    for (const [index, hook] of hooks.entries())
+      addEdges(graph, hook.key, keysOf(hooks.slice(Math.max(0, index - 1), index)).map(ready))
+  }
+  const groundwork = main.filter(
+    ({ id, object }) =>
+      isKind(id, Kind.namespace, Kind.definition) || (!isWorkload(id) && object.metadata.labels?.[Label.scripts])
+  )
+  for (const { key } of pre)
+    addEdges(
+      graph,
+      key,
+      groundwork.map((one) => settled(one, false))
+    )
+  const needed = reachableFrom(graph, keysOf(pre))
+  addBarrier(
+    graph,
+    preHooks,
+    keysOf(pre).map(ready),
+    [...main, ...post].filter(({ key }) => !needed.has(key))
+  )
+
+  const later = dependentsOf(graph, [
+    ...keysOf(post),
+    ...keysOf(main.filter(({ directives }) => directives.phase === 'after'))
+  ])
+  addBarrier(
+    graph,
+    '#main',
+    main.filter(({ key }) => !later.has(key)).map((one) => settled(one, waits)),
+    post
+  )
+}
+
+/** The edges that users asked for. */
+export function explicitEdges(target: Target, waits: boolean, problems: Problem[]): Graph {
+  const graph = declaredEdges(target, problems)
+  const {
+    pre = [],
+    main = [],
+    post = []
+  } = Object.groupBy(target.resources, (one) => stageOf(one, target.occasion) ?? 'main')
+  addHooks(graph, inHookOrder(pre), main, inHookOrder(post), waits)
+  addPhases(graph, main, target.resources)
+  return graph
+}

@@ -1,0 +1,130 @@
+import { typesDefinedBy } from '../model/definition.ts'
+import { valueAt } from '../model/field-path.ts'
+import { groupKind, keyOf } from '../model/identity.ts'
+import { isKind, isWebhook, Kind, Tier, tierOf } from '../model/kinds.ts'
+import { isFields, isSubset } from '../model/object.ts'
+import { podTemplateOf } from '../model/pod-spec.ts'
+import { problemAt, Refusal, type Problem } from '../model/problem.ts'
+import { remembered } from '../model/remembered.ts'
+import type { Resource } from '../model/resource.ts'
+import { objectsUsedBy } from '../model/usage.ts'
+import { addEdges, explicitEdges, preHooks, reachableFrom } from './explicit-edges.ts'
+import type { Edge, Graph, Target } from './plan.ts'
+
+export const isBarrier = (key: string): boolean => key.startsWith('#')
+
+const written = (on: string): Edge => ({ on, until: 'written', isExplicit: false })
+
+function findCycle(graph: Graph): string[] | undefined {
+  const finished = new Set<string>()
+  const trail = new Set<string>()
+  const visit = (key: string): string[] | undefined => {
+    if (trail.has(key)) return [...trail].slice([...trail].indexOf(key))
+    if (finished.has(key)) return undefined
+    trail.add(key)
+    for (const { on } of graph.get(key) ?? []) {
+      const cycle = visit(on)
+      if (cycle) return cycle
+    }
+    trail.delete(key)
+    finished.add(key)
+    return undefined
+  }
+  return graph.keys().map(visit).find(Boolean)
+}
+
+function refuseCycle(graph: Graph, byKey: Map<string, Resource>): void {
+  const cycle = findCycle(graph)
+  if (!cycle) return
+  const members = cycle.flatMap((key) => byKey.get(key) ?? [])
+  const names = [...members, ...members.slice(0, 1)].map(({ id, declaredName }) => `${id.kind}/${declaredName}`)
+  const kinds = cycle.some(isBarrier) ? 'depends-on, reference, phase or hook' : 'depends-on or reference'
+  throw new Refusal([
+    problemAt(members[0]?.origin, `These wait for each other: ${names.join(' → ')}. Remove one ${kinds}.`)
+  ])
+}
+
+function backendsOf(services: Resource[], resources: Resource[]): Resource[] {
+  const selects = (service: Resource, { id, object }: Resource): boolean => {
+    const selector = valueAt(service.object, 'spec', 'selector')
+    const labels = podTemplateOf(object)?.metadata?.labels
+    return (
+      id.namespace === service.id.namespace && isFields(selector) && labels !== undefined && isSubset(selector, labels)
+    )
+  }
+  return resources.filter((resource) => services.some((service) => selects(service, resource)))
+}
+
+/** Each object after what it names. These yield where they would close a cycle. */
+function addUsageEdges(graph: Graph, resources: Resource[], byKey: Map<string, Resource>): void {
+  const definitions = new Map(
+    resources.flatMap(({ key, object }) => typesDefinedBy(object).map((type) => [groupKind(type), key] as const))
+  )
+  const firstWave = new Map<string, Set<string>>()
+  for (const resource of resources) {
+    const used = objectsUsedBy(resource.object).flatMap((id) => byKey.get(keyOf(id)) ?? [])
+    if (isWebhook(resource.id))
+      used.push(
+        ...backendsOf(
+          used.filter(({ id }) => isKind(id, Kind.service)),
+          resources
+        )
+      )
+    const edges = [...new Set(used)].map(({ key }) => written(key))
+    const definition = definitions.get(groupKind(resource.id))
+    if (definition) edges.push({ on: definition, until: 'ready', isExplicit: false })
+    // Only what a barrier holds back reaches far, and that part of the graph no longer changes.
+    const leadsBack = (on: string): boolean =>
+      (graph.get(on) ?? []).some((edge) =>
+        (isBarrier(edge.on)
+          ? remembered(firstWave, edge.on, () => reachableFrom(graph, [edge.on]))
+          : reachableFrom(graph, [edge.on])
+        ).has(resource.key)
+      )
+    addEdges(
+      graph,
+      resource.key,
+      edges.filter(({ on }) => on !== resource.key && !leadsBack(on))
+    )
+    if (firstWave.values().some((reached) => reached.has(resource.key))) firstWave.clear()
+  }
+}
+
+/** Each tier after the ones below, leaving out objects that wait explicitly, which would hold up unrelated ones. */
+function addTierBarriers(graph: Graph, resources: Resource[], byKey: Map<string, Resource>): void {
+  const ahead = reachableFrom(graph, [preHooks])
+  const isFree = new Map<string, boolean>()
+  const waitsForNothing = (key: string, tier: number): boolean =>
+    remembered(isFree, key, () =>
+      (graph.get(key) ?? []).every(({ on, isExplicit }) => {
+        const other = byKey.get(on)
+        if (ahead.has(on) && (on === preHooks || !isExplicit)) return true
+        return !isExplicit && other !== undefined && tierOf(other.id) <= tier && waitsForNothing(on, tierOf(other.id))
+      })
+    )
+  const members = resources.filter(({ key }) => !ahead.has(key))
+  const free = members.filter(
+    ({ key, id, directives }) => directives.mode !== 'external' && waitsForNothing(key, tierOf(id))
+  )
+  for (const tier of Object.values(Tier)) {
+    graph.set(
+      `#tier-${tier}`,
+      free.filter(({ id }) => tierOf(id) < tier).map(({ key }) => written(key))
+    )
+  }
+  for (const { key, id } of members) addEdges(graph, key, [written(`#tier-${tierOf(id)}`)])
+}
+
+export function buildGraph(target: Target, waits: boolean, problems: Problem[]): Graph {
+  const byKey = new Map(target.resources.map((resource) => [resource.key, resource]))
+  const graph = explicitEdges(target, waits, problems)
+  refuseCycle(graph, byKey)
+  addUsageEdges(graph, target.resources, byKey)
+  addTierBarriers(graph, target.resources, byKey)
+  return graph
+}
+
+/** The objects that one names in `depends-on` or a reference, or follows as a hook. */
+export function directDependencies(graph: Graph, key: string): string[] {
+  return (graph.get(key) ?? []).filter(({ on, isExplicit }) => isExplicit && !isBarrier(on)).map(({ on }) => on)
+}

@@ -1,0 +1,94 @@
+import { jobEnd } from '../health/job.ts'
+import { valueAt } from '../model/field-path.ts'
+import { keyOf } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { Refusal } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import type { Entry, History } from '../model/revision.ts'
+import { fingerprintOf } from './diff.ts'
+import { directDependencies } from './graph.ts'
+import { lastGood } from './history.ts'
+import { isRemoved, type Plan, type Target } from './plan.ts'
+
+/** Whether Helm may write and delete it, and a rollback restore it. */
+export function isRestorable(entry: Pick<Entry, 'apiVersion' | 'kind' | 'mode' | 'isHook' | 'generateName'>): boolean {
+  return (
+    entry.mode === 'owned' &&
+    !entry.isHook &&
+    !entry.generateName &&
+    !isKind(entry, Kind.job, Kind.definition, Kind.namespace)
+  )
+}
+
+export function entryFor({ id, declaredName, directives }: Resource): Entry {
+  const generateName = declaredName === id.name ? undefined : declaredName
+  return { ...id, mode: directives.mode, declared: true, generateName, isHook: directives.hook && true }
+}
+
+/** Lists every object before the first is written, so that a killed run loses track of nothing. */
+export function inventoryFor(plan: Plan, revision: number): Map<string, Entry> {
+  const { leftAlone, restores } = plan.target
+  const restored = restores?.data && new Set(restores.data.inventory.filter(({ declared }) => declared).map(keyOf))
+  const inventory = new Map<string, Entry>()
+  for (const [key, entry] of plan.inventory)
+    inventory.set(key, { ...entry, declared: leftAlone.has(key) && (restored?.has(key) ?? true) })
+  for (const { entry, action } of plan.removals) {
+    if (action === 'forget') inventory.delete(keyOf(entry))
+    else if (!inventory.has(keyOf(entry))) inventory.set(keyOf(entry), entry)
+  }
+  for (const { resource, action, change, hash, live } of plan.steps) {
+    const known = inventory.get(resource.key)
+    const after = directDependencies(plan.graph, resource.key)
+    const isSettled = action === 'none'
+    inventory.set(resource.key, {
+      ...known,
+      ...entryFor(resource),
+      claimUid: undefined,
+      after: after.length > 0 ? after : undefined,
+      createdIn: change === 'created' ? revision : known?.createdIn,
+      hash: isSettled ? hash : undefined,
+      fingerprint: isSettled && live ? fingerprintOf(live) : undefined
+    })
+  }
+  return inventory
+}
+
+/** False for a run that would only repeat the `deployed` revision. */
+export function needsRevision(plan: Plan, waits: boolean): boolean {
+  const latest = plan.history.at(-1)
+  const isClean = plan.history.every(
+    (revision) => (revision.status === 'deployed') === (revision === latest) && !revision.status.startsWith('pending')
+  )
+  if (!latest?.data || !isClean || plan.target.occasion === 'delete') return true
+  if (plan.steps.some(({ action, isProvisional }) => action !== 'none' || isProvisional)) return true
+  // The result of a Job that is still running has to be stored.
+  if (
+    waits &&
+    plan.steps.some(({ jobHash, live }) => jobHash && live && !jobEnd(live) && !valueAt(live, 'spec', 'suspend'))
+  )
+    return true
+  if (plan.removes && plan.removals.some((removal) => isRemoved(removal) || removal.action === 'keep')) return true
+  const shape = (entries: Iterable<Entry>): string =>
+    [...entries]
+      .filter(({ declared }) => declared)
+      .map((entry) => `${keyOf(entry)} ${entry.mode}`)
+      .sort()
+      .join()
+  const hooks = (revision: Pick<Target, 'hooks'>): string => revision.hooks.map(({ manifest }) => manifest).join()
+  return (
+    shape(inventoryFor(plan, latest.number).values()) !== shape(latest.data.inventory) ||
+    hooks(plan.target) !== hooks(latest)
+  )
+}
+
+/** A wrong path or release name would otherwise prune the whole release. */
+export function checkOverlap(resources: Resource[], history: History, inventory: Map<string, Entry>): void {
+  const good = lastGood(history)
+  const identity = (entry: Entry): string => keyOf({ ...entry, name: entry.generateName ?? entry.name })
+  const current = [...inventory.values(), ...(good?.data?.inventory ?? [])].filter(({ declared }) => declared)
+  const known = new Set(current.map(identity))
+  if (!good || known.size === 0 || resources.some((resource) => known.has(identity(entryFor(resource))))) return
+  throw new Refusal(
+    `These manifests share no object with revision ${good.number}, so everything in it would be deleted. Check the release name and the paths, or set allow-data-loss: true.`
+  )
+}

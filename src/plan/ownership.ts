@@ -1,0 +1,49 @@
+import type { ReleaseId } from '../model/identity.ts'
+import { annotationOf, type KubeObject } from '../model/object.ts'
+import { Refusal } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import { Annotation, isOwnedBy, ownerOf } from '../model/tags.ts'
+
+export interface Claimant {
+  release: ReleaseId
+  mayAdopt: boolean
+  isPreview: boolean
+}
+
+/** Helm does not tag the hooks that it creates. */
+export function isHelmsHook(live: KubeObject): boolean {
+  return ownerOf(live) === undefined && annotationOf(live, Annotation.hook) !== undefined
+}
+
+/** Whether a resource only lends fields to an object that is someone else's. */
+export function isPatched(
+  { directives: { mode } }: Resource,
+  live: KubeObject | undefined,
+  release: ReleaseId
+): boolean {
+  return mode === 'patch' || (mode === 'create-or-patch' && live !== undefined && !isOwnedBy(live, release))
+}
+
+/** Refuses to write an object that is not ours to write. */
+export function checkOwnership(resource: Resource, live: KubeObject, isInHistory: boolean, claimant: Claimant): void {
+  const { mode, hook } = resource.directives
+  if (mode === 'external' || mode === 'create-only' || isOwnedBy(live, claimant.release)) return
+  const owner = ownerOf(live)
+  const belongs = `It belongs to release ${owner?.name} in namespace ${owner?.namespace}.`
+  if (mode !== 'owned') {
+    if (owner && claimant.isPreview) throw new Refusal(`${belongs} A preview never changes another release.`)
+    return
+  }
+  if (owner) throw new Refusal(`${belongs} Rename it, or remove it from that release first.`)
+  if (hook && isInHistory && isHelmsHook(live)) return
+  const controller = live.metadata.ownerReferences?.find((reference) => reference.controller)
+  if (controller)
+    throw new Refusal(
+      `It is controlled by ${controller.kind}/${controller.name}. Rename it, or use kube-release/mode: patch.`
+    )
+  if (!claimant.mayAdopt) {
+    throw new Refusal(
+      'It exists, and no release owns it. Set adopt: true to take it over, or give it a kube-release/mode.'
+    )
+  }
+}

@@ -1,0 +1,25 @@
+import { hashOf } from '../model/json.ts'
+
+const longestRelease = 53
+
+/**
+ * Valid for a release and for a namespace. Where the base has to be cut or loses its dots,
+ * a hash of it keeps two bases apart.
+ */
+export function previewName(base: string, pullRequest: number): string {
+  const suffix = `-pr-${pullRequest}`
+  if (!base.includes('.') && base.length + suffix.length <= longestRelease) return base + suffix
+  const hash = `-${hashOf(base).slice(0, 8)}`
+  return (
+    base
+      .replaceAll('.', '-')
+      .slice(0, longestRelease - suffix.length - hash.length)
+      .replace(/-+$/, '') +
+    hash +
+    suffix
+  )
+}
+
+export function previewEnvironment(environment: string, pullRequest: number): string {
+  return `${environment}-pr-${pullRequest}`
+}

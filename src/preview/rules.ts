@@ -1,0 +1,57 @@
+import type { ReleaseId } from '../model/identity.ts'
+import { problemAt, Refusal, type Problem } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import type { History, Preview } from '../model/revision.ts'
+import { formatDuration } from '../model/wording.ts'
+
+/** Undefined where GitHub does not say. */
+export type PullRequestState = 'open' | 'closed' | undefined
+
+export interface PullRequest {
+  number: number
+  /** As the event tells it, which may be out of date. */
+  isClosed: boolean
+  isFork: boolean
+}
+
+export function checkFork(pullRequest: PullRequest, event: string | undefined, isAllowed: boolean): void {
+  if (!pullRequest.isFork || event !== 'pull_request_target' || isAllowed) return
+  throw new Refusal(
+    `Pull request ${pullRequest.number} comes from a fork, and this run holds the repository's secrets. Its manifests could read them from the cluster. Set allow-fork-preview: true once a person has approved the run.`
+  )
+}
+
+export const forkHasNoCredentials =
+  "This pull request comes from a fork, and GitHub gives a fork's runs no secrets, so there is no way to reach the cluster. Push the branch to this repository to deploy it."
+
+/** A preview must not mistake a release of the same name for its own, least of all at teardown. */
+export function checkIsOwnPreview(history: History, preview: Preview, release: ReleaseId): void {
+  const owner = history.findLast(({ data }) => data)?.data?.preview
+  const isOwn =
+    owner?.pullRequest === preview.pullRequest && owner.repository.toLowerCase() === preview.repository.toLowerCase()
+  if (history.length === 0 || isOwn) return
+  const what = owner ? `a preview of ${owner.repository}` : 'not a preview'
+  throw new Refusal(
+    `Release ${release.name} already exists in namespace ${release.namespace}, and is ${what}. Choose another release name.`
+  )
+}
+
+export function strayObjects(resources: Resource[], release: ReleaseId): Problem[] {
+  return resources
+    .filter(({ id }) => id.namespace !== release.namespace)
+    .map(({ id, declaredName, origin }) => {
+      const why = id.namespace
+        ? `is in namespace ${id.namespace}. Remove its metadata.namespace`
+        : 'belongs to the whole cluster. Deploy it in a release of its own'
+      return problemAt(origin, `${id.kind}/${declaredName} ${why}: a preview stays inside its namespace.`, [
+        'metadata',
+        'namespace'
+      ])
+    })
+}
+
+/** Why a preview goes, or undefined if it stays. One whose state cannot be learned stays, unless its time is up. */
+export function sweepReason(state: PullRequestState, idleMs: number, ttlMs: number | undefined): string | undefined {
+  if (state === 'closed') return 'its pull request is closed'
+  return ttlMs !== undefined && idleMs > ttlMs ? `it was last deployed ${formatDuration(idleMs)} ago` : undefined
+}
