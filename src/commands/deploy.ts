@@ -1,0 +1,30 @@
+import { Discovery } from '../cluster/discovery.ts'
+import { resultOf, type Result } from '../model/outcome.ts'
+import { problemsOf, Refusal } from '../model/problem.ts'
+import { newerRunThan } from '../plan/history.ts'
+import type { Session } from '../release/session.ts'
+import { describeRun } from '../release/turn.ts'
+import { changeRelease, type Goal } from './lifecycle/change.ts'
+import { desiredTarget } from './targets/desired.ts'
+import { readManifestsInput } from './targets/reading.ts'
+
+export async function deploy(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
+  const read = await readManifestsInput(session)
+  const discovery = new Discovery(session.cluster)
+  // Asked now, so that the answers arrive together with the history. A failure shows when they are used.
+  for (const { object } of new Map(read.manifests.map((one) => [one.object.apiVersion, one])).values())
+    discovery.exact(object).catch(() => undefined)
+
+  const target: Goal['target'] = async (current, state, history) => {
+    const newer = session.settings.dryRun ? undefined : newerRunThan(session.run, history)
+    if (!newer) return desiredTarget(current, state, history, read)
+    const remark = `A newer run has already deployed: ${describeRun(newer)}. Re-run this job to deploy this commit all the same.`
+    return resultOf('skipped', { revision: history.at(-1)?.number, remarks: [remark] })
+  }
+  return changeRelease(session, { target, reconsider, isDoomed: read.problems.length > 0 }, discovery).catch(
+    (error: unknown) => {
+      // Whatever else went wrong, what is known to be wrong with the files is still said.
+      throw read.problems.length > 0 ? new Refusal([...new Set([...read.problems, ...problemsOf(error)])]) : error
+    }
+  )
+}

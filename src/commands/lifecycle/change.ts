@@ -1,0 +1,117 @@
+import { Discovery } from '../../cluster/discovery.ts'
+import { resultOf, type Result } from '../../model/outcome.ts'
+import type { History } from '../../model/revision.ts'
+import { count } from '../../model/wording.ts'
+import { checkGate, digestOf } from '../../plan/digest.ts'
+import { checkManaged } from '../../plan/history.ts'
+import { needsRevision } from '../../plan/inventory.ts'
+import { isRemoved, type Plan, type Target } from '../../plan/plan.ts'
+import { stepResult } from '../../plan/results.ts'
+import { LiveState } from '../../preflight/live-state.ts'
+import { makePlan } from '../../preflight/make-plan.ts'
+import { checkIsOwnPreview } from '../../preview/rules.ts'
+import type { ReleaseRecord } from '../../release/record.ts'
+import { warn, type Session } from '../../release/session.ts'
+import { readHistory } from '../../release/store.ts'
+import { describeRun, isLocked, waitForTurn } from '../../release/turn.ts'
+import { createNamespace, previewNamespace } from '../../rollout/namespace.ts'
+import { confirm, converge, describeFailure, pendingRemovals } from './converge.ts'
+import { dismantle } from './dismantle.ts'
+import { closeRevision, openRevision, type Tenure } from './tenure.ts'
+import { notUndone, undoAndClose } from './undo.ts'
+
+/** What sets deploy, rollback and uninstall apart. */
+export interface Goal {
+  /** A result instead of a target ends the command there. */
+  target: (session: Session, state: LiveState, history: History) => Promise<Target | Result>
+  /** Asked under the lock. A result calls the change off. */
+  reconsider?: () => Promise<Result | undefined>
+  /** The plan will be refused anyway, so there is no need to queue for the lock. */
+  isDoomed?: boolean
+}
+
+function describePlan(session: Session, plan: Plan, planDigest: string, latest: ReleaseRecord | undefined): Result {
+  if (latest && isLocked(latest.secret)) {
+    warn(
+      session,
+      `${describeRun(latest.data?.run)} holds revision ${latest.number}, so this plan may soon be out of date.`
+    )
+  }
+  const steps = plan.steps.map((step) => stepResult(step, step.unchecked ? 'unchecked' : 'planned'))
+  const { restores } = plan.target
+  const remarks = [
+    ...(plan.createsNamespace ? [`The namespace ${session.release.namespace} would be created.`] : []),
+    ...(restores ? [`This would restore revision ${restores.number}.`, ...notUndone(session, plan)] : [])
+  ]
+  return resultOf('planned', {
+    revision: latest?.number,
+    planDigest,
+    resources: [...steps, ...pendingRemovals(session, plan)],
+    remarks
+  })
+}
+
+async function execute(session: Session, plan: Plan, state: LiveState, tenure: Tenure): Promise<Result> {
+  const { occasion, restores } = plan.target
+  if (occasion === 'delete') {
+    session.tell({ type: 'phase', text: `Removing ${count(plan.removals.filter(isRemoved).length, 'object')}` })
+    return dismantle(session, plan, state, tenure)
+  }
+  const what = restores ? `Restoring revision ${restores.number} as` : 'Deploying'
+  session.tell({ type: 'phase', text: `${what} revision ${tenure.lock.number}` })
+  const result = await converge(session, plan, state, tenure)
+  if (!result.succeeded) {
+    tenure.ledger.fail(describeFailure(result))
+    return undoAndClose(session, tenure, result)
+  }
+  await closeRevision(session, tenure)
+  if (restores)
+    result.remarks.push([`Rolled back to revision ${restores.number}.`, ...notUndone(session, plan)].join(' '))
+  return result
+}
+
+/** The one path for every change: plan on revision N, take N+1 as the lock, execute. If N has moved, plan again. */
+export async function changeRelease(
+  first: Session,
+  goal: Goal,
+  discovery = new Discovery(first.cluster)
+): Promise<Result> {
+  const { settings, release, preview } = first
+  for (let session = first; ;) {
+    const turn =
+      settings.dryRun || goal.isDoomed ? { session, history: await readHistory(session) } : await waitForTurn(session)
+    const { history } = turn
+    const latest = history.at(-1)
+    session = turn.session
+    if (preview) checkIsOwnPreview(history, preview, release)
+    checkManaged(history, release, settings.adopt)
+
+    // The run before may have added types.
+    const state = new LiveState(session, session === first ? discovery : undefined)
+    const target = await goal.target(session, state, history)
+    if ('status' in target) return target
+    const plan = await makePlan(session, state, target, history)
+    if (target.occasion === 'delete') plan.removals.push(...(await previewNamespace(session, plan.removals)))
+    const digest = (): string => digestOf(plan, session.cluster.connection.identity, release)
+    if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, digest())
+    if (settings.dryRun) return describePlan(session, plan, digest(), latest)
+    if (latest && !needsRevision(plan, settings.wait)) return confirm(session, plan, state, latest)
+
+    const locking = session
+    const tenure = await openRevision(session, plan, history, async () =>
+      plan.createsNamespace ? createNamespace(locking, plan) : undefined
+    )
+    if (!tenure) {
+      session = { ...session }
+      continue
+    }
+    try {
+      const calledOff = await goal.reconsider?.()
+      if (!calledOff) return await execute(session, plan, state, tenure)
+      await tenure.lock.discard()
+      return calledOff
+    } finally {
+      tenure.lock.stop()
+    }
+  }
+}

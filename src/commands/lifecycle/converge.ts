@@ -1,0 +1,155 @@
+import { keyOf } from '../../model/identity.ts'
+import { isKind, Kind } from '../../model/kinds.ts'
+import { resultOf, type ResourceResult, type Result } from '../../model/outcome.ts'
+import { messageOf, problemsOf } from '../../model/problem.ts'
+import type { Entry } from '../../model/revision.ts'
+import { count, listSome } from '../../model/wording.ts'
+import { isLaterRun } from '../../plan/history.ts'
+import { isDeletedAfter } from '../../plan/hooks.ts'
+import { isRemoved, type Plan, type Removal } from '../../plan/plan.ts'
+import { removalResult } from '../../plan/results.ts'
+import type { LiveState } from '../../preflight/live-state.ts'
+import type { ReleaseRecord } from '../../release/record.ts'
+import { forClosing, note, warn, type Session } from '../../release/session.ts'
+import { confirmRecord } from '../../release/store.ts'
+import { isTtlWithheld, restoreTtl } from '../../rollout/job-keeper.ts'
+import { Ledger } from '../../rollout/ledger.ts'
+import { Observer } from '../../rollout/observer.ts'
+import { remove } from '../../rollout/removal.ts'
+import { Rollout } from '../../rollout/rollout.ts'
+import { surveyAgain, underLock, type Tenure } from './tenure.ts'
+
+/** A mistake in the closing text is no reason to fail a deploy that works. */
+function closingTexts(session: Session, { target }: Plan, rollout: Rollout): Pick<Result, 'notes' | 'url'> {
+  const resolve = (input: string, text: string | undefined): string | undefined => {
+    try {
+      return text ? rollout.resolve(text) : undefined
+    } catch (error) {
+      warn(session, `Input ${input}: ${messageOf(error)}`)
+      return undefined
+    }
+  }
+  return { notes: resolve('notes', target.notes), url: resolve('url', target.url) ?? rollout.summary().url }
+}
+
+/** The removals of a run that deletes nothing, or has not deleted yet. */
+export function pendingRemovals(session: Session, { removals, removes }: Plan): ResourceResult[] {
+  const why = session.settings.prune ? 'left for the next run that waits' : 'prune is off'
+  const due = removals.filter(isRemoved)
+  if (!removes && due.length > 0) {
+    const names = listSome(due.map(({ entry }) => `${entry.kind}/${entry.name}`))
+    session.tell({
+      type: 'notice',
+      text: `${count(due.length, 'object')} left the manifests but not the cluster (${why}): ${names}.`
+    })
+  }
+  return removals.flatMap((removal) => removalResult(removal, removes ? 'planned' : 'left', removes ? undefined : why))
+}
+
+/** Deletes what left the manifests, and the hooks that ask for it. What stays is a warning, never a failure. */
+async function prune(
+  session: Session,
+  plan: Plan,
+  state: LiveState,
+  observer: Observer,
+  { ledger }: Tenure
+): Promise<ResourceResult[]> {
+  const entryOf = (key: string): Entry | [] => ledger.inventory.get(key) ?? []
+  const hooks = plan.steps
+    .filter(({ resource }) => isDeletedAfter(resource, 'succeeded'))
+    .flatMap(({ resource }) => entryOf(resource.key))
+  const due = plan.removes ? plan.removals.filter(isRemoved).map(({ entry }) => entry) : []
+  const kept: Removal[] = plan.removes ? plan.removals.filter((removal) => !isRemoved(removal)) : []
+  try {
+    if (due.length > 0) session.tell({ type: 'phase', text: `Pruning ${count(due.length, 'object')}` })
+    // Minutes may have passed since the plan, and an object may have changed hands.
+    const surveyed = await surveyAgain(session, state, ledger.inventory, [...due, ...hooks], { isUninstall: false })
+    const decided = new Map([...kept, ...surveyed].map((removal) => [keyOf(removal.entry), removal]))
+    const { resources, leftovers } = await remove(session, observer, [...decided.values()], ledger.inventory)
+    for (const { message } of leftovers) warn(session, `${message}. The next run tries again.`)
+    const hookKeys = new Set(hooks.map(keyOf))
+    return [
+      ...resources.filter((resource) => !hookKeys.has(keyOf(resource))),
+      ...(plan.removes ? [] : pendingRemovals(session, plan))
+    ]
+  } catch (error) {
+    warn(session, `Pruning was left to the next run: ${messageOf(error)}`)
+    return plan.removals.flatMap((removal) => removalResult(removal, 'left', 'left for the next run'))
+  }
+}
+
+async function deleteFailedHooks(
+  session: Session,
+  state: LiveState,
+  observer: Observer,
+  rollout: Rollout,
+  { ledger, lock }: Tenure
+): Promise<void> {
+  const failed = [...rollout.courses].filter(
+    ([, course]) => course.state === 'failed' && isDeletedAfter(course.step.resource, 'failed')
+  )
+  if (failed.length === 0) return
+  const closing = underLock(forClosing(session), lock)
+  const entries = failed.flatMap(([key]) => ledger.inventory.get(key) ?? [])
+  await remove(
+    closing,
+    observer,
+    await surveyAgain(closing, state, ledger.inventory, entries, { isUninstall: false }),
+    ledger.inventory
+  )
+}
+
+export function describeFailure({ failures, problems }: Result): string {
+  return `Failed: ${failures[0]?.headline ?? problems[0]?.message ?? 'unknown cause'}`
+}
+
+/** Applies a plan, waits, records success and prunes. The revision stays open for the caller to undo or close. */
+export async function converge(outer: Session, plan: Plan, state: LiveState, tenure: Tenure): Promise<Result> {
+  const { lock, ledger } = tenure
+  const session = underLock(outer, lock)
+  using observer = new Observer(session)
+  const rollout = new Rollout({ session, plan, state, observer, ledger, lock })
+  const common = (): Partial<Result> => ({ revision: lock.number, ...rollout.summary() })
+  try {
+    if (!(await rollout.run(plan.steps))) {
+      const explanation = await rollout.explain()
+      await deleteFailedHooks(outer, state, observer, rollout, tenure).catch((error: unknown) =>
+        warn(session, messageOf(error))
+      )
+      return resultOf('failed', { ...common(), ...explanation })
+    }
+    const texts = closingTexts(session, plan, rollout)
+    await lock.checkNotOvertaken(forClosing(outer))
+    ledger.succeed(plan, texts.notes ?? '')
+    await lock.save(ledger.revision)
+    const result = resultOf(plan.target.restores ? 'rolled-back' : 'deployed', { ...common(), ...texts })
+    result.resources.push(...(await prune(session, plan, state, observer, tenure)))
+    return result
+  } catch (error) {
+    return resultOf('failed', { ...common(), problems: problemsOf(error) })
+  }
+}
+
+/** A run with nothing to change writes no revision, but green must still mean that it works. */
+export async function confirm(session: Session, plan: Plan, state: LiveState, current: ReleaseRecord): Promise<Result> {
+  note(session, `Nothing differs from revision ${current.number}.`)
+  using observer = new Observer(session)
+  const rollout = new Rollout({ session, plan, state, observer, ledger: new Ledger(session, current) })
+  const isHealthy = await rollout.run(plan.steps)
+  const common = { revision: current.number, ...rollout.summary() }
+  if (!isHealthy) return resultOf('failed', { ...common, ...(await rollout.explain()) })
+
+  // A preview's idle time counts from its last run, changed or not.
+  if (session.preview ?? isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {}))
+    await confirmRecord(session, current)
+  for (const { step, latest } of rollout.courses.values()) {
+    const isRecorded = plan.inventory.get(step.resource.key)?.job?.state === 'complete'
+    if (latest && isKind(latest, Kind.job) && isRecorded && isTtlWithheld(step, latest))
+      await restoreTtl(session, step, latest)
+  }
+  return resultOf('unchanged', {
+    ...common,
+    ...closingTexts(session, plan, rollout),
+    resources: [...common.resources, ...pendingRemovals(session, plan)]
+  })
+}

@@ -1,0 +1,87 @@
+import { keyOf, namespaceId } from '../../model/identity.ts'
+import { resultOf, type ResourceResult, type Result } from '../../model/outcome.ts'
+import { problemsOf } from '../../model/problem.ts'
+import { stageOf } from '../../plan/hooks.ts'
+import type { Plan, Removal, Step } from '../../plan/plan.ts'
+import type { LiveState } from '../../preflight/live-state.ts'
+import { forClosing, warn, type Session } from '../../release/session.ts'
+import { deleteRecords } from '../../release/store.ts'
+import { namespaceAddress } from '../../rollout/namespace.ts'
+import { Observer } from '../../rollout/observer.ts'
+import { remove, type Removed } from '../../rollout/removal.ts'
+import { Rollout } from '../../rollout/rollout.ts'
+import { describeFailure } from './converge.ts'
+import { closeRevision, surveyAgain, underLock, type Tenure } from './tenure.ts'
+
+/** The history goes last, so that a killed uninstall can be run again. */
+async function dropHistory(
+  session: Session,
+  { lock, ledger, earlier }: Tenure,
+  home: Removal | undefined
+): Promise<void> {
+  const closing = underLock(forClosing(session), lock)
+  // Asked for under the lock, so that no deploy can start in a namespace that is about to go.
+  if (home) await closing.cluster.delete(namespaceAddress(session), home.live?.metadata.uid, 'Background')
+  await deleteRecords(home ? forClosing(session) : closing, earlier)
+  if (home ?? ledger.inventory.size === 0) return lock.discard()
+  ledger.markUninstalled()
+  await lock.release(ledger.revision)
+}
+
+export async function removeNamespace(session: Session, home: Removal): Promise<ResourceResult[]> {
+  using observer = new Observer(session)
+  const { resources, leftovers } = await remove(session, observer, [home], new Map())
+  for (const { message } of leftovers) warn(session, `${message}.`)
+  return resources
+}
+
+/** Carries out an uninstall, and closes its revision. */
+export async function dismantle(outer: Session, plan: Plan, state: LiveState, tenure: Tenure): Promise<Result> {
+  const { lock, ledger } = tenure
+  const session = underLock(outer, lock)
+  using observer = new Observer(session)
+  const rollout = new Rollout({ session, plan, state, observer, ledger, lock })
+  const result = resultOf('uninstalled')
+  const take = ({ resources, leftovers }: Removed): boolean => {
+    result.resources.push(...resources)
+    result.problems.push(...leftovers)
+    return leftovers.length === 0
+  }
+  const runHooks = async (stage: 'pre' | 'post'): Promise<boolean> => {
+    const isDone = await rollout.run(plan.steps.filter(({ resource }: Step) => stageOf(resource, 'delete') === stage))
+    if (!isDone) Object.assign(result, await rollout.explain())
+    return isDone
+  }
+  const removeHooks = async (): Promise<boolean> => {
+    const hooks = plan.steps.flatMap(({ resource }) => ledger.inventory.get(resource.key) ?? [])
+    return take(
+      await remove(
+        session,
+        observer,
+        await surveyAgain(session, state, new Map(), hooks, { isUninstall: true }),
+        ledger.inventory
+      )
+    )
+  }
+  const homeKey = keyOf(namespaceId(session.release.namespace))
+  const home = plan.removals.find(({ entry, action }) => keyOf(entry) === homeKey && action === 'delete')
+  try {
+    const rest = plan.removals.filter((removal) => removal !== home)
+    const isDone =
+      (await runHooks('pre')) &&
+      take(await remove(session, observer, rest, ledger.inventory)) &&
+      (await runHooks('post')) &&
+      (await removeHooks())
+    result.jobs = rollout.summary().jobs
+    if (isDone) {
+      await dropHistory(outer, tenure, home)
+      if (home) result.resources.push(...(await removeNamespace(outer, home)))
+      return result
+    }
+  } catch (error) {
+    result.problems.push(...problemsOf(error))
+  }
+  ledger.fail(`Uninstall ${describeFailure(result).replace('F', 'f')}`)
+  await closeRevision(outer, tenure)
+  return { ...result, status: 'failed', succeeded: false, revision: lock.number }
+}

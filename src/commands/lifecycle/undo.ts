@@ -1,0 +1,160 @@
+import { displayName, keyOf } from '../../model/identity.ts'
+import { isKind, isWorkload, Kind } from '../../model/kinds.ts'
+import type { KubeObject } from '../../model/object.ts'
+import { resultOf, type ResourceResult, type Result } from '../../model/outcome.ts'
+import { problemsOf } from '../../model/problem.ts'
+import type { Entry, Revision } from '../../model/revision.ts'
+import { count, formatDuration, listSome } from '../../model/wording.ts'
+import { spareContainers } from '../../plan/deletion-rule.ts'
+import { lastGood } from '../../plan/history.ts'
+import { neededBy } from '../../plan/in-use.ts'
+import type { Plan, Removal } from '../../plan/plan.ts'
+import { LiveState } from '../../preflight/live-state.ts'
+import { makePlan } from '../../preflight/make-plan.ts'
+import { warn, withTimeout, type Session } from '../../release/session.ts'
+import { Observer } from '../../rollout/observer.ts'
+import { remove } from '../../rollout/removal.ts'
+import { restoredTarget } from '../targets/stored.ts'
+import { converge, describeFailure } from './converge.ts'
+import { closeRevision, openRevision, surveyAgain, underLock, type Tenure } from './tenure.ts'
+
+/** What a rollback leaves as it is. */
+export function notUndone(session: Session, { target, inventory }: Plan): string[] {
+  const then = new Map(target.restores?.data?.inventory.map((entry) => [keyOf(entry), entry]))
+  const hasChanged = (entry: Entry): boolean => {
+    const before = then.get(keyOf(entry))
+    return isKind(entry, Kind.job)
+      ? entry.job?.uid !== before?.job?.uid
+      : entry.hash !== undefined && entry.hash !== '' && entry.hash !== before?.hash
+  }
+  const restored = new Set(target.resources.map(({ key }) => key))
+  const isLeft = (key: string): boolean => target.leftAlone.has(key) && !restored.has(key)
+  const changed = [...inventory.values()].filter(
+    (entry) => isLeft(keyOf(entry)) && entry.mode !== 'external' && hasChanged(entry)
+  )
+  const names = (entries: Entry[]): string => listSome(entries.map((entry) => displayName(entry, session.release)))
+  const jobs = changed.filter((entry) => entry.job?.state === 'complete')
+  const others = changed.filter((entry) => !isKind(entry, Kind.job))
+  return [
+    ...(jobs.length > 0
+      ? [`${names(jobs)} had already completed and ${jobs.length > 1 ? 'were' : 'was'} not undone.`]
+      : []),
+    ...(others.length > 0
+      ? [`Not rolled back, and left as ${others.length > 1 ? 'they are' : 'it is'}: ${names(others)}.`]
+      : [])
+  ]
+}
+
+async function spareWhatIsUsed(session: Session, removals: Removal[], others: Entry[]): Promise<Removal[]> {
+  const state = new LiveState(session)
+  const workloads = others.filter((entry) => isWorkload(entry) || entry.apiVersion.includes('.'))
+  state.expect(workloads)
+  const read = async (entry: Entry): Promise<KubeObject | undefined> => {
+    const type = await state.discovery.anyVersion(entry)
+    return type && state.get(type, entry)
+  }
+  const kept = removals.flatMap(({ action, live }) => (action === 'delete' ? [] : (live ?? [])))
+  const survivors = [...(await Promise.all(workloads.map(read))).flatMap((live) => live ?? []), ...kept]
+  const needed = neededBy(
+    survivors,
+    removals.flatMap(({ action, live }) => (action === 'delete' && live ? live : []))
+  )
+  const spared = removals.map((removal): Removal => {
+    const user = needed.get(keyOf(removal.entry))
+    return user ? { ...removal, action: 'protect', reason: `${user.kind}/${user.metadata.name} now uses it` } : removal
+  })
+  return spareContainers(spared, others, { release: session.release, isUninstall: false, allowDataLoss: false })
+}
+
+/** Deletes what one revision created, and nothing else. It needs only the record, so the post step can do it too. */
+async function cleanUp(outer: Session, { lock, ledger }: Tenure): Promise<Result> {
+  const session = underLock(withTimeout({ ...outer, settings: { ...outer.settings, wait: true } }), lock)
+  const { created = [], others = [] } = Object.groupBy(ledger.inventory.values(), ({ createdIn }) =>
+    createdIn === lock.number ? 'created' : 'others'
+  )
+  session.tell({ type: 'phase', text: 'Cleaning up' })
+  // A claim from an earlier life of the StatefulSet is not this run's.
+  const takesClaim = (claim: KubeObject, set: KubeObject): boolean =>
+    (claim.metadata.creationTimestamp ?? '') >= (set.metadata.creationTimestamp ?? '')
+  const surveyed = await surveyAgain(session, undefined, ledger.inventory, created, { isUninstall: false, takesClaim })
+  const removals = await spareWhatIsUsed(session, surveyed, others)
+  using observer = new Observer(session)
+  const { resources, leftovers } = await remove(session, observer, removals, ledger.inventory)
+  for (const { message } of leftovers) warn(session, `${message}.`)
+  const deleted = resources.filter(({ state }) => state === 'gone').length
+  return resultOf('failed', {
+    resources,
+    remarks: [
+      deleted > 0 ? `Cleaned up the ${count(deleted, 'object')} that this run created.` : 'The cleanup deleted nothing.'
+    ]
+  })
+}
+
+async function rollBack(outer: Session, failed: Tenure, good: Revision): Promise<Result> {
+  const started = performance.now()
+  const session = withTimeout({ ...outer, settings: { ...outer.settings, wait: true, prune: true } })
+  session.tell({ type: 'phase', text: `Rolling back to revision ${good.number}` })
+  // Still pending: the failed revision keeps the lock until the rollback has its own.
+  await failed.lock.save({ ...failed.ledger.revision, status: failed.lock.record.status })
+  const history = [...failed.earlier, failed.lock.record]
+  const state = new LiveState(session)
+  const mayDelete = ({ createdIn = 0 }: Entry): boolean => createdIn > good.number
+  const plan = await makePlan(session, state, await restoredTarget(session, state, history, good, mayDelete), history)
+  const tenure = await openRevision(session, plan, history, () => Promise.resolve(failed.lock.stop()))
+  if (!tenure) throw new Error('Another run has taken the release.')
+  try {
+    await failed.lock.release(failed.ledger.revision)
+    tenure.earlier = [...failed.earlier, failed.lock.record]
+    const result = await converge(session, plan, state, tenure)
+    if (!result.succeeded) tenure.ledger.fail(describeFailure(result))
+    const verdict = result.succeeded
+      ? `Rolled back to revision ${good.number} in ${formatDuration(performance.now() - started)}.`
+      : `The rollback to revision ${good.number} failed too.`
+    return { ...result, remarks: [...result.remarks, [verdict, ...notUndone(session, plan)].join(' ')] }
+  } finally {
+    await closeRevision(session, tenure)
+  }
+}
+
+/** The failed run's own list, corrected by what the undo deleted or kept. */
+function afterUndo(attempted: ResourceResult[], undone: ResourceResult[]): ResourceResult[] {
+  const byKey = new Map(attempted.map((resource) => [keyOf(resource), resource]))
+  for (const resource of undone) {
+    const before = byKey.get(keyOf(resource))
+    if (resource.change === 'deleted' || resource.change === 'kept') byKey.set(keyOf(resource), resource)
+    else if (before && resource.change !== 'unchanged') before.details.push('rolled back')
+  }
+  return [...byKey.values()]
+}
+
+export const wantsUndo = ({ settings }: Session): boolean =>
+  settings.command === 'deploy' && (settings.cleanupOnFail || settings.rollbackOnFailure)
+
+/** Does what `cleanup-on-fail` or `rollback-on-failure` ask for, and closes the failed revision. */
+export async function undoAndClose(session: Session, tenure: Tenure, failure: Result): Promise<Result> {
+  const good = session.settings.rollbackOnFailure ? lastGood(tenure.earlier) : undefined
+  const isPossible = wantsUndo(session) && !session.cancel.aborted && !tenure.lock.lost.aborted
+  const undoing = !isPossible ? undefined : good ? rollBack(session, tenure, good) : cleanUp(session, tenure)
+  const undone = await undoing?.catch((error: unknown) =>
+    resultOf('failed', {
+      problems: problemsOf(error).map((problem) => ({
+        ...problem,
+        message: `The ${good ? 'rollback' : 'cleanup'} failed: ${problem.message}`
+      }))
+    })
+  )
+  if (tenure.lock.isHeld) await closeRevision(session, tenure)
+  if (!undone) return failure
+  return {
+    ...failure,
+    status: undone.status,
+    revision: undone.revision ?? failure.revision,
+    resources: afterUndo(failure.resources, undone.resources),
+    problems: [...failure.problems, ...undone.problems],
+    failures: [
+      ...failure.failures,
+      ...undone.failures.map((one) => ({ ...one, headline: `During the rollback, ${one.headline}` }))
+    ],
+    remarks: [...failure.remarks, ...undone.remarks]
+  }
+}

@@ -1,0 +1,33 @@
+import { resultOf, type Result } from '../model/outcome.ts'
+import { checkFork, type PullRequest, type PullRequestState } from '../preview/rules.ts'
+import { note, withTimeout, type Session } from '../release/session.ts'
+import { deploy } from './deploy.ts'
+import { uninstall } from './uninstall.ts'
+
+export type AskState = (pullRequest: number) => Promise<PullRequestState>
+
+/** Events arrive out of order, so the pull request's state now decides, and is asked for again under the lock. */
+export async function deployPreview(
+  session: Session,
+  pullRequest: PullRequest,
+  event: string | undefined,
+  askState: AskState
+): Promise<Result> {
+  const stateNow = (): Promise<PullRequestState> => askState(pullRequest.number)
+  const skipped = (why: string): Result =>
+    resultOf('skipped', { remarks: [`Pull request ${pullRequest.number} ${why}.`] })
+  const tearDown = (current: Session): Promise<Result> =>
+    uninstall(current, async () =>
+      (await stateNow()) === 'open' ? skipped('is open again, so its preview stays') : undefined
+    )
+  if (pullRequest.isClosed) return tearDown(session)
+
+  checkFork(pullRequest, event, session.settings.allowForkPreview)
+  const closed = skipped('is closed')
+  const unlessClosed = async (): Promise<Result | undefined> => ((await stateNow()) === 'closed' ? closed : undefined)
+  const result = (await unlessClosed()) ?? (await deploy(session, unlessClosed))
+  if (result !== closed) return result
+  note(session, `Pull request ${pullRequest.number} has been closed, so its preview is not deployed.`)
+  const removal = await tearDown(withTimeout(session))
+  return removal.succeeded && removal.resources.length === 0 ? closed : removal
+}

@@ -1,0 +1,17 @@
+import type { Result } from '../model/outcome.ts'
+import { Refusal } from '../model/problem.ts'
+import { rollbackTarget } from '../plan/history.ts'
+import type { Session } from '../release/session.ts'
+import { changeRelease } from './lifecycle/change.ts'
+import { restoredTarget } from './targets/stored.ts'
+
+export function rollback(session: Session): Promise<Result> {
+  const { release, settings } = session
+  return changeRelease(session, {
+    target: (current, state, history) => {
+      if (history.length === 0)
+        throw new Refusal(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
+      return restoredTarget(current, state, history, rollbackTarget(history, settings.revision))
+    }
+  })
+}

@@ -1,0 +1,127 @@
+import { Cluster } from '../cluster/cluster.ts'
+import { Connection } from '../cluster/connection.ts'
+import { loadAccess, NoCredentials, type KubeconfigChoice } from '../cluster/kubeconfig.ts'
+import type { ReleaseId } from '../model/identity.ts'
+import { resultOf, type Outcome, type Result } from '../model/outcome.ts'
+import { problemsOf, Refusal, type Problem } from '../model/problem.ts'
+import type { Tell } from '../model/progress.ts'
+import type { Preview, Run } from '../model/revision.ts'
+import type { Environment } from '../model/text-file.ts'
+import { previewEnvironment, previewName } from '../preview/names.ts'
+import { forkHasNoCredentials, type PullRequest } from '../preview/rules.ts'
+import { withTimeout, type Session } from '../release/session.ts'
+import { Redactor } from '../report/redactor.ts'
+import type { Settings } from '../settings/inputs.ts'
+import { deploy } from './deploy.ts'
+import { deployPreview, type AskState } from './preview.ts'
+import { rollback } from './rollback.ts'
+import { status } from './status.ts'
+import { sweep } from './sweep.ts'
+import { uninstall } from './uninstall.ts'
+
+/** What the action or the command line hands to the core. */
+export interface Invocation {
+  settings: Settings
+  kubeconfig: KubeconfigChoice
+  run: Run
+  event?: string
+  /** Asked only where it is needed: on a push it costs a request to GitHub. */
+  findPullRequest: () => Promise<PullRequest | undefined>
+  askState: AskState
+  env: Environment
+  /** Gets every event with its secrets hidden. */
+  tell: Tell
+  cancel: AbortSignal
+}
+
+type Handler = (session: Session, invocation: Invocation) => Promise<Result>
+
+const commands: Record<Settings['command'], Handler> = {
+  deploy: async (session, { findPullRequest, event, askState }) => {
+    const pullRequest = session.preview && (await findPullRequest())
+    return pullRequest ? deployPreview(session, pullRequest, event, askState) : deploy(session)
+  },
+  rollback,
+  uninstall: (session) => uninstall(session),
+  status,
+  sweep: (session, { askState }) => sweep(session, askState)
+}
+
+async function previewOf({ settings, run, findPullRequest }: Invocation): Promise<Preview | undefined> {
+  if (!settings.preview || settings.command === 'sweep') return undefined
+  const pullRequest = (await findPullRequest())?.number
+  if (!pullRequest || !run.repository)
+    throw new Refusal(
+      'preview needs a pull request, and this run has none. Run it on pull_request, or set pull-request.'
+    )
+  const environment = settings.environment && previewEnvironment(settings.environment, pullRequest)
+  return { repository: run.repository, pullRequest, base: settings.release ?? '', environment }
+}
+
+async function connect(
+  { kubeconfig, env, event, findPullRequest }: Invocation,
+  redactor: Redactor
+): Promise<Connection> {
+  try {
+    return await Connection.open(loadAccess(kubeconfig, env), env, (secret) => redactor.hide(secret))
+  } catch (error) {
+    const isFork = error instanceof NoCredentials && event === 'pull_request' && (await findPullRequest())?.isFork
+    throw isFork ? new Refusal(forkHasNoCredentials) : error
+  }
+}
+
+/** Runs one command to its end, whatever happens. Everything that leaves has passed the one redactor. */
+export async function runCommand(
+  invocation: Invocation,
+  handler: Handler = commands[invocation.settings.command]
+): Promise<Outcome> {
+  const started = performance.now()
+  const { settings, run, env, cancel } = invocation
+  const redactor = new Redactor()
+  for (const secret of [...settings.secrets.values(), settings.githubToken ?? '']) redactor.hide(secret)
+  const warnings = new Map<string, Problem>()
+  const tell: Tell = (progress) => {
+    if (progress.type === 'warning') {
+      const key = JSON.stringify(progress.problem)
+      if (warnings.has(key)) return
+      warnings.set(key, progress.problem)
+    }
+    invocation.tell(redactor.progress(progress))
+  }
+
+  const release: ReleaseId = { name: settings.release ?? '', namespace: settings.namespace ?? '' }
+  let connection: Connection | undefined
+  let result: Result
+  try {
+    const preview = await previewOf(invocation)
+    if (preview) release.name = previewName(preview.base, preview.pullRequest)
+    if (preview) release.namespace ||= release.name
+    connection = await connect(invocation, redactor)
+    release.namespace ||= connection.access.namespace || 'default'
+    redactor.allow(release.name, release.namespace)
+    tell({ type: 'connected', release, cluster: connection.authority })
+    const cluster = new Cluster(connection, { signal: cancel, onObject: (object) => redactor.learn(object) })
+    const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
+    result = await handler(
+      withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, cancel }),
+      invocation
+    )
+  } catch (error) {
+    result = resultOf('failed', { problems: problemsOf(error) })
+  }
+  const isTimeout = result.problems.some(({ message }) => message.includes('Timed out'))
+  if (isTimeout && connection?.lastFault)
+    result.problems.push({ message: `The cluster's last answer was a fault: ${connection.lastFault}` })
+  const { command, dryRun } = settings
+  const durationMs = performance.now() - started
+  return redactor.outcome({
+    ...result,
+    command,
+    dryRun,
+    release,
+    commit: run.commit,
+    durationMs,
+    cancelled: cancel.aborted,
+    warnings: [...warnings.values()]
+  })
+}

@@ -1,0 +1,51 @@
+import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
+import { resultOf, type Result } from '../model/outcome.ts'
+import { Refusal } from '../model/problem.ts'
+import { addressOf } from '../plan/address.ts'
+import { withHiddenValues } from '../plan/diff.ts'
+import { knownInventory } from '../plan/history.ts'
+import type { Session } from '../release/session.ts'
+import { readHistory } from '../release/store.ts'
+
+export async function status(session: Session): Promise<Result> {
+  const { release, settings, cluster } = session
+  const history = await readHistory(session)
+  if (history.length === 0) {
+    return resultOf('not-found', {
+      history: [],
+      remarks: [`There is no release ${release.name} in namespace ${release.namespace}.`]
+    })
+  }
+  const revision = history.find(({ number }) => number === (settings.revision ?? history.at(-1)?.number))
+  if (!revision) {
+    throw new Refusal(
+      `Revision ${settings.revision} is not in the history, which has ${history.map(({ number }) => number).join(', ')}.`
+    )
+  }
+  const objects = [...storedManifests(revision), ...storedHooks(revision)].map(({ object }) => object)
+  objects.forEach(cluster.manner.onObject)
+  const declared = [...knownInventory([revision], release).values()].filter((entry) => entry.declared)
+  return resultOf(revision.status, {
+    succeeded: true,
+    revision: revision.number,
+    notes: revision.notes || undefined,
+    url: addressOf(objects),
+    resources: declared.map(({ apiVersion, kind, namespace, name }) => ({
+      apiVersion,
+      kind,
+      namespace,
+      name,
+      change: 'unchanged',
+      state: 'recorded',
+      details: []
+    })),
+    manifest: writeManifest(objects.map((object) => withHiddenValues(object))),
+    history: history.map((one) => ({
+      revision: one.number,
+      status: one.status,
+      description: one.description,
+      deployedAt: one.lastDeployed,
+      commit: one.data?.run.commit ?? ''
+    }))
+  })
+}

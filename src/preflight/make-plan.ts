@@ -1,0 +1,220 @@
+import { randomBytes } from 'node:crypto'
+import { ApiError, isDenied } from '../cluster/api-error.ts'
+import { knownTypes } from '../cluster/known-types.ts'
+import { looksReady } from '../health/assess.ts'
+import { typesDefinedBy } from '../model/definition.ts'
+import { listAt, valueAt } from '../model/field-path.ts'
+import { groupKind, idOf, keyOf, namespaceId } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import { collect, keepRefusal, Refusal, refuseIfAny, type Problem } from '../model/problem.ts'
+import { remembered } from '../model/remembered.ts'
+import type { Resource } from '../model/resource.ts'
+import type { Entry, History } from '../model/revision.ts'
+import { isOwnedBy } from '../model/tags.ts'
+import { objectsUsedBy } from '../model/usage.ts'
+import { buildGraph, directDependencies } from '../plan/graph.ts'
+import { knownInventory } from '../plan/history.ts'
+import { Names } from '../plan/names.ts'
+import type { Graph, Plan, Step, Target } from '../plan/plan.ts'
+import type { Session } from '../release/session.ts'
+import { Examiner, type Examination } from './examiner.ts'
+import { gatherFacts, type Knowledge } from './facts.ts'
+import type { LiveState } from './live-state.ts'
+import { problemsFor } from './rejection.ts'
+import { surveyRemovals } from './removals.ts'
+import type { Outlook } from './trial.ts'
+
+export const nodePortsOf = (service: KubeObject | undefined): unknown[] =>
+  listAt(service, 'spec', 'ports').map((port) => valueAt(port, 'nodePort'))
+
+/** A Service of the release that holds a node port which it no longer declares. */
+export async function nodePortHolder(
+  port: number,
+  { session, state, inventory, target }: Examination
+): Promise<KubeObject | undefined> {
+  const entries = [...inventory.values()].filter((entry) => isKind(entry, Kind.service))
+  const services = await Promise.all(entries.map((entry) => state.get(knownTypes.service, entry)))
+  const holder = services.find(
+    (service) => service && isOwnedBy(service, session.release) && nodePortsOf(service).includes(port)
+  )
+  const declared = holder && target.resources.find(({ key }) => key === keyOf(idOf(holder)))
+  return nodePortsOf(declared?.object).includes(port) ? undefined : holder
+}
+
+/** Examines every resource, each as soon as those that it takes values from are done. */
+class Planning {
+  readonly problems: Problem[] = []
+  readonly #context: Examination
+  readonly #examiner: Examiner
+  readonly #knowledge: Knowledge
+  readonly #byKey: Map<string, Resource>
+  readonly #definitions: Map<string, string>
+  readonly #steps = new Map<string, Promise<Step | undefined>>()
+  readonly #createsNamespace: Promise<boolean>
+
+  constructor(context: Examination, graph: Graph, createsNamespace: Promise<boolean>) {
+    const { session, state, target } = context
+    this.#context = context
+    this.#examiner = new Examiner(context)
+    this.#createsNamespace = createsNamespace
+    this.#byKey = new Map(target.resources.map((resource) => [resource.key, resource]))
+    this.#definitions = new Map(
+      target.resources.flatMap(({ key, object }) => typesDefinedBy(object).map((type) => [groupKind(type), key]))
+    )
+    this.#knowledge = {
+      session,
+      state,
+      graph,
+      names: new Names(target.resources),
+      readyObject: async (key) => {
+        const step = await this.stepFor(key)
+        const isSettled = step?.change === 'unchanged' && !step.isProvisional
+        return isSettled && step.result && looksReady(step.result, step.resource.directives) ? step.result : undefined
+      },
+      writtenObject: async (key) => {
+        const step = await this.stepFor(key)
+        return !step || step.isProvisional ? 'later' : (step.result ?? step.body)
+      }
+    }
+  }
+
+  /** Undefined for a resource with a problem. */
+  stepFor(key: string): Promise<Step | undefined> {
+    return remembered(this.#steps, key, async () => {
+      const resource = this.#byKey.get(key)
+      return (
+        resource &&
+        this.#examine(resource).catch((error: unknown) => {
+          if (!(error instanceof Refusal || error instanceof ApiError)) throw error
+          this.problems.push(...problemsFor(resource, error))
+          return undefined
+        })
+      )
+    })
+  }
+
+  async #examine(resource: Resource): Promise<Step> {
+    const { mode } = resource.directives
+    const isOutside = mode === 'external' || mode === 'patch'
+    const earlier = isOutside
+      ? await Promise.all(directDependencies(this.#knowledge.graph, resource.key).map((key) => this.stepFor(key)))
+      : []
+    // What it depends on may create or change it, so it is read only after that.
+    const isReadLater = mode === 'external' && earlier.some((step) => step?.action !== 'none')
+    const [live, facts, outlook] = await Promise.all([
+      isReadLater ? undefined : this.#read(resource),
+      gatherFacts(resource, this.#knowledge),
+      this.#outlook(resource)
+    ])
+    const step = await this.#examiner.examine(resource, live, facts, outlook)
+    if (step.action === 'await' && earlier.length === 0 && !outlook.isNamespaceComing) {
+      throw new Refusal(
+        `It does not exist, and kube-release/mode: ${mode} needs it to. Create it first, or name its creator in kube-release/depends-on.`
+      )
+    }
+    return step
+  }
+
+  async #read({ type, id, isServed }: Resource): Promise<KubeObject | undefined> {
+    const { state } = this.#context
+    const served = isServed ? type : await state.discovery.anyVersion(type)
+    return (
+      served &&
+      state.get(served, id).catch(async (error: unknown) => {
+        if (isDenied(error) && (await this.#isNamespaceComing(id.namespace))) return undefined
+        throw error
+      })
+    )
+  }
+
+  async #isNamespaceComing(name: string): Promise<boolean> {
+    if (name === this.#context.session.release.namespace && (await this.#createsNamespace)) return true
+    return this.#isNew(keyOf(namespaceId(name)))
+  }
+
+  async #isNew(key: string): Promise<boolean> {
+    const resource = this.#byKey.get(key)
+    const live = resource && (await this.#read(resource).catch(() => undefined))
+    return resource !== undefined && (!live || live.metadata.deletionTimestamp !== undefined)
+  }
+
+  async #outlook({ key, id, object }: Resource): Promise<Outlook> {
+    const definition = this.#definitions.get(groupKind(id))
+    const comesFirst = this.#knowledge.graph.get(key)?.some(({ on }) => on === definition)
+    const used = await Promise.all(objectsUsedBy(object).map((one) => this.#isNew(keyOf(one))))
+    return {
+      isNamespaceComing: id.namespace !== '' && (await this.#isNamespaceComing(id.namespace)),
+      isDefinitionChanging:
+        definition !== undefined && (!comesFirst || (await this.stepFor(definition))?.change !== 'unchanged'),
+      usesSomethingNew: used.includes(true),
+      freesNodePort: async (port) => (await nodePortHolder(port, this.#context)) !== undefined
+    }
+  }
+}
+
+/** Whether the release's namespace has to be created first. */
+async function checkNamespace({ session, state, target }: Examination): Promise<boolean> {
+  const { release, settings, preview } = session
+  const condition = await state.namespace(release.namespace)
+  if (condition === 'present' || condition === 'unknown') return false
+  const declared = target.resources.find(({ key }) => key === keyOf(namespaceId(release.namespace)))
+  const isDeclared = declared !== undefined && !['external', 'patch'].includes(declared.directives.mode)
+  if (target.occasion === 'delete') return false
+  if (isDeclared || settings.createNamespace || (preview && settings.namespace === undefined)) return true
+  const why = condition === 'missing' ? 'does not exist' : 'is being deleted'
+  throw new Refusal(`The namespace ${release.namespace} ${why}. Create it, or set create-namespace: true.`)
+}
+
+function inOrderOfFiles(problems: Problem[]): Problem[] {
+  return problems.toSorted(
+    (a, b) => (a.place?.file ?? '').localeCompare(b.place?.file ?? '') || (a.place?.line ?? 0) - (b.place?.line ?? 0)
+  )
+}
+
+/** Checks everything and writes nothing. Refuses with every problem at once. */
+export async function makePlan(session: Session, state: LiveState, target: Target, history: History): Promise<Plan> {
+  const { settings, release } = session
+  const inventory = knownInventory(history, release)
+  const hashKey = history.findLast(({ data }) => data)?.data?.hashKey ?? randomBytes(16).toString('hex')
+  const context: Examination = { session, state, target, history, inventory, hashKey }
+
+  // An object that could not be read would show up here again, as an unknown name.
+  const orderProblems: Problem[] = []
+  const graph = collect(orderProblems, () => buildGraph(target, settings.wait, orderProblems))
+  const problems = target.problems.length > 0 ? [...target.problems] : orderProblems
+  if (!graph || orderProblems.length > 0) throw new Refusal(inOrderOfFiles(problems))
+
+  const isUninstall = target.occasion === 'delete'
+  const staying = [...inventory.values()].filter((entry: Entry) => target.leftAlone.has(keyOf(entry)))
+  const declared = [...target.resources.map(({ id }) => id), ...staying]
+  state.expect([...new Map([...inventory.values(), ...declared].map((id) => [keyOf(id), id])).values()])
+  const namespaceCheck = checkNamespace(context)
+  // Where it is refused, its objects are still checked as far as they can be.
+  const planning = new Planning(
+    context,
+    graph,
+    namespaceCheck.catch(() => true)
+  )
+  const [steps, removals, createsNamespace] = await Promise.all([
+    Promise.all(target.resources.map(({ key }) => planning.stepFor(key))),
+    surveyRemovals([...inventory.values()], { session, state, isUninstall, declared }),
+    namespaceCheck.catch((error: unknown) => keepRefusal(problems, error))
+  ])
+  if (isUninstall) {
+    for (const { entry, reason, isUnreadable } of removals)
+      if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
+  }
+  refuseIfAny(inOrderOfFiles([...problems, ...planning.problems]))
+  return {
+    target,
+    history,
+    inventory,
+    hashKey,
+    graph,
+    steps: steps.filter((step) => step !== undefined),
+    removals,
+    removes: isUninstall || (settings.prune && settings.wait),
+    createsNamespace: createsNamespace === true
+  }
+}

@@ -1,0 +1,83 @@
+import { ApiError, hasStatus, isBadBody, isDenied } from '../cluster/api-error.ts'
+import { formatPath, parsePath, valueAt } from '../model/field-path.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { isSubset, type KubeObject } from '../model/object.ts'
+import { messageOf, problemAt, Refusal, type Problem } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import { asSentence, shorten } from '../model/wording.ts'
+
+const immutable =
+  /immutable|cannot change roleRef|may not (be )?change|cannot be (changed|updated)|updates to \S+ (spec )?(for fields other than|are forbidden)|updates to statefulset spec/i
+
+/** The fields that a 422 says cannot change. The server names only `spec` for some kinds. */
+export function immutableFields(error: unknown, live: KubeObject, body: KubeObject): string[] {
+  if (!hasStatus(error, 422)) return []
+  const fields = error.causes.filter(({ message }) => immutable.test(message)).map(({ field }) => field)
+  const candidates = isKind(body, Kind.statefulSet)
+    ? ['selector', 'serviceName', 'volumeClaimTemplates', 'podManagementPolicy', 'revisionHistoryLimit']
+    : Object.keys(body.spec ?? {})
+  const differing = candidates.filter((field) => !isSubset(valueAt(body, 'spec', field), valueAt(live, 'spec', field)))
+  return [
+    ...new Set(
+      fields.flatMap((field) =>
+        field === 'spec' && differing.length > 0 ? differing.map((name) => `spec.${name}`) : field
+      )
+    )
+  ]
+}
+
+function adviceFor(complaint: string): string {
+  if (/field not declared in schema|unknown field/.test(complaint))
+    return 'is not a field of this kind. Check its spelling and indentation.'
+  if (/^expected string/.test(complaint)) return 'must be text. Put it in quotes.'
+  if (/^expected numeric/.test(complaint)) return 'must be a number. Remove its quotes, or write ${int:vars.NAME}.'
+  if (/^expected boolean/.test(complaint))
+    return 'must be true or false. Remove its quotes, or write ${bool:vars.NAME}.'
+  if (/^expected (list|map)/.test(complaint))
+    return `must be a ${complaint.startsWith('expected list') ? 'list' : 'mapping'}. Check its dashes and indentation.`
+  // The rest of such a message is a dump of the value.
+  return asSentence(`has ${complaint.replace(/,? got .*/s, '')}`)
+}
+
+function fieldComplaints(error: ApiError): [field: string, text: string][] {
+  if (isBadBody(error)) {
+    const lines = error.message
+      .replace(/^.*?Kind=\w+\): (errors:)?/s, '')
+      .trim()
+      .split('\n')
+    return lines.flatMap((line) => {
+      const [, field, complaint] = /^\s*(\.\S*?): (.*)$/.exec(line) ?? []
+      return field && complaint ? [[field, adviceFor(complaint)] as [string, string]] : []
+    })
+  }
+  if (error.status === 400)
+    return [...error.message.matchAll(/unknown field "([^"]+)"/g)].map(([whole, field = '']) => [
+      field,
+      adviceFor(whole)
+    ])
+  if (error.status !== 422) return []
+  const withoutDump = (message: string): string => message.replace(/Invalid value: (\{.*\}|[\w.[\]]+\{.*\}): /s, '')
+  return error.causes
+    .filter(({ field }) => field)
+    .map(({ field, message }) => [field, `is refused: ${asSentence(shorten(withoutDump(message), 600))}`])
+}
+
+/** The server's refusal of one object, at the lines that caused it. */
+export function problemsFor({ id, declaredName, origin }: Resource, error: unknown): Problem[] {
+  const subject = `${id.kind}/${declaredName}`
+  if (error instanceof Refusal) {
+    return error.problems.map(({ message, place }) => ({
+      ...problemAt(origin, `${subject}: ${message}`),
+      ...(place && { place })
+    }))
+  }
+  const complaints = error instanceof ApiError ? fieldComplaints(error) : []
+  if (complaints.length === 0) {
+    const advice = isDenied(error) ? " Grant that in the account's Role." : ''
+    return [problemAt(origin, `${subject}: ${asSentence(shorten(messageOf(error), 1500))}${advice}`)]
+  }
+  return complaints.map(([field, text]) => {
+    const path = parsePath(field.replace(/\[([^\]=]*[^\d\]=][^\]=]*)\]/g, '["$1"]'))
+    return problemAt(origin, `${subject}: ${path ? formatPath(path) : field} ${text}`, path)
+  })
+}
