@@ -1,0 +1,120 @@
+import { randomBytes } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { gunzipSync, gzipSync } from 'node:zlib'
+import { dump, load } from 'js-yaml'
+import { mustBe, startAction } from './action.ts'
+import { mustRun, scratchFolder, writeFiles } from './processes.ts'
+
+export const kubeconfigPath = process.env.TEST_KUBECONFIG
+if (!kubeconfigPath) throw new Error('This needs the throwaway cluster. Run it through npm, or scripts/with-cluster.')
+
+export const clusterFolder = dirname(kubeconfigPath)
+const adminConfig = load(readFileSync(kubeconfigPath, 'utf8'))
+export const admin = { cluster: adminConfig.clusters[0].cluster, user: adminConfig.users[0].user }
+
+export const unique = (prefix) => `${prefix}${randomBytes(4).toString('hex')}`
+
+export function kubeconfig({ cluster = {}, user = admin.user, namespace } = {}) {
+  return dump({
+    ...adminConfig,
+    clusters: [{ name: 'test', cluster: { ...admin.cluster, ...cluster } }],
+    users: [{ name: 'admin', user }],
+    contexts: [{ name: 'test', context: { cluster: 'test', user: 'admin', ...(namespace && { namespace }) } }]
+  })
+}
+
+export const toolEnv = { KUBECONFIG: kubeconfigPath, HOME: join(clusterFolder, 'home') }
+
+export const kubectl = (args, input) => mustRun('kubectl', args, { env: toolEnv, input })
+
+export const toYaml = (manifests) =>
+  typeof manifests === 'string'
+    ? manifests
+    : [manifests]
+        .flat()
+        .map((object) => dump(object, { noRefs: true }))
+        .join('---\n')
+
+export const decodeRecord = (secret) => JSON.parse(gunzipSync(Buffer.from(atob(secret.data.release), 'base64')))
+
+export const encodeRecord = (record) => btoa(gzipSync(JSON.stringify(record)).toString('base64'))
+
+/** A workspace and a namespace of its own, for one test of the release `shop`. */
+export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
+  const cwd = scratchFolder()
+  const inNamespace = (args, input) => kubectl(['-n', namespace, ...args], input)
+  const read = async (...args) =>
+    JSON.parse(
+      (await inNamespace(['get', ...args, '-o', 'json', '--ignore-not-found', '--show-managed-fields'])) || 'null'
+    )
+  if (exists) await kubectl(['create', 'namespace', namespace])
+
+  const box = {
+    namespace,
+    cwd,
+    kubectl: (...args) => inNamespace(args),
+    apply: (manifests, ...flags) => inNamespace(['apply', '-f', '-', ...flags], toYaml(manifests)),
+    helm: (args, program = 'helm') => mustRun(program, ['-n', namespace, ...args], { cwd, env: toolEnv }),
+    write: (files) => writeFiles(cwd, files),
+    get: async (kind, name) => (await read(kind, name)) ?? undefined,
+    list: async (kind, ...flags) => (await read(kind, ...flags))?.items ?? [],
+    names: async (kind) =>
+      (await box.list(kind))
+        .map(({ metadata }) => metadata.name)
+        .filter((name) => !/^(kube-root-ca|default$|sh\.helm)/.test(name)),
+    records: async () =>
+      (await box.list('secret', '-l', 'owner=helm')).map(decodeRecord).sort((a, b) => a.version - b.version),
+    statuses: async () => (await box.records()).map(({ info }) => info.status),
+    secretValue: async (name, key) => atob((await box.get('secret', name)).data[key]),
+    podUids: async (app) =>
+      (await box.list('pod', '-l', `app=${app}`))
+        .filter(({ metadata }) => !metadata.deletionTimestamp)
+        .map(({ metadata }) => metadata.uid)
+        .sort(),
+
+    start(manifests, inputs = {}, options = {}) {
+      if (manifests) box.write({ 'k8s.yaml': toYaml(manifests) })
+      const given = {
+        release: 'shop',
+        namespace,
+        kubeconfig: kubeconfig(),
+        timeout: '90s',
+        ...(manifests && { manifests: 'k8s.yaml' }),
+        ...inputs
+      }
+      return startAction(given, { cwd, ...options })
+    },
+    /** Runs the action, and insists on a status. */
+    expect: async (status, manifests, inputs, options) =>
+      mustBe(status, await box.start(manifests, inputs, options).ended),
+    deploy: (manifests, inputs, options) => box.expect('deployed', manifests, inputs, options),
+    fail: (manifests, inputs, options) => box.expect('failed', manifests, inputs, options),
+    plan: (manifests, inputs, options) => box.expect('planned', manifests, { 'dry-run': true, ...inputs }, options),
+    rollback: (inputs, options) => box.expect('rolled-back', null, { command: 'rollback', ...inputs }, options),
+    uninstall: (inputs, options) => box.expect('uninstalled', null, { command: 'uninstall', ...inputs }, options),
+
+    /** A kubeconfig for a service account that has these rules, or this ClusterRole, in the namespace alone. */
+    async account(rules) {
+      const name = unique('deployer-')
+      const isNamed = typeof rules === 'string'
+      const rbac = { apiVersion: 'rbac.authorization.k8s.io/v1', metadata: { name } }
+      await box.apply([
+        { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name } },
+        ...(isNamed ? [] : [{ ...rbac, kind: 'Role', rules }]),
+        {
+          ...rbac,
+          kind: 'RoleBinding',
+          roleRef: {
+            apiGroup: 'rbac.authorization.k8s.io',
+            kind: isNamed ? 'ClusterRole' : 'Role',
+            name: isNamed ? rules : name
+          },
+          subjects: [{ kind: 'ServiceAccount', name, namespace }]
+        }
+      ])
+      return kubeconfig({ user: { token: (await box.kubectl('create', 'token', name)).trim() } })
+    }
+  }
+  return box
+}

@@ -1,0 +1,3 @@
+import * as kubeRelease from './lib/index.js'
+
+await kubeRelease.post()

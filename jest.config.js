@@ -1,0 +1,10 @@
+export default {
+  testMatch: ['<rootDir>/__tests__/**/*.test.ts'],
+  extensionsToTreatAsEsm: ['.ts'],
+  transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'esnext', parser: { syntax: 'typescript' } } }] },
+  reporters: ['default', '<rootDir>/__tests__/support/totals-reporter.js'],
+  // Cluster tests mostly wait, so several run at once even on a small machine.
+  maxWorkers: 3,
+  maxConcurrency: 4,
+  testTimeout: 240_000
+}

@@ -1,0 +1,68 @@
+import { parseArgs } from 'node:util'
+import { nearest, Refusal } from '../model/problem.ts'
+import { namedInputs } from '../settings/inputs.ts'
+
+export const commandNames = ['deploy', 'rollback', 'uninstall', 'status']
+
+export const flags = namedInputs.filter(({ cli }) => cli !== 'absent')
+
+const ownSwitches = ['json', 'help', 'version']
+
+export interface Arguments {
+  /** By input name, as the action would get them. */
+  given: Map<string, string>
+  switches: Set<string>
+}
+
+const isBoolean = (word: string | undefined): boolean => word === 'true' || word === 'false'
+
+/** `--wait`, `--no-wait`, `--wait=false` and `--wait false` all work; a list flag may be repeated. */
+export function readArguments(args: string[]): Arguments {
+  const mayStandAlone = (name: string): boolean => isBoolean(flags.find((flag) => flag.name === name)?.default)
+  const options = Object.fromEntries(
+    flags.map(({ name }) => [name, { type: mayStandAlone(name) ? 'boolean' : 'string' } as const])
+  )
+  const shorts = {
+    help: { type: 'boolean', short: 'h' },
+    namespace: { type: 'string', short: 'n' },
+    manifests: { type: 'string', short: 'f' }
+  } as const
+  const { tokens } = parseArgs({ args, options: { ...options, ...shorts }, strict: false, tokens: true })
+  const given = new Map<string, string>()
+  const switches = new Set<string>()
+  for (let token = tokens.shift(); token; token = tokens.shift()) {
+    if (token.kind === 'positional') {
+      if (given.has('command'))
+        throw new Refusal(`Argument ${token.index + 1} belongs to no flag. Repeat the flag for each item of a list.`)
+      if (token.value === 'help') switches.add('help')
+      else if (commandNames.includes(token.value)) given.set('command', token.value)
+      else throw new Refusal(`There is no command ${token.value}. Use ${commandNames.join(', ')}.`)
+    }
+    if (token.kind !== 'option') continue
+    const { name: typed } = token
+    if (ownSwitches.includes(typed)) {
+      switches.add(typed)
+      continue
+    }
+    const isNegated = typed.startsWith('no-') && mayStandAlone(typed.slice(3))
+    const flag = flags.find(({ name }) => name === (isNegated ? typed.slice(3) : typed))
+    if (!flag)
+      throw new Refusal(
+        `There is no flag --${typed}. Did you mean --${nearest(typed, [...flags.map(({ name }) => name), ...ownSwitches])}?`
+      )
+    const next = tokens[0]?.kind === 'positional' ? tokens[0].value : undefined
+    const takesNext =
+      token.value === undefined && !isNegated && (isBoolean(next) || (flag.cli === 'repeated' && next?.includes('/')))
+    if (takesNext) tokens.shift()
+    const value = takesNext ? next : (token.value ?? (mayStandAlone(flag.name) ? String(!isNegated) : undefined))
+    if (value === undefined || (!token.inlineValue && value.startsWith('--')))
+      throw new Refusal(`The flag --${flag.name} needs a value.`)
+    if (flag.key === 'secrets' && value.includes('=')) {
+      throw new Refusal(
+        'Every process can see a command line. Put the secret in the environment, and give --secrets its name only.'
+      )
+    }
+    given.set(flag.name, flag.cli === 'repeated' && given.has(flag.name) ? `${given.get(flag.name)}\n${value}` : value)
+  }
+  return { given, switches }
+}

@@ -1,0 +1,86 @@
+import { runCommand } from '../commands/run-command.ts'
+import { toJson } from '../model/json.ts'
+import { refusedOutcome, type Outcome } from '../model/outcome.ts'
+import { problemsOf, Refusal } from '../model/problem.ts'
+import type { Run } from '../model/revision.ts'
+import type { Environment } from '../model/text-file.ts'
+import { outputValues } from '../report/outputs.ts'
+import { problemText, reportLines } from '../report/text.ts'
+import type { Settings } from '../settings/inputs.ts'
+import { readSettings } from '../settings/read-settings.ts'
+import { cancelOnSignals, saveManifest } from '../system/process.ts'
+import { runProgram } from '../system/program.ts'
+import { readArguments } from './arguments.ts'
+import { helpText } from './help.ts'
+import { paintFor, Terminal } from './terminal.ts'
+
+const ExitCode = { success: 0, failure: 1, usage: 2, interrupted: 130 } as const
+
+const print = (text: string): void => void process.stdout.write(`${text}\n`)
+
+async function localRun(env: Environment, signal: AbortSignal): Promise<Run> {
+  const git = await runProgram('git', ['rev-parse', 'HEAD'], { env, signal, whenMissing: '' }).catch(() => undefined)
+  return { commit: git?.succeeded ? git.stdout.trim() : undefined, actor: env.USER ?? env.USERNAME }
+}
+
+function toJsonReport(outcome: Outcome): string {
+  const { problems, failures, warnings, remarks } = outcome
+  const diffs = outcome.resources.flatMap(({ kind, namespace, name, diff }) =>
+    diff ? { kind, namespace, name, diff } : []
+  )
+  return toJson({
+    ...outputValues(outcome, saveManifest(outcome.manifest)),
+    problems,
+    failures,
+    warnings,
+    remarks,
+    diffs
+  })
+}
+
+async function execute(settings: Settings, isJson: boolean): Promise<number> {
+  const { env } = process
+  // A second Ctrl-C gives up on closing the revision. The next run then takes it over.
+  const cancel = cancelOnSignals(() => process.exit(ExitCode.interrupted))
+  const terminal = new Terminal(process.stderr)
+  const outcome = await runCommand({
+    settings,
+    kubeconfig: { path: settings.kubeconfig, context: settings.context },
+    run: await localRun(env, cancel),
+    findPullRequest: () => Promise.resolve(undefined),
+    askState: () => Promise.resolve(undefined),
+    env,
+    tell: (progress) => terminal.show(progress),
+    cancel
+  })
+  terminal.close()
+  print(isJson ? toJsonReport(outcome) : reportLines(outcome, paintFor(process.stdout)).join('\n'))
+  if (outcome.succeeded) return ExitCode.success
+  return outcome.cancelled ? ExitCode.interrupted : ExitCode.failure
+}
+
+/** Returns the exit code. */
+export async function runCommandLine(args: string[], version: string): Promise<number> {
+  // `kube-release status | head` must not end a command halfway.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
+  let settings: Settings
+  try {
+    const { given, switches } = readArguments(args)
+    if (switches.has('help') || switches.has('version') || args.length === 0) {
+      print(switches.has('version') ? version : helpText())
+      return args.length === 0 ? ExitCode.usage : ExitCode.success
+    }
+    if (!given.has('command')) throw new Refusal('Name a command: deploy, rollback, uninstall or status.')
+    if (/\s*apiVersion:|^[\w+/=]{300,}$/.test(given.get('kubeconfig') ?? ''))
+      throw new Refusal("The flag --kubeconfig takes the file's path, not its text.")
+    settings = readSettings(given, process.env)
+  } catch (error) {
+    const problems = problemsOf(error).map((problem) => ({
+      message: problem.message.replace(/^Input (?=[a-z])/, '--')
+    }))
+    if (args.includes('--json')) print(toJsonReport(refusedOutcome(problems, new Map())))
+    process.stderr.write(`${problems.map(problemText).join('\n')}\nSee kube-release --help.\n`)
+    return ExitCode.usage
+  }
+  return execute(settings, args.includes('--json'))
+}

@@ -1,0 +1,83 @@
+import { appendFileSync } from 'node:fs'
+import * as core from '@actions/core'
+import { toJson } from '../model/json.ts'
+import { MiB } from '../model/limits.ts'
+import type { Outcome } from '../model/outcome.ts'
+import type { Place, Problem } from '../model/problem.ts'
+import type { Progress } from '../model/progress.ts'
+import { splitLines } from '../model/wording.ts'
+import { reportMarkdown } from '../report/markdown.ts'
+import { outputValues } from '../report/outputs.ts'
+import { verdictOf } from '../report/overview.ts'
+import { problemText, progressText, reportLines } from '../report/text.ts'
+import { saveManifest } from '../system/process.ts'
+
+/** The runner shows this many annotations of a kind for a step. */
+const mostAnnotations = 10
+
+/** A job's outputs may take 1 MB together, counted as UTF-16. */
+const longestOutput = 400_000
+
+/** The runner obeys `::command` at the start of a line, which a carriage return also begins, and `##[command]` anywhere. */
+export function inert(text: string): string {
+  return splitLines(text)
+    .map((line) => line.replaceAll('##[', '## [').replace(/^([\s\u0085]*):(?=:)/, '$1: '))
+    .join('\n')
+}
+
+function annotationAt(place: Place | undefined): core.AnnotationProperties {
+  return place && !place.file.includes('://') ? { file: inert(place.file), startLine: place.line } : {}
+}
+
+const warned = new Set<string>()
+
+export function warning(problem: Problem): void {
+  const text = problemText(problem)
+  if (!warned.has(text)) core.warning(inert(text), annotationAt(problem.place))
+  warned.add(text)
+}
+
+export function showProgress(progress: Progress): void {
+  if (progress.type === 'warning') return warning(progress.problem)
+  if (progress.type === 'notice') return core.notice(inert(progress.text))
+  const text = progressText(progress)
+  if (text !== undefined) core.info(inert(text))
+}
+
+export function showOutcome(outcome: Outcome, runUrl: string | undefined): void {
+  core.info(inert(['', ...reportLines(outcome)].join('\n')))
+  const errors: Problem[] = [
+    ...outcome.failures.map(({ headline, place, explanations }) => ({
+      message: [`${headline}.`, ...explanations.map(({ text }) => text)].join(' '),
+      place
+    })),
+    ...outcome.problems
+  ]
+  if (!outcome.succeeded && errors.length === 0) errors.push({ message: verdictOf(outcome).words })
+  for (const { message, place } of errors.slice(0, mostAnnotations)) core.error(inert(message), annotationAt(place))
+
+  const summaryFile = process.env.GITHUB_STEP_SUMMARY
+  if (summaryFile)
+    appendFileSync(summaryFile, `${reportMarkdown(outcome, { limit: MiB - 50_000, withLogs: true, runUrl })}\n`)
+}
+
+export function setOutputs(outcome: Outcome): void {
+  const values = outputValues(outcome, saveManifest(outcome.manifest, process.env.RUNNER_TEMP || undefined))
+  if (toJson(values.resources).length > longestOutput) {
+    const changed = outcome.resources.filter(({ change }) => change !== 'unchanged').slice(0, 1000)
+    values.resources = outputValues({ ...outcome, resources: changed }).resources
+    warning({
+      message:
+        'The resources output would pass the size that GitHub allows, so it lists only the first 1000 changed objects.'
+    })
+  }
+  for (const [name, value] of Object.entries(values))
+    core.setOutput(name, typeof value === 'string' ? value : (toJson(value) ?? ''))
+}
+
+/** What the main step leaves for the post step. */
+type Memory = 'holder' | 'deployment' | 'stage'
+
+export const remember = (name: Memory, value: string): void => core.saveState(name, value)
+
+export const recall = (name: Memory): string => core.getState(name)

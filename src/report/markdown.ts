@@ -1,0 +1,144 @@
+import { displayName } from '../model/identity.ts'
+import type { Outcome } from '../model/outcome.ts'
+import { formatPlace, type Problem } from '../model/problem.ts'
+import { count, shorten } from '../model/wording.ts'
+import { code, fenced, folded, htmlCode, link, prose, table } from './markdown-text.ts'
+import { changeRows, factsOf, tally, verdictOf, type Effect, type Mood, type Row } from './overview.ts'
+import { failureLines } from './text.ts'
+
+export interface Page {
+  /** In bytes. */
+  limit: number
+  withLogs: boolean
+  runUrl?: string
+}
+
+const moods: Record<Mood, string> = { good: '✅', bad: '❌', plan: '📋', removed: '🧹', neutral: 'ℹ️' }
+
+const icons: Record<Effect, string> = {
+  delete: '🔴',
+  replace: '🟠',
+  restart: '🔄',
+  run: '▶️',
+  create: '🟢',
+  update: '🔵',
+  keep: '📌'
+}
+
+const most = { rowsInSight: 15, rows: 200, problems: 30, block: 12_000 }
+
+function firstLine(icon: string, words: string, release: string, facts: string[], commit: string | undefined): string {
+  return `${icon} **${words}** ${[release && code(release), ...facts, commit && prose(commit.slice(0, 7))].filter(Boolean).join(' · ')}`
+}
+
+export function runningMarkdown(
+  words: string,
+  release: string,
+  revision: number,
+  commit: string | undefined,
+  runUrl: string | undefined
+): string {
+  return [firstLine('⏳', words, release, [`revision ${revision}`], commit), runUrl && link('Follow the run', runUrl)]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+function problemList(problems: Problem[], mark: string): string[] {
+  const lines = problems
+    .slice(0, most.problems)
+    .map(
+      ({ message, place }) => `- ${mark}${place ? `${code(formatPlace(place))} ` : ''}${prose(shorten(message, 1500))}`
+    )
+  if (problems.length > most.problems) lines.push(`- and ${problems.length - most.problems} more, in the run's log`)
+  return lines.length > 0 ? [lines.join('\n')] : []
+}
+
+function changeTable(rows: Row[], outcome: Outcome): string[] {
+  const cells = rows.slice(0, most.rows).map(({ effect, word, resource }) => {
+    const state = ['failed', 'pending', 'terminating'].includes(resource.state) ? [`**${resource.state}**`] : []
+    const details = resource.details.map((detail) => prose(shorten(detail, 300)))
+    return [
+      `${icons[effect]}&nbsp;${word}`,
+      code(displayName(resource, outcome.release)),
+      [...state, ...details].join('; ')
+    ]
+  })
+  const columns = cells.some(([, , details]) => details) ? 3 : 2
+  const tableOf = (part: string[][]): string =>
+    table(
+      ['Change', 'Object', 'Note'].slice(0, columns),
+      part.map((row) => row.slice(0, columns))
+    )
+  const [inSight, rest] = [cells.slice(0, most.rowsInSight), cells.slice(most.rowsInSight)]
+  const unlisted = rows.length > most.rows ? `\n\nThe run's log lists the other ${rows.length - most.rows}.` : ''
+  return [
+    ...(inSight.length > 0 ? [tableOf(inSight)] : []),
+    ...(rest.length > 0 ? [folded(count(rows.length - inSight.length, 'more change'), tableOf(rest) + unlisted)] : [])
+  ]
+}
+
+function historyTable({ history }: Outcome): string[] {
+  if (!history?.length) return []
+  const rows = history.map((row) => [
+    String(row.revision),
+    ...[row.status, row.deployedAt.replace(/\.\d+/, ''), row.commit.slice(0, 7), row.description].map(prose)
+  ])
+  return [table(['Revision', 'Status', 'Deployed at', 'Commit', 'Description'], rows)]
+}
+
+/** In order of importance, which is also the order in which they are kept when space runs out. */
+function blocksOf(outcome: Outcome, { withLogs }: Page): string[] {
+  const { url, notes, release, resources, command } = outcome
+  const rows = changeRows(outcome)
+  const totals = command === 'status' ? '' : tally(outcome)
+  const unchanged = resources
+    .filter(({ change, state }) => change === 'unchanged' && state !== 'skipped')
+    .map((one) => displayName(one, release))
+  return [
+    ...(url && outcome.succeeded ? [`🔗 ${link(prose(url), url)}`] : []),
+    ...problemList(outcome.problems, ''),
+    ...outcome.failures.map((failure) => fenced(shorten(failureLines(failure, withLogs).join('\n'), most.block))),
+    ...outcome.remarks.map((remark) => prose(shorten(remark, 1500))),
+    ...problemList(outcome.warnings, '⚠️ '),
+    ...historyTable(outcome),
+    ...(rows.length > 0 ? [`**${totals}**`] : []),
+    ...changeTable(rows, outcome),
+    ...(notes ? [folded('Notes', fenced(shorten(notes, most.block)), true)] : []),
+    ...rows.flatMap(({ resource }) =>
+      resource.diff
+        ? folded(
+            `Diff of ${htmlCode(displayName(resource, release))}`,
+            fenced(shorten(resource.diff, most.block), 'diff')
+          )
+        : []
+    ),
+    ...(unchanged.length > 0
+      ? [folded(count(unchanged.length, 'unchanged object'), fenced(shorten(unchanged.join('\n'), most.block)))]
+      : [])
+  ]
+}
+
+/** The comment and the job summary. Whole blocks are dropped to fit, so the verdict and the markup always survive. */
+export function reportMarkdown(outcome: Outcome, page: Page): string {
+  const { mood, words } = verdictOf(outcome)
+  const { release, planDigest, commit, failures } = outcome
+  const hidesLogs = !page.withLogs && failures.some(({ explanations }) => explanations.some(({ logs }) => logs))
+  const footer = [
+    release.namespace && outcome.command !== 'sweep' && `Namespace ${code(release.namespace)}`,
+    planDigest && `plan ${code(planDigest)}`,
+    page.runUrl && link(hidesLogs ? 'the run has the log lines' : 'view the run', page.runUrl)
+  ].filter(Boolean)
+  const kept = [firstLine(moods[mood], words, release.name, factsOf(outcome), commit)]
+  let room = page.limit - 2000
+  let isCut = false
+  for (const block of blocksOf(outcome, page)) {
+    const size = Buffer.byteLength(block) + 2
+    if (size > room) isCut = true
+    else {
+      kept.push(block)
+      room -= size
+    }
+  }
+  if (isCut) kept.push("_Some of this did not fit. The run's log has all of it._")
+  return [...kept, ...(footer.length > 0 ? [`<sub>${footer.join(' · ')}</sub>`] : [])].join('\n\n')
+}

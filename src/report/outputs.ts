@@ -1,0 +1,60 @@
+import type { Outcome } from '../model/outcome.ts'
+import { hasChanges } from './overview.ts'
+
+export interface Output {
+  description: string
+  /** `manifestFile` is where the caller has saved the manifests. */
+  value: (outcome: Outcome, manifestFile?: string) => unknown
+}
+
+/** The one list of outputs, for action.yml, docs/reference.md and `--json`. */
+export const outputs: Record<string, Output> = {
+  status: {
+    description:
+      "`deployed`, `unchanged`, `failed`, `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, or `not-found`.",
+    value: ({ status }) => status
+  },
+  release: {
+    description: "The release's name; for a preview, with its `-pr-N`.",
+    value: ({ release }) => release.name
+  },
+  namespace: { description: "The release's namespace.", value: ({ release }) => release.namespace },
+  revision: {
+    description: 'The revision that this run wrote, or else the one that it found.',
+    value: ({ revision }) => revision
+  },
+  url: { description: "The release's address.", value: ({ url }) => url },
+  notes: { description: 'The notes, with their references filled in.', value: ({ notes }) => notes },
+  changed: { description: '`true` or `false`: whether any object changed, or in a dry run would.', value: hasChanges },
+  resources: {
+    description:
+      'A JSON list of `{apiVersion, kind, namespace, name, change, state}`. `change` is `created`, `updated`, `replaced`, `unchanged`, `deleted` or `kept`.',
+    value: ({ resources }) =>
+      resources.map(({ apiVersion, kind, namespace, name, change, state }) => ({
+        apiVersion,
+        kind,
+        namespace,
+        name,
+        change,
+        state
+      }))
+  },
+  jobs: {
+    description:
+      "A JSON map from each Job's `name` or `generateName` to `{name, uid, state, startTime, completionTime, status}`.",
+    value: ({ jobs }) => jobs
+  },
+  'plan-digest': { description: 'From a dry run: the value for `expect-plan`.', value: ({ planDigest }) => planDigest },
+  history: {
+    description: 'From `status`: a JSON list of `{revision, status, description, deployedAt, commit}`.',
+    value: ({ history }) => history
+  },
+  'manifest-file': {
+    description: "From `status`: the path of a file with the revision's manifests, Secret values hidden.",
+    value: (_outcome, manifestFile) => manifestFile
+  }
+}
+
+export function outputValues(outcome: Outcome, manifestFile?: string): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value(outcome, manifestFile)]))
+}

@@ -1,0 +1,83 @@
+import { isChange, type Outcome, type ResourceResult } from '../model/outcome.ts'
+import { formatDuration } from '../model/wording.ts'
+
+// What the log and the comment have in common.
+
+export type Mood = 'good' | 'bad' | 'plan' | 'removed' | 'neutral'
+
+export function verdictOf({ status, succeeded, command, cancelled }: Outcome): { mood: Mood; words: string } {
+  if (command === 'status' && succeeded) return { mood: 'neutral', words: `Status ${status}` }
+  if (!succeeded) {
+    const what = cancelled ? 'Cancelled' : 'Failed'
+    return { mood: 'bad', words: status === 'rolled-back' ? `${what} and rolled back` : what }
+  }
+  const verdicts: Record<string, { mood: Mood; words: string }> = {
+    deployed: { mood: 'good', words: 'Deployed' },
+    unchanged: { mood: 'good', words: 'Unchanged' },
+    'rolled-back': { mood: 'good', words: 'Rolled back' },
+    planned: {
+      mood: 'plan',
+      words: command === 'deploy' ? 'Plan' : `Plan to ${command === 'rollback' ? 'roll back' : command}`
+    },
+    uninstalled: { mood: 'removed', words: 'Removed' },
+    skipped: { mood: 'neutral', words: 'Skipped' }
+  }
+  return verdicts[status] ?? { mood: 'neutral', words: status }
+}
+
+export function factsOf({ revision, dryRun, durationMs }: Outcome): string[] {
+  return [...(revision ? [`${dryRun ? 'on ' : ''}revision ${revision}`] : []), formatDuration(durationMs)]
+}
+
+/** Most dangerous first. */
+const effects = {
+  delete: 'deleted',
+  replace: 'replaced',
+  restart: 'restarted',
+  run: 'run',
+  create: 'created',
+  update: 'updated',
+  keep: 'kept'
+} as const
+
+export type Effect = keyof typeof effects
+
+function effectOf({ change, runs, restarts }: ResourceResult): Effect {
+  if (change === 'deleted') return 'delete'
+  if (change === 'kept') return 'keep'
+  if (runs) return 'run'
+  if (change === 'replaced') return 'replace'
+  if (change === 'created') return 'create'
+  return restarts ? 'restart' : 'update'
+}
+
+export interface Row {
+  effect: Effect
+  word: string
+  resource: ResourceResult
+}
+
+export function changeRows({ resources, dryRun }: Outcome): Row[] {
+  const order = Object.keys(effects)
+  return resources
+    .filter(({ change }) => change !== 'unchanged')
+    .map((resource) => ({ resource, effect: effectOf(resource) }))
+    .sort((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect))
+    .map((row) => ({ ...row, word: dryRun ? row.effect : effects[row.effect] }))
+}
+
+/** `1 to delete, 2 to create, 9 unchanged`; empty where there are no objects. */
+export function tally(outcome: Outcome): string {
+  const parts = [...Map.groupBy(changeRows(outcome), ({ word }) => word)].map(
+    ([word, rows]) => `${rows.length} ${outcome.dryRun ? 'to ' : ''}${word}`
+  )
+  const { skipped = [], same = [] } = Object.groupBy(
+    outcome.resources.filter(({ change }) => change === 'unchanged'),
+    ({ state }) => (state === 'skipped' ? 'skipped' : 'same')
+  )
+  if (same.length > 0) parts.push(`${same.length} unchanged`)
+  if (skipped.length > 0) parts.push(`${skipped.length} not touched`)
+  return parts.join(', ')
+}
+
+export const hasChanges = ({ resources }: Outcome): boolean => resources.some(isChange)

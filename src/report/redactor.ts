@@ -1,0 +1,146 @@
+import { stripVTControlCharacters } from 'node:util'
+import { valueAt } from '../model/field-path.ts'
+import { fromBase64, toBase64 } from '../model/json.ts'
+import { isFields, type KubeObject } from '../model/object.ts'
+import type { Outcome, Result } from '../model/outcome.ts'
+import type { Problem } from '../model/problem.ts'
+import type { Progress } from '../model/progress.ts'
+import { shorten, splitLines } from '../model/wording.ts'
+
+/** Hiding anything shorter would shred every message and give the value away by where the stars fall. */
+const shortest = 4
+
+/** Below this length a value is hidden only where it stands as a word. */
+const distinctive = 8
+
+const longestLogLine = 2000
+
+/** The value, and the passwords inside it: of a connection string, a pull secret or a file of settings. */
+function partsOf(value: string): string[] {
+  const lines = splitLines(value)
+    .map((line) => line.trim())
+    .filter((line) => line.length >= distinctive)
+  const embedded =
+    /:\/\/[^\s:/@]*:([^\s@]+)@|(?:password|passwd|secret|token|key|auth)["']?[ \t]*[:=][ \t]*["']?([^\s"',;&]{6,})/gi
+  return [
+    value,
+    value.trim(),
+    ...lines,
+    ...[...value.matchAll(embedded)].map(([, inUrl, assigned]) => inUrl ?? assigned ?? '')
+  ]
+}
+
+function formsOf(part: string): string[] {
+  const encoded = toBase64(part)
+  // Without its last group it also matches `echo VALUE | base64`, which adds a newline.
+  const stem = encoded.endsWith('=') && encoded.length > 12 ? encoded.slice(0, -4) : encoded
+  return [part, encoded, stem, JSON.stringify(part).slice(1, -1), encodeURIComponent(part.toWellFormed())]
+}
+
+/** Colours and cursor movements could split a secret, or rewrite a terminal. */
+const toPlainText = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\t\n\r]/gu, '')
+
+/**
+ * Hides secrets in everything that is shown. The runner's masks cannot do this job: comments bypass them,
+ * and a mask on a value such as `true` would blank later jobs' outputs.
+ */
+export class Redactor {
+  readonly #given = new Set<string>()
+  readonly #found = new Set<string>()
+  readonly #names = new Set(['true', 'false', 'null'])
+  #forms?: string[]
+
+  hide(secret: string): void {
+    this.#given.add(secret)
+    this.#forms = undefined
+  }
+
+  /** A Secret's `username: shop` tells nothing that the name of the release does not. */
+  allow(...names: string[]): void {
+    for (const name of names) {
+      if (this.#found.has(name) && !this.#names.has(name)) this.#forms = undefined
+      this.#names.add(name)
+    }
+  }
+
+  /** Takes note of any object that is read or written. */
+  learn(object: KubeObject): void {
+    if (object.metadata?.name) this.allow(object.metadata.name)
+    if (object.kind !== 'Secret' || object.type === 'helm.sh/release.v1') return
+    for (const section of ['data', 'stringData']) {
+      const values = valueAt(object, section)
+      for (const value of Object.values(isFields(values) ? values : {})) {
+        const text = section === 'data' ? fromBase64(String(value)) : String(value)
+        // Bytes that are not text can be shown only as base64.
+        const shown = text.includes('\ufffd') ? String(value) : text
+        if (!this.#found.has(shown)) this.#forms = undefined
+        this.#found.add(shown)
+      }
+    }
+  }
+
+  text(text: string): string {
+    this.#forms ??= this.#allForms()
+    let result = toPlainText(text)
+    for (const form of this.#forms) {
+      if (!result.includes(form)) continue
+      const asWord = (): RegExp => new RegExp(`(?<![A-Za-z0-9])${RegExp.escape(form)}(?![A-Za-z0-9])`, 'g')
+      result = result.replaceAll(form.length < distinctive ? asWord() : form, '***')
+    }
+    return result
+  }
+
+  progress(progress: Progress): Progress {
+    if (progress.type === 'warning') return { ...progress, problem: this.#problem(progress.problem) }
+    if (!('text' in progress) || progress.text === undefined) return progress
+    return { ...progress, text: progress.type === 'log' ? this.#logLine(progress.text) : this.text(progress.text) }
+  }
+
+  outcome(outcome: Outcome): Outcome {
+    return { ...outcome, ...this.#result(outcome), warnings: outcome.warnings.map((problem) => this.#problem(problem)) }
+  }
+
+  #result(result: Result): Result {
+    const text = (value: string): string => this.text(value)
+    return {
+      ...result,
+      notes: result.notes && text(result.notes),
+      url: result.url && text(result.url),
+      manifest: result.manifest && text(result.manifest),
+      remarks: result.remarks.map(text),
+      problems: result.problems.map((problem) => this.#problem(problem)),
+      history: result.history?.map((row) => ({ ...row, description: text(row.description) })),
+      resources: result.resources.map((one) => ({
+        ...one,
+        details: one.details.map(text),
+        diff: one.diff && text(one.diff)
+      })),
+      failures: result.failures.map((failure) => ({
+        ...failure,
+        events: failure.events.map(text),
+        explanations: failure.explanations.map((one) => ({
+          text: text(one.text),
+          logs: one.logs?.map((line) => this.#logLine(line))
+        }))
+      })),
+      swept: result.swept?.map((one) => ({ ...one, result: this.#result(one.result) }))
+    }
+  }
+
+  /** Cut only after hiding, because half a secret would no longer be recognised. */
+  #logLine(line: string): string {
+    return shorten(this.text(line), longestLogLine)
+  }
+
+  #problem(problem: Problem): Problem {
+    return { ...problem, message: this.text(problem.message) }
+  }
+
+  #allForms(): string[] {
+    const found = [...this.#found].flatMap(partsOf).filter((part) => !this.#names.has(part))
+    const parts = new Set([...[...this.#given].flatMap(partsOf), ...found].filter((part) => part.length >= shortest))
+    return [...new Set([...parts].flatMap(formsOf).map(toPlainText))]
+      .filter((form) => form.length >= shortest)
+      .sort((a, b) => b.length - a.length)
+  }
+}

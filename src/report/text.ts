@@ -1,0 +1,118 @@
+import { displayName } from '../model/identity.ts'
+import type { Failure, HistoryRow, Outcome } from '../model/outcome.ts'
+import { formatPlace, type Problem } from '../model/problem.ts'
+import type { Progress } from '../model/progress.ts'
+import { splitLines } from '../model/wording.ts'
+import { changeRows, factsOf, tally, verdictOf, type Mood, type Row } from './overview.ts'
+
+export type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold'
+
+export type Paint = (colour: Colour, text: string) => string
+
+export const noPaint: Paint = (_colour, text) => text
+
+const marks: Record<Mood, [string, Colour]> = {
+  good: ['✓', 'green'],
+  bad: ['✗', 'red'],
+  plan: ['≡', 'cyan'],
+  removed: ['✓', 'green'],
+  neutral: ['•', 'bold']
+}
+
+const indent = (text: string, spaces: number): string[] => splitLines(text).map((line) => ' '.repeat(spaces) + line)
+
+export function problemText({ message, place }: Problem): string {
+  return place ? `${formatPlace(place)}: ${message}` : message
+}
+
+export function failureLines(failure: Failure, withLogs: boolean, paint: Paint = noPaint): string[] {
+  const { headline, place, explanations, events, nextCommand } = failure
+  return [
+    paint('red', `✗ ${headline}`) + (place ? ` (${formatPlace(place)})` : ''),
+    ...explanations.flatMap(({ text, logs }) => [
+      ...indent(text, 2),
+      ...(logs && withLogs ? ['  Last log lines:', ...logs.flatMap((line) => indent(line, 4))] : [])
+    ]),
+    ...(events.length > 0 ? ['  Warning events:', ...events.flatMap((event) => indent(event, 4))] : []),
+    `  Look further: ${nextCommand}`
+  ]
+}
+
+function historyLines(history: HistoryRow[]): string[] {
+  const rows = [
+    ['REVISION', 'STATUS', 'DEPLOYED AT', 'COMMIT', 'DESCRIPTION'],
+    ...history.map((row) => [
+      String(row.revision),
+      row.status,
+      row.deployedAt.replace(/\.\d+/, ''),
+      row.commit.slice(0, 7),
+      row.description
+    ])
+  ]
+  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(width(column)))
+      .join('  ')
+      .trimEnd()
+  )
+}
+
+function rowLines({ word, effect, resource }: Row, outcome: Outcome, paint: Paint): string[] {
+  const colour = effect === 'delete' || effect === 'replace' ? 'red' : effect === 'create' ? 'green' : 'yellow'
+  const details = resource.details.length > 0 ? ` (${resource.details.join('; ')})` : ''
+  const diff = outcome.dryRun && resource.diff ? splitLines(resource.diff) : []
+  return [
+    `${paint(colour, word.padEnd(9))} ${displayName(resource, outcome.release)}${details}`,
+    ...diff.map((line) => `    ${paint(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim', line)}`)
+  ]
+}
+
+/** The closing report. Changes that were told as they happened are not repeated. */
+export function reportLines(outcome: Outcome, paint: Paint = noPaint): string[] {
+  const { release, dryRun, history, url, notes, planDigest, command } = outcome
+  const { mood, words } = verdictOf(outcome)
+  const [mark, colour] = marks[mood]
+  const subject = command === 'sweep' ? 'previews' : release.name + (release.namespace && ` in ${release.namespace}`)
+  const totals = command === 'status' ? '' : tally(outcome)
+  return [
+    ...changeRows(outcome)
+      .filter(({ effect }) => dryRun || effect === 'keep')
+      .flatMap((row) => rowLines(row, outcome, paint)),
+    ...(history?.length ? historyLines(history) : []),
+    ...outcome.problems.flatMap((problem) =>
+      splitLines(problemText(problem)).map((line, index) =>
+        index === 0 ? `${paint('red', '✗')} ${line}` : `  ${line}`
+      )
+    ),
+    ...outcome.failures.flatMap((failure) => failureLines(failure, true, paint)),
+    ...outcome.remarks,
+    `${paint(colour, `${mark} ${words}`)}: ${[subject, ...factsOf(outcome)].filter(Boolean).join(', ')}${totals && ` (${totals})`}`,
+    ...(url && outcome.succeeded ? [`  ${url}`] : []),
+    ...(planDigest ? [`  plan-digest: ${planDigest}`] : []),
+    ...(notes ? ['', ...splitLines(notes)] : [])
+  ]
+}
+
+/** Undefined for events that are not meant for people. */
+export function progressText(progress: Progress, paint: Paint = noPaint): string | undefined {
+  switch (progress.type) {
+    case 'phase':
+      return paint('bold', progress.text)
+    case 'note':
+    case 'notice':
+      return progress.text
+    case 'warning':
+      return `${paint('yellow', 'Warning:')} ${problemText(progress.problem)}`
+    case 'changed':
+      return `  ${progress.change.padEnd(9)} ${progress.subject}${progress.text ? ` (${progress.text})` : ''}`
+    case 'waiting':
+      return `  ${'waiting'.padEnd(9)} ${progress.subject}: ${progress.text}`
+    case 'settled':
+      return `  ${paint(progress.isReady ? 'green' : 'red', (progress.isReady ? 'ready' : 'failed').padEnd(9))} ${progress.subject}: ${progress.text}`
+    case 'log':
+      return `  ${paint('dim', `${progress.subject} |`)} ${progress.text}`
+    default:
+      return undefined
+  }
+}
