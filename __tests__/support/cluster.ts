@@ -40,6 +40,15 @@ export const decodeRecord = (secret) => JSON.parse(gunzipSync(Buffer.from(atob(s
 
 export const encodeRecord = (record) => btoa(gzipSync(JSON.stringify(record)).toString('base64'))
 
+const namespaces = []
+
+/** Pods that are left running would slow down the tests that follow. */
+export async function deleteSandboxes() {
+  if (namespaces.length > 0) await kubectl(['delete', 'namespace', '--wait=false', '--ignore-not-found', ...namespaces.splice(0)])
+}
+
+globalThis.afterAll?.(deleteSandboxes)
+
 /** A workspace and a namespace of its own, for one test of the release `shop`. */
 export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
   const cwd = scratchFolder()
@@ -48,6 +57,7 @@ export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
     JSON.parse(
       (await inNamespace(['get', ...args, '-o', 'json', '--ignore-not-found', '--show-managed-fields'])) || 'null'
     )
+  namespaces.push(namespace)
   if (exists) await kubectl(['create', 'namespace', namespace])
 
   const box = {

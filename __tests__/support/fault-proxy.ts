@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { admin, clusterFolder, kubeconfig } from './cluster.ts'
 
-export const tls = {
+const tls = {
   key: readFileSync(join(clusterFolder, 'tls.key')),
   cert: readFileSync(join(clusterFolder, 'tls.crt'))
 }

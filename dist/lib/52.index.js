@@ -2687,7 +2687,7 @@ function placementIn(object) {
         ref: (path) => {
             if (isUnder(path, 'data'))
                 return 'It gives plain text, and data takes base64. Move it to stringData.';
-            const isIdentity = /^(apiVersion|kind|metadata,(name|generateName|namespace|annotations,kube-release\/.*))$/.test(path.join());
+            const isIdentity = /^(apiVersion|kind|metadata,(name|generateName|namespace|annotations,kube-release\/.*))$/.test(path.filter((step) => typeof step === 'string').join());
             return isIdentity ? 'This field must be known before the deploy starts. Use a variable.' : undefined;
         }
     };
@@ -7087,12 +7087,13 @@ function union(a, b) {
         merged[key] = union(merged[key], value);
     return merged;
 }
+const fieldsOf = (entries) => entries.reduce((all, { fieldsV1 }) => union(all, fieldsV1), {});
 /** The object's managedFields, with the predecessors' fields made ours. */
 function absorbPredecessors(live) {
     const isAbsorbed = (entry) => isOurs(entry) || isPredecessor(entry);
     const entries = live.metadata.managedFields ?? [];
     const absorbed = entries.filter(isAbsorbed);
-    const fieldsV1 = absorbed.map((entry) => entry.fieldsV1).reduce(union, {});
+    const fieldsV1 = fieldsOf(absorbed);
     const ours = { ...(absorbed.find(isOurs) ?? absorbed[0]), manager: _model_tags_js__WEBPACK_IMPORTED_MODULE_0__/* .fieldManager */ .wM, operation: 'Apply', fieldsV1 };
     return [ours, ...entries.filter((entry) => !isAbsorbed(entry))];
 }
@@ -7112,10 +7113,7 @@ function pick(value, owned) {
 }
 /** The object without the server's defaults: only what somebody wrote. */
 function asWritten(live) {
-    const owned = (live.metadata.managedFields ?? [])
-        .filter(({ subresource }) => !subresource)
-        .map(({ fieldsV1 }) => fieldsV1)
-        .reduce(union, {});
+    const owned = fieldsOf((live.metadata.managedFields ?? []).filter(({ subresource }) => !subresource));
     const { apiVersion, kind, metadata } = live;
     const picked = pick(live, owned);
     return {

@@ -24,7 +24,7 @@ function placementIn(object: KubeObject): Placement {
     ref: (path) => {
       if (isUnder(path, 'data')) return 'It gives plain text, and data takes base64. Move it to stringData.'
       const isIdentity = /^(apiVersion|kind|metadata,(name|generateName|namespace|annotations,kube-release\/.*))$/.test(
-        path.join()
+        path.filter((step) => typeof step === 'string').join()
       )
       return isIdentity ? 'This field must be known before the deploy starts. Use a variable.' : undefined
     }

@@ -24,12 +24,14 @@ function union(a: unknown, b: unknown): Fields {
   return merged
 }
 
+const fieldsOf = (entries: ManagedFields[]): Fields => entries.reduce<Fields>((all, { fieldsV1 }) => union(all, fieldsV1), {})
+
 /** The object's managedFields, with the predecessors' fields made ours. */
 export function absorbPredecessors(live: KubeObject): ManagedFields[] {
   const isAbsorbed = (entry: ManagedFields): boolean => isOurs(entry) || isPredecessor(entry)
   const entries = live.metadata.managedFields ?? []
   const absorbed = entries.filter(isAbsorbed)
-  const fieldsV1 = absorbed.map((entry) => entry.fieldsV1).reduce(union, {})
+  const fieldsV1 = fieldsOf(absorbed)
   const ours = { ...(absorbed.find(isOurs) ?? absorbed[0]), manager: fieldManager, operation: 'Apply', fieldsV1 }
   return [ours, ...entries.filter((entry) => !isAbsorbed(entry))]
 }
@@ -53,10 +55,7 @@ function pick(value: unknown, owned: Fields): unknown {
 
 /** The object without the server's defaults: only what somebody wrote. */
 export function asWritten(live: KubeObject): KubeObject {
-  const owned = (live.metadata.managedFields ?? [])
-    .filter(({ subresource }) => !subresource)
-    .map(({ fieldsV1 }) => fieldsV1)
-    .reduce(union, {})
+  const owned = fieldsOf((live.metadata.managedFields ?? []).filter(({ subresource }) => !subresource))
   const { apiVersion, kind, metadata } = live
   const picked = pick(live, owned) as Partial<KubeObject>
   return {

@@ -1,7 +1,7 @@
 import type { Address, Cluster, Collection, Selector } from '../cluster/cluster.ts'
 import { knownTypes } from '../cluster/known-types.ts'
 import { isOlder, Mirror } from '../cluster/watch.ts'
-import { timeOfEvent, type KubeEvent, type Pod, type Scene } from '../health/verdict.ts'
+import { timeOfEvent, type KubeEvent, type Scene } from '../health/verdict.ts'
 import { textAt } from '../model/field-path.ts'
 import type { ApiType } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
@@ -119,7 +119,7 @@ export class Observer implements Disposable {
       startedAt: this.#startedAt,
       stableForMs: this.#session.settings.stableFor,
       // A Job that gives up deletes the very pods that say why.
-      podsOf: (owner) => related(knownTypes.pod, {}, owner, owner.kind === 'Job') as Pod[] | undefined,
+      podsOf: (owner) => related(knownTypes.pod, {}, owner, owner.kind === 'Job'),
       replicaSetsOf: (owner) => related(knownTypes.replicaSet, {}, owner),
       warningsOf: (object) =>
         byTime(related(knownTypes.event, warnings, object))?.filter((event) => timeOfEvent(event) >= this.#startedAt) ??
