@@ -11,5 +11,8 @@ const results = await pLimit(12).map(seeds, async (seed) => {
 })
 const total = (field) => results.reduce((sum, result) => sum + result[field], 0)
 const failures = results.filter(({ wrong }) => wrong.length > 0).length
-printTable(['seeds', 'requests', 'faulted', 'seeds with anything wrong'], [[seeds.length, total('requests'), total('faults'), failures]])
+printTable(
+  ['seeds', 'requests', 'faulted', 'seeds with anything wrong'],
+  [[seeds.length, total('requests'), total('faults'), failures]]
+)
 process.exitCode = failures > 0 ? 1 : 0

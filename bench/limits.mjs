@@ -5,7 +5,10 @@ import { printTable } from './table.mjs'
 
 const MiB = 2 ** 20
 const head = 'apiVersion: v1\nkind: ConfigMap\nmetadata: {name: a}\n'
-const levels = Array.from({ length: 12 }, (_item, level) => `l${level + 1}: &l${level + 1} [${`*l${level},`.repeat(9)}]\n`)
+const levels = Array.from(
+  { length: 12 },
+  (_item, level) => `l${level + 1}: &l${level + 1} [${`*l${level},`.repeat(9)}]\n`
+)
 const item = '- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n'
 const inputs = {
   'a file of 65 MiB': () => `${head}data: {a: ${'x'.repeat(65 * MiB)}}\n`,
@@ -15,7 +18,7 @@ const inputs = {
   'a document of 30 million values': () => `${head}data: [${'1,'.repeat(30_000_000)}]\n`,
   'aliases that expand to 9¹² values': () => `${head}l0: &l0 x\n${levels.join('')}`,
   'a 1 MiB string aliased 100,000 times': () => `${head}a: &a ${'x'.repeat(MiB)}\nb: [${'*a,'.repeat(100_000)}]\n`,
-  'a million open brackets': () => `${head}data: ${'['.repeat(1_000_000)}\n`,
+  'a million open brackets': () => `${head}data: ${'['.repeat(1_000_000)}\n`
 }
 
 const reportPeak = 'data:text/javascript,process.on("exit",()=>console.log(`peak ${process.resourceUsage().maxRSS}`))'
@@ -23,6 +26,11 @@ const box = await sandbox()
 const rows = []
 for (const [name, make] of Object.entries(inputs)) {
   const { log, seconds } = await box.fail(make(), {}, { nodeArgs: ['--import', reportPeak] })
-  rows.push([name, `${seconds.toFixed(1)} s`, `${Math.round(/peak (\d+)/.exec(log)[1] / 1024)} MiB`, /✗ (.*)/.exec(log)[1]])
+  rows.push([
+    name,
+    `${seconds.toFixed(1)} s`,
+    `${Math.round(/peak (\d+)/.exec(log)[1] / 1024)} MiB`,
+    /✗ (.*)/.exec(log)[1]
+  ])
 }
 printTable(['input', 'refused after', 'peak memory', 'message'], rows)

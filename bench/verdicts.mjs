@@ -19,9 +19,20 @@ done`
 const run = (box, program, args) => start(program, args, { cwd: box.cwd, env: toolEnv }).ended
 
 const tools = {
-  'Helm `--wait --wait-for-jobs`': (box) => run(box, 'helm', ['-n', box.namespace, 'upgrade', '--install', 'shop', './chart', '--wait', '--wait-for-jobs', `--timeout=${timeout}s`]),
+  'Helm `--wait --wait-for-jobs`': (box) =>
+    run(box, 'helm', [
+      '-n',
+      box.namespace,
+      'upgrade',
+      '--install',
+      'shop',
+      './chart',
+      '--wait',
+      '--wait-for-jobs',
+      `--timeout=${timeout}s`
+    ]),
   'kubectl `apply`, `rollout status`, `wait`': (box) => run(box, 'sh', ['-c', kubectlScript, 'sh', box.namespace]),
-  'kube-release': (box) => box.start(null, { manifests: 'chart/templates/all.yaml', timeout: `${timeout}s` }).ended,
+  'kube-release': (box) => box.start(null, { manifests: 'chart/templates/all.yaml', timeout: `${timeout}s` }).ended
 }
 
 async function play(tool, scenario) {
@@ -40,7 +51,7 @@ async function play(tool, scenario) {
     isRight: hasFailed === (scenario.verdict === 'failed'),
     namesCause: hasFailed && last.log.includes(scenario.says),
     isEarly: hasFailed && last.seconds < timeout * 0.75,
-    seconds: last.seconds,
+    seconds: last.seconds
   }
 }
 
@@ -53,10 +64,16 @@ const rows = await Promise.all(
     return [
       name,
       score(results, ({ isRight }) => isRight),
-      score(results.filter(({ says }) => says), ({ namesCause }) => namesCause),
+      score(
+        results.filter(({ says }) => says),
+        ({ namesCause }) => namesCause
+      ),
       score(hopeless, ({ isEarly }) => isEarly),
-      `${Math.round(Math.max(...hopeless.map(({ seconds }) => seconds)))} s`,
+      `${Math.round(Math.max(...hopeless.map(({ seconds }) => seconds)))} s`
     ]
-  }),
+  })
 )
-printTable(['', 'right verdict', "failure's cause in the output", 'hopeless rollout stopped early', 'slowest hopeless rollout'], rows)
+printTable(
+  ['', 'right verdict', "failure's cause in the output", 'hopeless rollout stopped early', 'slowest hopeless rollout'],
+  rows
+)

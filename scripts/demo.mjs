@@ -10,10 +10,25 @@ const box = await sandbox({ namespace: `demo-${process.pid}` })
 await prepareShop(box)
 
 async function deploy(title, expectedCode, ...flags) {
-  const args = ['deploy', '--release', 'shop', '--namespace', box.namespace, '--manifests', 'k8s', '--images', shopInputs.images, ...flags]
+  const args = [
+    'deploy',
+    '--release',
+    'shop',
+    '--namespace',
+    box.namespace,
+    '--manifests',
+    'k8s',
+    '--images',
+    shopInputs.images,
+    ...flags
+  ]
   console.log(`\n# ${title}\n$ kube-release ${args.join(' ')}\n`)
   const env = { KUBECONFIG: process.env.TEST_KUBECONFIG, ...(process.stdout.isTTY && { FORCE_COLOR: '1' }) }
-  const { code } = await start(process.execPath, [join(root, 'dist/cli.js'), ...args], { cwd: box.cwd, env, echo: true }).ended
+  const { code } = await start(process.execPath, [join(root, 'dist/cli.js'), ...args], {
+    cwd: box.cwd,
+    env,
+    echo: true
+  }).ended
   if (code !== expectedCode) throw new Error(`It ended with exit code ${code}, not ${expectedCode}.`)
 }
 

@@ -1,29 +1,48 @@
 import { randomInt } from 'node:crypto'
 import { kubectl, sandbox, unique } from '../support/cluster.ts'
-import { autoscaler, claim, configMap, deployment, idle, object, secret, service, statefulSet } from '../support/objects.ts'
+import {
+  autoscaler,
+  claim,
+  configMap,
+  deployment,
+  idle,
+  object,
+  secret,
+  service,
+  statefulSet
+} from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
 
-test.concurrent("an autoscaler's replicas never move: on a deploy, when the field is dropped, or on a rollback", async () => {
-  const box = await sandbox()
-  // Unschedulable pods keep the test light; the count that matters is the Deployment's.
-  const web = (run, spec) => deployment('web', { run, spec, pod: { nodeSelector: { pool: 'none' } }, notes: { wait: 'false' } })
-  await box.deploy(web('one', { replicas: 2 }))
-  await box.apply(autoscaler('web', 4))
-  const { metadata } = await eventually(async () => {
+test.concurrent(
+  "an autoscaler's replicas never move: on a deploy, when the field is dropped, or on a rollback",
+  async () => {
+    const box = await sandbox()
+    // Unschedulable pods keep the test light; the count that matters is the Deployment's.
+    const web = (run, spec) =>
+      deployment('web', { run, spec, pod: { nodeSelector: { pool: 'none' } }, notes: { wait: 'false' } })
+    await box.deploy(web('one', { replicas: 2 }))
+    await box.apply(autoscaler('web', 4))
+    const { metadata } = await eventually(async () => {
+      const live = await box.get('deployment', 'web')
+      return live.spec.replicas === 4 && live
+    })
+    await box.deploy(web('two', { replicas: 2 }))
+    await box.deploy(web('three', {}))
+    await box.rollback({ revision: 1 })
     const live = await box.get('deployment', 'web')
-    return live.spec.replicas === 4 && live
-  })
-  await box.deploy(web('two', { replicas: 2 }))
-  await box.deploy(web('three', {}))
-  await box.rollback({ revision: 1 })
-  const live = await box.get('deployment', 'web')
-  // A dip and the autoscaler's correction would each add a generation.
-  expect([live.spec.replicas, live.metadata.generation - metadata.generation <= 6, (await box.list('event')).filter(({ reason }) => reason === 'SuccessfulRescale').map(({ count }) => count)]).toEqual([4, true, [1]])
-})
+    // A dip and the autoscaler's correction would each add a generation.
+    expect([
+      live.spec.replicas,
+      live.metadata.generation - metadata.generation <= 6,
+      (await box.list('event')).filter(({ reason }) => reason === 'SuccessfulRescale').map(({ count }) => count)
+    ]).toEqual([4, true, [1]])
+  }
+)
 
 test.concurrent('replicas that an autoscaler has not written yet survive being dropped', async () => {
   const box = await sandbox()
-  const web = (run, spec) => deployment('web', { run, spec, pod: { nodeSelector: { pool: 'none' } }, notes: { wait: 'false' } })
+  const web = (run, spec) =>
+    deployment('web', { run, spec, pod: { nodeSelector: { pool: 'none' } }, notes: { wait: 'false' } })
   const scaler = autoscaler('web', 1)
   scaler.spec.maxReplicas = 5
   await box.deploy([web('one', { replicas: 3 }), scaler])
@@ -34,17 +53,22 @@ test.concurrent('replicas that an autoscaler has not written yet survive being d
   expect((await box.get('deployment', 'web')).spec.replicas).toBe(2)
 })
 
-test.concurrent.each([[[]], [['--server-side']]])('objects made by kubectl apply %j are adopted without a restart, and dropped keys go', async (flags) => {
-  const box = await sandbox()
-  const web = deployment('web', { container: { envFrom: [{ configMapRef: { name: 'env' } }] } })
-  await box.apply([configMap('a', { a: '1', old: '1' }), configMap('env'), web], ...flags)
-  await box.kubectl('rollout', 'status', 'deployment/web')
-  const pods = await box.podUids('web')
-  await box.deploy([configMap('a'), configMap('env'), web, secret('s', { one: 'hunter22', two: 'hunter33' })], { adopt: true })
-  expect([(await box.get('configmap', 'a')).data, await box.podUids('web')]).toEqual([{ a: '1' }, pods])
-  await box.deploy([configMap('a'), configMap('env'), web, secret('s', { one: 'hunter22' })])
-  expect(Object.keys((await box.get('secret', 's')).data)).toEqual(['one'])
-})
+test.concurrent.each([[[]], [['--server-side']]])(
+  'objects made by kubectl apply %j are adopted without a restart, and dropped keys go',
+  async (flags) => {
+    const box = await sandbox()
+    const web = deployment('web', { container: { envFrom: [{ configMapRef: { name: 'env' } }] } })
+    await box.apply([configMap('a', { a: '1', old: '1' }), configMap('env'), web], ...flags)
+    await box.kubectl('rollout', 'status', 'deployment/web')
+    const pods = await box.podUids('web')
+    await box.deploy([configMap('a'), configMap('env'), web, secret('s', { one: 'hunter22', two: 'hunter33' })], {
+      adopt: true
+    })
+    expect([(await box.get('configmap', 'a')).data, await box.podUids('web')]).toEqual([{ a: '1' }, pods])
+    await box.deploy([configMap('a'), configMap('env'), web, secret('s', { one: 'hunter22' })])
+    expect(Object.keys((await box.get('secret', 's')).data)).toEqual(['one'])
+  }
+)
 
 test.concurrent('a manual edit is put back, with its field and manager named; so is a deleted object', async () => {
   const box = await sandbox()
@@ -54,23 +78,40 @@ test.concurrent('a manual edit is put back, with its field and manager named; so
   await box.kubectl('delete', 'configmap', 'b')
   await box.kubectl('annotate', 'configmap', 'c', 'note=someone-elses')
   const run = await box.deploy(app)
-  expect(run.log).toContain('overwrote a manual edit of spec.template.spec.containers[name="app"].image, set by kubectl-set')
-  expect(run.changes).toEqual({ 'Deployment/web': 'updated', 'ConfigMap/a': 'unchanged', 'ConfigMap/b': 'created', 'ConfigMap/c': 'unchanged' })
+  expect(run.log).toContain(
+    'overwrote a manual edit of spec.template.spec.containers[name="app"].image, set by kubectl-set'
+  )
+  expect(run.changes).toEqual({
+    'Deployment/web': 'updated',
+    'ConfigMap/a': 'unchanged',
+    'ConfigMap/b': 'created',
+    'ConfigMap/c': 'unchanged'
+  })
   expect((await box.get('deployment', 'web')).spec.template.spec.containers[0].image).toBe('registry.test/app:1')
 })
 
-test.concurrent('the strategy goes to Recreate and a node port moves to a renamed Service, in one deploy and back', async () => {
-  const box = await sandbox()
-  const nodePort = randomInt(30_001, 30_080)
-  const exposed = (name) => service(name, { type: 'NodePort', ports: [{ port: 80, nodePort }] })
-  const ports = async () => (await box.list('service')).map(({ metadata, spec }) => [metadata.name, spec.ports[0].nodePort])
-  await box.deploy([idle('web'), exposed('old')])
-  await box.deploy([idle('web', { spec: { strategy: { type: 'Recreate' } } }), exposed('new')])
-  expect([(await box.get('deployment', 'web')).spec.strategy, await ports()]).toEqual([{ type: 'Recreate' }, [['new', nodePort]]])
-  await box.rollback()
-  expect([(await box.get('deployment', 'web')).spec.strategy.type, await ports()]).toEqual(['RollingUpdate', [['old', nodePort]]])
-  await box.uninstall()
-})
+test.concurrent(
+  'the strategy goes to Recreate and a node port moves to a renamed Service, in one deploy and back',
+  async () => {
+    const box = await sandbox()
+    const nodePort = randomInt(30_001, 30_080)
+    const exposed = (name) => service(name, { type: 'NodePort', ports: [{ port: 80, nodePort }] })
+    const ports = async () =>
+      (await box.list('service')).map(({ metadata, spec }) => [metadata.name, spec.ports[0].nodePort])
+    await box.deploy([idle('web'), exposed('old')])
+    await box.deploy([idle('web', { spec: { strategy: { type: 'Recreate' } } }), exposed('new')])
+    expect([(await box.get('deployment', 'web')).spec.strategy, await ports()]).toEqual([
+      { type: 'Recreate' },
+      [['new', nodePort]]
+    ])
+    await box.rollback()
+    expect([(await box.get('deployment', 'web')).spec.strategy.type, await ports()]).toEqual([
+      'RollingUpdate',
+      [['old', nodePort]]
+    ])
+    await box.uninstall()
+  }
+)
 
 test.concurrent('an immutable change is refused up front by name, unless the object has replace', async () => {
   const box = await sandbox()
@@ -82,7 +123,10 @@ test.concurrent('an immutable change is refused up front by name, unless the obj
   expect(log).toContain('ConfigMap/frozen: data cannot be changed in place')
   expect((await box.get('configmap', 'a')).data.a).toBe('1')
   const replace = { replace: 'true' }
-  expect((await box.deploy([db('two', replace), frozen('2', replace), configMap('a')])).changes).toMatchObject({ 'StatefulSet/db': 'replaced', 'ConfigMap/frozen': 'replaced' })
+  expect((await box.deploy([db('two', replace), frozen('2', replace), configMap('a')])).changes).toMatchObject({
+    'StatefulSet/db': 'replaced',
+    'ConfigMap/frozen': 'replaced'
+  })
   await box.rollback()
   expect((await box.get('statefulset', 'db')).spec.serviceName).toBe('one')
 })
@@ -95,7 +139,11 @@ test.concurrent('replace obeys the deletion rule, and deletes nothing for a repl
   expect((await box.fail([other, idle('web')])).log).toContain('it is not deleted because it holds data')
   const mismatched = idle('web', { spec: { selector: { matchLabels: { app: 'other' } } }, notes })
   expect((await box.fail([claim('data', {}, notes), mismatched])).log).toContain('does not match template')
-  expect((await box.deploy([other, idle('web')], { 'allow-data-loss': 'PersistentVolumeClaim/data' })).changes['PersistentVolumeClaim/data']).toBe('replaced')
+  expect(
+    (await box.deploy([other, idle('web')], { 'allow-data-loss': 'PersistentVolumeClaim/data' })).changes[
+      'PersistentVolumeClaim/data'
+    ]
+  ).toBe('replaced')
 })
 
 test.concurrent('a manifest exported from a cluster, and an aggregated ClusterRole, deploy and settle', async () => {
@@ -104,7 +152,12 @@ test.concurrent('a manifest exported from a cluster, and an aggregated ClusterRo
   const exported = await source.get('deployment', 'web')
   delete exported.metadata.namespace
   const name = unique('role')
-  const role = object('rbac.authorization.k8s.io/v1', 'ClusterRole', name, { rules: [], aggregationRule: { clusterRoleSelectors: [{ matchLabels: { 'rbac.authorization.k8s.io/aggregate-to-view': 'true' } }] } })
+  const role = object('rbac.authorization.k8s.io/v1', 'ClusterRole', name, {
+    rules: [],
+    aggregationRule: {
+      clusterRoleSelectors: [{ matchLabels: { 'rbac.authorization.k8s.io/aggregate-to-view': 'true' } }]
+    }
+  })
   await box.deploy([exported, role])
   await eventually(async () => (await kubectl(['get', 'clusterrole', name, '-o', 'yaml'])).includes('verbs'))
   await box.expect('unchanged', [exported, role])
@@ -112,9 +165,18 @@ test.concurrent('a manifest exported from a cluster, and an aggregated ClusterRo
 
 function webhook(box, name) {
   const rule = { apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['CREATE'] }
-  const hook = { name: 'check.example.com', sideEffects: 'None', admissionReviewVersions: ['v1'], timeoutSeconds: 1, rules: [rule], objectSelector: { matchLabels: { checked: name } } }
+  const hook = {
+    name: 'check.example.com',
+    sideEffects: 'None',
+    admissionReviewVersions: ['v1'],
+    timeoutSeconds: 1,
+    rules: [rule],
+    objectSelector: { matchLabels: { checked: name } }
+  }
   const clientConfig = { service: { namespace: box.namespace, name: 'hook', port: 80 } }
-  return object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', name, { webhooks: [{ ...hook, clientConfig }] })
+  return object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', name, {
+    webhooks: [{ ...hook, clientConfig }]
+  })
 }
 
 test.concurrent("a webhook's connection errors are retried until it lets the object through", async () => {
@@ -126,20 +188,39 @@ test.concurrent("a webhook's connection errors are retried until it lets the obj
   const running = box.start([service('hook'), webhook(box, name), checked])
   await running.says('ConfigMap/checked waits for a webhook')
   // The test image speaks no TLS, so the webhook's recovery is played by its failure policy.
-  await kubectl(['patch', 'validatingwebhookconfiguration', name, '--type=json', '-p', '[{"op":"replace","path":"/webhooks/0/failurePolicy","value":"Ignore"}]'])
+  await kubectl([
+    'patch',
+    'validatingwebhookconfiguration',
+    name,
+    '--type=json',
+    '-p',
+    '[{"op":"replace","path":"/webhooks/0/failurePolicy","value":"Ignore"}]'
+  ])
   expect((await running.ended).changes['ConfigMap/checked']).toBe('created')
   await box.uninstall()
 })
 
-test.concurrent("an admission denial fails at once with its message", async () => {
+test.concurrent('an admission denial fails at once with its message', async () => {
   const box = await sandbox()
   const name = unique('policy')
-  const matchConstraints = { namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': box.namespace } }, resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['services'], operations: ['CREATE'] }] }
+  const matchConstraints = {
+    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': box.namespace } },
+    resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['services'], operations: ['CREATE'] }]
+  }
   await box.apply([
-    object('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicy', name, { spec: { matchConstraints, validations: [{ expression: 'false', message: 'no Services here' }] } }),
-    object('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicyBinding', name, { spec: { policyName: name, validationActions: ['Deny'] } }),
+    object('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicy', name, {
+      spec: { matchConstraints, validations: [{ expression: 'false', message: 'no Services here' }] }
+    }),
+    object('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicyBinding', name, {
+      spec: { policyName: name, validationActions: ['Deny'] }
+    })
   ])
-  await eventually(() => box.apply(service('probe'), '--dry-run=server').then(() => false, () => true))
+  await eventually(() =>
+    box.apply(service('probe'), '--dry-run=server').then(
+      () => false,
+      () => true
+    )
+  )
   expect((await box.fail([configMap('a'), service('web')])).log).toMatch(/Service\/web: .*no Services here/)
   expect(await box.names('configmap')).toEqual([])
 })

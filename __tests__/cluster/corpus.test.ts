@@ -13,7 +13,15 @@ async function deploysSettlesAndLeaves(inputs) {
   const { resources } = await box.deploy(null, { ...inputs, wait: false, timeout: '3m' })
   await box.expect('unchanged', null, { ...inputs, wait: false })
   await box.uninstall({ 'allow-data-loss': true, timeout: '3m' })
-  const left = await kubectl(['get', 'all,configmap,secret,serviceaccount,crd,clusterrole,clusterrolebinding,role,namespace,apiservice', '-A', '-l', 'kube-release/name=shop', '-o', 'jsonpath={.items[*].metadata.annotations.meta\\.helm\\.sh/release-namespace}'])
+  const left = await kubectl([
+    'get',
+    'all,configmap,secret,serviceaccount,crd,clusterrole,clusterrolebinding,role,namespace,apiservice',
+    '-A',
+    '-l',
+    'kube-release/name=shop',
+    '-o',
+    'jsonpath={.items[*].metadata.annotations.meta\\.helm\\.sh/release-namespace}'
+  ])
   expect([left.includes(box.namespace), await box.records()]).toEqual([false, []])
   return resources.length
 }
@@ -24,7 +32,7 @@ withCorpus.each([
   ['podinfo, as a kustomization', 'podinfo/kustomize'],
   ['podinfo, its cache', 'podinfo/deploy/bases/cache'],
   ['podinfo, its backend', 'podinfo/deploy/bases/backend'],
-  ['podinfo, as plain folders', 'podinfo/deploy/webapp'],
+  ['podinfo, as plain folders', 'podinfo/deploy/webapp']
 ])('%s', async (_name, path) => {
   expect(await deploysSettlesAndLeaves({ manifests: at(path) })).toBeGreaterThanOrEqual(3)
 })
@@ -34,17 +42,31 @@ withCorpus('kube-prometheus, in one deploy', async () => {
 })
 
 withCorpus('podinfo, as a chart', async () => {
-  expect(await deploysSettlesAndLeaves({ chart: at('podinfo/charts/podinfo'), set: ['redis.enabled=true', 'replicaCount=2'] })).toBe(5)
+  expect(
+    await deploysSettlesAndLeaves({
+      chart: at('podinfo/charts/podinfo'),
+      set: ['redis.enabled=true', 'replicaCount=2']
+    })
+  ).toBe(5)
 })
 
 withCorpus('the Pulumi operator, with its CRDs from a URL', async () => {
-  const { address } = await serve((_request, response) => response.end(readFileSync(at('pulumi-operator/deploy/quickstart/install.yaml')[0])))
-  expect(await deploysSettlesAndLeaves({ manifests: `${address}/\${vars.VERSION}/install.yaml`, vars: 'VERSION=v2' })).toBeGreaterThan(8)
+  const { address } = await serve((_request, response) =>
+    response.end(readFileSync(at('pulumi-operator/deploy/quickstart/install.yaml')[0]))
+  )
+  expect(
+    await deploysSettlesAndLeaves({ manifests: `${address}/\${vars.VERSION}/install.yaml`, vars: 'VERSION=v2' })
+  ).toBeGreaterThan(8)
   expect(await deploysSettlesAndLeaves({ manifests: at('pulumi-operator/deploy/crds') })).toBeGreaterThanOrEqual(2)
 })
 
-withCorpus.each(['microservices-demo/release/istio-manifests.yaml', 'podinfo/deploy/secure'])('%s needs CRDs that are absent, and says so', async (path) => {
-  const box = await sandbox()
-  expect((await box.fail(null, { manifests: at(path) })).log).toMatch(/\.yaml:\d+: \S+: This cluster has no kind .* Install its CustomResourceDefinition/)
-  expect(await box.records()).toEqual([])
-})
+withCorpus.each(['microservices-demo/release/istio-manifests.yaml', 'podinfo/deploy/secure'])(
+  '%s needs CRDs that are absent, and says so',
+  async (path) => {
+    const box = await sandbox()
+    expect((await box.fail(null, { manifests: at(path) })).log).toMatch(
+      /\.yaml:\d+: \S+: This cluster has no kind .* Install its CustomResourceDefinition/
+    )
+    expect(await box.records()).toEqual([])
+  }
+)

@@ -3,7 +3,13 @@ import { faultProxy } from '../support/fault-proxy.ts'
 import { configMap, idle, secret, service } from '../support/objects.ts'
 
 const before = [configMap('stays'), configMap('changes'), configMap('dropped'), idle('web')]
-const upgrade = [configMap('stays'), configMap('changes', { a: '2' }), secret('added', { key: 'hunter22' }), service('web'), idle('web', { run: 'true' })]
+const upgrade = [
+  configMap('stays'),
+  configMap('changes', { a: '2' }),
+  secret('added', { key: 'hunter22' }),
+  service('web'),
+  idle('web', { run: 'true' })
+]
 const after = [configMap('stays'), configMap('changes', { a: '3' }), idle('web')]
 
 /** Runs the upgrade and kills it at a write: before the server gets it, or before its answer arrives. */
@@ -44,13 +50,21 @@ test('killed at any write of an upgrade, the next deploy converges', async () =>
           objects: await box.names('configmap,secret,service,deployment'),
           value: (await box.get('configmap', 'changes')).data.a,
           isSameObject: (await box.get('configmap', 'stays')).metadata.uid === uid,
-          open: statuses.filter((one) => one !== 'failed' && one !== 'superseded'),
+          open: statuses.filter((one) => one !== 'failed' && one !== 'superseded')
         }
       }
       recoveries.push(recover())
     }
   }
   for (const result of await Promise.all(recoveries)) {
-    expect(result).toEqual({ atWrite: result.atWrite, wasCut: true, status: 'deployed', objects: ['changes', 'stays', 'web'], value: '3', isSameObject: true, open: ['deployed'] })
+    expect(result).toEqual({
+      atWrite: result.atWrite,
+      wasCut: true,
+      status: 'deployed',
+      objects: ['changes', 'stays', 'web'],
+      value: '3',
+      isSameObject: true,
+      open: ['deployed']
+    })
   }
 }, 480_000)

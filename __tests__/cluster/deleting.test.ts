@@ -1,24 +1,47 @@
 import { sandbox, unique } from '../support/cluster.ts'
-import { broken, claim, claimSpec, configMap, definition, deployment, idle, object, secret, statefulSet, widget } from '../support/objects.ts'
+import {
+  broken,
+  claim,
+  claimSpec,
+  configMap,
+  definition,
+  deployment,
+  idle,
+  object,
+  secret,
+  statefulSet,
+  widget
+} from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
 
 const keep = { 'helm.sh/resource-policy': 'keep' }
 
-test.concurrent.each(['deploy', 'uninstall'])('what only a failed upgrade created is removed by the next %s', async (command) => {
-  const box = await sandbox()
-  await box.deploy([configMap('a'), idle('web')])
-  await box.fail([configMap('a'), configMap('stray'), broken('web')])
-  await (command === 'deploy' ? box.deploy([configMap('a'), idle('web')]) : box.uninstall())
-  expect(await box.names('configmap')).toEqual(command === 'deploy' ? ['a'] : [])
-})
+test.concurrent.each(['deploy', 'uninstall'])(
+  'what only a failed upgrade created is removed by the next %s',
+  async (command) => {
+    const box = await sandbox()
+    await box.deploy([configMap('a'), idle('web')])
+    await box.fail([configMap('a'), configMap('stray'), broken('web')])
+    await (command === 'deploy' ? box.deploy([configMap('a'), idle('web')]) : box.uninstall())
+    expect(await box.names('configmap')).toEqual(command === 'deploy' ? ['a'] : [])
+  }
+)
 
 test.concurrent('a copy with our tags, a kept object and one that changed hands are never deleted', async () => {
   const box = await sandbox()
   await box.deploy([configMap('a'), configMap('kept', {}, keep), configMap('moved'), configMap('dropped')])
   const { metadata, ...original } = await box.get('configmap', 'a')
-  await box.apply({ ...original, metadata: { name: 'copy', labels: metadata.labels, annotations: metadata.annotations } })
+  await box.apply({
+    ...original,
+    metadata: { name: 'copy', labels: metadata.labels, annotations: metadata.annotations }
+  })
   await box.kubectl('annotate', 'configmap', 'moved', '--overwrite', 'meta.helm.sh/release-name=other')
-  expect((await box.deploy(configMap('a'))).changes).toEqual({ 'ConfigMap/a': 'unchanged', 'ConfigMap/kept': 'kept', 'ConfigMap/moved': 'kept', 'ConfigMap/dropped': 'deleted' })
+  expect((await box.deploy(configMap('a'))).changes).toEqual({
+    'ConfigMap/a': 'unchanged',
+    'ConfigMap/kept': 'kept',
+    'ConfigMap/moved': 'kept',
+    'ConfigMap/dropped': 'deleted'
+  })
   await box.uninstall({ 'allow-data-loss': true })
   expect([await box.names('configmap'), await box.records()]).toEqual([['copy', 'kept', 'moved'], []])
 })
@@ -36,34 +59,47 @@ test.concurrent('a Namespace and a claim that leave the manifests stay until all
   expect([await box.names('pvc'), (await box.get('namespace', other)).status.phase]).toEqual([[], 'Active'])
 })
 
-test.concurrent('a Namespace that holds a kept object, or another release, stays even with allow-data-loss', async () => {
-  const [box, other] = [await sandbox(), await sandbox({ exists: false })]
-  const third = unique('third')
-  const inThird = { ...configMap('kept', {}, keep) }
-  inThird.metadata.namespace = third
-  await box.deploy([object('v1', 'Namespace', other.namespace), object('v1', 'Namespace', third), inThird])
-  await other.deploy(configMap('a'), { release: 'tenant' })
-  const { log } = await box.uninstall({ 'allow-data-loss': true })
-  expect(log).toContain('release tenant is in it')
-  expect(log).toContain('would delete ConfigMap/kept, which stays')
-  expect(await other.names('configmap')).toEqual(['a'])
-})
+test.concurrent(
+  'a Namespace that holds a kept object, or another release, stays even with allow-data-loss',
+  async () => {
+    const [box, other] = [await sandbox(), await sandbox({ exists: false })]
+    const third = unique('third')
+    const inThird = { ...configMap('kept', {}, keep) }
+    inThird.metadata.namespace = third
+    await box.deploy([object('v1', 'Namespace', other.namespace), object('v1', 'Namespace', third), inThird])
+    await other.deploy(configMap('a'), { release: 'tenant' })
+    const { log } = await box.uninstall({ 'allow-data-loss': true })
+    expect(log).toContain('release tenant is in it')
+    expect(log).toContain('would delete ConfigMap/kept, which stays')
+    expect(await other.names('configmap')).toEqual(['a'])
+  }
+)
 
-test.concurrent("uninstall keeps data in a last record, a StatefulSet's claims too, and a later run deletes it", async () => {
-  const box = await sandbox()
-  const db = statefulSet('db', { spec: { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }] } })
-  await box.apply(claim('data-db-backup'))
-  await box.deploy([db, secret('login', { password: '${random:16}' }, { mode: 'create-only' })], { wait: false })
-  await eventually(() => box.get('pvc', 'data-db-0'))
-  expect((await box.uninstall()).changes).toEqual({ 'StatefulSet/db': 'deleted', 'PersistentVolumeClaim/data-db-0': 'kept', 'Secret/login': 'kept' })
-  expect(await box.statuses()).toEqual(['uninstalled'])
-  await box.uninstall({ 'allow-data-loss': true })
-  expect([await box.names('pvc,secret'), await box.records()]).toEqual([['data-db-backup'], []])
-})
+test.concurrent(
+  "uninstall keeps data in a last record, a StatefulSet's claims too, and a later run deletes it",
+  async () => {
+    const box = await sandbox()
+    const db = statefulSet('db', { spec: { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }] } })
+    await box.apply(claim('data-db-backup'))
+    await box.deploy([db, secret('login', { password: '${random:16}' }, { mode: 'create-only' })], { wait: false })
+    await eventually(() => box.get('pvc', 'data-db-0'))
+    expect((await box.uninstall()).changes).toEqual({
+      'StatefulSet/db': 'deleted',
+      'PersistentVolumeClaim/data-db-0': 'kept',
+      'Secret/login': 'kept'
+    })
+    expect(await box.statuses()).toEqual(['uninstalled'])
+    await box.uninstall({ 'allow-data-loss': true })
+    expect([await box.names('pvc,secret'), await box.records()]).toEqual([['data-db-backup'], []])
+  }
+)
 
 test.concurrent('a StatefulSet whose retention policy would take its claims along is protected like them', async () => {
   const box = await sandbox()
-  const spec = { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }], persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } }
+  const spec = {
+    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }],
+    persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' }
+  }
   await box.deploy(statefulSet('db', { spec }), { wait: false })
   await eventually(() => box.get('pvc', 'data-db-0'))
   expect((await box.uninstall()).changes).toEqual({ 'StatefulSet/db': 'kept' })
@@ -94,22 +130,33 @@ test.concurrent('manifests that share nothing with the release are refused', asy
   expect(await box.names('configmap')).toEqual(['b'])
 })
 
-test.concurrent('uninstall returns only when the pods are gone; a missing release is success and a denied read is not', async () => {
-  const box = await sandbox()
-  await box.deploy(deployment('web', { run: 'httpd -f -p 8080 -h /bin & wait', pod: { terminationGracePeriodSeconds: 3 } }))
-  expect((await box.fail(null, { command: 'uninstall', kubeconfig: await box.account('view') })).log).toContain('cannot list resource "secrets"')
-  await box.uninstall()
-  expect([await box.names('deployment,pod'), await box.records()]).toEqual([[], []])
-  expect((await box.uninstall()).outputs.changed).toBe('false')
-})
+test.concurrent(
+  'uninstall returns only when the pods are gone; a missing release is success and a denied read is not',
+  async () => {
+    const box = await sandbox()
+    await box.deploy(
+      deployment('web', { run: 'httpd -f -p 8080 -h /bin & wait', pod: { terminationGracePeriodSeconds: 3 } })
+    )
+    expect((await box.fail(null, { command: 'uninstall', kubeconfig: await box.account('view') })).log).toContain(
+      'cannot list resource "secrets"'
+    )
+    await box.uninstall()
+    expect([await box.names('deployment,pod'), await box.records()]).toEqual([[], []])
+    expect((await box.uninstall()).outputs.changed).toBe('false')
+  }
+)
 
 test.concurrent('a stuck finalizer is named: a leftover for prune, a failure for uninstall', async () => {
   const box = await sandbox()
   const held = configMap('held')
   held.metadata.finalizers = ['example.com/hold']
   await box.deploy([configMap('a'), held])
-  expect((await box.deploy(configMap('a'), { timeout: '6s' })).log).toContain('::warning::ConfigMap/held is not gone: held by the finalizer example.com/hold')
-  expect((await box.fail(null, { command: 'uninstall', timeout: '6s' })).log).toContain('held by the finalizer example.com/hold')
+  expect((await box.deploy(configMap('a'), { timeout: '6s' })).log).toContain(
+    '::warning::ConfigMap/held is not gone: held by the finalizer example.com/hold'
+  )
+  expect((await box.fail(null, { command: 'uninstall', timeout: '6s' })).log).toContain(
+    'held by the finalizer example.com/hold'
+  )
   await box.kubectl('patch', 'configmap', 'held', '--type=merge', '-p', '{"metadata":{"finalizers":null}}')
   await box.uninstall()
   expect(await box.records()).toEqual([])
@@ -121,6 +168,10 @@ test.concurrent('prune keeps a CRD, and a custom resource with a finalizer', asy
   const managed = widget(group, 'managed')
   managed.metadata.finalizers = ['example.com/destroy']
   await box.deploy([configMap('a'), definition(group), managed, widget(group, 'plain')])
-  expect((await box.deploy(configMap('a'))).changes).toMatchObject({ 'Widget/managed': 'kept', 'Widget/plain': 'deleted', [`CustomResourceDefinition/widgets.${group}`]: 'kept' })
+  expect((await box.deploy(configMap('a'))).changes).toMatchObject({
+    'Widget/managed': 'kept',
+    'Widget/plain': 'deleted',
+    [`CustomResourceDefinition/widgets.${group}`]: 'kept'
+  })
   expect((await box.get(`widgets.${group}`, 'managed')).metadata.deletionTimestamp).toBeUndefined()
 })

@@ -4,29 +4,41 @@ import { lifeUnderFaults } from '../support/fault-run.ts'
 import { configMap, deployment, job, serve } from '../support/objects.ts'
 import { sleep } from '../support/processes.ts'
 
-test.concurrent.each([1, 2, 3])('seed %i: with a tenth of the requests faulted, every verdict is right and nothing is lost or run twice', async (seed) => {
-  const { wrong, faults } = await lifeUnderFaults(seed)
-  expect(wrong).toEqual([])
-  expect(faults).toBeGreaterThan(0)
-}, 480_000)
+test.concurrent.each([1, 2, 3])(
+  'seed %i: with a tenth of the requests faulted, every verdict is right and nothing is lost or run twice',
+  async (seed) => {
+    const { wrong, faults } = await lifeUnderFaults(seed)
+    expect(wrong).toEqual([])
+    expect(faults).toBeGreaterThan(0)
+  },
+  480_000
+)
 
-test.concurrent('an API server that is gone for 20 s changes nothing, not even for a Job that ends meanwhile with TTL 0', async () => {
-  const [box, proxy] = [await sandbox(), await faultProxy()]
-  const app = [job('migrate', 'sleep 3', { spec: { ttlSecondsAfterFinished: 0 } }), deployment('web', { notes: { 'depends-on': 'Job/migrate' } })]
-  const running = box.start(app, { kubeconfig: proxy.kubeconfig() })
-  await running.says('created   Job/migrate')
-  proxy.decide = () => 'reset'
-  proxy.dropConnections()
-  await sleep(20_000)
-  proxy.decide = () => undefined
-  const run = await running.ended
-  expect([run.status, run.jobs.migrate.state, await box.statuses()]).toEqual(['deployed', 'complete', ['deployed']])
-})
+test.concurrent(
+  'an API server that is gone for 20 s changes nothing, not even for a Job that ends meanwhile with TTL 0',
+  async () => {
+    const [box, proxy] = [await sandbox(), await faultProxy()]
+    const app = [
+      job('migrate', 'sleep 3', { spec: { ttlSecondsAfterFinished: 0 } }),
+      deployment('web', { notes: { 'depends-on': 'Job/migrate' } })
+    ]
+    const running = box.start(app, { kubeconfig: proxy.kubeconfig() })
+    await running.says('created   Job/migrate')
+    proxy.decide = () => 'reset'
+    proxy.dropConnections()
+    await sleep(20_000)
+    proxy.decide = () => undefined
+    const run = await running.ended
+    expect([run.status, run.jobs.migrate.state, await box.statuses()]).toEqual(['deployed', 'complete', ['deployed']])
+  }
+)
 
 test.concurrent('watches that stall, reset, expire and are throttled still give the verdict', async () => {
   const box = await sandbox()
   const faults = ['stall', 'reset', 'expire-watch', 500, 429]
-  const proxy = await faultProxy(({ isWatch, url }) => (isWatch && url.includes('/deployments') ? faults.shift() : undefined))
+  const proxy = await faultProxy(({ isWatch, url }) =>
+    isWatch && url.includes('/deployments') ? faults.shift() : undefined
+  )
   await box.deploy(deployment('web', { run: `sleep 20; ${serve}` }), { kubeconfig: proxy.kubeconfig() })
   expect(faults).toEqual([])
 })
@@ -49,10 +61,12 @@ test.concurrent('the first answer to every write may be lost', async () => {
 
 test.concurrent.each([
   ['from the start', () => true],
-  ['at a write', ({ isWrite, url }) => isWrite && url.includes('configmaps')],
+  ['at a write', ({ isWrite, url }) => isWrite && url.includes('configmaps')]
 ])('the timeout fires when the server falls silent %s', async (_when, isStalled) => {
   const [box, proxy] = [await sandbox(), await faultProxy((request) => (isStalled(request) ? 'stall' : undefined))]
-  expect((await box.fail(configMap('a'), { kubeconfig: proxy.kubeconfig(), timeout: '6s' })).log).toContain('Timed out after 6s')
+  expect((await box.fail(configMap('a'), { kubeconfig: proxy.kubeconfig(), timeout: '6s' })).log).toContain(
+    'Timed out after 6s'
+  )
 })
 
 test.concurrent('requests share connections, and watches do not grow with the objects', async () => {
@@ -61,7 +75,10 @@ test.concurrent('requests share connections, and watches do not grow with the ob
   const app = [...many, ...['a', 'b', 'c'].map((name) => deployment(name, { spec: { replicas: 2 } }))]
   await box.deploy(app, { kubeconfig: proxy.kubeconfig() })
   expect(proxy.connections).toBeLessThan(50)
-  expect(new Set(proxy.requests.filter(({ isWatch }) => isWatch).map(({ url }) => url.replace(/resourceVersion=\d+/, ''))).size).toBeLessThanOrEqual(4)
+  expect(
+    new Set(proxy.requests.filter(({ isWatch }) => isWatch).map(({ url }) => url.replace(/resourceVersion=\d+/, '')))
+      .size
+  ).toBeLessThanOrEqual(4)
   proxy.requests.length = 0
   await box.expect('unchanged', app, { kubeconfig: proxy.kubeconfig() })
   expect(proxy.requests.length).toBeLessThan(20)

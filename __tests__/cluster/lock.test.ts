@@ -7,18 +7,24 @@ import { eventually } from '../support/processes.ts'
 /** Never ready here, and never hopeless. */
 const endless = service('edge', { type: 'LoadBalancer' })
 
-test.concurrent('after kill -9 the next run takes over by itself, says so, and prunes what the dead run made', async () => {
-  const box = await sandbox()
-  const dying = box.start([configMap('a'), endless])
-  await dying.says('waiting   Service/edge')
-  dying.child.kill('SIGKILL')
-  expect((await box.deploy(configMap('a'))).log).toMatch(/Waiting for .*holds revision 1[^]*Took over from/)
-  expect([await box.statuses(), await box.names('service')]).toEqual([['failed', 'deployed'], []])
-})
+test.concurrent(
+  'after kill -9 the next run takes over by itself, says so, and prunes what the dead run made',
+  async () => {
+    const box = await sandbox()
+    const dying = box.start([configMap('a'), endless])
+    await dying.says('waiting   Service/edge')
+    dying.child.kill('SIGKILL')
+    expect((await box.deploy(configMap('a'))).log).toMatch(/Waiting for .*holds revision 1[^]*Took over from/)
+    expect([await box.statuses(), await box.names('service')]).toEqual([['failed', 'deployed'], []])
+  }
+)
 
 test.concurrent('a run that was frozen past its lock writes nothing when it wakes', async () => {
   const box = await sandbox()
-  const frozen = box.start([configMap('a'), job('slow', 'sleep 2'), configMap('late', {}, { 'depends-on': 'Job/slow' })], { timeout: '3m' })
+  const frozen = box.start(
+    [configMap('a'), job('slow', 'sleep 2'), configMap('late', {}, { 'depends-on': 'Job/slow' })],
+    { timeout: '3m' }
+  )
   await frozen.says('created   Job/slow')
   frozen.child.kill('SIGSTOP')
   await box.deploy([configMap('a'), job('slow', 'sleep 2')]).finally(() => frozen.child.kill('SIGCONT'))
@@ -32,7 +38,14 @@ test.concurrent("two deploys queue, the second names the first's run, and one re
   await first.says('waiting   Service/edge')
   const second = box.start(configMap('a', { a: '2' }), {}, github.run({ number: 2 }))
   await second.says('Waiting for run 1 of deploy (https://github.example/acme/shop/actions/runs/9001)')
-  await box.kubectl('patch', 'service', 'edge', '--subresource=status', '-p', '{"status":{"loadBalancer":{"ingress":[{"ip":"192.0.2.7"}]}}}')
+  await box.kubectl(
+    'patch',
+    'service',
+    'edge',
+    '--subresource=status',
+    '-p',
+    '{"status":{"loadBalancer":{"ingress":[{"ip":"192.0.2.7"}]}}}'
+  )
   expect((await first.ended).outputs).toMatchObject({ status: 'deployed', url: 'http://192.0.2.7' })
   expect((await second.ended).status).toBe('deployed')
   expect(await box.statuses()).toEqual(['superseded', 'deployed'])
@@ -41,7 +54,14 @@ test.concurrent("two deploys queue, the second names the first's run, and one re
 test.concurrent('four deploys that start together all succeed, one after another', async () => {
   const box = await sandbox()
   const names = ['1', '2', '3', '4']
-  for (const a of names) box.write({ [`${a}.json`]: JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [configMap('shared', { a }), configMap(`own-${a}`)] }) })
+  for (const a of names)
+    box.write({
+      [`${a}.json`]: JSON.stringify({
+        apiVersion: 'v1',
+        kind: 'List',
+        items: [configMap('shared', { a }), configMap(`own-${a}`)]
+      })
+    })
   await Promise.all(names.map((a) => box.deploy(null, { manifests: `${a}.json` })))
   expect(await box.statuses()).toEqual(['superseded', 'superseded', 'superseded', 'deployed'])
   expect(await box.names('configmap')).toEqual([`own-${(await box.get('configmap', 'shared')).data.a}`, 'shared'])
@@ -50,21 +70,32 @@ test.concurrent('four deploys that start together all succeed, one after another
 test.concurrent.each([
   ['SIGINT', 'rollback-on-failure', ['superseded', 'failed', 'deployed'], '1'],
   ['SIGKILL', 'rollback-on-failure', ['superseded', 'failed', 'deployed'], '1'],
-  ['SIGINT', 'cleanup-on-fail', ['deployed', 'failed'], '2'],
-])('after %s the post step does the %s, and the comment does not stay at "deploying"', async (signal, undo, statuses, value) => {
-  const [box, github] = [await sandbox(), await loopbackGitHub()]
-  await box.deploy([configMap('a'), idle('web')])
-  const running = box.start([configMap('a', { a: '2' }), idle('web'), endless], { ...github.inputs, [undo]: true, environment: 'prod' }, github.run({ pull: 7 }))
-  await running.says('waiting   Service/edge')
-  await eventually(() => github.comments[0]?.body.includes('Deploying') && github.states()[0]?.length)
-  running.child.kill(signal)
-  const run = await running.ended
-  if (signal === 'SIGINT') expect([run.status, await box.statuses()]).toEqual(['failed', ['deployed', 'failed']])
-  expect((await run.post()).code).toBe(0)
-  expect([await box.statuses(), await box.names('service'), (await box.get('configmap', 'a')).data.a]).toEqual([statuses, [], value])
-  expect(github.comments.map(({ body }) => body)).toEqual([expect.stringContaining('**Cancelled')])
-  expect(github.states().map((states) => states.at(-1))).toEqual(['failure'])
-})
+  ['SIGINT', 'cleanup-on-fail', ['deployed', 'failed'], '2']
+])(
+  'after %s the post step does the %s, and the comment does not stay at "deploying"',
+  async (signal, undo, statuses, value) => {
+    const [box, github] = [await sandbox(), await loopbackGitHub()]
+    await box.deploy([configMap('a'), idle('web')])
+    const running = box.start(
+      [configMap('a', { a: '2' }), idle('web'), endless],
+      { ...github.inputs, [undo]: true, environment: 'prod' },
+      github.run({ pull: 7 })
+    )
+    await running.says('waiting   Service/edge')
+    await eventually(() => github.comments[0]?.body.includes('Deploying') && github.states()[0]?.length)
+    running.child.kill(signal)
+    const run = await running.ended
+    if (signal === 'SIGINT') expect([run.status, await box.statuses()]).toEqual(['failed', ['deployed', 'failed']])
+    expect((await run.post()).code).toBe(0)
+    expect([await box.statuses(), await box.names('service'), (await box.get('configmap', 'a')).data.a]).toEqual([
+      statuses,
+      [],
+      value
+    ])
+    expect(github.comments.map(({ body }) => body)).toEqual([expect.stringContaining('**Cancelled')])
+    expect(github.states().map((states) => states.at(-1))).toEqual(['failure'])
+  }
+)
 
 test.concurrent('the post step does nothing after a finished run, or once another run has deployed', async () => {
   const box = await sandbox()
@@ -87,13 +118,27 @@ test.concurrent("Helm's fresh pending record is waited for, and ours blocks helm
   running.child.kill('SIGINT')
   await running.ended
 
-  const record = { name: 'shop', namespace: box.namespace, version: 2, info: { status: 'pending-upgrade' }, manifest: '' }
+  const record = {
+    name: 'shop',
+    namespace: box.namespace,
+    version: 2,
+    info: { status: 'pending-upgrade' },
+    manifest: ''
+  }
   const labels = { owner: 'helm', name: 'shop', version: '2', status: 'pending-upgrade' }
-  await box.apply(object('v1', 'Secret', 'sh.helm.release.v1.shop.v2', { type: 'helm.sh/release.v1', metadata: { labels }, data: { release: encodeRecord(record) } }))
-  expect((await box.fail(configMap('a'), { timeout: '3s' })).log).toMatch(/counts as abandoned in 1[45]m[^]*Helm still holds revision 2/)
+  await box.apply(
+    object('v1', 'Secret', 'sh.helm.release.v1.shop.v2', {
+      type: 'helm.sh/release.v1',
+      metadata: { labels },
+      data: { release: encodeRecord(record) }
+    })
+  )
+  expect((await box.fail(configMap('a'), { timeout: '3s' })).log).toMatch(
+    /counts as abandoned in 1[45]m[^]*Helm still holds revision 2/
+  )
 })
 
-test.concurrent("a run stops when its record is deleted, and does not bring it back", async () => {
+test.concurrent('a run stops when its record is deleted, and does not bring it back', async () => {
   const [box, proxy] = [await sandbox(), await faultProxy()]
   const running = box.start([deployment('web'), endless], { kubeconfig: proxy.kubeconfig(), 'cleanup-on-fail': true })
   await running.says('waiting   Service/edge')

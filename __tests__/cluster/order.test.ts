@@ -3,7 +3,8 @@ import { faultProxy } from '../support/fault-proxy.ts'
 import { configMap, deployment, idle, job, service } from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
 
-const inOrder = (log, ...parts) => expect(parts.toSorted((a, b) => log.indexOf(a) - log.indexOf(b)).filter((part) => log.includes(part))).toEqual(parts)
+const inOrder = (log, ...parts) =>
+  expect(parts.toSorted((a, b) => log.indexOf(a) - log.indexOf(b)).filter((part) => log.includes(part))).toEqual(parts)
 
 const hook = (events, more = {}) => ({ notes: { 'helm.sh/hook': events, ...more } })
 
@@ -18,7 +19,12 @@ test.concurrent('a failed migration leaves the Deployment untouched, and the rep
 
 test.concurrent('independent branches run at once', async () => {
   const box = await sandbox()
-  const running = box.start([service('edge', { type: 'LoadBalancer' }), configMap('blocked', {}, { 'depends-on': 'Service/edge' }), job('one'), job('two', 'true', { notes: { 'depends-on': 'Job/one' } })])
+  const running = box.start([
+    service('edge', { type: 'LoadBalancer' }),
+    configMap('blocked', {}, { 'depends-on': 'Service/edge' }),
+    job('one'),
+    job('two', 'true', { notes: { 'depends-on': 'Job/one' } })
+  ])
   await running.says('ready     Job/two')
   expect(await box.names('configmap')).toEqual([])
   running.child.kill('SIGINT')
@@ -27,14 +33,23 @@ test.concurrent('independent branches run at once', async () => {
 
 test.concurrent('with wait: false, only explicit dependencies are waited for', async () => {
   const box = await sandbox()
-  const { resources } = await box.deploy([job('one'), job('two', 'sleep 999', { notes: { 'depends-on': 'Job/one' } })], { wait: false })
+  const { resources } = await box.deploy(
+    [job('one'), job('two', 'sleep 999', { notes: { 'depends-on': 'Job/one' } })],
+    { wait: false }
+  )
   expect(resources.map(({ state }) => state)).toEqual(['ready', 'applied'])
 })
 
 test.concurrent.each([
-  [[configMap('a', {}, { 'depends-on': 'ConfigMap/b' }), configMap('b', { x: '${ref:ConfigMap/a:data.x}' })], 'ConfigMap/a → ConfigMap/b → ConfigMap/a'],
-  [[job('migrate'), configMap('a', {}, { 'depends-on': 'Job/migrat' })], 'Job/migrat is not in this release. Did you mean Job/migrate?'],
-  [[configMap('a', {}, { 'depends_on': 'Job/x' })], 'Did you mean kube-release/depends-on?'],
+  [
+    [configMap('a', {}, { 'depends-on': 'ConfigMap/b' }), configMap('b', { x: '${ref:ConfigMap/a:data.x}' })],
+    'ConfigMap/a → ConfigMap/b → ConfigMap/a'
+  ],
+  [
+    [job('migrate'), configMap('a', {}, { 'depends-on': 'Job/migrat' })],
+    'Job/migrat is not in this release. Did you mean Job/migrate?'
+  ],
+  [[configMap('a', {}, { depends_on: 'Job/x' })], 'Did you mean kube-release/depends-on?']
 ])('a mistake in the order is refused before any write: %#', async (app, message) => {
   const [box, proxy] = [await sandbox(), await faultProxy()]
   expect((await box.fail(app, { kubeconfig: proxy.kubeconfig() })).log).toContain(message)
@@ -63,7 +78,7 @@ test.concurrent('run: always and generateName run each time, and earlier Jobs ar
 test.concurrent.each([
   ['the same Job is not run again', 'migrate', 'echo new', 'echo new', 0],
   ['a changed Job runs after it', 'migrate', 'echo old', 'echo new', 1],
-  ['a generated Job runs after it', 'migrate-', 'echo new', 'echo new', 1],
+  ['a generated Job runs after it', 'migrate-', 'echo new', 'echo new', 1]
 ])('a Job from an interrupted deploy is waited for, and %s', async (_title, name, oldRun, newRun, runs) => {
   const box = await sandbox()
   const slow = (run) => job(name, `${run}; sleep 6; echo done`)
@@ -83,16 +98,26 @@ test.concurrent('a changed Job replaces one that could never start', async () =>
   expect((await box.deploy(job('migrate'))).jobs.migrate.state).toBe('complete')
 })
 
-test.concurrent('references wait for their value; a dry run shows it as known later; a missing field is named', async () => {
-  const box = await sandbox()
-  const app = (path) => [service('web', { type: 'NodePort' }), configMap('a', { address: `http://\${ref:Service/web:${path}}` })]
-  const plan = await box.plan(app('spec.clusterIP'))
-  expect([plan.log.includes('http://(known later)'), plan.resources[1].state]).toEqual([true, 'unchecked'])
-  await box.deploy(app('spec.clusterIP'))
-  expect((await box.get('configmap', 'a')).data.address).toBe(`http://${(await box.get('service', 'web')).spec.clusterIP}`)
-  await box.expect('unchanged', app('spec.clusterIP'))
-  expect((await box.fail(app('spec.clusterIp'))).log).toContain('ConfigMap/a: Service/web has no field spec.clusterIp')
-})
+test.concurrent(
+  'references wait for their value; a dry run shows it as known later; a missing field is named',
+  async () => {
+    const box = await sandbox()
+    const app = (path) => [
+      service('web', { type: 'NodePort' }),
+      configMap('a', { address: `http://\${ref:Service/web:${path}}` })
+    ]
+    const plan = await box.plan(app('spec.clusterIP'))
+    expect([plan.log.includes('http://(known later)'), plan.resources[1].state]).toEqual([true, 'unchecked'])
+    await box.deploy(app('spec.clusterIP'))
+    expect((await box.get('configmap', 'a')).data.address).toBe(
+      `http://${(await box.get('service', 'web')).spec.clusterIP}`
+    )
+    await box.expect('unchanged', app('spec.clusterIP'))
+    expect((await box.fail(app('spec.clusterIp'))).log).toContain(
+      'ConfigMap/a: Service/web has no field spec.clusterIp'
+    )
+  }
+)
 
 test.concurrent('Helm hooks fire on their events, by weight, and are deleted as they ask', async () => {
   const box = await sandbox()
@@ -104,9 +129,17 @@ test.concurrent('Helm hooks fire on their events, by weight, and are deleted as 
     job('check', 'exit 1', hook('test')),
     job('undo', 'true', hook('pre-rollback')),
     job('farewell', 'echo bye', hook('pre-delete')),
-    job('sweep', 'true', hook('post-delete')),
+    job('sweep', 'true', hook('post-delete'))
   ]
-  inOrder((await box.deploy(app())).log, 'ready     Job/z-first', 'created   Job/a-second', 'ready     Job/a-second', 'created   Deployment/web', 'ready     Deployment/web', 'created   Job/post')
+  inOrder(
+    (await box.deploy(app())).log,
+    'ready     Job/z-first',
+    'created   Job/a-second',
+    'ready     Job/a-second',
+    'created   Deployment/web',
+    'ready     Deployment/web',
+    'created   Job/post'
+  )
   expect(await box.names('job')).toEqual(['a-second', 'z-first'])
   expect(Object.keys((await box.deploy(app('httpd -f -p 8080 -h /bin'))).jobs)).toEqual(['post'])
   expect(Object.keys((await box.rollback()).jobs)).toEqual(['undo'])

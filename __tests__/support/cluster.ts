@@ -44,7 +44,8 @@ const namespaces = []
 
 /** Pods that are left running would slow down the tests that follow. */
 export async function deleteSandboxes() {
-  if (namespaces.length > 0) await kubectl(['delete', 'namespace', '--wait=false', '--ignore-not-found', ...namespaces.splice(0)])
+  if (namespaces.length > 0)
+    await kubectl(['delete', 'namespace', '--wait=false', '--ignore-not-found', ...namespaces.splice(0)])
 }
 
 globalThis.afterAll?.(deleteSandboxes)

@@ -24,14 +24,22 @@ export async function lifeUnderFaults(seed) {
   })
   const box = await sandbox()
   const wrong = []
-  const check = (what, actual, expected) => JSON.stringify(actual) === JSON.stringify(expected) || wrong.push(`${what}: ${JSON.stringify(actual)}`)
+  const check = (what, actual, expected) =>
+    JSON.stringify(actual) === JSON.stringify(expected) || wrong.push(`${what}: ${JSON.stringify(actual)}`)
   const step = async (expected, manifests, inputs) => {
     const run = await box.start(manifests, { kubeconfig: proxy.kubeconfig(), timeout: '4m', ...inputs }).ended
     if (run.status !== expected) wrong.push(`${run.status} instead of ${expected}:\n${run.log}`)
     return run
   }
-  const state = async () => [await box.names('configmap'), (await box.get('configmap', 'a'))?.data.a, await box.statuses()]
-  const common = [secret('login', { password: '${random:16}' }, { mode: 'create-only' }), job('migrate', 'true', { spec: { ttlSecondsAfterFinished: 0 }, notes: { phase: 'before' } })]
+  const state = async () => [
+    await box.names('configmap'),
+    (await box.get('configmap', 'a'))?.data.a,
+    await box.statuses()
+  ]
+  const common = [
+    secret('login', { password: '${random:16}' }, { mode: 'create-only' }),
+    job('migrate', 'true', { spec: { ttlSecondsAfterFinished: 0 }, notes: { phase: 'before' } })
+  ]
 
   await step('deployed', [...common, configMap('a'), configMap('old'), deployment('web')])
   const password = await box.secretValue('login', 'password')
@@ -44,7 +52,9 @@ export async function lifeUnderFaults(seed) {
   check('the password is the first', (await box.secretValue('login', 'password')) === password, true)
   await step('uninstalled', null, { command: 'uninstall', 'allow-data-loss': true })
   check('after the uninstall', [await box.names('configmap,secret,deployment,job'), await box.records()], [[], []])
-  const runs = (await box.list('event')).filter(({ reason, involvedObject }) => reason === 'SuccessfulCreate' && involvedObject.kind === 'Job')
+  const runs = (await box.list('event')).filter(
+    ({ reason, involvedObject }) => reason === 'SuccessfulCreate' && involvedObject.kind === 'Job'
+  )
   check('runs of the Job', runs.length, 1)
   proxy.close()
   await box.kubectl('delete', 'namespace', box.namespace, '--wait=false')

@@ -8,7 +8,12 @@ const clusterWide = /^(Namespace|Cluster|CustomResourceDefinition|PersistentVolu
 /** Resources as the pure planner gets them. */
 export function resourcesOf(objects) {
   const problems = []
-  const findType = ({ apiVersion, kind }) => ({ apiVersion, kind, plural: `${kind.toLowerCase()}s`, namespaced: !clusterWide.test(kind) })
+  const findType = ({ apiVersion, kind }) => ({
+    apiVersion,
+    kind,
+    plural: `${kind.toLowerCase()}s`,
+    namespaced: !clusterWide.test(kind)
+  })
   const manifests = objects.map((object, index) => ({ object, origin: { file: 'k8s.yaml', line: index + 1 } }))
   const resources = toResources(manifests, { release, labels: {}, findType, nameSuffix: () => 'x7k2p' }, problems)
   if (problems.length > 0) throw new Error(problems.map(({ message }) => message).join('\n'))
@@ -16,5 +21,13 @@ export function resourcesOf(objects) {
 }
 
 export function targetOf(objects, occasion = 'install') {
-  return { occasion, ...splitByOccasion(resourcesOf(objects), occasion), leftAlone: new Set(), hooks: [], description: '', notes: '', problems: [] }
+  return {
+    occasion,
+    ...splitByOccasion(resourcesOf(objects), occasion),
+    leftAlone: new Set(),
+    hooks: [],
+    description: '',
+    notes: '',
+    problems: []
+  }
 }

@@ -14,16 +14,25 @@ export async function prepareShop(box) {
         capacity: { storage: '1Gi' },
         accessModes: claimSpec.accessModes,
         hostPath: { path: `/var/lib/volumes/${box.namespace}`, type: 'DirectoryOrCreate' },
-        claimRef: { namespace: box.namespace, name: 'data-db-0' },
-      },
-    }),
+        claimRef: { namespace: box.namespace, name: 'data-db-0' }
+      }
+    })
   )
   const address = 'subsets[0].addresses[0].ip'
-  const endpoints = (name, kind) => object('v1', 'Endpoints', name, {}, { mode: 'external', 'depends-on': `${kind}/${name}`, 'ready-when': 'subsets[0].addresses[0].nodeName=node' })
+  const endpoints = (name, kind) =>
+    object(
+      'v1',
+      'Endpoints',
+      name,
+      {},
+      { mode: 'external', 'depends-on': `${kind}/${name}`, 'ready-when': 'subsets[0].addresses[0].nodeName=node' }
+    )
   const folder = join(root, 'examples/shop')
   for (const file of readdirSync(folder)) {
     const text = readFileSync(join(folder, file), 'utf8')
-    box.write({ [`k8s/${file}`]: text.replace(/\b(web|db):8080/, (_match, name) => `\${ref:Endpoints/${name}:${address}}:8080`) })
+    box.write({
+      [`k8s/${file}`]: text.replace(/\b(web|db):8080/, (_match, name) => `\${ref:Endpoints/${name}:${address}}:8080`)
+    })
   }
   box.write({ 'k8s/instead-of-dns.yaml': toYaml([endpoints('db', 'StatefulSet'), endpoints('web', 'Deployment')]) })
 }

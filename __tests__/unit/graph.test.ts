@@ -17,36 +17,84 @@ function planned(objects) {
 const using = (name) => ({ container: { envFrom: [{ configMapRef: { name } }] } })
 
 test('before waits for configuration, and holds every workload but those that it needs', () => {
-  const { waits } = planned([deployment('web'), deployment('cache'), deployment('db', { notes: { 'depends-on': 'Deployment/cache' } }), configMap('settings'), job('migrate', '', { notes: { phase: 'before', 'depends-on': 'Deployment/db' } }), job('smoke', '', { notes: { phase: 'after' } })])
-  expect([waits('migrate', 'settings'), waits('web', 'migrate'), waits('db', 'migrate'), waits('cache', 'migrate'), waits('smoke', 'web')]).toEqual([true, true, false, false, true])
+  const { waits } = planned([
+    deployment('web'),
+    deployment('cache'),
+    deployment('db', { notes: { 'depends-on': 'Deployment/cache' } }),
+    configMap('settings'),
+    job('migrate', '', { notes: { phase: 'before', 'depends-on': 'Deployment/db' } }),
+    job('smoke', '', { notes: { phase: 'after' } })
+  ])
+  expect([
+    waits('migrate', 'settings'),
+    waits('web', 'migrate'),
+    waits('db', 'migrate'),
+    waits('cache', 'migrate'),
+    waits('smoke', 'web')
+  ]).toEqual([true, true, false, false, true])
 })
 
 test('an inferred edge yields to an explicit one, and an object that waits holds up nothing unrelated', () => {
-  const { waits } = planned([deployment('web', using('late')), configMap('late', {}, { 'depends-on': 'Deployment/web' }), deployment('other')])
+  const { waits } = planned([
+    deployment('web', using('late')),
+    configMap('late', {}, { 'depends-on': 'Deployment/web' }),
+    deployment('other')
+  ])
   expect([waits('late', 'web'), waits('web', 'late'), waits('other', 'late')]).toEqual([true, false, false])
 })
 
-test("a webhook is written after its backend, and only a CRD is waited for until it is ready", () => {
-  const hook = object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'hook', { webhooks: [{ clientConfig: { service: { name: 'web', namespace: 'ns' } } }] })
-  const { waits, graph } = planned([hook, service('web'), { ...deployment('web'), metadata: { name: 'backend' } }, widget('example.com', 'w'), definition('example.com')])
+test('a webhook is written after its backend, and only a CRD is waited for until it is ready', () => {
+  const hook = object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'hook', {
+    webhooks: [{ clientConfig: { service: { name: 'web', namespace: 'ns' } } }]
+  })
+  const { waits, graph } = planned([
+    hook,
+    service('web'),
+    { ...deployment('web'), metadata: { name: 'backend' } },
+    widget('example.com', 'w'),
+    definition('example.com')
+  ])
   expect([waits('hook', 'backend'), waits('w', 'hook')]).toEqual([true, true])
-  expect([...graph.values()].flat().filter(({ until }) => until === 'ready').map(({ on }) => on)).toEqual([expect.stringMatching(/^CustomResourceDefinition/)])
+  expect(
+    [...graph.values()]
+      .flat()
+      .filter(({ until }) => until === 'ready')
+      .map(({ on }) => on)
+  ).toEqual([expect.stringMatching(/^CustomResourceDefinition/)])
 })
 
 test('a name that fits two objects must be spelt out', () => {
   const twins = [widget('a.example', 'w'), widget('b.example', 'w')]
-  expect(planned([...twins, configMap('c', {}, { 'depends-on': 'Widget/w' })]).problems[0].message).toContain('Write Widget.a.example/ns/w or Widget.b.example/ns/w')
+  expect(planned([...twins, configMap('c', {}, { 'depends-on': 'Widget/w' })]).problems[0].message).toContain(
+    'Write Widget.a.example/ns/w or Widget.b.example/ns/w'
+  )
   expect(planned([...twins, configMap('c', {}, { 'depends-on': 'Widget.b.example/w' })]).problems).toEqual([])
 })
 
 test('whatever is declared, the graph is refused or has no cycle, and deletion reverses every explicit edge', async () => {
-  const makers = [(name, notes) => configMap(name, {}, notes), (name, notes, uses) => deployment(name, { ...using(uses), notes }), (name, notes, uses) => job(name, '', { ...using(uses), notes }), (name, notes) => service(name, {}, notes), (name, notes) => widget('example.com', name, {}, notes)]
-  const item = fc.record({ kind: fc.nat(4), on: fc.option(fc.nat(7), { freq: 2 }), uses: fc.nat(7), phase: fc.constantFrom('', 'before', 'after'), hook: fc.constantFrom('', '', '', 'pre-install', 'post-install') })
+  const makers = [
+    (name, notes) => configMap(name, {}, notes),
+    (name, notes, uses) => deployment(name, { ...using(uses), notes }),
+    (name, notes, uses) => job(name, '', { ...using(uses), notes }),
+    (name, notes) => service(name, {}, notes),
+    (name, notes) => widget('example.com', name, {}, notes)
+  ]
+  const item = fc.record({
+    kind: fc.nat(4),
+    on: fc.option(fc.nat(7), { freq: 2 }),
+    uses: fc.nat(7),
+    phase: fc.constantFrom('', 'before', 'after'),
+    hook: fc.constantFrom('', '', '', 'pre-install', 'post-install')
+  })
   let accepted = 0
   await fc.assert(
     fc.property(fc.array(item, { minLength: 8, maxLength: 8 }), (items) => {
       const objects = items.map(({ kind, on, uses, phase, hook }, index) => {
-        const notes = { ...(on !== null && on !== index && { 'depends-on': `${makers[items[on].kind]('x', {}).kind}/n${on}` }), ...(kind === 2 && phase && { phase }), ...(hook && { 'helm.sh/hook': hook }) }
+        const notes = {
+          ...(on !== null && on !== index && { 'depends-on': `${makers[items[on].kind]('x', {}).kind}/n${on}` }),
+          ...(kind === 2 && phase && { phase }),
+          ...(hook && { 'helm.sh/hook': hook })
+        }
         return makers[kind](`n${index}`, notes, `n${uses}`)
       })
       let plan
@@ -57,13 +105,22 @@ test('whatever is declared, the graph is refused or has no cycle, and deletion r
       }
       accepted++
       const { graph, target } = plan
-      for (const [key, edges] of graph) expect(reachableFrom(graph, edges.map(({ on }) => on))).not.toContain(key)
-      const removals = target.resources.map((resource) => ({ key: resource.key, entry: { ...entryFor(resource), after: directDependencies(graph, resource.key) } }))
+      for (const [key, edges] of graph)
+        expect(
+          reachableFrom(
+            graph,
+            edges.map(({ on }) => on)
+          )
+        ).not.toContain(key)
+      const removals = target.resources.map((resource) => ({
+        key: resource.key,
+        entry: { ...entryFor(resource), after: directDependencies(graph, resource.key) }
+      }))
       const waves = deletionWaves(removals)
       const waveOf = (key) => waves.findIndex((wave) => wave.some((removal) => removal.key === key))
       for (const { key, entry } of removals) for (const on of entry.after) expect(waveOf(key)).toBeLessThan(waveOf(on))
     }),
-    { seed: 1, numRuns: 1500 },
+    { seed: 1, numRuns: 1500 }
   )
   expect(accepted).toBeGreaterThan(200)
 })

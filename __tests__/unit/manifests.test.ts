@@ -14,7 +14,8 @@ import { resourcesOf } from '../support/resources.ts'
 const clean = 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  text: |\n    é\n    two\n'
 const expected = configMap('a', { text: 'é\ntwo\n' })
 
-const read = (content, kind = 'named', reading = newReading()) => readManifests({ file: 'f.yaml', text: decodeText(Buffer.from(content)), kind }, reading)
+const read = (content, kind = 'named', reading = newReading()) =>
+  readManifests({ file: 'f.yaml', text: decodeText(Buffer.from(content)), kind }, reading)
 
 function refusalOf(work) {
   try {
@@ -32,7 +33,14 @@ test.each([
   ['UTF-16', Buffer.from(`\ufeff${clean}`, 'utf16le')],
   ['JSON', JSON.stringify(expected, null, '\t')],
   ['a List', JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [expected] })],
-  ['a typed list', JSON.stringify({ apiVersion: 'v1', kind: 'ConfigMapList', items: [{ metadata: expected.metadata, data: expected.data }] })],
+  [
+    'a typed list',
+    JSON.stringify({
+      apiVersion: 'v1',
+      kind: 'ConfigMapList',
+      items: [{ metadata: expected.metadata, data: expected.data }]
+    })
+  ]
 ])('%s reads as the clean file does', (_name, content) => {
   expect(read(content).map((manifest) => manifest.object)).toEqual([expected])
 })
@@ -44,9 +52,15 @@ test('a stream of JSON objects, and files joined with their marks, are several d
 
 test('objects and fields keep their lines, in a List too; a repeated key is a warning', () => {
   const reading = newReading()
-  const [first, item] = read(`# note\n\n${clean}  text: x\n---\nkind: List\napiVersion: v1\nitems:\n- apiVersion: v1\n  kind: Secret\n  metadata:\n    name: s\n`, 'named', reading)
+  const [first, item] = read(
+    `# note\n\n${clean}  text: x\n---\nkind: List\napiVersion: v1\nitems:\n- apiVersion: v1\n  kind: Secret\n  metadata:\n    name: s\n`,
+    'named',
+    reading
+  )
   expect([first.origin.line, item.origin.line, item.origin.lineOf(['metadata', 'name'])]).toEqual([3, 16, 19])
-  expect(reading.warnings).toEqual([{ message: expect.stringContaining('text stands twice'), place: { file: 'f.yaml', line: 11 } }])
+  expect(reading.warnings).toEqual([
+    { message: expect.stringContaining('text stands twice'), place: { file: 'f.yaml', line: 11 } }
+  ])
 })
 
 test.each([
@@ -57,8 +71,12 @@ test.each([
   ['no kind', clean.replace('kind', 'Kind'), /has no kind/],
   ['no name', clean.replace('name', 'nome'), /^3: This ConfigMap has no metadata.name/],
   ['a template block', `{{- if .Values.on }}\n${clean}{{- end }}\n`, /unrendered/],
-  ['an alias bomb', `a0: &a0 x\n${Array.from({ length: 12 }, (_item, level) => `a${level + 1}: &a${level + 1} [${`*a${level},`.repeat(9)}]\n`).join('')}`, /Aliases expand to more than/],
-  ['two broken documents', 'a: [\n---\nb: "\n', /^2: .*\n4: /],
+  [
+    'an alias bomb',
+    `a0: &a0 x\n${Array.from({ length: 12 }, (_item, level) => `a${level + 1}: &a${level + 1} [${`*a${level},`.repeat(9)}]\n`).join('')}`,
+    /Aliases expand to more than/
+  ],
+  ['two broken documents', 'a: [\n---\nb: "\n', /^2: .*\n4: /]
 ])('%s is refused', (_name, content, message) => {
   expect(refusalOf(() => read(content))).toMatch(message)
 })
@@ -72,19 +90,36 @@ test('any JSON value survives being written and read', async () => {
   await fc.assert(
     fc.property(fc.jsonValue({ stringUnit: 'grapheme' }), (value) => {
       const plain = JSON.parse(JSON.stringify({ value }))
-      expect(JSON.parse(JSON.stringify(readYaml(writeYaml(plain), 'f')[0].value, (_key, item) => (typeof item === 'bigint' ? Number(item) : item)))).toEqual(plain)
+      expect(
+        JSON.parse(
+          JSON.stringify(readYaml(writeYaml(plain), 'f')[0].value, (_key, item) =>
+            typeof item === 'bigint' ? Number(item) : item
+          )
+        )
+      ).toEqual(plain)
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 300 }
   )
 })
 
 test('an empty key means unset, or an empty string where text belongs', () => {
-  const [manifest] = read('apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  labels:\n  creationTimestamp: null\ndata:\n  empty:\n')
+  const [manifest] = read(
+    'apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\n  labels:\n  creationTimestamp: null\ndata:\n  empty:\n'
+  )
   expect(normalize(manifest).object).toEqual(configMap('a', { empty: '' }))
 })
 
-const variables = { vars: new Map([['A', '12'], ['EMPTY', '']]), secrets: new Map([['KEY', 'hunter22']]), release: { name: 'shop', namespace: 'ns' }, allowsMissingSecrets: false }
-const substituted = (manifest, given = variables) => substituteInManifest({ object: manifest, origin: { file: 'f' } }, given).object
+const variables = {
+  vars: new Map([
+    ['A', '12'],
+    ['EMPTY', '']
+  ]),
+  secrets: new Map([['KEY', 'hunter22']]),
+  release: { name: 'shop', namespace: 'ns' },
+  allowsMissingSecrets: false
+}
+const substituted = (manifest, given = variables) =>
+  substituteInManifest({ object: manifest, origin: { file: 'f' } }, given).object
 
 test.each([
   ['v${vars.A}.${vars.A}', 'v12.12'],
@@ -93,7 +128,10 @@ test.each([
   ['${int:vars.A}', 12],
   ['${bool:vars.B:-True}', true],
   ['$${vars.A} $${OTHER}', '${vars.A} $${OTHER}'],
-  ['${HOME} ${ref:-main} ${ref:0:7} ${random:-4} ${{ vars.A }} $(A)', '${HOME} ${ref:-main} ${ref:0:7} ${random:-4} ${{ vars.A }} $(A)'],
+  [
+    '${HOME} ${ref:-main} ${ref:0:7} ${random:-4} ${{ vars.A }} $(A)',
+    '${HOME} ${ref:-main} ${ref:0:7} ${random:-4} ${{ vars.A }} $(A)'
+  ]
 ])('%s becomes %j', (text, value) => {
   expect(substituted(configMap('a', { text })).data.text).toBe(value)
 })
@@ -108,19 +146,21 @@ test.each([
   [configMap('${ref:Job/j:metadata.uid}'), 'must be known before'],
   [secret('s', {}, { 'example.com/note': '${secrets.KEY}' }), 'only go into a Secret'],
   [secret('s', { a: '${random:8}' }), 'create-only'],
-  [secret('s', { a: '${secrets.OTHER:-fallback}' }), /^(?!.*fallback).*takes no default/],
+  [secret('s', { a: '${secrets.OTHER:-fallback}' }), /^(?!.*fallback).*takes no default/]
 ])('a misplaced reference is refused: %#', (manifest, message) => {
   expect(refusalOf(() => substituted(manifest))).toMatch(message)
 })
 
 test("a variable's value is never read again, as a reference or as YAML", async () => {
-  const hostile = fc.array(fc.constantFrom('${secrets.KEY}', '${ref:Secret/s:data.key}', '${random:4}', '$&', '\n', ': ', '"', '$${')).map((parts) => parts.join(''))
+  const hostile = fc
+    .array(fc.constantFrom('${secrets.KEY}', '${ref:Secret/s:data.key}', '${random:4}', '$&', '\n', ': ', '"', '$${'))
+    .map((parts) => parts.join(''))
   await fc.assert(
     fc.property(hostile, (value) => {
       const manifest = substituted(configMap('a', { a: '${vars.A}' }), { ...variables, vars: new Map([['A', value]]) })
       expect(resolveDeferred(manifest, () => undefined).value).toEqual(configMap('a', { a: value }))
     }),
-    { seed: 1 },
+    { seed: 1 }
   )
 })
 
@@ -135,11 +175,15 @@ test.each([
   ['app:2', 'ghcr.io/app:1', /matches no container/],
   ['reg:5000/app:2', 'reg:5001/app:1', /matches no container/],
   ['app:', 'app', /tag or digest is empty/],
-  ['reg:5000/app', 'reg:5000/app', /changes nothing/],
+  ['reg:5000/app', 'reg:5000/app', /changes nothing/]
 ])('images: %s on %s, inside a custom resource', (rule, image, result) => {
   const container = { name: 'c', image }
-  const custom = object('example.com/v1', 'Rollout', 'r', { spec: { steps: [{ template: { spec: { containers: [container] } } }] } })
-  expect(refusalOf(() => replaceImages([{ object: custom }], [parseImageRule(rule)]) && container.image)).toMatch(result)
+  const custom = object('example.com/v1', 'Rollout', 'r', {
+    spec: { steps: [{ template: { spec: { containers: [container] } } }] }
+  })
+  expect(refusalOf(() => replaceImages([{ object: custom }], [parseImageRule(rule)]) && container.image)).toMatch(
+    result
+  )
 })
 
 test.each([
@@ -147,7 +191,7 @@ test.each([
   [{ phase: 'before' }, 'for Jobs only'],
   [{ 'ready-when': 'Ready' }, 'is not a test'],
   [{ 'depends-on': 'migrate' }, 'is not Kind/name'],
-  [{ constructor: 'x' }, 'no such annotation'],
+  [{ constructor: 'x' }, 'no such annotation']
 ])('the annotation %j is refused', (notes, message) => {
   expect(() => resourcesOf([configMap('a', {}, notes)])).toThrow(message)
 })
@@ -157,7 +201,7 @@ test.each([
   ['fd00::/8', { to: [{ ipBlock: { cidr: 'fd00::/8' } }] }],
   ['[fd00::1]:443', { to: [{ ipBlock: { cidr: 'fd00::1/128' } }], ports: [{ protocol: 'TCP', port: 443 }] }],
   ['example.com', expect.stringContaining('is not an endpoint')],
-  ['10.0.0.300:80', expect.stringContaining('is not an endpoint')],
+  ['10.0.0.300:80', expect.stringContaining('is not an endpoint')]
 ])('the endpoint %s', (endpoint, rule) => {
   expect(refusalOf(() => egressRules([endpoint], () => {})[1])).toEqual(rule)
 })

@@ -14,23 +14,58 @@ const finalized = { ...widget('example.com', 'w'), metadata: { name: 'w', finali
 test.each([
   ['an ordinary object', configMap('a'), {}, 'delete'],
   ['one marked keep, whatever is allowed', configMap('a', {}, keep), { allowDataLoss: true }, 'keep'],
-  ['one that another release has', configMap('a'), { owner: { ...release, name: 'other' }, allowDataLoss: true }, 'keep'],
+  [
+    'one that another release has',
+    configMap('a'),
+    { owner: { ...release, name: 'other' }, allowDataLoss: true },
+    'keep'
+  ],
   ['one of a namesake in another namespace', configMap('a'), { owner: { ...release, namespace: 'other' } }, 'keep'],
-  ['an external one that carries our tags', configMap('a', {}, { mode: 'external' }), { allowDataLoss: true }, 'forget'],
+  [
+    'an external one that carries our tags',
+    configMap('a', {}, { mode: 'external' }),
+    { allowDataLoss: true },
+    'forget'
+  ],
   ['a patched one that carries our tags', configMap('a', {}, { mode: 'patch' }), { allowDataLoss: true }, 'forget'],
   ['a claim', claim('data'), {}, 'protect'],
-  ['a claim that is named', claim('data'), { allowDataLoss: [parseObjectName('PersistentVolumeClaim/data')] }, 'delete'],
-  ['a claim when another is named', claim('data'), { allowDataLoss: [parseObjectName('PersistentVolumeClaim/logs')] }, 'protect'],
+  [
+    'a claim that is named',
+    claim('data'),
+    { allowDataLoss: [parseObjectName('PersistentVolumeClaim/data')] },
+    'delete'
+  ],
+  [
+    'a claim when another is named',
+    claim('data'),
+    { allowDataLoss: [parseObjectName('PersistentVolumeClaim/logs')] },
+    'protect'
+  ],
   ['a volume', object('v1', 'PersistentVolume', 'v'), { isUninstall: true }, 'protect'],
   ['a create-only Secret', secret('s', {}, { mode: 'create-only' }), { isUninstall: true }, 'protect'],
   ['a custom resource with a finalizer', finalized, {}, 'protect'],
-  ['the same in an uninstall', finalized, { isUninstall: true }, 'delete'],
+  ['the same in an uninstall', finalized, { isUninstall: true }, 'delete']
 ])('deleting %s', (_name, manifest, { owner = release, ...policy }, action) => {
   const [resource] = resourcesOf([manifest])
-  expect(decideDeletion(entryFor(resource), withTags(resource.object, owner), { release, isUninstall: false, allowDataLoss: false, ...policy }).action).toBe(action)
+  expect(
+    decideDeletion(entryFor(resource), withTags(resource.object, owner), {
+      release,
+      isUninstall: false,
+      allowDataLoss: false,
+      ...policy
+    }).action
+  ).toBe(action)
 })
 
-const pool = [configMap('a'), configMap('b'), configMap('c'), configMap('d'), claim('data'), configMap('kept', {}, keep), secret('once', {}, { mode: 'create-only' })]
+const pool = [
+  configMap('a'),
+  configMap('b'),
+  configMap('c'),
+  configMap('d'),
+  claim('data'),
+  configMap('kept', {}, keep),
+  secret('once', {}, { mode: 'create-only' })
+]
 
 /** Plays commands through the pure planning rules. `objects` is what those rules have caused to exist. */
 class Life {
@@ -43,16 +78,24 @@ class Life {
     const number = (this.history.at(-1)?.number ?? 0) + 1
     const declared = new Set([...target.resources.map(({ key }) => key), ...target.leftAlone])
     const policy = { release, isUninstall: target.occasion === 'delete', allowDataLoss: false }
-    const removals = [...inventory].filter(([key]) => !declared.has(key)).map(([key, entry]) => ({ entry, ...decideDeletion(entry, this.objects.get(key), policy) }))
-    const steps = target.resources.map((resource) => ({ resource, action: 'apply', change: this.objects.has(resource.key) ? 'updated' : 'created' }))
+    const removals = [...inventory]
+      .filter(([key]) => !declared.has(key))
+      .map(([key, entry]) => ({ entry, ...decideDeletion(entry, this.objects.get(key), policy) }))
+    const steps = target.resources.map((resource) => ({
+      resource,
+      action: 'apply',
+      change: this.objects.has(resource.key) ? 'updated' : 'created'
+    }))
     const next = inventoryFor({ target, inventory, removals, steps, graph: new Map() }, number)
-    for (const { key, object: body } of target.resources.slice(0, writes)) this.objects.set(key, withTags(body, release))
+    for (const { key, object: body } of target.resources.slice(0, writes))
+      this.objects.set(key, withTags(body, release))
     const succeeded = writes === Infinity
     for (const { entry, action } of succeeded ? removals : []) {
       if (action === 'delete') this.objects.delete(keyOf(entry))
       if (action !== 'protect') next.delete(keyOf(entry))
     }
-    if (succeeded) for (const revision of this.history) if (revision.status === 'deployed') revision.status = 'superseded'
+    if (succeeded)
+      for (const revision of this.history) if (revision.status === 'deployed') revision.status = 'superseded'
     const data = { inventory: [...next.values()], succeeded, rolledBackFrom: target.restores && number - 1 }
     const status = policy.isUninstall ? 'uninstalled' : succeeded ? 'deployed' : 'failed'
     this.history = [...(policy.isUninstall ? [] : this.history), { number, status, data, resources: target.resources }]
@@ -63,13 +106,24 @@ class Life {
   rollBack() {
     if (!this.history.slice(0, -1).some(isGood)) return
     const restores = rollbackTarget(this.history, this.history.filter(isGood)[0].number)
-    const leftAlone = new Set([...knownInventory(this.history, release)].filter(([, entry]) => !isRestorable(entry)).map(([key]) => key))
-    this.change({ occasion: 'rollback', restores, leftAlone, resources: restores.resources.filter((resource) => isRestorable(entryFor(resource))) })
+    const leftAlone = new Set(
+      [...knownInventory(this.history, release)].filter(([, entry]) => !isRestorable(entry)).map(([key]) => key)
+    )
+    this.change({
+      occasion: 'rollback',
+      restores,
+      leftAlone,
+      resources: restores.resources.filter((resource) => isRestorable(entryFor(resource)))
+    })
   }
 }
 
 test('over any sequence of deploy, fail, rollback and uninstall, nothing is orphaned and nothing protected is lost', async () => {
-  const command = fc.record({ name: fc.constantFrom('deploy', 'fail', 'fail', 'rollback', 'uninstall'), objects: fc.shuffledSubarray(pool, { minLength: 1 }), writes: fc.nat(7) })
+  const command = fc.record({
+    name: fc.constantFrom('deploy', 'fail', 'fail', 'rollback', 'uninstall'),
+    objects: fc.shuffledSubarray(pool, { minLength: 1 }),
+    writes: fc.nat(7)
+  })
   const names = (keys) => [...keys].map((key) => key.split('/').pop()).sort()
   const isPrecious = (name) => ['data', 'kept', 'once'].includes(name)
   await fc.assert(
@@ -78,18 +132,27 @@ test('over any sequence of deploy, fail, rollback and uninstall, nothing is orph
       for (const { name, objects, writes } of commands) {
         const [before, good] = [names(life.objects.keys()), lastGood(life.history)]
         if (name === 'rollback') life.rollBack()
-        else life.change(name === 'uninstall' ? targetOf([], 'delete') : targetOf(objects), name === 'fail' ? writes : Infinity)
+        else
+          life.change(
+            name === 'uninstall' ? targetOf([], 'delete') : targetOf(objects),
+            name === 'fail' ? writes : Infinity
+          )
 
         const now = names(life.objects.keys())
         expect(now).toEqual(expect.arrayContaining(name === 'fail' ? before : before.filter(isPrecious)))
-        expect(names(knownInventory(life.history, release).keys())).toEqual(expect.arrayContaining(now.filter((one) => one !== 'kept')))
+        expect(names(knownInventory(life.history, release).keys())).toEqual(
+          expect.arrayContaining(now.filter((one) => one !== 'kept'))
+        )
         expect(life.history.length).toBeLessThanOrEqual(2)
         if (name === 'fail') expect(lastGood(life.history)).toBe(good)
         const { status, resources = [] } = life.history.at(-1) ?? {}
-        if (status !== 'failed') expect(now.filter((one) => !isPrecious(one))).toEqual(names(resources.map(({ key }) => key)).filter((one) => !isPrecious(one)))
+        if (status !== 'failed')
+          expect(now.filter((one) => !isPrecious(one))).toEqual(
+            names(resources.map(({ key }) => key)).filter((one) => !isPrecious(one))
+          )
       }
     }),
-    { seed: 1, numRuns: 300 },
+    { seed: 1, numRuns: 300 }
   )
 })
 
@@ -98,8 +161,20 @@ const revision = (status, more) => ({ status, description: '', data: { succeeded
 test.each([
   ['the one before', [revision('superseded'), revision('deployed')], 1],
   ['the good one before two bad', [revision('deployed'), revision('failed'), revision('failed')], 1],
-  ['not one that was rolled back from', [revision('superseded'), revision('superseded'), revision('deployed', { rolledBackFrom: 2 })], 1],
-  ['not a failure that Helm superseded', [revision('superseded'), { status: 'superseded', description: 'Upgrade "shop" failed: timeout' }, revision('deployed')], 1],
+  [
+    'not one that was rolled back from',
+    [revision('superseded'), revision('superseded'), revision('deployed', { rolledBackFrom: 2 })],
+    1
+  ],
+  [
+    'not a failure that Helm superseded',
+    [
+      revision('superseded'),
+      { status: 'superseded', description: 'Upgrade "shop" failed: timeout' },
+      revision('deployed')
+    ],
+    1
+  ]
 ])('rollback goes to %s', (_name, revisions, number) => {
   expect(rollbackTarget(revisions.map((one, index) => ({ ...one, number: index + 1 }))).number).toBe(number)
 })
@@ -107,11 +182,19 @@ test.each([
 const balanced = { loadBalancer: { ingress: [{ hostname: 'lb.example' }] } }
 
 test.each([
-  [object('networking.k8s.io/v1', 'Ingress', 'i', { spec: { rules: [{ host: '*.a.example' }, { host: 'b.a.example' }], tls: [{ hosts: ['*.a.example'] }] } }), 'https://b.a.example'],
+  [
+    object('networking.k8s.io/v1', 'Ingress', 'i', {
+      spec: { rules: [{ host: '*.a.example' }, { host: 'b.a.example' }], tls: [{ hosts: ['*.a.example'] }] }
+    }),
+    'https://b.a.example'
+  ],
   [object('networking.k8s.io/v1', 'Ingress', 'i', { spec: {}, status: balanced }), 'http://lb.example'],
-  [object('gateway.networking.k8s.io/v1', 'HTTPRoute', 'r', { spec: { hostnames: ['a.example'] } }), 'https://a.example'],
+  [
+    object('gateway.networking.k8s.io/v1', 'HTTPRoute', 'r', { spec: { hostnames: ['a.example'] } }),
+    'https://a.example'
+  ],
   [object('v1', 'Service', 's', { spec: { ports: [{ port: 8080 }] }, status: balanced }), 'http://lb.example:8080'],
-  [object('v1', 'Service', 's', { spec: { ports: [{ port: 80 }] } }), undefined],
+  [object('v1', 'Service', 's', { spec: { ports: [{ port: 80 }] } }), undefined]
 ])('the address: %#', (live, address) => {
   expect(addressOf([live])).toBe(address)
 })

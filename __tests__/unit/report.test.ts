@@ -19,25 +19,36 @@ test.each([
   ['hunter22', 'hun\x1b[31mter22', '***'],
   ['prod', 'prod, but production', '***, but production'],
   ['postgres', 'StatefulSet/postgres', 'StatefulSet/postgres'],
-  ['true', 'paused: true', 'paused: true'],
+  ['true', 'paused: true', 'paused: true']
 ])('with the secret %j, %j', (value, text, shown) => {
   expect(redacted(value, text)).toBe(shown)
 })
 
 test('no secret of eight characters or more survives, plain or as base64', async () => {
   await fc.assert(
-    fc.property(fc.string({ minLength: 8 }).filter((text) => !text.includes('*')), fc.string(), (value, around) => {
-      const shown = redacted(value, around + value + around + btoa(value))
-      expect([shown.includes(value), shown.includes(btoa(value))]).toEqual([false, false])
-    }),
-    { seed: 1, numRuns: 500 },
+    fc.property(
+      fc.string({ minLength: 8 }).filter((text) => !text.includes('*')),
+      fc.string(),
+      (value, around) => {
+        const shown = redacted(value, around + value + around + btoa(value))
+        expect([shown.includes(value), shown.includes(btoa(value))]).toEqual([false, false])
+      }
+    ),
+    { seed: 1, numRuns: 500 }
   )
 })
 
-const hostile = fc.array(fc.constantFrom('::', ':', '##[', '#', '[', 'error', ']', '\r', '\n', ' ', '\t', '`', '```', '@a', '<b>', '|', '\\')).map((parts) => parts.join(''))
+const hostile = fc
+  .array(
+    fc.constantFrom('::', ':', '##[', '#', '[', 'error', ']', '\r', '\n', ' ', '\t', '`', '```', '@a', '<b>', '|', '\\')
+  )
+  .map((parts) => parts.join(''))
 
 test('no text becomes a command for the runner', async () => {
-  await fc.assert(fc.property(hostile, (text) => void expect(inert(text)).not.toMatch(/^\s*::|##\[|\r/m)), { seed: 1, numRuns: 2000 })
+  await fc.assert(
+    fc.property(hostile, (text) => void expect(inert(text)).not.toMatch(/^\s*::|##\[|\r/m)),
+    { seed: 1, numRuns: 2000 }
+  )
 })
 
 test('no text breaks out of its place in Markdown', async () => {
@@ -47,10 +58,13 @@ test('no text breaks out of its place in Markdown', async () => {
       expect(text).not.toContain(/^`+/.exec(fenced(text))[0])
       expect(code(text)).not.toMatch(/[|\r\n]/)
     }),
-    { seed: 1, numRuns: 2000 },
+    { seed: 1, numRuns: 2000 }
   )
 })
 
 test('only a web address becomes a link', () => {
-  expect([link('x', 'javascript:alert(1)'), link('x', 'https://a.example/(b)')]).toEqual(['`javascript:alert(1)`', '[x](https://a.example/%28b%29)'])
+  expect([link('x', 'javascript:alert(1)'), link('x', 'https://a.example/(b)')]).toEqual([
+    '`javascript:alert(1)`',
+    '[x](https://a.example/%28b%29)'
+  ])
 })

@@ -5,15 +5,33 @@ import { readSettings } from '../../src/settings/read-settings.ts'
 import { proxyFor } from '../../src/system/proxy.ts'
 import { start } from '../support/processes.ts'
 
-const settingsFor = (inputs, env = {}) => readSettings(new Map(Object.entries({ release: 'shop', manifests: 'k8s', ...inputs })), env)
+const settingsFor = (inputs, env = {}) =>
+  readSettings(new Map(Object.entries({ release: 'shop', manifests: 'k8s', ...inputs })), env)
 
 test.each([
-  [{ timeout: '1h30m', wait: 'False' }, { timeout: 5_400_000, wait: false }],
-  [{ timeout: '', 'fail-fast': ' ' }, { timeout: 600_000, failFast: true }],
+  [
+    { timeout: '1h30m', wait: 'False' },
+    { timeout: 5_400_000, wait: false }
+  ],
+  [
+    { timeout: '', 'fail-fast': ' ' },
+    { timeout: 600_000, failFast: true }
+  ],
   [{ manifests: '- a\r\n\r\n# note\r\n  b c  ' }, { manifests: ['a', 'b c'] }],
-  [{ vars: 'A=b=c\nFROM_ENV\nUNSET' }, { vars: new Map([['A', 'b=c'], ['FROM_ENV', 'x\ny']]) }],
-  [{ 'allow-data-loss': 'Namespace/a\nSecret/ns/b' }, { allowDataLoss: [{ kind: 'Namespace' }, { namespace: 'ns', name: 'b' }] }],
-  [{ command: 'sweep', release: '', manifests: '' }, { release: undefined }],
+  [
+    { vars: 'A=b=c\nFROM_ENV\nUNSET' },
+    {
+      vars: new Map([
+        ['A', 'b=c'],
+        ['FROM_ENV', 'x\ny']
+      ])
+    }
+  ],
+  [
+    { 'allow-data-loss': 'Namespace/a\nSecret/ns/b' },
+    { allowDataLoss: [{ kind: 'Namespace' }, { namespace: 'ns', name: 'b' }] }
+  ],
+  [{ command: 'sweep', release: '', manifests: '' }, { release: undefined }]
 ])('%j is read', (inputs, settings) => {
   expect(settingsFor(inputs, { FROM_ENV: 'x\ny' })).toMatchObject(settings)
 })
@@ -30,15 +48,21 @@ test.each([
   [{ revision: '2' }, 'not for deploy'],
   [{ set: 'a=b' }, 'need chart'],
   [{ 'stable-for': '10m' }, 'shorter than timeout'],
-  [{ 'expect-plan': ' ' }, 'expect-plan is empty'],
+  [{ 'expect-plan': ' ' }, 'expect-plan is empty']
 ])('%j is refused', (inputs, message) => {
   expect(() => settingsFor(inputs)).toThrow(message)
 })
 
 test.each([
-  ['deploy --no-wait --adopt --prune=false --fail-fast false', { command: 'deploy', wait: 'false', adopt: 'true', prune: 'false', 'fail-fast': 'false' }],
+  [
+    'deploy --no-wait --adopt --prune=false --fail-fast false',
+    { command: 'deploy', wait: 'false', adopt: 'true', prune: 'false', 'fail-fast': 'false' }
+  ],
   ['--dry-run uninstall --allow-data-loss', { command: 'uninstall', 'dry-run': 'true', 'allow-data-loss': 'true' }],
-  ['--allow-data-loss Secret/a --allow-data-loss=Secret/b -f a -f b -n prod', { 'allow-data-loss': 'Secret/a\nSecret/b', manifests: 'a\nb', namespace: 'prod' }],
+  [
+    '--allow-data-loss Secret/a --allow-data-loss=Secret/b -f a -f b -n prod',
+    { 'allow-data-loss': 'Secret/a\nSecret/b', manifests: 'a\nb', namespace: 'prod' }
+  ]
 ])('the arguments %s', (line, given) => {
   expect(Object.fromEntries(readArguments(line.split(' ')).given)).toEqual(given)
 })
@@ -49,7 +73,7 @@ test.each([
   ['deploy --release --dry-run', 2, '--release needs a value'],
   ['deploy --release shop -f a --timeout 5', 2, '--timeout: "5" has no unit'],
   ['deploy --secrets KEY=hunter22', 2, /^(?![^]*hunter22)Every process/],
-  ['deploy --github-token x', 2, 'There is no flag --github-token'],
+  ['deploy --github-token x', 2, 'There is no flag --github-token']
 ])('kube-release %s', async (line, code, text) => {
   const run = await start(process.execPath, ['dist/cli.js', ...line.split(' ')]).ended
   expect(run.log).toMatch(text)
@@ -64,7 +88,7 @@ test('preview names are valid and distinct at any length, and stay what they are
       expect(previewName(one, number)).toMatch(/^(?=.{1,53}$)[a-z0-9]([a-z0-9-]*[a-z0-9])?$/)
       expect(previewName(one, number) === previewName(other, number)).toBe(one === other)
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: 500 }
   )
   expect([previewName('shop', 7), previewName('shop.eu', 7)]).toEqual(['shop-pr-7', 'shop-eu-f6d8b469-pr-7'])
 })
@@ -79,7 +103,7 @@ test.each([
   ['https://10.1.2.3', '10.0.0.0/8', false],
   ['https://11.1.2.3', '10.0.0.0/8', true],
   ['https://[fd00::1]', 'fd00::/8', false],
-  ['https://localhost:6443', '', false],
+  ['https://localhost:6443', '', false]
 ])('%s with NO_PROXY=%s is proxied: %s', (address, exemptions, isProxied) => {
   expect(proxyFor(new URL(address), { https_proxy: 'proxy', NO_PROXY: exemptions }) === 'proxy').toBe(isProxied)
 })

@@ -41,11 +41,14 @@ var external_node_fs_ = __webpack_require__(3024);
 var external_node_os_ = __webpack_require__(8161);
 // EXTERNAL MODULE: external "node:path"
 var external_node_path_ = __webpack_require__(6760);
+// EXTERNAL MODULE: ./node_modules/tinyglobby/dist/index.mjs + 1 modules
+var dist = __webpack_require__(3382);
 // EXTERNAL MODULE: ./src/model/wording.ts
 var wording = __webpack_require__(1017);
 // EXTERNAL MODULE: ./src/system/program.ts
 var system_program = __webpack_require__(5993);
 ;// CONCATENATED MODULE: ./src/sources/helm.ts
+
 
 
 
@@ -69,7 +72,7 @@ data:
 `;
 }
 function failure(doing, { stderr }) {
-    // What comes before the last "Error:" is debug output, which may hold values.
+    // Warnings come before the last "Error:", and may quote values.
     const reason = stderr
         .slice(Math.max(0, stderr.lastIndexOf('\nError:')))
         .trim()
@@ -101,15 +104,19 @@ class Helm {
     async render(chart, values, target) {
         const { stdout: version } = await this.#run('version', '--short');
         const isHelm3 = version.startsWith('v3.');
-        const rendered = await this.#run('template', target.release.name, chart, `--namespace=${target.release.namespace}`, `--kubeconfig=${this.#save(target.kubeconfig)}`, '--dry-run=server', '--include-crds', '--skip-tests', '--disable-openapi-validation', ...(target.isUpgrade ? ['--is-upgrade'] : []), 
-        // Helm 3 asks the cluster only for `lookup`. Helm 4 asks for everything, and then checks what our own plan checks.
+        // Given a folder, Helm 4 skips its own checks on the result, which fail where a CRD is still to come.
+        const output = (0,external_node_fs_.mkdtempSync)((0,external_node_path_.join)(this.#folder, 'rendered-'));
+        const rendered = await this.#run('template', target.release.name, chart, `--namespace=${target.release.namespace}`, `--kubeconfig=${this.#save(target.kubeconfig)}`, '--dry-run=server', '--include-crds', '--skip-tests', `--output-dir=${output}`, ...(target.isUpgrade ? ['--is-upgrade'] : []), 
+        // Helm 3 asks the cluster only for `lookup`. Helm 4 asks it for everything.
         ...(isHelm3
             ? [`--kube-version=${target.kubeVersion}`, ...target.apiVersions.map((api) => `--api-versions=${api}`)]
-            : ['--take-ownership', '--debug']), ...values.files.map((content) => `--values=${this.#save((0,yaml/* writeYaml */.Vd)(content))}`), ...values.set.map((setting) => this.#setFlag(setting)));
-        const failedAfterRendering = /unable to build kubernetes objects|unable to continue with install/i.test(rendered.stderr);
-        if (rendered.succeeded || (failedAfterRendering && rendered.stdout.includes(aboutChart)))
-            return rendered.stdout;
-        throw failure('render the chart', rendered);
+            : []), ...values.files.map((content) => `--values=${this.#save((0,yaml/* writeYaml */.Vd)(content))}`), ...values.set.map((setting) => this.#setFlag(setting)));
+        if (!rendered.succeeded)
+            throw failure('render the chart', rendered);
+        return (0,dist/* globSync */.AZ)('**', { cwd: output, absolute: true, dot: true })
+            .sort()
+            .map((path) => (0,external_node_fs_.readFileSync)(path, 'utf8'))
+            .join('');
     }
     /** Text goes through a file: a command line is visible to every process, and Helm would split it at commas. */
     #setFlag({ key, value, isSecret }) {

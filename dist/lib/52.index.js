@@ -177,13 +177,15 @@ class Cluster {
 /* harmony export */ __webpack_require__.d(__webpack_exports__, {
 /* harmony export */   T: () => (/* binding */ Discovery)
 /* harmony export */ });
-/* harmony import */ var _model_field_path_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(885);
-/* harmony import */ var _model_identity_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(8507);
+/* harmony import */ var _model_field_path_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(885);
+/* harmony import */ var _model_identity_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(8507);
 /* harmony import */ var _model_kinds_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(522);
 /* harmony import */ var _model_problem_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(8734);
-/* harmony import */ var _model_remembered_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(5871);
+/* harmony import */ var _model_remembered_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(5871);
 /* harmony import */ var _api_error_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(4165);
 /* harmony import */ var _cluster_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(7144);
+/* harmony import */ var _known_types_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(8069);
+
 
 
 
@@ -201,14 +203,15 @@ class Discovery {
     }
     /** The type at exactly this version. */
     async exact({ apiVersion, kind }) {
-        return (await this.#typesOf(apiVersion)).find((type) => type.kind === kind);
+        const isWanted = (type) => type.kind === kind && type.apiVersion === apiVersion;
+        return Object.values(_known_types_js__WEBPACK_IMPORTED_MODULE_4__/* .knownTypes */ .t).find(isWanted) ?? (await this.#typesOf(apiVersion)).find(isWanted);
     }
     /** The type at this version if that is served, else at another. */
     async anyVersion(id) {
         const exact = await this.exact(id);
         if (exact || !isApiVersion(id.apiVersion))
             return exact;
-        for (const apiVersion of await this.#versionsOf((0,_model_identity_js__WEBPACK_IMPORTED_MODULE_4__/* .groupOf */ .F8)(id))) {
+        for (const apiVersion of await this.#versionsOf((0,_model_identity_js__WEBPACK_IMPORTED_MODULE_5__/* .groupOf */ .F8)(id))) {
             const type = await this.exact({ apiVersion, kind: id.kind });
             if (type)
                 return type;
@@ -235,17 +238,17 @@ class Discovery {
             this.#cluster.read('/version'),
             ...['/api', '/apis'].map((path) => this.#cluster.read(path, {}, aggregated))
         ]);
-        const groups = lists.flatMap((list) => [...(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .listAt */ .gT)(list, 'items'), ...(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .listAt */ .gT)(list, 'groups')]);
-        const apiVersions = groups.flatMap((group) => (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .listAt */ .gT)(group, 'versions').flatMap((served) => {
-            const name = [(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .textAt */ .$6)(group, 'metadata', 'name') ?? (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .textAt */ .$6)(group, 'name'), (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .textAt */ .$6)(served, 'version')]
+        const groups = lists.flatMap((list) => [...(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .listAt */ .gT)(list, 'items'), ...(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .listAt */ .gT)(list, 'groups')]);
+        const apiVersions = groups.flatMap((group) => (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .listAt */ .gT)(group, 'versions').flatMap((served) => {
+            const name = [(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .textAt */ .$6)(group, 'metadata', 'name') ?? (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .textAt */ .$6)(group, 'name'), (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .textAt */ .$6)(served, 'version')]
                 .filter(Boolean)
                 .join('/');
             return [
                 name,
-                ...(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .listAt */ .gT)(served, 'resources').map((resource) => `${name}/${(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .textAt */ .$6)(resource, 'responseKind', 'kind')}`)
+                ...(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .listAt */ .gT)(served, 'resources').map((resource) => `${name}/${(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .textAt */ .$6)(resource, 'responseKind', 'kind')}`)
             ];
         }));
-        return { kubeVersion: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .textAt */ .$6)(version, 'gitVersion') ?? '', apiVersions };
+        return { kubeVersion: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .textAt */ .$6)(version, 'gitVersion') ?? '', apiVersions };
     }
     /** For `apiVersion: v1` on a Deployment, and the like. */
     async #inCommonGroup(id) {
@@ -257,22 +260,22 @@ class Discovery {
     async #versionsOf(group) {
         if (group === '')
             return ['v1'];
-        return (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .listAt */ .gT)(await this.#ask(`/apis/${group}`), 'versions').flatMap((version) => (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .textAt */ .$6)(version, 'groupVersion') ?? []);
+        return (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .listAt */ .gT)(await this.#ask(`/apis/${group}`), 'versions').flatMap((version) => (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .textAt */ .$6)(version, 'groupVersion') ?? []);
     }
     async #typesOf(apiVersion) {
         if (!isApiVersion(apiVersion))
             return [];
-        return (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .listAt */ .gT)(await this.#ask((0,_cluster_js__WEBPACK_IMPORTED_MODULE_3__/* .versionPath */ .qW)(apiVersion)), 'resources')
+        return (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .listAt */ .gT)(await this.#ask((0,_cluster_js__WEBPACK_IMPORTED_MODULE_3__/* .versionPath */ .qW)(apiVersion)), 'resources')
             .map((resource) => ({
             apiVersion,
-            kind: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .textAt */ .$6)(resource, 'kind') ?? '',
-            plural: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .textAt */ .$6)(resource, 'name') ?? '',
-            namespaced: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_5__/* .valueAt */ .fK)(resource, 'namespaced') === true
+            kind: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .textAt */ .$6)(resource, 'kind') ?? '',
+            plural: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .textAt */ .$6)(resource, 'name') ?? '',
+            namespaced: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_6__/* .valueAt */ .fK)(resource, 'namespaced') === true
         }))
             .filter(({ plural }) => !plural.includes('/'));
     }
     #ask(path) {
-        return (0,_model_remembered_js__WEBPACK_IMPORTED_MODULE_6__/* .remembered */ .H)(this.#answers, path, () => this.#cluster.read(path).catch((0,_api_error_js__WEBPACK_IMPORTED_MODULE_2__/* .ignoring */ .O_)(404)));
+        return (0,_model_remembered_js__WEBPACK_IMPORTED_MODULE_7__/* .remembered */ .H)(this.#answers, path, () => this.#cluster.read(path).catch((0,_api_error_js__WEBPACK_IMPORTED_MODULE_2__/* .ignoring */ .O_)(404)));
     }
 }
 
@@ -288,7 +291,7 @@ class Discovery {
 const inNamespace = (apiVersion, kind) => ({
     apiVersion,
     kind,
-    plural: `${kind.toLowerCase()}s`,
+    plural: `${kind.toLowerCase().replace(/y$/, 'ie').replace(/s$/, 'se')}s`,
     namespaced: true
 });
 /** Types that every cluster serves, and so need no discovery. */
@@ -296,6 +299,15 @@ const knownTypes = {
     autoscaler: inNamespace('autoscaling/v1', 'HorizontalPodAutoscaler'),
     claim: inNamespace('v1', 'PersistentVolumeClaim'),
     configMap: inNamespace('v1', 'ConfigMap'),
+    cronJob: inNamespace('batch/v1', 'CronJob'),
+    daemonSet: inNamespace('apps/v1', 'DaemonSet'),
+    deployment: inNamespace('apps/v1', 'Deployment'),
+    ingress: inNamespace('networking.k8s.io/v1', 'Ingress'),
+    networkPolicy: inNamespace('networking.k8s.io/v1', 'NetworkPolicy'),
+    role: inNamespace('rbac.authorization.k8s.io/v1', 'Role'),
+    roleBinding: inNamespace('rbac.authorization.k8s.io/v1', 'RoleBinding'),
+    serviceAccount: inNamespace('v1', 'ServiceAccount'),
+    statefulSet: inNamespace('apps/v1', 'StatefulSet'),
     event: inNamespace('v1', 'Event'),
     job: inNamespace('batch/v1', 'Job'),
     namespace: { ...inNamespace('v1', 'Namespace'), namespaced: false },
@@ -540,7 +552,8 @@ async function converge(outer, plan, state, tenure) {
             const texts = closingTexts(session, plan, rollout);
             await lock.checkNotOvertaken((0,_release_session_js__WEBPACK_IMPORTED_MODULE_5__/* .forClosing */ .hL)(outer));
             ledger.succeed(plan, texts.notes ?? '');
-            await lock.save(ledger.revision);
+            const hasMoreToDo = (plan.removes && plan.removals.some(({ action }) => action !== 'forget')) || plan.steps.some(({ resource }) => resource.directives.hook);
+            await (hasMoreToDo ? lock.save(ledger.revision) : lock.release(ledger.revision));
             const result = (0,_model_outcome_js__WEBPACK_IMPORTED_MODULE_16__/* .resultOf */ .Bg)(plan.target.restores ? 'rolled-back' : 'deployed', { ...common(), ...texts });
             result.resources.push(...(await prune(session, plan, state, observer, tenure)));
             return result;
@@ -641,10 +654,10 @@ async function closeRevision(session, { lock, ledger, earlier }) {
     if (lock.lost.aborted)
         return;
     try {
-        if (lock.record.status !== ledger.revision.status)
-            await lock.save(ledger.revision);
-        await (0,_release_store_js__WEBPACK_IMPORTED_MODULE_4__/* .tidyHistory */ .dV)(underLock((0,_release_session_js__WEBPACK_IMPORTED_MODULE_3__/* .forClosing */ .hL)(session), lock), earlier, lock.record);
-        await lock.release(ledger.revision);
+        // Tidying needs no lock: it touches only older records, and a run that comes meanwhile would do the same.
+        if (lock.isHeld)
+            await lock.release(ledger.revision);
+        await (0,_release_store_js__WEBPACK_IMPORTED_MODULE_4__/* .tidyHistory */ .dV)((0,_release_session_js__WEBPACK_IMPORTED_MODULE_3__/* .forClosing */ .hL)(session), earlier, ledger.revision);
     }
     catch (error) {
         (0,_release_session_js__WEBPACK_IMPORTED_MODULE_3__/* .warn */ .R8)(session, `Revision ${lock.number} could not be closed, and the next run will take it over: ${(0,_model_problem_js__WEBPACK_IMPORTED_MODULE_6__/* .messageOf */ .bD)(error)}`);
@@ -969,6 +982,8 @@ var external_node_http_default = /*#__PURE__*/__webpack_require__.n(external_nod
 // EXTERNAL MODULE: external "node:https"
 var external_node_https_ = __webpack_require__(4708);
 var external_node_https_default = /*#__PURE__*/__webpack_require__.n(external_node_https_);
+// EXTERNAL MODULE: external "node:tls"
+var external_node_tls_ = __webpack_require__(1692);
 // EXTERNAL MODULE: external "node:stream/consumers"
 var consumers_ = __webpack_require__(8321);
 // EXTERNAL MODULE: ./node_modules/p-limit/index.js + 1 modules
@@ -979,6 +994,8 @@ var p_retry = __webpack_require__(4995);
 var json = __webpack_require__(7979);
 // EXTERNAL MODULE: ./src/model/problem.ts
 var problem = __webpack_require__(8734);
+// EXTERNAL MODULE: ./src/model/remembered.ts
+var remembered = __webpack_require__(5871);
 // EXTERNAL MODULE: external "node:stream"
 var external_node_stream_ = __webpack_require__(7075);
 // EXTERNAL MODULE: external "node:zlib"
@@ -1371,7 +1388,11 @@ class Credentials {
 
 
 
+
+
 const inFlight = 32;
+/** About one for each kind of a typical release, whose lists are then asked for at once. */
+const warmConnections = 10;
 /** An attempt is soon given up at first, and later outlasts the server's own 60 s, for slow webhooks. */
 const silences = [10_000, 20_000, 40_000, 65_000];
 const retryWindows = { neverConnected: 25_000, serverError: 45_000 };
@@ -1395,6 +1416,7 @@ class Connection {
     #credentials;
     #tls;
     #agent;
+    #contexts = new Map();
     #queue = (0,p_limit/* default */.A)(inFlight);
     #clockOffset;
     #isAuthenticated = false;
@@ -1442,6 +1464,14 @@ class Connection {
             return request.isUrgent ? attempt() : this.#queue(attempt);
         });
     }
+    /** A handshake costs two round trips, which can pass while the manifests are read. */
+    async warmUp(signal) {
+        for (let opened = 0; opened < warmConnections; opened++) {
+            this.send({ method: 'GET', path: '/version', signal, attempts: 1, isUrgent: true }).catch(() => undefined);
+        }
+        // Reading blocks the thread, so the first packets have to leave before it starts.
+        await (0,signals/* pause */.v7)(5, signal);
+    }
     /** One attempt at a watch or a log, outside the queue, because it stays open. */
     stream(request, silenceMs) {
         return this.#attempt(request, silenceMs);
@@ -1468,10 +1498,13 @@ class Connection {
             ...(url.protocol === 'https:' && this.#credentials.headers(credential))
         };
         const { cert, key } = credential;
+        // Else Node would parse the certificates again for every connection.
+        const secureContext = (0,remembered/* remembered */.H)(this.#contexts, cert, () => (0,external_node_tls_.createSecureContext)({ ca: this.#tls.ca, cert, key }));
         const answer = await exchange(url, {
             ...this.#tls,
+            secureContext,
+            // The agent tells connections apart by this, so that a renewed certificate gets new ones.
             cert,
-            key,
             agent: this.#agent,
             method,
             headers,
@@ -3049,10 +3082,11 @@ async function desiredTarget(session, state, history, read) {
 
 
 async function deploy(session, reconsider) {
+    await session.cluster.connection.warmUp(session.cluster.signal);
     const read = await readManifestsInput(session);
     const discovery = new cluster_discovery/* Discovery */.T(session.cluster);
     // Asked now, so that the answers arrive together with the history. A failure shows when they are used.
-    for (const { object } of new Map(read.manifests.map((one) => [one.object.apiVersion, one])).values())
+    for (const { object } of new Map(read.manifests.map((one) => [one.object.apiVersion + one.object.kind, one])).values())
         discovery.exact(object).catch(() => undefined);
     const target = async (current, state, history) => {
         const newer = session.settings.dryRun ? undefined : (0,plan_history/* newerRunThan */.Kq)(session.run, history);
@@ -3093,7 +3127,8 @@ async function withoutHistory(session, target) {
         });
     return (0,outcome/* resultOf */.Bg)('uninstalled', { remarks, resources: removals[0] ? await removeNamespace(session, removals[0]) : [] });
 }
-function uninstall(session, reconsider) {
+async function uninstall(session, reconsider) {
+    await session.cluster.connection.warmUp(session.cluster.signal);
     const target = async (current, state, history) => {
         const empty = await (0,stored/* emptyTarget */.T)(current, state, history);
         return history.length > 0 ? empty : ((await reconsider?.()) ?? withoutHistory(current, empty));
@@ -3111,7 +3146,8 @@ function uninstall(session, reconsider) {
 async function deployPreview(session, pullRequest, event, askState) {
     const stateNow = () => askState(pullRequest.number);
     const skipped = (why) => (0,outcome/* resultOf */.Bg)('skipped', { remarks: [`Pull request ${pullRequest.number} ${why}.`] });
-    const tearDown = (current) => uninstall(current, async () => (await stateNow()) === 'open' ? skipped('is open again, so its preview stays') : undefined);
+    const unlessOpen = async () => (await stateNow()) === 'open' ? skipped('is open again, so its preview stays') : undefined;
+    const tearDown = async (current) => (await unlessOpen()) ?? uninstall(current, unlessOpen);
     if (pullRequest.isClosed)
         return tearDown(session);
     checkFork(pullRequest, event, session.settings.allowForkPreview);
@@ -4137,7 +4173,9 @@ function findCause(view) {
         return blocked;
     const mayEnd = role === 'Init container' || (role === 'Container' && (pod.spec?.restartPolicy ?? 'Always') !== 'Always');
     const isPodOver = pod.status?.phase === 'Failed' || pod.status?.phase === 'Succeeded';
-    if (status.ready || (mayEnd && terminated?.exitCode === 0) || (role === 'Sidecar' && isPodOver))
+    // For a Job's container, "ready" only means that it has not ended.
+    const isServing = status.ready && !(view.isRetriedByJob && running);
+    if (isServing || (mayEnd && terminated?.exitCode === 0) || (role === 'Sidecar' && isPodOver))
         return undefined;
     const exit = terminated ?? status.lastState?.terminated;
     const probe = lastMessage(view.warnings.filter(({ involvedObject }) => involvedObject.fieldPath?.endsWith(`{${status.name}}`) ?? true), /^(Readiness|Startup) probe (failed|errored)/);
@@ -4235,7 +4273,7 @@ function assessPod(pod, scene, mustComplete) {
         return (0,health_verdict/* ready */.Gc)('completed');
     if (isPodReady(pod) && !mustComplete)
         return (0,health_verdict/* ready */.Gc)('ready', { hold: stability([pod], scene) });
-    const causes = groupCauses(podCauses(pod, scene), () => '');
+    const causes = groupCauses(podCauses(pod, scene, mustComplete), () => '');
     return pod.status?.phase === 'Failed'
         ? (0,health_verdict/* failed */.gz)('failed', causes)
         : (0,health_verdict/* pending */.Ub)(pod.status?.phase?.toLowerCase() ?? 'pending', causes);
@@ -5437,10 +5475,15 @@ function parseImageRule(text) {
 /* harmony import */ var _object_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(7278);
 
 
-// Integers past 2^53 are bigints inside the program, so that they reach the server digit for digit.
-const writeBigInt = (value) => (typeof value === 'bigint' ? JSON.rawJSON(String(value)) : value);
+/** Integers past 2^53 are bigints inside the program, so that they reach the server digit for digit. */
 function toJson(value) {
-    return JSON.stringify(value, (_key, item) => writeBigInt(item));
+    try {
+        return JSON.stringify(value);
+    }
+    catch {
+        // A replacer is several times slower, so it is used only once a bigint has got in the way.
+        return JSON.stringify(value, (_key, item) => (typeof item === 'bigint' ? JSON.rawJSON(String(item)) : item));
+    }
 }
 function fromJson(text) {
     // A reviver makes parsing several times slower, and such numbers are rare.
@@ -5452,7 +5495,12 @@ function fromJson(text) {
     });
 }
 function toSortedJson(value) {
-    return JSON.stringify(value ?? null, (_key, item) => (0,_object_js__WEBPACK_IMPORTED_MODULE_1__/* .isFields */ .Ce)(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : writeBigInt(item));
+    if (Array.isArray(value))
+        return `[${value.map(toSortedJson).join()}]`;
+    if (!(0,_object_js__WEBPACK_IMPORTED_MODULE_1__/* .isFields */ .Ce)(value))
+        return typeof value === 'bigint' ? String(value) : JSON.stringify(value ?? null);
+    const keys = Object.keys(value).filter((key) => value[key] !== undefined);
+    return `{${keys.sort().map((key) => `${JSON.stringify(key)}:${toSortedJson(value[key])}`).join()}}`;
 }
 function isSameJson(a, b) {
     return toSortedJson(a) === toSortedJson(b);
@@ -5529,12 +5577,10 @@ function isWebhook(id) {
     return isKind(id, Kind.mutatingWebhook, Kind.validatingWebhook, Kind.apiService);
 }
 /** Lower tiers are written first and deleted last. */
-const Tier = { namespace: 0, configuration: 1, wiring: 2, workload: 3, webhook: 4, consumer: 5 };
+const Tier = { namespace: 0, configuration: 1, workload: 2, webhook: 3, consumer: 4 };
 function tierOf(id) {
     if (isKind(id, Kind.namespace))
         return Tier.namespace;
-    if (isKind(id, Kind.roleBinding, Kind.clusterRoleBinding, Kind.service))
-        return Tier.wiring;
     if (isWorkload(id))
         return Tier.workload;
     if (isWebhook(id))
@@ -7644,13 +7690,16 @@ async function gatherFacts(resource, knowledge) {
 
 /** From this many objects of a kind in a namespace, one list beats a read of each. */
 const listFrom = 3;
+/** In a larger collection, asking for each new name is cheaper than listing them all. */
+const mostNames = 2000;
 const collectionKey = ({ type, namespace }) => `${(0,_model_identity_js__WEBPACK_IMPORTED_MODULE_4__/* .groupKind */ .KH)(type)}/${namespace}`;
 /** The cluster as it was when first asked: each object is read once, in as few requests as will do. */
 class LiveState {
     discovery;
     #session;
     #expected = new Map();
-    #groups = new Map();
+    #tagged = new Map();
+    #names = new Map();
     #objects = new Map();
     #lists = new Map();
     constructor(session, discovery = new _cluster_discovery_js__WEBPACK_IMPORTED_MODULE_1__/* .Discovery */ .T(session.cluster)) {
@@ -7658,11 +7707,9 @@ class LiveState {
         this.discovery = discovery;
     }
     /** Says what is about to be read, so that it can come from lists. */
-    expect(ids) {
-        for (const id of ids) {
-            const key = `${(0,_model_identity_js__WEBPACK_IMPORTED_MODULE_4__/* .groupKind */ .KH)(id)}/${id.namespace}`;
-            this.#expected.set(key, (this.#expected.get(key) ?? 0) + 1);
-        }
+    expect(ids, as = 'tagged') {
+        for (const id of ids)
+            (0,_model_remembered_js__WEBPACK_IMPORTED_MODULE_5__/* .remembered */ .H)(this.#expected, `${(0,_model_identity_js__WEBPACK_IMPORTED_MODULE_4__/* .groupKind */ .KH)(id)}/${id.namespace}`, () => ({ tagged: 0, new: 0 }))[as]++;
     }
     get(type, id) {
         const namespace = type.namespaced ? id.namespace : '';
@@ -7688,34 +7735,17 @@ class LiveState {
         }
     }
     async #read(collection, id) {
-        const { cluster } = this.#session;
-        const expected = this.#expected.get(`${(0,_model_identity_js__WEBPACK_IMPORTED_MODULE_4__/* .groupKind */ .KH)(id)}/${id.namespace}`) ?? 0;
-        if (expected >= listFrom) {
-            const group = await (0,_model_remembered_js__WEBPACK_IMPORTED_MODULE_5__/* .remembered */ .H)(this.#groups, `${collection.type.apiVersion} ${collectionKey(collection)}`, () => this.#list(collection));
-            if (group.tagged?.has(id.name))
-                return group.tagged.get(id.name);
-            if (group.tagged && expected - group.tagged.size >= listFrom) {
-                group.names ??= cluster
-                    .metadata(collection, {}, 2000)
-                    .then((all) => all && new Set(all.map(({ name }) => name)));
-                if ((await group.names)?.has(id.name) === false)
-                    return undefined;
-            }
-        }
-        return cluster.get({ ...collection, name: id.name });
-    }
-    async #list(collection) {
-        try {
-            const { items } = await this.#session.cluster.list(collection, {
-                labelSelector: (0,_model_tags_js__WEBPACK_IMPORTED_MODULE_3__/* .releaseSelector */ .Tg)(this.#session.release)
-            });
-            return { tagged: new Map(items.map((item) => [item.metadata.name, item])) };
-        }
-        catch (error) {
-            if ((0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_0__/* .hasStatus */ .Ro)(error, 403, 404, 405))
-                return {};
-            throw error;
-        }
+        const { cluster, release } = this.#session;
+        const expected = this.#expected.get(`${(0,_model_identity_js__WEBPACK_IMPORTED_MODULE_4__/* .groupKind */ .KH)(id)}/${id.namespace}`) ?? { tagged: 0, new: 0 };
+        const key = `${collection.type.apiVersion} ${collectionKey(collection)}`;
+        const unlisted = (0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_0__/* .ignoring */ .O_)(403, 404, 405);
+        const listTagged = () => cluster.list(collection, { labelSelector: (0,_model_tags_js__WEBPACK_IMPORTED_MODULE_3__/* .releaseSelector */ .Tg)(release) }).then(({ items }) => new Map(items.map((item) => [item.metadata.name, item])), unlisted);
+        const listNames = () => cluster.metadata(collection, {}, mostNames).then((all) => all && new Set(all.map(({ name }) => name)), unlisted);
+        const [tagged, names] = await Promise.all([
+            expected.tagged >= listFrom ? (0,_model_remembered_js__WEBPACK_IMPORTED_MODULE_5__/* .remembered */ .H)(this.#tagged, key, listTagged) : undefined,
+            expected.new >= listFrom ? (0,_model_remembered_js__WEBPACK_IMPORTED_MODULE_5__/* .remembered */ .H)(this.#names, key, listNames) : undefined,
+        ]);
+        return tagged?.get(id.name) ?? (names?.has(id.name) === false ? undefined : cluster.get({ ...collection, name: id.name }));
     }
 }
 
@@ -7908,7 +7938,12 @@ async function makePlan(session, state, target, history) {
     const isUninstall = target.occasion === 'delete';
     const staying = [...inventory.values()].filter((entry) => target.leftAlone.has((0,_model_identity_js__WEBPACK_IMPORTED_MODULE_17__/* .keyOf */ .TN)(entry)));
     const declared = [...target.resources.map(({ id }) => id), ...staying];
-    state.expect([...new Map([...inventory.values(), ...declared].map((id) => [(0,_model_identity_js__WEBPACK_IMPORTED_MODULE_17__/* .keyOf */ .TN)(id), id])).values()]);
+    state.expect([...inventory.values()]);
+    state.expect(declared.filter((id) => !inventory.has((0,_model_identity_js__WEBPACK_IMPORTED_MODULE_17__/* .keyOf */ .TN)(id))), 'new');
+    // Asked for now, so that it arrives with the workloads that it is about.
+    for (const { id } of target.resources.filter((one) => inventory.has(one.key) && (0,_model_kinds_js__WEBPACK_IMPORTED_MODULE_5__/* .isKind */ .VF)(one.id, _model_kinds_js__WEBPACK_IMPORTED_MODULE_5__/* .Kind */ .b8.deployment, _model_kinds_js__WEBPACK_IMPORTED_MODULE_5__/* .Kind */ .b8.statefulSet))) {
+        state.all({ type: _cluster_known_types_js__WEBPACK_IMPORTED_MODULE_2__/* .knownTypes */ .t.autoscaler, namespace: id.namespace }).catch(() => undefined);
+    }
     const namespaceCheck = checkNamespace(context);
     // Where it is refused, its objects are still checked as far as they can be.
     const planning = new Planning(context, graph, namespaceCheck.catch(() => true));
@@ -8715,7 +8750,8 @@ async function tidyHistory(session, earlier, latest) {
             return 'superseded';
         return status.startsWith('pending') ? 'failed' : status;
     };
-    const trimmed = (0,_plan_history_js__WEBPACK_IMPORTED_MODULE_3__/* .revisionsToTrim */ .CK)([...earlier, latest], settings.historyMax);
+    const surplus = (0,_plan_history_js__WEBPACK_IMPORTED_MODULE_3__/* .revisionsToTrim */ .CK)([...earlier, latest], settings.historyMax);
+    const trimmed = earlier.filter((record) => surplus.includes(record));
     const outdated = earlier.filter((record) => !trimmed.includes(record) && statusOf(record) !== record.status);
     await Promise.all([
         deleteRecords(session, trimmed),
@@ -9181,7 +9217,7 @@ class JobLogs {
         catch (error) {
             if ((0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_0__/* .hasStatus */ .Ro)(error, 403))
                 (0,_release_session_js__WEBPACK_IMPORTED_MODULE_5__/* .warn */ .R8)(this.#session, `Without access to pod logs, they are not shown: ${(0,_model_problem_js__WEBPACK_IMPORTED_MODULE_4__/* .messageOf */ .bD)(error)}`);
-            // A stream that broke off does not have the last lines, so they are asked for again if they are needed.
+            // A stream that broke off does not have the last lines.
             if (!cluster.signal.aborted)
                 this.#tails.delete(`${source.pod}/${container}`);
         }
@@ -9210,14 +9246,16 @@ class JobLogs {
 /* harmony export */ });
 /* harmony import */ var _manifest_normalize_js__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(4278);
 /* harmony import */ var _manifest_stored_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(8122);
-/* harmony import */ var _model_identity_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(8507);
-/* harmony import */ var _model_limits_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(817);
-/* harmony import */ var _model_problem_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(8734);
-/* harmony import */ var _model_wording_js__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(1017);
-/* harmony import */ var _plan_body_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(3919);
-/* harmony import */ var _plan_history_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(3547);
-/* harmony import */ var _plan_inventory_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(9887);
-/* harmony import */ var _release_record_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(6776);
+/* harmony import */ var _model_identity_js__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(8507);
+/* harmony import */ var _model_json_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(7979);
+/* harmony import */ var _model_limits_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(817);
+/* harmony import */ var _model_problem_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(8734);
+/* harmony import */ var _model_wording_js__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(1017);
+/* harmony import */ var _plan_body_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(3919);
+/* harmony import */ var _plan_history_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(3547);
+/* harmony import */ var _plan_inventory_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(9887);
+/* harmony import */ var _release_record_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(6776);
+
 
 
 
@@ -9230,7 +9268,7 @@ class JobLogs {
 
 /** What a rollout adds to each entry, at most, after compression. */
 const bytesPerEntry = 48;
-const forManifest = ({ body, isAutoscaled }) => isAutoscaled ? (0,_plan_body_js__WEBPACK_IMPORTED_MODULE_4__/* .withSpec */ .Yk)(body, { replicas: undefined }) : body;
+const forManifest = ({ body, isAutoscaled }) => isAutoscaled ? (0,_plan_body_js__WEBPACK_IMPORTED_MODULE_5__/* .withSpec */ .Yk)(body, { replicas: undefined }) : body;
 /** One revision as it takes shape. Whatever it holds can be stored at any moment. */
 class Ledger {
     inventory;
@@ -9242,7 +9280,7 @@ class Ledger {
         const { target, history, hashKey } = plan;
         const { run, preview, cluster, release } = session;
         const number = (history.at(-1)?.number ?? 0) + 1;
-        const good = (0,_plan_history_js__WEBPACK_IMPORTED_MODULE_5__/* .lastGood */ .mC)(history);
+        const good = (0,_plan_history_js__WEBPACK_IMPORTED_MODULE_6__/* .lastGood */ .mC)(history);
         const now = new Date(cluster.connection.now()).toISOString();
         const rolledBackFrom = target.restores && history.at(-1)?.number;
         return new Ledger(session, {
@@ -9258,7 +9296,7 @@ class Ledger {
             chart: target.chart ?? { name: release.name, version: '0.0.0', appVersion: run.commit?.slice(0, 7) },
             data: {
                 run: { ...run, commit: target.restores ? target.restores.data?.run.commit : run.commit },
-                inventory: [...(0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_6__/* .inventoryFor */ .oG)(plan, number).values()],
+                inventory: [...(0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_7__/* .inventoryFor */ .oG)(plan, number).values()],
                 hashKey,
                 succeeded: false,
                 rolledBackFrom,
@@ -9272,7 +9310,7 @@ class Ledger {
         this.#session = session;
         this.#revision = revision;
         this.#data = revision.data;
-        this.inventory = new Map(revision.data.inventory.map((entry) => [(0,_model_identity_js__WEBPACK_IMPORTED_MODULE_8__/* .keyOf */ .TN)(entry), entry]));
+        this.inventory = new Map(revision.data.inventory.map((entry) => [(0,_model_identity_js__WEBPACK_IMPORTED_MODULE_9__/* .keyOf */ .TN)(entry), entry]));
     }
     get revision() {
         return { ...this.#revision, data: { ...this.#data, inventory: [...this.inventory.values()] } };
@@ -9284,23 +9322,22 @@ class Ledger {
     }
     /** Notes what stands in the cluster for a step, for the stored manifest. */
     record(step) {
-        if ((0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_6__/* .isRestorable */ .qX)((0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_6__/* .entryFor */ .cy)(step.resource)))
+        if ((0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_7__/* .isRestorable */ .qX)((0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_7__/* .entryFor */ .cy)(step.resource)))
             this.#written.set(step.resource.key, forManifest(step));
     }
     /** Before any write, because a record that cannot be stored would leave objects that nobody tracks. */
     checkSize({ steps, target }) {
-        const objects = steps.filter(({ resource }) => (0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_6__/* .isRestorable */ .qX)((0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_6__/* .entryFor */ .cy)(resource))).map(forManifest);
-        const sizeWith = (parts) => (0,_release_record_js__WEBPACK_IMPORTED_MODULE_7__/* .storedSize */ .dh)((0,_release_record_js__WEBPACK_IMPORTED_MODULE_7__/* .encodeRevision */ .c4)(this.#session.release, { ...this.revision, ...parts }));
-        const isSmall = JSON.stringify([objects, target.hooks], (_key, value) => (typeof value === 'bigint' ? 0 : value))
-            .length <
-            _model_limits_js__WEBPACK_IMPORTED_MODULE_2__/* .MiB */ .l / 4;
-        if (isSmall && this.#revision.manifest.length < _model_limits_js__WEBPACK_IMPORTED_MODULE_2__/* .MiB */ .l / 4 && this.inventory.size < 1000)
+        const objects = steps.filter(({ resource }) => (0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_7__/* .isRestorable */ .qX)((0,_plan_inventory_js__WEBPACK_IMPORTED_MODULE_7__/* .entryFor */ .cy)(resource))).map(forManifest);
+        const sizeWith = (parts) => (0,_release_record_js__WEBPACK_IMPORTED_MODULE_8__/* .storedSize */ .dh)((0,_release_record_js__WEBPACK_IMPORTED_MODULE_8__/* .encodeRevision */ .c4)(this.#session.release, { ...this.revision, ...parts }));
+        const isSmall = (0,_model_json_js__WEBPACK_IMPORTED_MODULE_2__/* .toJson */ .aB)([objects, target.hooks]).length <
+            _model_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .MiB */ .l / 4;
+        if (isSmall && this.#revision.manifest.length < _model_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .MiB */ .l / 4 && this.inventory.size < 1000)
             return;
         const size = Math.max(sizeWith({}), sizeWith({ manifest: (0,_manifest_stored_js__WEBPACK_IMPORTED_MODULE_1__/* .writeManifest */ .HN)(objects), hooks: target.hooks, notes: target.notes }));
         const needed = size + this.inventory.size * bytesPerEntry;
-        if (needed <= _model_limits_js__WEBPACK_IMPORTED_MODULE_2__/* .MiB */ .l)
+        if (needed <= _model_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .MiB */ .l)
             return;
-        throw new _model_problem_js__WEBPACK_IMPORTED_MODULE_3__/* .Refusal */ .P_(`This release's record would take ${Math.ceil(needed / 1024)} KiB, and a Secret holds at most 1 MiB. Split the release.`);
+        throw new _model_problem_js__WEBPACK_IMPORTED_MODULE_4__/* .Refusal */ .P_(`This release's record would take ${Math.ceil(needed / 1024)} KiB, and a Secret holds at most 1 MiB. Split the release.`);
     }
     succeed({ steps, target }, notes) {
         const objects = steps.flatMap(({ resource }) => this.#written.get(resource.key) ?? []);
@@ -9317,15 +9354,15 @@ class Ledger {
     /** The manifest becomes what now stands in the cluster, so that `helm uninstall` finds all of it. */
     fail(description) {
         this.#data.succeeded = false;
-        this.#revision = { ...this.#revision, status: 'failed', description: (0,_model_wording_js__WEBPACK_IMPORTED_MODULE_9__/* .shorten */ .ml)(description, 300) };
+        this.#revision = { ...this.#revision, status: 'failed', description: (0,_model_wording_js__WEBPACK_IMPORTED_MODULE_10__/* .shorten */ .ml)(description, 300) };
         if (this.#written.size === 0)
             return;
-        const name = (object) => (0,_model_identity_js__WEBPACK_IMPORTED_MODULE_8__/* .keyOf */ .TN)((0,_model_identity_js__WEBPACK_IMPORTED_MODULE_8__/* .idOf */ .TH)(object));
+        const name = (object) => (0,_model_identity_js__WEBPACK_IMPORTED_MODULE_9__/* .keyOf */ .TN)((0,_model_identity_js__WEBPACK_IMPORTED_MODULE_9__/* .idOf */ .TH)(object));
         const objects = new Map((0,_manifest_stored_js__WEBPACK_IMPORTED_MODULE_1__/* .storedManifests */ .Go)(this.#revision).map(({ object }) => [name(object), (0,_manifest_normalize_js__WEBPACK_IMPORTED_MODULE_0__/* .foldStringData */ .DM)(object)]));
         for (const [key, object] of this.#written)
             objects.set(key, object);
         const merged = { ...this.#revision, manifest: (0,_manifest_stored_js__WEBPACK_IMPORTED_MODULE_1__/* .writeManifest */ .HN)([...objects.values()]) };
-        if ((0,_release_record_js__WEBPACK_IMPORTED_MODULE_7__/* .storedSize */ .dh)((0,_release_record_js__WEBPACK_IMPORTED_MODULE_7__/* .encodeRevision */ .c4)(this.#session.release, { ...merged, data: this.revision.data })) <= _model_limits_js__WEBPACK_IMPORTED_MODULE_2__/* .MiB */ .l)
+        if ((0,_release_record_js__WEBPACK_IMPORTED_MODULE_8__/* .storedSize */ .dh)((0,_release_record_js__WEBPACK_IMPORTED_MODULE_8__/* .encodeRevision */ .c4)(this.#session.release, { ...merged, data: this.revision.data })) <= _model_limits_js__WEBPACK_IMPORTED_MODULE_3__/* .MiB */ .l)
             this.#revision = merged;
     }
     /** The last record of a release that left protected objects behind. */
@@ -9656,12 +9693,9 @@ var remembered = __webpack_require__(5871);
 
 
 
-/** A volume goes after its claim. Wiring and configuration go together, since nothing waits on either. */
+/** A volume goes after its claim. */
 function rankOf({ entry }) {
-    if ((0,kinds/* isKind */.VF)(entry, kinds/* Kind */.b8.volume))
-        return kinds/* Tier */.Ju.namespace;
-    const tier = (0,kinds/* tierOf */.kx)(entry);
-    return tier === kinds/* Tier */.Ju.wiring ? kinds/* Tier */.Ju.configuration : tier;
+    return (0,kinds/* isKind */.VF)(entry, kinds/* Kind */.b8.volume) ? kinds/* Tier */.Ju.namespace : (0,kinds/* tierOf */.kx)(entry);
 }
 /** The reverse of the order of creation. Each wave is gone before the next begins, so an operator outlives its resources. */
 function deletionWaves(removals) {
@@ -10044,9 +10078,6 @@ const most = { causes: 5, events: 6 };
 async function logsOf({ pod, log }, sentry, session) {
     if (!pod || !log)
         return undefined;
-    const streamed = sentry.logs?.tailOf(pod, log.container);
-    if (streamed)
-        return streamed;
     const source = { namespace: sentry.object.metadata.namespace ?? '', pod, container: log.container };
     // The kubelet may have moved on by a restart since the verdict.
     for (const previous of [log.previous, !log.previous]) {
@@ -10058,7 +10089,8 @@ async function logsOf({ pod, log }, sentry, session) {
         if (lines.length > 0)
             return lines;
     }
-    return undefined;
+    // Second best, because the kubelet may end a stream before the log's end.
+    return sentry.logs?.tailOf(pod, log.container);
 }
 function nextCommand({ pod, log }, { id, type }) {
     const kubectl = id.namespace ? `kubectl -n ${id.namespace}` : 'kubectl';
@@ -10500,17 +10532,19 @@ class Sentry {
 /* harmony export */ });
 /* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0__ = __webpack_require__(7598);
 /* harmony import */ var node_crypto__WEBPACK_IMPORTED_MODULE_0___default = /*#__PURE__*/__webpack_require__.n(node_crypto__WEBPACK_IMPORTED_MODULE_0__);
-/* harmony import */ var p_retry__WEBPACK_IMPORTED_MODULE_11__ = __webpack_require__(4995);
+/* harmony import */ var p_retry__WEBPACK_IMPORTED_MODULE_12__ = __webpack_require__(4995);
 /* harmony import */ var _cluster_api_error_js__WEBPACK_IMPORTED_MODULE_1__ = __webpack_require__(4165);
 /* harmony import */ var _cluster_known_types_js__WEBPACK_IMPORTED_MODULE_2__ = __webpack_require__(8069);
-/* harmony import */ var _model_field_path_js__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(885);
-/* harmony import */ var _model_identity_js__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(8507);
-/* harmony import */ var _model_kinds_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(522);
-/* harmony import */ var _model_tags_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(3552);
-/* harmony import */ var _plan_managers_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(7527);
-/* harmony import */ var _preflight_make_plan_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(2337);
-/* harmony import */ var _preflight_trial_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(3239);
-/* harmony import */ var _release_session_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(7297);
+/* harmony import */ var _health_verdict_js__WEBPACK_IMPORTED_MODULE_3__ = __webpack_require__(415);
+/* harmony import */ var _model_field_path_js__WEBPACK_IMPORTED_MODULE_10__ = __webpack_require__(885);
+/* harmony import */ var _model_identity_js__WEBPACK_IMPORTED_MODULE_11__ = __webpack_require__(8507);
+/* harmony import */ var _model_kinds_js__WEBPACK_IMPORTED_MODULE_4__ = __webpack_require__(522);
+/* harmony import */ var _model_tags_js__WEBPACK_IMPORTED_MODULE_5__ = __webpack_require__(3552);
+/* harmony import */ var _plan_managers_js__WEBPACK_IMPORTED_MODULE_6__ = __webpack_require__(7527);
+/* harmony import */ var _preflight_make_plan_js__WEBPACK_IMPORTED_MODULE_7__ = __webpack_require__(2337);
+/* harmony import */ var _preflight_trial_js__WEBPACK_IMPORTED_MODULE_8__ = __webpack_require__(3239);
+/* harmony import */ var _release_session_js__WEBPACK_IMPORTED_MODULE_9__ = __webpack_require__(7297);
+
 
 
 
@@ -10528,17 +10562,21 @@ function stubOf({ apiVersion, kind, metadata: { name, namespace, uid } }) {
     // With its UID, the apply fails rather than create the object anew.
     return { apiVersion, kind, metadata: { name, namespace, uid } };
 }
-const propagationFor = (object) => (0,_model_kinds_js__WEBPACK_IMPORTED_MODULE_3__/* .isWorkload */ .gv)(object) ? 'Foreground' : 'Background';
+/** Foreground makes a workload outlast its pods, at the price of a wait for the garbage collector. */
+function propagationFor(object) {
+    const isIdle = (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_10__/* .valueAt */ .fK)(object, 'spec', 'replicas') === 0 && (0,_health_verdict_js__WEBPACK_IMPORTED_MODULE_3__/* .isObserved */ .XJ)(object) && !(0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_10__/* .valueAt */ .fK)(object, 'status', 'replicas');
+    return (0,_model_kinds_js__WEBPACK_IMPORTED_MODULE_4__/* .isWorkload */ .gv)(object) && !isIdle ? 'Foreground' : 'Background';
+}
 async function waitUntilGone({ session, observer }, address, object) {
     await observer.until(() => observer.latest(address, object).isGone || undefined, session.cluster.signal);
 }
 async function absorb(cluster, address, known) {
     let live = known;
-    while (live && (0,_plan_managers_js__WEBPACK_IMPORTED_MODULE_5__/* .hasPredecessors */ .xc)(live)) {
+    while (live && (0,_plan_managers_js__WEBPACK_IMPORTED_MODULE_6__/* .hasPredecessors */ .xc)(live)) {
         // Replacing the resourceVersion with the one that was read makes the patch conditional.
         const patched = await cluster
             .patch(address, [
-            { op: 'replace', path: '/metadata/managedFields', value: (0,_plan_managers_js__WEBPACK_IMPORTED_MODULE_5__/* .absorbPredecessors */ .eP)(live) },
+            { op: 'replace', path: '/metadata/managedFields', value: (0,_plan_managers_js__WEBPACK_IMPORTED_MODULE_6__/* .absorbPredecessors */ .eP)(live) },
             { op: 'replace', path: '/metadata/resourceVersion', value: live.metadata.resourceVersion }
         ])
             .catch((0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_1__/* .ignoring */ .O_)(404, 409));
@@ -10550,23 +10588,23 @@ async function absorb(cluster, address, known) {
 }
 /** What an apply cannot do by itself. */
 async function prepareUpdate(cluster, step, known) {
-    const address = (0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_7__/* .addressOf */ .ci)(step.resource);
+    const address = (0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_8__/* .addressOf */ .ci)(step.resource);
     const live = await absorb(cluster, address, known);
     if (!live)
         return;
-    if (step.isAutoscaled && (0,_plan_managers_js__WEBPACK_IMPORTED_MODULE_5__/* .holdsReplicasAlone */ .bQ)(live)) {
+    if (step.isAutoscaled && (0,_plan_managers_js__WEBPACK_IMPORTED_MODULE_6__/* .holdsReplicasAlone */ .bQ)(live)) {
         // Unforced: a conflict means that the autoscaler has just taken the field itself.
-        const claim = { ...stubOf(live), spec: { replicas: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_9__/* .valueAt */ .fK)(live, 'spec', 'replicas') } };
-        await cluster.apply(address, claim, { manager: _model_tags_js__WEBPACK_IMPORTED_MODULE_4__/* .replicasManager */ .fg, force: false }).catch((0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_1__/* .ignoring */ .O_)(409));
+        const claim = { ...stubOf(live), spec: { replicas: (0,_model_field_path_js__WEBPACK_IMPORTED_MODULE_10__/* .valueAt */ .fK)(live, 'spec', 'replicas') } };
+        await cluster.apply(address, claim, { manager: _model_tags_js__WEBPACK_IMPORTED_MODULE_5__/* .replicasManager */ .fg, force: false }).catch((0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_1__/* .ignoring */ .O_)(409));
     }
-    if ((0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_7__/* .needsStrategyReset */ .y1)(live, step.body)) {
-        await cluster.patch(address, { spec: { strategy: { type: 'Recreate', rollingUpdate: null } } }, _model_tags_js__WEBPACK_IMPORTED_MODULE_4__/* .fieldManager */ .wM);
+    if ((0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_8__/* .needsStrategyReset */ .y1)(live, step.body)) {
+        await cluster.patch(address, { spec: { strategy: { type: 'Recreate', rollingUpdate: null } } }, _model_tags_js__WEBPACK_IMPORTED_MODULE_5__/* .fieldManager */ .wM);
         await absorb(cluster, address, (await cluster.get(address)) ?? live);
     }
 }
 /** The old Service gets another port, and so keeps its address and its load balancer until it is pruned. */
 async function vacateNodePort({ session }, holder, port) {
-    const path = `/spec/ports/${(0,_preflight_make_plan_js__WEBPACK_IMPORTED_MODULE_6__/* .nodePortsOf */ .ux)(holder).indexOf(port)}/nodePort`;
+    const path = `/spec/ports/${(0,_preflight_make_plan_js__WEBPACK_IMPORTED_MODULE_7__/* .nodePortsOf */ .ux)(holder).indexOf(port)}/nodePort`;
     const address = { type: _cluster_known_types_js__WEBPACK_IMPORTED_MODULE_2__/* .knownTypes */ .t.service, namespace: holder.metadata.namespace ?? '', name: holder.metadata.name };
     const patch = [
         { op: 'test', path, value: port },
@@ -10577,11 +10615,11 @@ async function vacateNodePort({ session }, holder, port) {
 }
 async function send(writing, step, body) {
     const { cluster, release } = writing.session;
-    const address = (0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_7__/* .addressOf */ .ci)(step.resource);
+    const address = (0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_8__/* .addressOf */ .ci)(step.resource);
     if (step.action === 'patch')
-        return cluster.apply(address, body, { manager: (0,_model_tags_js__WEBPACK_IMPORTED_MODULE_4__/* .patchManager */ .SA)(release), force: true });
+        return cluster.apply(address, body, { manager: (0,_model_tags_js__WEBPACK_IMPORTED_MODULE_5__/* .patchManager */ .SA)(release), force: true });
     if (step.action === 'tag') {
-        const { labels, annotations } = (0,_model_tags_js__WEBPACK_IMPORTED_MODULE_4__/* .withTags */ .SG)(body, release).metadata;
+        const { labels, annotations } = (0,_model_tags_js__WEBPACK_IMPORTED_MODULE_5__/* .withTags */ .SG)(body, release).metadata;
         return cluster.patch(address, { metadata: { labels, annotations } });
     }
     if (step.resource.directives.mode !== 'create-only')
@@ -10597,8 +10635,8 @@ async function write(writing, step, body) {
     const { session } = writing;
     const { cluster } = session;
     const { resource, live, action } = step;
-    const address = (0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_7__/* .addressOf */ .ci)(resource);
-    const subject = (0,_model_identity_js__WEBPACK_IMPORTED_MODULE_10__/* .displayName */ .QC)(resource.id, session.release);
+    const address = (0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_8__/* .addressOf */ .ci)(resource);
+    const subject = (0,_model_identity_js__WEBPACK_IMPORTED_MODULE_11__/* .displayName */ .QC)(resource.id, session.release);
     if (live && (action === 'replace' || action === 'create')) {
         const lingering = live.metadata.deletionTimestamp
             ? live
@@ -10612,12 +10650,12 @@ async function write(writing, step, body) {
     let lastError;
     const mayHeal = async (error) => {
         const isEarly = performance.now() - started < 10_000;
-        const port = (0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_7__/* .takenNodePort */ .t$)(error);
+        const port = (0,_preflight_trial_js__WEBPACK_IMPORTED_MODULE_8__/* .takenNodePort */ .t$)(error);
         const holder = port === undefined ? undefined : await writing.findPortHolder(port);
         if (port && holder)
             await vacateNodePort(writing, holder, port);
         if ((0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_1__/* .isWebhookDown */ .OJ)(error) && !lastError)
-            (0,_release_session_js__WEBPACK_IMPORTED_MODULE_8__/* .note */ .N4)(session, `${subject} waits for a webhook: ${error.message}`);
+            (0,_release_session_js__WEBPACK_IMPORTED_MODULE_9__/* .note */ .N4)(session, `${subject} waits for a webhook: ${error.message}`);
         // A new CRD, Role or default service account takes a moment to be seen everywhere.
         const isLagging = (0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_1__/* .hasStatus */ .Ro)(error, 404) ||
             ((0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_1__/* .hasStatus */ .Ro)(error, 403) && !(0,_cluster_api_error_js__WEBPACK_IMPORTED_MODULE_1__/* .isDenied */ .GZ)(error) && /not found|status unknown for quota/.test(error.message));
@@ -10629,7 +10667,7 @@ async function write(writing, step, body) {
             await prepareUpdate(cluster, step, live);
         return send(writing, step, body);
     };
-    return (0,p_retry__WEBPACK_IMPORTED_MODULE_11__/* ["default"] */ .Ay)(attempt, {
+    return (0,p_retry__WEBPACK_IMPORTED_MODULE_12__/* ["default"] */ .Ay)(attempt, {
         retries: Infinity,
         minTimeout: 50,
         maxTimeout: 1000,

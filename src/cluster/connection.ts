@@ -1,16 +1,19 @@
 import http from 'node:http'
-import https, { type RequestOptions } from 'node:https'
+import https from 'node:https'
+import { createSecureContext, type ConnectionOptions, type SecureContext } from 'node:tls'
 import { text as readText } from 'node:stream/consumers'
 import pLimit from 'p-limit'
 import pRetry from 'p-retry'
 import { fromJson, hashOf, toJson } from '../model/json.ts'
 import { messageOf, Refusal } from '../model/problem.ts'
+import { remembered } from '../model/remembered.ts'
 import type { Environment } from '../model/text-file.ts'
 import { codeOf, exchange, isCertificateError, type Answer } from '../system/http.ts'
 import { proxyAgent, proxyFor } from '../system/proxy.ts'
 import { Interruption, pause, until } from '../system/signals.ts'
 import { ApiError, hasStatus, isBadBody, isWebhookDown } from './api-error.ts'
 import { Credentials, type HideSecret } from './credentials.ts'
+import type { Credential } from './exec-plugin.ts'
 import { pemOf, type Access } from './kubeconfig.ts'
 
 export interface ApiRequest {
@@ -30,6 +33,9 @@ export interface ApiRequest {
 }
 
 const inFlight = 32
+
+/** About one for each kind of a typical release, whose lists are then asked for at once. */
+const warmConnections = 10
 
 /** An attempt is soon given up at first, and later outlasts the server's own 60 s, for slow webhooks. */
 const silences = [10_000, 20_000, 40_000, 65_000]
@@ -55,8 +61,9 @@ export class Connection {
   readonly access: Access
   readonly #server: URL
   readonly #credentials: Credentials
-  readonly #tls: RequestOptions
+  readonly #tls: ConnectionOptions
   readonly #agent: http.Agent
+  readonly #contexts = new Map<Credential['cert'], SecureContext>()
   readonly #queue = pLimit(inFlight)
   #clockOffset?: number
   #isAuthenticated = false
@@ -111,6 +118,15 @@ export class Connection {
     })
   }
 
+  /** A handshake costs two round trips, which can pass while the manifests are read. */
+  async warmUp(signal: AbortSignal): Promise<void> {
+    for (let opened = 0; opened < warmConnections; opened++) {
+      this.send({ method: 'GET', path: '/version', signal, attempts: 1, isUrgent: true }).catch(() => undefined)
+    }
+    // Reading blocks the thread, so the first packets have to leave before it starts.
+    await pause(5, signal)
+  }
+
   /** One attempt at a watch or a log, outside the queue, because it stays open. */
   stream(request: ApiRequest, silenceMs: number): Promise<Answer> {
     return this.#attempt(request, silenceMs)
@@ -137,10 +153,13 @@ export class Connection {
       ...(url.protocol === 'https:' && this.#credentials.headers(credential))
     }
     const { cert, key } = credential
+    // Else Node would parse the certificates again for every connection.
+    const secureContext = remembered(this.#contexts, cert, () => createSecureContext({ ca: this.#tls.ca, cert, key }))
     const answer = await exchange(url, {
       ...this.#tls,
+      secureContext,
+      // The agent tells connections apart by this, so that a renewed certificate gets new ones.
       cert,
-      key,
       agent: this.#agent,
       method,
       headers,

@@ -5,6 +5,7 @@ import { didYouMean } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import { ignoring } from './api-error.ts'
 import { versionPath, type Cluster } from './cluster.ts'
+import { knownTypes } from './known-types.ts'
 
 const isApiVersion = (text: string): boolean => /^([a-z0-9][a-z0-9.-]*\/)?[a-z0-9][a-z0-9-]*$/.test(text)
 
@@ -19,7 +20,8 @@ export class Discovery {
 
   /** The type at exactly this version. */
   async exact({ apiVersion, kind }: KindId): Promise<ApiType | undefined> {
-    return (await this.#typesOf(apiVersion)).find((type) => type.kind === kind)
+    const isWanted = (type: ApiType): boolean => type.kind === kind && type.apiVersion === apiVersion
+    return Object.values(knownTypes).find(isWanted) ?? (await this.#typesOf(apiVersion)).find(isWanted)
   }
 
   /** The type at this version if that is served, else at another. */

@@ -9,10 +9,11 @@ import { desiredTarget } from './targets/desired.ts'
 import { readManifestsInput } from './targets/reading.ts'
 
 export async function deploy(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
+  await session.cluster.connection.warmUp(session.cluster.signal)
   const read = await readManifestsInput(session)
   const discovery = new Discovery(session.cluster)
   // Asked now, so that the answers arrive together with the history. A failure shows when they are used.
-  for (const { object } of new Map(read.manifests.map((one) => [one.object.apiVersion, one])).values())
+  for (const { object } of new Map(read.manifests.map((one) => [one.object.apiVersion + one.object.kind, one])).values())
     discovery.exact(object).catch(() => undefined)
 
   const target: Goal['target'] = async (current, state, history) => {

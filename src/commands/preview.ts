@@ -16,10 +16,9 @@ export async function deployPreview(
   const stateNow = (): Promise<PullRequestState> => askState(pullRequest.number)
   const skipped = (why: string): Result =>
     resultOf('skipped', { remarks: [`Pull request ${pullRequest.number} ${why}.`] })
-  const tearDown = (current: Session): Promise<Result> =>
-    uninstall(current, async () =>
-      (await stateNow()) === 'open' ? skipped('is open again, so its preview stays') : undefined
-    )
+  const unlessOpen = async (): Promise<Result | undefined> =>
+    (await stateNow()) === 'open' ? skipped('is open again, so its preview stays') : undefined
+  const tearDown = async (current: Session): Promise<Result> => (await unlessOpen()) ?? uninstall(current, unlessOpen)
   if (pullRequest.isClosed) return tearDown(session)
 
   checkFork(pullRequest, event, session.settings.allowForkPreview)

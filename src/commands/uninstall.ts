@@ -24,7 +24,8 @@ async function withoutHistory(session: Session, target: Target): Promise<Result>
   return resultOf('uninstalled', { remarks, resources: removals[0] ? await removeNamespace(session, removals[0]) : [] })
 }
 
-export function uninstall(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
+export async function uninstall(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
+  await session.cluster.connection.warmUp(session.cluster.signal)
   const target: Goal['target'] = async (current, state, history) => {
     const empty = await emptyTarget(current, state, history)
     return history.length > 0 ? empty : ((await reconsider?.()) ?? withoutHistory(current, empty))

@@ -104,7 +104,9 @@ function findCause(view: ContainerView): [topic: string, Omit<Cause, 'key'>] | u
   const mayEnd =
     role === 'Init container' || (role === 'Container' && (pod.spec?.restartPolicy ?? 'Always') !== 'Always')
   const isPodOver = pod.status?.phase === 'Failed' || pod.status?.phase === 'Succeeded'
-  if (status.ready || (mayEnd && terminated?.exitCode === 0) || (role === 'Sidecar' && isPodOver)) return undefined
+  // For a Job's container, "ready" only means that it has not ended.
+  const isServing = status.ready && !(view.isRetriedByJob && running)
+  if (isServing || (mayEnd && terminated?.exitCode === 0) || (role === 'Sidecar' && isPodOver)) return undefined
 
   const exit = terminated ?? status.lastState?.terminated
   const probe = lastMessage(

@@ -111,7 +111,7 @@ export function stability(pods: Pod[], scene: Scene): Hold {
 export function assessPod(pod: Pod, scene: Scene, mustComplete: boolean): Verdict {
   if (pod.status?.phase === 'Succeeded') return ready('completed')
   if (isPodReady(pod) && !mustComplete) return ready('ready', { hold: stability([pod], scene) })
-  const causes = groupCauses(podCauses(pod, scene), () => '')
+  const causes = groupCauses(podCauses(pod, scene, mustComplete), () => '')
   return pod.status?.phase === 'Failed'
     ? failed('failed', causes)
     : pending(pod.status?.phase?.toLowerCase() ?? 'pending', causes)

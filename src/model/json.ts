@@ -7,11 +7,14 @@ declare global {
   }
 }
 
-// Integers past 2^53 are bigints inside the program, so that they reach the server digit for digit.
-const writeBigInt = (value: unknown): unknown => (typeof value === 'bigint' ? JSON.rawJSON(String(value)) : value)
-
+/** Integers past 2^53 are bigints inside the program, so that they reach the server digit for digit. */
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, (_key, item: unknown) => writeBigInt(item))
+  try {
+    return JSON.stringify(value)
+  } catch {
+    // A replacer is several times slower, so it is used only once a bigint has got in the way.
+    return JSON.stringify(value, (_key, item: unknown) => (typeof item === 'bigint' ? JSON.rawJSON(String(item)) : item))
+  }
 }
 
 export function fromJson(text: string): unknown {
@@ -24,9 +27,10 @@ export function fromJson(text: string): unknown {
 }
 
 function toSortedJson(value: unknown): string {
-  return JSON.stringify(value ?? null, (_key, item: unknown) =>
-    isFields(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : writeBigInt(item)
-  )
+  if (Array.isArray(value)) return `[${value.map(toSortedJson).join()}]`
+  if (!isFields(value)) return typeof value === 'bigint' ? String(value) : JSON.stringify(value ?? null)
+  const keys = Object.keys(value).filter((key) => value[key] !== undefined)
+  return `{${keys.sort().map((key) => `${JSON.stringify(key)}:${toSortedJson(value[key])}`).join()}}`
 }
 
 export function isSameJson(a: unknown, b: unknown): boolean {

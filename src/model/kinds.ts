@@ -54,11 +54,10 @@ export function isWebhook(id: KindId): boolean {
 }
 
 /** Lower tiers are written first and deleted last. */
-export const Tier = { namespace: 0, configuration: 1, wiring: 2, workload: 3, webhook: 4, consumer: 5 } as const
+export const Tier = { namespace: 0, configuration: 1, workload: 2, webhook: 3, consumer: 4 } as const
 
 export function tierOf(id: KindId): number {
   if (isKind(id, Kind.namespace)) return Tier.namespace
-  if (isKind(id, Kind.roleBinding, Kind.clusterRoleBinding, Kind.service)) return Tier.wiring
   if (isWorkload(id)) return Tier.workload
   if (isWebhook(id)) return Tier.webhook
   if (isCustomResource(id) || isKind(id, Kind.ingress, Kind.autoscaler)) return Tier.consumer

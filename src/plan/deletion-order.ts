@@ -3,11 +3,9 @@ import { isKind, Kind, Tier, tierOf } from '../model/kinds.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Removal } from './plan.ts'
 
-/** A volume goes after its claim. Wiring and configuration go together, since nothing waits on either. */
+/** A volume goes after its claim. */
 function rankOf({ entry }: Removal): number {
-  if (isKind(entry, Kind.volume)) return Tier.namespace
-  const tier = tierOf(entry)
-  return tier === Tier.wiring ? Tier.configuration : tier
+  return isKind(entry, Kind.volume) ? Tier.namespace : tierOf(entry)
 }
 
 /** The reverse of the order of creation. Each wave is gone before the next begins, so an operator outlives its resources. */

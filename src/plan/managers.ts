@@ -24,7 +24,8 @@ function union(a: unknown, b: unknown): Fields {
   return merged
 }
 
-const fieldsOf = (entries: ManagedFields[]): Fields => entries.reduce<Fields>((all, { fieldsV1 }) => union(all, fieldsV1), {})
+const fieldsOf = (entries: ManagedFields[]): Fields =>
+  entries.reduce<Fields>((all, { fieldsV1 }) => union(all, fieldsV1), {})
 
 /** The object's managedFields, with the predecessors' fields made ours. */
 export function absorbPredecessors(live: KubeObject): ManagedFields[] {

@@ -1,4 +1,4 @@
-import { hasStatus, ignoring, isDenied } from '../cluster/api-error.ts'
+import { ignoring, isDenied } from '../cluster/api-error.ts'
 import type { Collection } from '../cluster/cluster.ts'
 import { Discovery } from '../cluster/discovery.ts'
 import { knownTypes } from '../cluster/known-types.ts'
@@ -9,15 +9,17 @@ import { remembered } from '../model/remembered.ts'
 import { releaseSelector } from '../model/tags.ts'
 import type { Session } from '../release/session.ts'
 
-interface Group {
-  /** What carries the release's label. Undefined where listing is denied. */
-  tagged?: Map<string, KubeObject>
-  /** Every name in the collection, where there are few enough to list. */
-  names?: Promise<Set<string> | undefined>
+/** How many objects of a collection the history knows, and how many it does not. */
+interface Expected {
+  tagged: number
+  new: number
 }
 
 /** From this many objects of a kind in a namespace, one list beats a read of each. */
 const listFrom = 3
+
+/** In a larger collection, asking for each new name is cheaper than listing them all. */
+const mostNames = 2000
 
 const collectionKey = ({ type, namespace }: Collection): string => `${groupKind(type)}/${namespace}`
 
@@ -25,8 +27,9 @@ const collectionKey = ({ type, namespace }: Collection): string => `${groupKind(
 export class LiveState {
   readonly discovery: Discovery
   readonly #session: Session
-  readonly #expected = new Map<string, number>()
-  readonly #groups = new Map<string, Promise<Group>>()
+  readonly #expected = new Map<string, Expected>()
+  readonly #tagged = new Map<string, Promise<Map<string, KubeObject> | undefined>>()
+  readonly #names = new Map<string, Promise<Set<string> | undefined>>()
   readonly #objects = new Map<string, Promise<KubeObject | undefined>>()
   readonly #lists = new Map<string, Promise<KubeObject[] | undefined>>()
 
@@ -36,11 +39,8 @@ export class LiveState {
   }
 
   /** Says what is about to be read, so that it can come from lists. */
-  expect(ids: ObjectId[]): void {
-    for (const id of ids) {
-      const key = `${groupKind(id)}/${id.namespace}`
-      this.#expected.set(key, (this.#expected.get(key) ?? 0) + 1)
-    }
+  expect(ids: ObjectId[], as: keyof Expected = 'tagged'): void {
+    for (const id of ids) remembered(this.#expected, `${groupKind(id)}/${id.namespace}`, () => ({ tagged: 0, new: 0 }))[as]++
   }
 
   get(type: ApiType, id: ObjectId): Promise<KubeObject | undefined> {
@@ -70,32 +70,18 @@ export class LiveState {
   }
 
   async #read(collection: Collection, id: ObjectId): Promise<KubeObject | undefined> {
-    const { cluster } = this.#session
-    const expected = this.#expected.get(`${groupKind(id)}/${id.namespace}`) ?? 0
-    if (expected >= listFrom) {
-      const group = await remembered(this.#groups, `${collection.type.apiVersion} ${collectionKey(collection)}`, () =>
-        this.#list(collection)
-      )
-      if (group.tagged?.has(id.name)) return group.tagged.get(id.name)
-      if (group.tagged && expected - group.tagged.size >= listFrom) {
-        group.names ??= cluster
-          .metadata(collection, {}, 2000)
-          .then((all) => all && new Set(all.map(({ name }) => name)))
-        if ((await group.names)?.has(id.name) === false) return undefined
-      }
-    }
-    return cluster.get({ ...collection, name: id.name })
-  }
-
-  async #list(collection: Collection): Promise<Group> {
-    try {
-      const { items } = await this.#session.cluster.list(collection, {
-        labelSelector: releaseSelector(this.#session.release)
-      })
-      return { tagged: new Map(items.map((item) => [item.metadata.name, item])) }
-    } catch (error) {
-      if (hasStatus(error, 403, 404, 405)) return {}
-      throw error
-    }
+    const { cluster, release } = this.#session
+    const expected = this.#expected.get(`${groupKind(id)}/${id.namespace}`) ?? { tagged: 0, new: 0 }
+    const key = `${collection.type.apiVersion} ${collectionKey(collection)}`
+    const unlisted = ignoring(403, 404, 405)
+    const listTagged = (): Promise<Map<string, KubeObject> | undefined> =>
+      cluster.list(collection, { labelSelector: releaseSelector(release) }).then(({ items }) => new Map(items.map((item) => [item.metadata.name, item])), unlisted)
+    const listNames = (): Promise<Set<string> | undefined> =>
+      cluster.metadata(collection, {}, mostNames).then((all) => all && new Set(all.map(({ name }) => name)), unlisted)
+    const [tagged, names] = await Promise.all([
+      expected.tagged >= listFrom ? remembered(this.#tagged, key, listTagged) : undefined,
+      expected.new >= listFrom ? remembered(this.#names, key, listNames) : undefined,
+    ])
+    return tagged?.get(id.name) ?? (names?.has(id.name) === false ? undefined : cluster.get({ ...collection, name: id.name }))
   }
 }

@@ -188,7 +188,12 @@ export async function makePlan(session: Session, state: LiveState, target: Targe
   const isUninstall = target.occasion === 'delete'
   const staying = [...inventory.values()].filter((entry: Entry) => target.leftAlone.has(keyOf(entry)))
   const declared = [...target.resources.map(({ id }) => id), ...staying]
-  state.expect([...new Map([...inventory.values(), ...declared].map((id) => [keyOf(id), id])).values()])
+  state.expect([...inventory.values()])
+  state.expect(declared.filter((id) => !inventory.has(keyOf(id))), 'new')
+  // Asked for now, so that it arrives with the workloads that it is about.
+  for (const { id } of target.resources.filter((one) => inventory.has(one.key) && isKind(one.id, Kind.deployment, Kind.statefulSet))) {
+    state.all({ type: knownTypes.autoscaler, namespace: id.namespace }).catch(() => undefined)
+  }
   const namespaceCheck = checkNamespace(context)
   // Where it is refused, its objects are still checked as far as they can be.
   const planning = new Planning(

@@ -3,6 +3,7 @@ import type { Address, Collection, JsonPatch, Selector } from '../cluster/cluste
 import { knownTypes } from '../cluster/known-types.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
+import type { Revision } from '../model/revision.ts'
 import { revisionsToTrim } from '../plan/history.ts'
 import { decodeRecord, encodeWithStatus, RecordAnnotation, recordName, type ReleaseRecord } from './record.ts'
 import type { Session } from './session.ts'
@@ -36,13 +37,14 @@ export async function deleteRecords({ cluster, release }: Session, records: Rele
 }
 
 /** Gives the earlier records their final status once `latest` has its own, and trims them to `history-max`. */
-export async function tidyHistory(session: Session, earlier: ReleaseRecord[], latest: ReleaseRecord): Promise<void> {
+export async function tidyHistory(session: Session, earlier: ReleaseRecord[], latest: Revision): Promise<void> {
   const { cluster, release, settings } = session
   const statusOf = ({ status }: ReleaseRecord): string => {
     if (status === 'deployed' && latest.status === 'deployed') return 'superseded'
     return status.startsWith('pending') ? 'failed' : status
   }
-  const trimmed = revisionsToTrim([...earlier, latest], settings.historyMax)
+  const surplus = revisionsToTrim([...earlier, latest], settings.historyMax)
+  const trimmed = earlier.filter((record) => surplus.includes(record))
   const outdated = earlier.filter((record) => !trimmed.includes(record) && statusOf(record) !== record.status)
   await Promise.all([
     deleteRecords(session, trimmed),

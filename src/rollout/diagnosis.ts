@@ -16,8 +16,6 @@ const most = { causes: 5, events: 6 }
 
 async function logsOf({ pod, log }: Cause, sentry: Sentry, session: Session): Promise<string[] | undefined> {
   if (!pod || !log) return undefined
-  const streamed = sentry.logs?.tailOf(pod, log.container)
-  if (streamed) return streamed
   const source = { namespace: sentry.object.metadata.namespace ?? '', pod, container: log.container }
   // The kubelet may have moved on by a restart since the verdict.
   for (const previous of [log.previous, !log.previous]) {
@@ -29,7 +27,8 @@ async function logsOf({ pod, log }: Cause, sentry: Sentry, session: Session): Pr
     )
     if (lines.length > 0) return lines
   }
-  return undefined
+  // Second best, because the kubelet may end a stream before the log's end.
+  return sentry.logs?.tailOf(pod, log.container)
 }
 
 function nextCommand({ pod, log }: Cause, { id, type }: Resource): string {

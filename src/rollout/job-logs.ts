@@ -67,7 +67,7 @@ export class JobLogs {
     } catch (error) {
       if (hasStatus(error, 403))
         warn(this.#session, `Without access to pod logs, they are not shown: ${messageOf(error)}`)
-      // A stream that broke off does not have the last lines, so they are asked for again if they are needed.
+      // A stream that broke off does not have the last lines.
       if (!cluster.signal.aborted) this.#tails.delete(`${source.pod}/${container}`)
     }
   }

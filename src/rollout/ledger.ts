@@ -1,6 +1,7 @@
 import { foldStringData } from '../manifest/normalize.ts'
 import { storedManifests, writeManifest } from '../manifest/stored.ts'
 import { idOf, keyOf } from '../model/identity.ts'
+import { toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
 import type { KubeObject } from '../model/object.ts'
 import { Refusal } from '../model/problem.ts'
@@ -84,8 +85,7 @@ export class Ledger {
     const sizeWith = (parts: Partial<Revision>): number =>
       storedSize(encodeRevision(this.#session.release, { ...this.revision, ...parts }))
     const isSmall =
-      JSON.stringify([objects, target.hooks], (_key, value: unknown) => (typeof value === 'bigint' ? 0 : value))
-        .length <
+      toJson([objects, target.hooks]).length <
       MiB / 4
     if (isSmall && this.#revision.manifest.length < MiB / 4 && this.inventory.size < 1000) return
     const size = Math.max(

@@ -3,6 +3,7 @@ import pRetry from 'p-retry'
 import { hasStatus, ignoring, isDenied, isWebhookDown } from '../cluster/api-error.ts'
 import type { Address, Cluster } from '../cluster/cluster.ts'
 import { knownTypes } from '../cluster/known-types.ts'
+import { isObserved } from '../health/verdict.ts'
 import { valueAt } from '../model/field-path.ts'
 import { displayName } from '../model/identity.ts'
 import { isWorkload } from '../model/kinds.ts'
@@ -27,8 +28,11 @@ export function stubOf({ apiVersion, kind, metadata: { name, namespace, uid } }:
   return { apiVersion, kind, metadata: { name, namespace, uid } }
 }
 
-export const propagationFor = (object: KubeObject): 'Foreground' | 'Background' =>
-  isWorkload(object) ? 'Foreground' : 'Background'
+/** Foreground makes a workload outlast its pods, at the price of a wait for the garbage collector. */
+export function propagationFor(object: KubeObject): 'Foreground' | 'Background' {
+  const isIdle = valueAt(object, 'spec', 'replicas') === 0 && isObserved(object) && !valueAt(object, 'status', 'replicas')
+  return isWorkload(object) && !isIdle ? 'Foreground' : 'Background'
+}
 
 export async function waitUntilGone(
   { session, observer }: Omit<Writing, 'findPortHolder'>,

@@ -1,6 +1,17 @@
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync
+} from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
+import { globSync } from 'tinyglobby'
 import { writeYaml } from '../manifest/yaml.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { omit } from '../model/object.ts'
@@ -45,7 +56,7 @@ data:
 }
 
 function failure(doing: string, { stderr }: Finished): Refusal {
-  // What comes before the last "Error:" is debug output, which may hold values.
+  // Warnings come before the last "Error:", and may quote values.
   const reason = stderr
     .slice(Math.max(0, stderr.lastIndexOf('\nError:')))
     .trim()
@@ -82,6 +93,8 @@ export class Helm implements Disposable {
   async render(chart: string, values: ChartValues, target: ChartTarget): Promise<string> {
     const { stdout: version } = await this.#run('version', '--short')
     const isHelm3 = version.startsWith('v3.')
+    // Given a folder, Helm 4 skips its own checks on the result, which fail where a CRD is still to come.
+    const output = mkdtempSync(join(this.#folder, 'rendered-'))
     const rendered = await this.#run(
       'template',
       target.release.name,
@@ -91,20 +104,20 @@ export class Helm implements Disposable {
       '--dry-run=server',
       '--include-crds',
       '--skip-tests',
-      '--disable-openapi-validation',
+      `--output-dir=${output}`,
       ...(target.isUpgrade ? ['--is-upgrade'] : []),
-      // Helm 3 asks the cluster only for `lookup`. Helm 4 asks for everything, and then checks what our own plan checks.
+      // Helm 3 asks the cluster only for `lookup`. Helm 4 asks it for everything.
       ...(isHelm3
         ? [`--kube-version=${target.kubeVersion}`, ...target.apiVersions.map((api) => `--api-versions=${api}`)]
-        : ['--take-ownership', '--debug']),
+        : []),
       ...values.files.map((content) => `--values=${this.#save(writeYaml(content))}`),
       ...values.set.map((setting) => this.#setFlag(setting))
     )
-    const failedAfterRendering = /unable to build kubernetes objects|unable to continue with install/i.test(
-      rendered.stderr
-    )
-    if (rendered.succeeded || (failedAfterRendering && rendered.stdout.includes(aboutChart))) return rendered.stdout
-    throw failure('render the chart', rendered)
+    if (!rendered.succeeded) throw failure('render the chart', rendered)
+    return globSync('**', { cwd: output, absolute: true, dot: true })
+      .sort()
+      .map((path) => readFileSync(path, 'utf8'))
+      .join('')
   }
 
   /** Text goes through a file: a command line is visible to every process, and Helm would split it at commas. */

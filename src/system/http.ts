@@ -1,10 +1,12 @@
 import http, { type IncomingMessage } from 'node:http'
 import https, { type RequestOptions } from 'node:https'
 import { pipeline, type Readable } from 'node:stream'
+import type { SecureContext } from 'node:tls'
 import { createGunzip } from 'node:zlib'
 
 export interface Exchange extends RequestOptions {
   body?: string
+  secureContext?: SecureContext
   /** How long the other side may stay silent, before its answer or within it. */
   silenceMs: number
 }

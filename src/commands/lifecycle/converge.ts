@@ -121,7 +121,8 @@ export async function converge(outer: Session, plan: Plan, state: LiveState, ten
     const texts = closingTexts(session, plan, rollout)
     await lock.checkNotOvertaken(forClosing(outer))
     ledger.succeed(plan, texts.notes ?? '')
-    await lock.save(ledger.revision)
+    const hasMoreToDo = (plan.removes && plan.removals.some(({ action }) => action !== 'forget')) || plan.steps.some(({ resource }) => resource.directives.hook)
+    await (hasMoreToDo ? lock.save(ledger.revision) : lock.release(ledger.revision))
     const result = resultOf(plan.target.restores ? 'rolled-back' : 'deployed', { ...common(), ...texts })
     result.resources.push(...(await prune(session, plan, state, observer, tenure)))
     return result

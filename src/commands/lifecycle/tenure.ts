@@ -44,9 +44,9 @@ export function underLock(session: Session, lock: Lock): Session {
 export async function closeRevision(session: Session, { lock, ledger, earlier }: Tenure): Promise<void> {
   if (lock.lost.aborted) return
   try {
-    if (lock.record.status !== ledger.revision.status) await lock.save(ledger.revision)
-    await tidyHistory(underLock(forClosing(session), lock), earlier, lock.record)
-    await lock.release(ledger.revision)
+    // Tidying needs no lock: it touches only older records, and a run that comes meanwhile would do the same.
+    if (lock.isHeld) await lock.release(ledger.revision)
+    await tidyHistory(forClosing(session), earlier, ledger.revision)
   } catch (error) {
     warn(
       session,

@@ -1,5 +1,5 @@
-export const id = 409;
-export const ids = [409];
+export const id = 201;
+export const ids = [201];
 export const modules = {
 
 /***/ 8409:
@@ -789,6 +789,25 @@ async function runPostStep() {
     }
     // The main step has already given the job its result.
     return 0;
+}
+
+
+/***/ }),
+
+/***/ 4217:
+/***/ ((module, __unused_webpack_exports, __webpack_require__) => {
+
+// Stands in for undici in the bundle (see "paths" in tsconfig.json). @actions/core imports it for a feature that is
+// not used here, and loading it takes a tenth of a run that changes nothing. This way only a request to GitHub does.
+const undici = () => __webpack_require__(6752)
+
+module.exports = {
+  get ProxyAgent() {
+    return undici().ProxyAgent
+  },
+  get fetch() {
+    return undici().fetch
+  },
 }
 
 

@@ -1,5 +1,5 @@
-export const id = 421;
-export const ids = [421];
+export const id = 916;
+export const ids = [916];
 export const modules = {
 
 /***/ 770:
@@ -28745,8 +28745,8 @@ class DecodedURL extends URL {
 //# sourceMappingURL=proxy.js.map
 // EXTERNAL MODULE: ./node_modules/tunnel/index.js
 var node_modules_tunnel = __webpack_require__(770);
-// EXTERNAL MODULE: ./node_modules/undici/index.js
-var undici = __webpack_require__(6752);
+// EXTERNAL MODULE: ./scripts/lazy-undici.cjs
+var lazy_undici = __webpack_require__(4217);
 ;// CONCATENATED MODULE: ./node_modules/@actions/http-client/lib/index.js
 /* eslint-disable @typescript-eslint/no-explicit-any */
 var __awaiter = (undefined && undefined.__awaiter) || function (thisArg, _arguments, P, generator) {
