@@ -1,5 +1,5 @@
 // Times whole processes, with cold caches, over a 50 ms round trip. docs/benchmarks.md has the method.
-// The peers take half an hour at 2,000 objects, so they run there only with --all.
+// The peers take half an hour at 2,000 objects, so they run there only with --all. --small stops after 200 objects.
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:net'
@@ -89,8 +89,8 @@ async function life(tool, apps, config, afterEach = () => ({})) {
       app(`app-${index}`, index === 0 && results.length >= 2 ? 'new' : 'old')
     )
     box.write({ 'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n', [file]: toYaml(objects.flat()) })
-    // Lets the controllers finish with the step before.
-    await sleep(apps * 50)
+    // Lets the controllers finish with the step before, or with the last namespace.
+    await sleep(operation === 'install' ? 6000 : 1000 + apps * 10)
     results.push({ ...(await measure(tools[tool](box, config, operation === 'uninstall'))), ...afterEach() })
   }
   await deleteSandboxes()
@@ -113,12 +113,12 @@ const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.le
 
 try {
   const ours = []
-  for (const apps of [20, 200]) {
+  for (const apps of process.argv.includes('--small') ? [20] : [20, 200]) {
     const names = apps === 20 || process.argv.includes('--all') ? Object.keys(tools) : ['kube-release']
     const [rows, times] = [[], []]
-    for (const name of process.argv.includes('--alone') ? ['kube-release'] : names) {
+    for (const name of names) {
       const runs = []
-      while (runs.length < (name === 'kube-release' ? 3 : 1)) runs.push(await life(name, apps, distant))
+      while (runs.length < (name === 'kube-release' && apps === 20 ? 5 : 1)) runs.push(await life(name, apps, distant))
       const counted = await life(name, apps, counter.kubeconfig(), () => ({
         requests: counter.requests.splice(0).length
       }))

@@ -1,6 +1,7 @@
 // Builds dist/. With --check, fails if the committed one differs from a fresh build.
 import { existsSync, globSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
+import { minifySync } from '@swc/core'
 import ncc from '@vercel/ncc'
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'))
@@ -17,6 +18,9 @@ const { code, assets } = await ncc(resolve('src/entry.ts'), {
   process.exit(1)
 })
 
+// ncc minifies only the entry, and not the parts that it loads on demand.
+const minify = (source) =>
+  minifySync(source, { module: true, compress: false, mangle: { keepFnNames: true, keepClassNames: true } }).code
 const launcher = (call) => `import * as kubeRelease from './lib/index.js'\n\nawait kubeRelease.${call}\n`
 const files = new Map([
   ['index.js', launcher('action()')],
@@ -26,7 +30,9 @@ const files = new Map([
   ['lib/index.js', code],
   ...Object.entries(assets)
     .filter(([name]) => name !== 'package.json')
-    .map(([name, { source }]) => [name === 'licenses.txt' ? name : `lib/${name}`, source.toString()])
+    .map(([name, { source }]) =>
+      name === 'licenses.txt' ? [name, source.toString()] : [`lib/${name}`, minify(source.toString())]
+    )
 ])
 
 if (process.argv.includes('--check')) {

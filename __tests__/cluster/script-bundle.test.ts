@@ -64,9 +64,11 @@ test.concurrent(
       bundle('tools', { cleanupScripts, setupScripts: { 'login.sh': 'exit 9' } }),
       scripted('echo main')
     ])
-    expect([linesOf(log).includes('main'), linesOf(log).includes('cleanup'), log.includes('exited with code 9')]).toEqual([false, true,
-      true
-    ])
+    expect([
+      linesOf(log).includes('main'),
+      linesOf(log).includes('cleanup'),
+      log.includes('exited with code 9')
+    ]).toEqual([false, true, true])
   }
 )
 

@@ -95,7 +95,19 @@ test.each([
   ['three crashes', pod(crashed(2)), 0, 'exited with code 3, 3 times in 14s (1 of 1 new pod)'],
   ['a server that exits cleanly', pod(crashed(2, { exitCode: 0 })), 0, 'exited with code 0'],
   ['running out of memory', pod(crashed(2, { exitCode: 137, reason: 'OOMKilled' })), 0, 'ran out of memory (OOMKilled'],
-  ['crashes from before the deploy', pod(crashed(9), { created: -600 }), 20, '10 times'],
+  ['an old pod that crashes again', pod(crashed(9), { created: -600 }), 20, '10 times'],
+  [
+    'crashes from before the deploy',
+    pod(crashed(9, { exitCode: 3, finishedAt: at(-5) }), { created: -600 }),
+    Infinity,
+    '10 times'
+  ],
+  [
+    'a pull from before the deploy',
+    pod(waiting('ImagePullBackOff', 'not found'), { created: -600 }),
+    Infinity,
+    'not found'
+  ],
   ['a crashing init container', pod(crashed(2), { init: {} }), 0, 'Init container app'],
   ['a crashing sidecar', pod(crashed(2), { init: { restartPolicy: 'Always' } }), 0, 'Sidecar app'],
   [

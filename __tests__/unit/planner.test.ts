@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { keyOf, parseObjectName } from '../../src/model/identity.ts'
 import { withTags } from '../../src/model/tags.ts'
-import { addressOf } from '../../src/plan/address.ts'
+import { urlOf } from '../../src/plan/url.ts'
 import { decideDeletion } from '../../src/plan/deletion-rule.ts'
 import { isGood, knownInventory, lastGood, revisionsToTrim, rollbackTarget } from '../../src/plan/history.ts'
 import { entryFor, inventoryFor, isRestorable } from '../../src/plan/inventory.ts'
@@ -196,5 +196,5 @@ test.each([
   [object('v1', 'Service', 's', { spec: { ports: [{ port: 8080 }] }, status: balanced }), 'http://lb.example:8080'],
   [object('v1', 'Service', 's', { spec: { ports: [{ port: 80 }] } }), undefined]
 ])('the address: %#', (live, address) => {
-  expect(addressOf([live])).toBe(address)
+  expect(urlOf([live])).toBe(address)
 })

@@ -86,7 +86,7 @@ export class Cluster {
   apply(
     address: Address,
     body: KubeObject,
-    options: { manager?: string; force: boolean; dryRun?: boolean }
+    options: { manager?: string; force: boolean; dryRun?: boolean; isAnswerUnused?: boolean }
   ): Promise<KubeObject> {
     const query = {
       fieldManager: options.manager ?? fieldManager,
@@ -94,7 +94,14 @@ export class Cluster {
       fieldValidation: 'Strict'
     }
     return this.#write(
-      { method: 'PATCH', path: pathOf(address), contentType: 'application/apply-patch+yaml', body, query },
+      {
+        method: 'PATCH',
+        path: pathOf(address),
+        contentType: 'application/apply-patch+yaml',
+        body,
+        query,
+        accept: options.isAnswerUnused ? metadataOnly.replace('List', '') : undefined
+      },
       options.dryRun
     )
   }

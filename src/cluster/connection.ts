@@ -1,14 +1,15 @@
 import http from 'node:http'
 import https from 'node:https'
+import { stringify } from 'node:querystring'
 import { createSecureContext, type ConnectionOptions, type SecureContext } from 'node:tls'
-import { text as readText } from 'node:stream/consumers'
 import pLimit from 'p-limit'
 import pRetry from 'p-retry'
 import { fromJson, hashOf, toJson } from '../model/json.ts'
+import { omit } from '../model/object.ts'
 import { messageOf, Refusal } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Environment } from '../model/text-file.ts'
-import { codeOf, exchange, isCertificateError, type Answer } from '../system/http.ts'
+import { codeOf, exchange, isCertificateError, readText, type Answer } from '../system/http.ts'
 import { proxyAgent, proxyFor } from '../system/proxy.ts'
 import { Interruption, pause, until } from '../system/signals.ts'
 import { ApiError, hasStatus, isBadBody, isWebhookDown } from './api-error.ts'
@@ -111,7 +112,7 @@ export class Connection {
   async send(request: ApiRequest): Promise<unknown> {
     return this.#retrying(request, (silenceMs) => {
       const attempt = async (): Promise<unknown> => {
-        const text = await readText((await this.#attempt(request, silenceMs)).body)
+        const text = await readText(await this.#attempt(request, silenceMs))
         return request.accept === '*/*' ? text : fromJson(text)
       }
       return request.isUrgent ? attempt() : this.#queue(attempt)
@@ -120,6 +121,7 @@ export class Connection {
 
   /** A handshake costs two round trips, which can pass while the manifests are read. */
   async warmUp(signal: AbortSignal): Promise<void> {
+    if (this.#isAuthenticated) return
     for (let opened = 0; opened < warmConnections; opened++) {
       this.send({ method: 'GET', path: '/version', signal, attempts: 1, isUrgent: true }).catch(() => undefined)
     }
@@ -135,11 +137,10 @@ export class Connection {
   async #attempt(request: ApiRequest, silenceMs: number): Promise<Answer> {
     const { method, signal } = request
     signal.throwIfAborted()
-    const credential = await until(this.#credentials.get(), signal)
+    const credential = this.#credentials.current ?? (await until(this.#credentials.renew(), signal))
     await request.beforeAttempt?.()
-    const url = new URL(this.#server.pathname.replace(/\/$/, '') + request.path, this.#server)
-    for (const [name, value] of Object.entries(request.query ?? {}))
-      if (value !== undefined) url.searchParams.set(name, value)
+    const query = stringify(omit(request.query, (name) => request.query?.[name] === undefined))
+    const url = new URL(this.#server.pathname.replace(/\/$/, '') + request.path + (query && `?${query}`), this.#server)
     const body = request.body === undefined ? undefined : encodeBody(request.body)
     const headers = {
       accept: request.accept ?? 'application/json',
@@ -174,7 +175,7 @@ export class Connection {
       return answer
     }
     if (answer.status === 401) this.#credentials.reject(credential)
-    throw new ApiError(answer.status, parseOrText(await readText(answer.body)), answer.headers['retry-after'])
+    throw new ApiError(answer.status, parseOrText(await readText(answer)), answer.headers['retry-after'])
   }
 
   #readClock({ headers }: Answer): void {

@@ -37,8 +37,12 @@ export class Credentials {
     }
   }
 
-  async get(): Promise<Credential> {
-    if (this.#current && Date.now() < (this.#current.expiresAt ?? Infinity)) return this.#current
+  /** Undefined where there is none yet, or it has expired or been rejected. */
+  get current(): Credential | undefined {
+    return Date.now() < (this.#current?.expiresAt ?? Infinity) ? this.#current : undefined
+  }
+
+  renew(): Promise<Credential> {
     this.#loading ??= this.#load().finally(() => (this.#loading = undefined))
     return this.#loading
   }

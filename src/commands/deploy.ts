@@ -13,7 +13,9 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
   const read = await readManifestsInput(session)
   const discovery = new Discovery(session.cluster)
   // Asked now, so that the answers arrive together with the history. A failure shows when they are used.
-  for (const { object } of new Map(read.manifests.map((one) => [one.object.apiVersion + one.object.kind, one])).values())
+  for (const { object } of new Map(
+    read.manifests.map((one) => [one.object.apiVersion + one.object.kind, one])
+  ).values())
     discovery.exact(object).catch(() => undefined)
 
   const target: Goal['target'] = async (current, state, history) => {
@@ -25,7 +27,7 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
   return changeRelease(session, { target, reconsider, isDoomed: read.problems.length > 0 }, discovery).catch(
     (error: unknown) => {
       // Whatever else went wrong, what is known to be wrong with the files is still said.
-      throw read.problems.length > 0 ? new Refusal([...new Set([...read.problems, ...problemsOf(error)])]) : error
+      throw read.problems.length > 0 ? new Refusal([...read.problems, ...problemsOf(error)]) : error
     }
   )
 }

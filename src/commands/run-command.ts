@@ -109,6 +109,8 @@ export async function runCommand(
   } catch (error) {
     result = resultOf('failed', { problems: problemsOf(error) })
   }
+  // One fault, such as expired credentials, hits every request that is under way.
+  result.problems = [...new Map(result.problems.map((problem) => [JSON.stringify(problem), problem])).values()]
   const isTimeout = result.problems.some(({ message }) => message.includes('Timed out'))
   if (isTimeout && connection?.lastFault)
     result.problems.push({ message: `The cluster's last answer was a fault: ${connection.lastFault}` })

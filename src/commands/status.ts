@@ -1,7 +1,7 @@
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
 import { resultOf, type Result } from '../model/outcome.ts'
 import { Refusal } from '../model/problem.ts'
-import { addressOf } from '../plan/address.ts'
+import { urlOf } from '../plan/url.ts'
 import { withHiddenValues } from '../plan/diff.ts'
 import { knownInventory } from '../plan/history.ts'
 import type { Session } from '../release/session.ts'
@@ -29,7 +29,7 @@ export async function status(session: Session): Promise<Result> {
     succeeded: true,
     revision: revision.number,
     notes: revision.notes || undefined,
-    url: addressOf(objects),
+    url: urlOf(objects),
     resources: declared.map(({ apiVersion, kind, namespace, name }) => ({
       apiVersion,
       kind,

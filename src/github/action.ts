@@ -51,10 +51,10 @@ export async function runMainStep(): Promise<number> {
   }
   const { herald, invocation } = prepare(settings, context)
   const outcome = await runCommand(invocation)
-  if (!outcome.cancelled) remember('stage', 'finished')
   setOutputs(outcome)
   showOutcome(outcome, context.run.url)
   await herald.conclude(outcome)
+  if (!outcome.cancelled) remember('stage', 'finished')
   return outcome.succeeded ? 0 : 1
 }
 

@@ -2,6 +2,7 @@ import type { getOctokit } from '@actions/github'
 import pRetry from 'p-retry'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { delayed, pause, timeLimited } from '../system/signals.ts'
+import { loadUndici } from './lazy-undici.ts'
 
 export type Rest = ReturnType<typeof getOctokit>['rest']
 
@@ -40,8 +41,10 @@ export class GitHubApi {
     // A cancelled step has a few seconds left to say so; the post step does the rest.
     this.#cancel = delayed(cancel, 6500)
     // Loaded on first use, so that a run without GitHub work starts sooner.
-    this.#connect = async () =>
-      (await import('@actions/github')).getOctokit(token, { baseUrl: apiUrl, log: silent }).rest
+    this.#connect = async () => {
+      const [github] = await Promise.all([import('@actions/github'), loadUndici()])
+      return github.getOctokit(token, { baseUrl: apiUrl, log: silent }).rest
+    }
   }
 
   /** `work` may be repeated whole, so work that creates something must first look for it. */

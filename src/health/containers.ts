@@ -13,7 +13,8 @@ export interface ContainerView {
   role: 'Container' | 'Init container' | 'Sidecar'
   /** The Job's backoffLimit, not we, decides how many exits are too many. */
   isRetriedByJob: boolean
-  isFromEarlierDeploy: boolean
+  /** When the deploy began. The kubelet backs off for minutes, so trouble from before may have been mended since. */
+  startedAt: number
   warnings: KubeEvent[]
 }
 
@@ -29,14 +30,19 @@ const passingPullError =
 const lastMessage = (events: KubeEvent[], pattern: RegExp): string | undefined =>
   events.findLast(({ message }) => pattern.test(message ?? ''))?.message
 
-function pullCause({ status, warnings }: ContainerView, message: string): Omit<Cause, 'key'> {
+const isOldPod = ({ pod, startedAt }: ContainerView): boolean =>
+  Date.parse(pod.metadata.creationTimestamp ?? '') < startedAt - 1000
+
+function pullCause(view: ContainerView, message: string): Omit<Cause, 'key'> {
+  const { status, warnings } = view
   // Before Kubernetes 1.32, a back-off does not repeat why the pull failed.
   const isBare = /^Back-off pulling image "[^"]*"$/.test(message)
   const event = warnings.findLast((one) => one.message?.startsWith(`Failed to pull image "${status.image}"`))
   const full = (isBare ? event?.message : undefined) ?? message
   const reason = full.replace(/^.*(?:failed to resolve reference "[^"]*"|ErrImagePull|desc =):? ?/s, '')
   const verdict = reason.replaceAll(status.image, '')
-  const isLasting = lastingPullError.test(verdict) && !passingPullError.test(verdict)
+  const isFresh = !isOldPod(view) || event !== undefined
+  const isLasting = isFresh && lastingPullError.test(verdict) && !passingPullError.test(verdict)
   return {
     text: `cannot pull the image ${status.image}: ${reason}`,
     patienceMs: isLasting ? Patience.persistent : Patience.endless
@@ -59,9 +65,9 @@ function exitCause(view: ContainerView, exit: Termination): Omit<Cause, 'key'> {
   const text = describeExit(exit) + times + (probe ? `. ${probe.trim()}` : '')
   if (text.startsWith('cannot start')) return { text: describeExit(exit), patienceMs: Patience.brief }
 
-  const isLooping = !isRunning && exits >= hopelessExits && !view.isRetriedByJob
-  // An older pod has its crashes behind it, and this deploy may have just mended their cause.
-  const patienceMs = isLooping ? (view.isFromEarlierDeploy ? Patience.persistent : Patience.none) : Patience.endless
+  const isStale = Date.parse(exit.finishedAt ?? '') < view.startedAt
+  const isLooping = !isRunning && !isStale && exits >= hopelessExits && !view.isRetriedByJob
+  const patienceMs = isLooping ? (isOldPod(view) ? Patience.persistent : Patience.none) : Patience.endless
   return { text, patienceMs, log: { container: status.name, previous: status.state?.terminated === undefined } }
 }
 

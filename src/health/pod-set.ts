@@ -22,13 +22,15 @@ export interface PodSet {
 /** `existing` is in the key, so that each pod that does get created starts the patience anew. */
 export function creationCause(creator: KubeObject, scene: Scene, existing: number, isMakingRoom: boolean): Cause[] {
   const condition = conditionOf(creator, 'ReplicaFailure')
-  const message =
-    condition?.reason === 'FailedCreate'
-      ? condition.message
-      : scene.warningsOf(creator).findLast(({ reason }) => reason === 'FailedCreate')?.message
+  const event = scene.warningsOf(creator).findLast(({ reason }) => reason === 'FailedCreate')
+  const message = condition?.reason === 'FailedCreate' ? condition.message : event?.message
   if (message === undefined) return []
+  // The controller backs off, and may not have tried since this deploy mended the cause.
+  const isStale = !event && Date.parse(condition?.lastTransitionTime ?? '') < scene.startedAt
   const mayHeal =
-    /failed calling webhook|status unknown for quota/.test(message) || (isMakingRoom && /exceeded quota/.test(message))
+    isStale ||
+    /failed calling webhook|status unknown for quota/.test(message) ||
+    (isMakingRoom && /exceeded quota/.test(message))
   const text = `Pods cannot be created: ${message.replace(/^.*?is forbidden: |^Error creating: /, '')}`
   return [{ key: `create/${existing}`, text, patienceMs: mayHeal ? Patience.endless : Patience.persistent }]
 }

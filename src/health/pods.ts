@@ -53,14 +53,13 @@ export function podCauses(pod: Pod, scene: Scene, isOfJob = false): Cause[] {
   const warnings = scene.warningsOf(pod)
   const causes = statusesOf(pod).flatMap((status) => {
     const role = roleOf(pod, status.name)
-    const isFromEarlierDeploy = Date.parse(pod.metadata.creationTimestamp ?? '') < scene.startedAt - 1000
     return (
       containerCause({
         pod,
         status,
         role,
         warnings,
-        isFromEarlierDeploy,
+        startedAt: scene.startedAt,
         isRetriedByJob: isOfJob && role !== 'Sidecar'
       }) ?? []
     )

@@ -13,13 +13,15 @@ export function toJson(value: unknown): string {
     return JSON.stringify(value)
   } catch {
     // A replacer is several times slower, so it is used only once a bigint has got in the way.
-    return JSON.stringify(value, (_key, item: unknown) => (typeof item === 'bigint' ? JSON.rawJSON(String(item)) : item))
+    return JSON.stringify(value, (_key, item: unknown) =>
+      typeof item === 'bigint' ? JSON.rawJSON(String(item)) : item
+    )
   }
 }
 
 export function fromJson(text: string): unknown {
   // A reviver makes parsing several times slower, and such numbers are rare.
-  if (!/[:,[]-?\d{16}/.test(text)) return JSON.parse(text)
+  if (!/\d{16}[,\]}]/.test(text)) return JSON.parse(text)
   return JSON.parse(text, (_key, value: unknown, context?: { source?: string }) => {
     const isRounded = typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(context?.source ?? '')
     return isRounded ? BigInt(context?.source ?? '') : value
@@ -30,7 +32,10 @@ function toSortedJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(toSortedJson).join()}]`
   if (!isFields(value)) return typeof value === 'bigint' ? String(value) : JSON.stringify(value ?? null)
   const keys = Object.keys(value).filter((key) => value[key] !== undefined)
-  return `{${keys.sort().map((key) => `${JSON.stringify(key)}:${toSortedJson(value[key])}`).join()}}`
+  return `{${keys
+    .sort()
+    .map((key) => `${JSON.stringify(key)}:${toSortedJson(value[key])}`)
+    .join()}}`
 }
 
 export function isSameJson(a: unknown, b: unknown): boolean {

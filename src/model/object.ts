@@ -41,7 +41,9 @@ export function withMetadata(
 }
 
 export function omit<T extends object>(fields: T | undefined, isDropped: (key: string) => boolean): T {
-  return Object.fromEntries(Object.entries(fields ?? {}).filter(([key]) => !isDropped(key))) as T
+  const kept: Fields = { ...fields }
+  for (const key in kept) if (isDropped(key)) delete kept[key]
+  return kept as T
 }
 
 /** Mappings are merged at any depth; any other value of `top` wins. */

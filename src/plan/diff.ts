@@ -8,9 +8,13 @@ import { isKind, Kind } from '../model/kinds.ts'
 import { isFields, omit, type Fields, type KubeObject } from '../model/object.ts'
 import { Annotation, Label } from '../model/tags.ts'
 
+const fingerprints = new WeakMap<KubeObject, string>()
+
 /** Changes exactly when someone changes the object, and not with its status. */
 export function fingerprintOf(live: KubeObject): string {
-  return hashOf([live.metadata.uid, withoutServerFields(live)])
+  const fingerprint = fingerprints.get(live) ?? hashOf([live.metadata.uid, withoutServerFields(live)])
+  fingerprints.set(live, fingerprint)
+  return fingerprint
 }
 
 export function isSameObject(a: KubeObject, b: KubeObject): boolean {

@@ -87,7 +87,11 @@ export function checkOverlap(resources: Resource[], history: History, inventory:
   const identity = (entry: Entry): string => keyOf({ ...entry, name: entry.generateName ?? entry.name })
   const current = [...inventory.values(), ...(good?.data?.inventory ?? [])].filter(({ declared }) => declared)
   const known = new Set(current.map(identity))
-  if (!good || known.size === 0 || resources.some((resource) => known.has(identity(entryFor(resource))))) return
+  // Helm's manifests do not say that an object belongs to the whole cluster.
+  const isKnown = (entry: Entry): boolean =>
+    known.has(identity(entry)) ||
+    (!entry.namespace && current.some((other) => identity({ ...other, namespace: '' }) === identity(entry)))
+  if (!good || known.size === 0 || resources.map(entryFor).some(isKnown)) return
   throw new Refusal(
     `These manifests share no object with revision ${good.number}, so everything in it would be deleted. Check the release name and the paths, or set allow-data-loss: true.`
   )

@@ -1,44 +1,29 @@
-import { knownTypes } from '../cluster/known-types.ts'
 import { deferredIn, knownLater } from '../manifest/deferred.ts'
 import { foldStringData } from '../manifest/normalize.ts'
-import { storedManifests } from '../manifest/stored.ts'
-import { mapStrings, textAt, valueAt } from '../model/field-path.ts'
-import { groupKind, idOf, keyOf } from '../model/identity.ts'
-import { fromJson } from '../model/json.ts'
-import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
+import { mapStrings, valueAt } from '../model/field-path.ts'
+import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, overlay, type KubeObject } from '../model/object.ts'
 import { Refusal } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import type { Entry, History } from '../model/revision.ts'
-import { Annotation, isOwnedBy, patchManager, prefix, withTags } from '../model/tags.ts'
-import { buildBody, type Body, type Facts } from '../plan/body.ts'
+import { isOwnedBy, patchManager, prefix, withTags } from '../model/tags.ts'
+import { buildBody, withSpec, type Body, type Facts } from '../plan/body.ts'
 import { decideDeletion, type DeletionPolicy } from '../plan/deletion-rule.ts'
 import { fingerprintOf, isSameObject, withoutDropped } from '../plan/diff.ts'
-import { lastGood } from '../plan/history.ts'
 import { entryFor } from '../plan/inventory.ts'
 import { isTask, mustRun, rememberedJob } from '../plan/jobs.ts'
-import { hasPredecessors, wasAutoscaled } from '../plan/managers.ts'
+import { hasPredecessors } from '../plan/managers.ts'
 import { checkOwnership, isPatched } from '../plan/ownership.ts'
-import type { Step, Target } from '../plan/plan.ts'
-import type { Session } from '../release/session.ts'
-import type { LiveState } from './live-state.ts'
+import type { Step } from '../plan/plan.ts'
+import { previousManifest } from '../plan/previous-manifest.ts'
+import { isTargetedByAutoscaler } from './autoscaling.ts'
+import type { Examination } from './examination.ts'
 import { immutableFields } from './rejection.ts'
 import { claimsMadeBy } from './removals.ts'
 import { excuseFor, tryCreate, tryUpdate, type Outlook } from './trial.ts'
 
-export interface Examination {
-  session: Session
-  state: LiveState
-  target: Target
-  history: History
-  inventory: Map<string, Entry>
-  hashKey: string
-}
-
 /** Decides what one resource needs, and has the server check it. */
 export class Examiner {
   readonly #context: Examination
-  #helmObjects?: Map<string, KubeObject>
 
   constructor(context: Examination) {
     this.#context = context
@@ -66,7 +51,7 @@ export class Examiner {
       const claimant = { release, mayAdopt: settings.adopt, isPreview: preview !== undefined }
       checkOwnership(resource, live, this.#context.inventory.has(resource.key), claimant)
     }
-    const isAutoscaled = await this.#isAutoscaled(resource, live)
+    const isAutoscaled = await isTargetedByAutoscaler(resource, live, this.#context)
     const { isResolved, ...built } = this.bodyFor(resource, live, facts, isAutoscaled)
     const isAdopted = live !== undefined && mode === 'owned' && !isOwnedBy(live, release)
     const step: Step = {
@@ -160,13 +145,10 @@ export class Examiner {
       const manager = action === 'patch' ? patchManager(session.release) : undefined
       const trial = await tryUpdate(session.cluster, resource, live, body, { manager, isAutoscaled: step.isAutoscaled })
       const absorbs = action === 'apply' && hasPredecessors(live)
-      const result = absorbs
-        ? (withoutDropped(
-            trial.result,
-            this.#previousManifest(live),
-            step.isAutoscaled ? overlay(body, { spec: { replicas: 0 } }) : body
-          ) as KubeObject)
-        : trial.result
+      const previous = absorbs ? previousManifest(live, this.#context.history) : undefined
+      // An autoscaler's replicas are dropped from the body, but do not go.
+      const kept = step.isAutoscaled ? withSpec(body, { replicas: 0 }) : body
+      const result = withoutDropped(trial.result, previous, kept) as KubeObject
       const overwrites = action === 'apply' && !step.isAdopted ? trial.overwrites : []
       if (!isSameObject(result, live)) return { ...step, result, overwrites }
       const isRecorded = inventory.get(resource.key)?.hash === step.hash
@@ -207,45 +189,5 @@ export class Examiner {
     const tagged = withTags(live, session.release)
     const { action, reason } = decideDeletion(entryFor(resource), tagged, policy, await claimsMadeBy(live, state))
     if (action !== 'delete') throw new Refusal(`${why}, but it is not deleted because ${reason}.`)
-  }
-
-  /** What the tool before us applied. */
-  #previousManifest(live: KubeObject): unknown {
-    const applied = annotationOf(live, Annotation.lastApplied)
-    if (applied) return foldStringData(fromJson(applied) as KubeObject)
-    const revision = lastGood(this.#context.history)
-    this.#helmObjects ??= new Map(
-      (revision ? storedManifests(revision) : []).map(({ object }) => [
-        keyOf({ ...idOf(object), namespace: '' }),
-        object
-      ])
-    )
-    const stored = this.#helmObjects.get(keyOf({ ...idOf(live), namespace: '' }))
-    return stored && foldStringData(stored)
-  }
-
-  /** An autoscaler that this run prunes no longer counts. */
-  async #isAutoscaled({ id, object, directives }: Resource, live: KubeObject | undefined): Promise<boolean> {
-    const isScalable =
-      isKind(id, Kind.deployment, Kind.statefulSet, Kind.replicaSet, Kind.replicationController) ||
-      (isCustomResource(id) && (valueAt(object, 'spec', 'replicas') ?? valueAt(live, 'spec', 'replicas')) !== undefined)
-    if (!isScalable || !id.namespace || directives.mode === 'external') return false
-    const { state, target, inventory, session } = this.#context
-    const targets = (scaler: KubeObject): boolean => {
-      const field = (name: string): string | undefined => textAt(scaler, 'spec', 'scaleTargetRef', name)
-      return scaler.metadata.namespace === id.namespace && field('name') === id.name && field('kind') === id.kind
-    }
-    const declared = target.resources.filter(
-      (resource) => groupKind(resource.id) === Kind.autoscaler && resource.directives.mode === 'owned'
-    )
-    if (declared.some((scaler) => targets(scaler.object))) return true
-    const others = live ? await state.all({ type: knownTypes.autoscaler, namespace: id.namespace }) : []
-    const isLeaving = (key: string): boolean =>
-      declared.some((scaler) => scaler.key === key) ||
-      (inventory.get(key)?.mode === 'owned' &&
-        session.settings.prune &&
-        session.settings.wait &&
-        !target.resources.some((one) => one.key === key))
-    return others?.some((scaler) => targets(scaler) && !isLeaving(keyOf(idOf(scaler)))) ?? wasAutoscaled(live)
   }
 }

@@ -1,9 +1,12 @@
+import { setImmediate } from 'node:timers/promises'
 import { ignoring, isDenied } from '../cluster/api-error.ts'
 import type { Collection } from '../cluster/cluster.ts'
 import { Discovery } from '../cluster/discovery.ts'
 import { knownTypes } from '../cluster/known-types.ts'
 import { textAt } from '../model/field-path.ts'
 import { groupKind, keyOf, type ApiType, type ObjectId } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import type { Entry } from '../model/revision.ts'
 import type { KubeObject } from '../model/object.ts'
 import { remembered } from '../model/remembered.ts'
 import { releaseSelector } from '../model/tags.ts'
@@ -40,7 +43,28 @@ export class LiveState {
 
   /** Says what is about to be read, so that it can come from lists. */
   expect(ids: ObjectId[], as: keyof Expected = 'tagged'): void {
-    for (const id of ids) remembered(this.#expected, `${groupKind(id)}/${id.namespace}`, () => ({ tagged: 0, new: 0 }))[as]++
+    for (const id of ids)
+      remembered(this.#expected, `${groupKind(id)}/${id.namespace}`, () => ({ tagged: 0, new: 0 }))[as]++
+  }
+
+  /** Asks for what the history lists, so that the answers arrive while the desired objects are worked out. */
+  async prefetch(known: Entry[]): Promise<void> {
+    this.expect(known)
+    const ignore = (): undefined => undefined
+    for (const entry of new Map(
+      known.filter(({ mode }) => mode === 'owned').map((one) => [`${groupKind(one)}/${one.namespace}`, one])
+    ).values()) {
+      // A failure shows when the answer is used.
+      this.discovery
+        .exact(entry)
+        .then((type) => type && this.get(type, entry))
+        .catch(ignore)
+      if (isKind(entry, Kind.deployment, Kind.statefulSet))
+        this.all({ type: knownTypes.autoscaler, namespace: entry.namespace }).catch(ignore)
+    }
+    this.namespace(this.#session.release.namespace).catch(ignore)
+    // The work that follows blocks the thread, so the requests have to leave first.
+    await setImmediate()
   }
 
   get(type: ApiType, id: ObjectId): Promise<KubeObject | undefined> {
@@ -75,13 +99,18 @@ export class LiveState {
     const key = `${collection.type.apiVersion} ${collectionKey(collection)}`
     const unlisted = ignoring(403, 404, 405)
     const listTagged = (): Promise<Map<string, KubeObject> | undefined> =>
-      cluster.list(collection, { labelSelector: releaseSelector(release) }).then(({ items }) => new Map(items.map((item) => [item.metadata.name, item])), unlisted)
+      cluster
+        .list(collection, { labelSelector: releaseSelector(release) })
+        .then(({ items }) => new Map(items.map((item) => [item.metadata.name, item])), unlisted)
     const listNames = (): Promise<Set<string> | undefined> =>
       cluster.metadata(collection, {}, mostNames).then((all) => all && new Set(all.map(({ name }) => name)), unlisted)
     const [tagged, names] = await Promise.all([
       expected.tagged >= listFrom ? remembered(this.#tagged, key, listTagged) : undefined,
-      expected.new >= listFrom ? remembered(this.#names, key, listNames) : undefined,
+      expected.new >= listFrom ? remembered(this.#names, key, listNames) : undefined
     ])
-    return tagged?.get(id.name) ?? (names?.has(id.name) === false ? undefined : cluster.get({ ...collection, name: id.name }))
+    return (
+      tagged?.get(id.name) ??
+      (names?.has(id.name) === false ? undefined : cluster.get({ ...collection, name: id.name }))
+    )
   }
 }

@@ -1,46 +1,27 @@
 import { randomBytes } from 'node:crypto'
 import { ApiError, isDenied } from '../cluster/api-error.ts'
-import { knownTypes } from '../cluster/known-types.ts'
 import { looksReady } from '../health/assess.ts'
 import { typesDefinedBy } from '../model/definition.ts'
-import { listAt, valueAt } from '../model/field-path.ts'
-import { groupKind, idOf, keyOf, namespaceId } from '../model/identity.ts'
-import { isKind, Kind } from '../model/kinds.ts'
+import { groupKind, keyOf, namespaceId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { collect, keepRefusal, Refusal, refuseIfAny, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Resource } from '../model/resource.ts'
-import type { Entry, History } from '../model/revision.ts'
-import { isOwnedBy } from '../model/tags.ts'
+import type { History } from '../model/revision.ts'
 import { objectsUsedBy } from '../model/usage.ts'
 import { buildGraph, directDependencies } from '../plan/graph.ts'
 import { knownInventory } from '../plan/history.ts'
 import { Names } from '../plan/names.ts'
 import type { Graph, Plan, Step, Target } from '../plan/plan.ts'
 import type { Session } from '../release/session.ts'
-import { Examiner, type Examination } from './examiner.ts'
+import type { Examination } from './examination.ts'
+import { Examiner } from './examiner.ts'
 import { gatherFacts, type Knowledge } from './facts.ts'
 import type { LiveState } from './live-state.ts'
+import { nodePortHolder } from './node-ports.ts'
 import { problemsFor } from './rejection.ts'
 import { surveyRemovals } from './removals.ts'
 import type { Outlook } from './trial.ts'
-
-export const nodePortsOf = (service: KubeObject | undefined): unknown[] =>
-  listAt(service, 'spec', 'ports').map((port) => valueAt(port, 'nodePort'))
-
-/** A Service of the release that holds a node port which it no longer declares. */
-export async function nodePortHolder(
-  port: number,
-  { session, state, inventory, target }: Examination
-): Promise<KubeObject | undefined> {
-  const entries = [...inventory.values()].filter((entry) => isKind(entry, Kind.service))
-  const services = await Promise.all(entries.map((entry) => state.get(knownTypes.service, entry)))
-  const holder = services.find(
-    (service) => service && isOwnedBy(service, session.release) && nodePortsOf(service).includes(port)
-  )
-  const declared = holder && target.resources.find(({ key }) => key === keyOf(idOf(holder)))
-  return nodePortsOf(declared?.object).includes(port) ? undefined : holder
-}
 
 /** Examines every resource, each as soon as those that it takes values from are done. */
 class Planning {
@@ -186,14 +167,12 @@ export async function makePlan(session: Session, state: LiveState, target: Targe
   if (!graph || orderProblems.length > 0) throw new Refusal(inOrderOfFiles(problems))
 
   const isUninstall = target.occasion === 'delete'
-  const staying = [...inventory.values()].filter((entry: Entry) => target.leftAlone.has(keyOf(entry)))
+  const staying = [...inventory.values()].filter((entry) => target.leftAlone.has(keyOf(entry)))
   const declared = [...target.resources.map(({ id }) => id), ...staying]
-  state.expect([...inventory.values()])
-  state.expect(declared.filter((id) => !inventory.has(keyOf(id))), 'new')
-  // Asked for now, so that it arrives with the workloads that it is about.
-  for (const { id } of target.resources.filter((one) => inventory.has(one.key) && isKind(one.id, Kind.deployment, Kind.statefulSet))) {
-    state.all({ type: knownTypes.autoscaler, namespace: id.namespace }).catch(() => undefined)
-  }
+  state.expect(
+    declared.filter((id) => !inventory.has(keyOf(id))),
+    'new'
+  )
   const namespaceCheck = checkNamespace(context)
   // Where it is refused, its objects are still checked as far as they can be.
   const planning = new Planning(

@@ -7,6 +7,7 @@ import type { Resource } from '../model/resource.ts'
 import { fieldManager } from '../model/tags.ts'
 import { withSpec } from '../plan/body.ts'
 import { holdsReplicasAlone } from '../plan/managers.ts'
+import { takenNodePort } from './node-ports.ts'
 
 export const addressOf = ({ type, id }: Resource): Address => ({ type, namespace: id.namespace, name: id.name })
 
@@ -20,13 +21,6 @@ export interface Trial {
 export function needsStrategyReset(live: KubeObject, body: KubeObject): boolean {
   const isRecreate = isKind(body, Kind.deployment) && textAt(body, 'spec', 'strategy', 'type') === 'Recreate'
   return isRecreate && valueAt(live, 'spec', 'strategy', 'rollingUpdate') !== undefined
-}
-
-export function takenNodePort(error: unknown): number | undefined {
-  const port = hasStatus(error, 422)
-    ? /nodePort: Invalid value: (\d+): provided port is already allocated/.exec(error.message)?.[1]
-    : undefined
-  return port ? Number(port) : undefined
 }
 
 function manualEdits({ causes }: ApiError): string[] {
@@ -72,7 +66,7 @@ export async function tryCreate(
   isNameTaken: boolean
 ): Promise<void> {
   if (!isNameTaken && resource.directives.mode !== 'create-only') {
-    await cluster.apply(addressOf(resource), body, { force: true, dryRun: true })
+    await cluster.apply(addressOf(resource), body, { force: true, dryRun: true, isAnswerUnused: true })
     return
   }
   await cluster.create(addressOf(resource), body, true).catch((error: unknown) => {

@@ -3,6 +3,7 @@ import { hasStatus, ignoring } from '../cluster/api-error.ts'
 import type { Address, JsonPatch } from '../cluster/cluster.ts'
 import { hashOf } from '../model/json.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
+import { Refusal } from '../model/problem.ts'
 import type { Revision } from '../model/revision.ts'
 import { Label } from '../model/tags.ts'
 import { Interruption, pause, scopeOf, until } from '../system/signals.ts'
@@ -66,6 +67,11 @@ export class Lock {
     const created =
       (await closing.create(recordsIn(release), secret).catch(ignoringRaces)) ??
       (await closing.get(recordAddress(release, revision.number)))
+    if (created && created.metadata.labels?.owner !== 'helm') {
+      throw new Refusal(
+        `The Secret ${created.metadata.name} is in the way, and is not labelled as a release record. Restore its labels, or delete it.`
+      )
+    }
     if (!created || lockState(created)?.holder !== holder) return undefined
     const lock = new Lock(session, created, revision.number, asked)
     if (await lock.#standsOn(base)) return lock

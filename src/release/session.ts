@@ -5,7 +5,7 @@ import type { Preview, Run } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
 import { formatDuration } from '../model/wording.ts'
 import type { Settings } from '../settings/inputs.ts'
-import { delayed, timeLimited } from '../system/signals.ts'
+import { delayed, Interruption, scopeOf, timeLimited, whenAborted } from '../system/signals.ts'
 
 /** One command's view of one release. */
 export interface Session {
@@ -32,9 +32,14 @@ export function withTimeout(session: Session): Session {
   return withSignal(session, timeLimited(timeout, `Timed out after ${formatDuration(timeout)}.`, session.cancel))
 }
 
-/** For what must still happen after a timeout or a cancel. The runner kills a cancelled step after 10 s. */
+/**
+ * For what must happen even after a timeout or a cancel: it has the time that is left, and at least 30 s.
+ * After a cancel it has 5 s, because the runner kills the step after 10.
+ */
 export function forClosing(session: Session): Session {
-  const signal = timeLimited(30_000, 'The cluster did not answer within 30s.', delayed(session.cancel, 5000))
+  const { signal, abort } = scopeOf(delayed(session.cancel, 5000))
+  const giveUp = (): void => abort(new Interruption('timeout', 'Timed out: the cluster did not answer.'))
+  setTimeout(() => whenAborted(session.cluster.signal, giveUp), 30_000).unref()
   return { ...session, cluster: session.cluster.with({ signal, isUrgent: true, mayWrite: undefined }) }
 }
 

@@ -10,10 +10,11 @@ import { hashUse, missing, recordedHashes, useName } from '../plan/config-hash.t
 import { fingerprintOf } from '../plan/diff.ts'
 import { isTask } from '../plan/jobs.ts'
 import type { Step } from '../plan/plan.ts'
-import { Examiner, type Examination } from '../preflight/examiner.ts'
+import type { Examination } from '../preflight/examination.ts'
+import { Examiner } from '../preflight/examiner.ts'
 import { gatherFacts, readConfig, type Knowledge } from '../preflight/facts.ts'
 import { LiveState } from '../preflight/live-state.ts'
-import { nodePortHolder } from '../preflight/make-plan.ts'
+import { nodePortHolder } from '../preflight/node-ports.ts'
 import { addressOf, type Outlook } from '../preflight/trial.ts'
 import type { Lock } from '../release/lock.ts'
 import { note, warn, type Session } from '../release/session.ts'
@@ -160,7 +161,8 @@ export class Course {
     if (isFixed) return
     const examiner = new Examiner({ ...examination, session })
     const facts = await gatherFacts(resource, knowledge)
-    const mayDiffer = facts.config.size > 0 && usesConfigHash(resource)
+    const mayDiffer =
+      usesConfigHash(resource) && [...facts.config.values()].some(({ before, after }) => before !== after)
     const differs =
       mayDiffer &&
       examiner.bodyFor(resource, action === 'create' ? undefined : live, facts, isAutoscaled).hash !== this.step.hash

@@ -84,9 +84,7 @@ export class Ledger {
     const objects = steps.filter(({ resource }) => isRestorable(entryFor(resource))).map(forManifest)
     const sizeWith = (parts: Partial<Revision>): number =>
       storedSize(encodeRevision(this.#session.release, { ...this.revision, ...parts }))
-    const isSmall =
-      toJson([objects, target.hooks]).length <
-      MiB / 4
+    const isSmall = toJson([objects, target.hooks]).length < MiB / 4
     if (isSmall && this.#revision.manifest.length < MiB / 4 && this.inventory.size < 1000) return
     const size = Math.max(
       sizeWith({}),

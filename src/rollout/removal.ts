@@ -1,6 +1,7 @@
 import { ApiError, ignoring } from '../cluster/api-error.ts'
 import type { Address } from '../cluster/cluster.ts'
 import { displayName, keyOf } from '../model/identity.ts'
+import { isCustomResource } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { ResourceResult } from '../model/outcome.ts'
 import { messageOf, type Problem } from '../model/problem.ts'
@@ -49,7 +50,8 @@ export async function remove(
           .catch(ignoring(404, 409))
       } else {
         const ending = await cluster.delete(address, live.metadata.uid, propagationFor(live))
-        if (ending && settings.wait) {
+        // Even without `wait`, an operator has to outlive its resources.
+        if (ending && (settings.wait || isCustomResource(entry))) {
           lingering.set(subject, () => whatHolds(observer.latest(address, ending).object))
           await waitUntilGone({ session, observer }, address, ending)
           lingering.delete(subject)

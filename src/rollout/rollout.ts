@@ -6,7 +6,7 @@ import type { Failure, Result } from '../model/outcome.ts'
 import { messageOf, placeOf, Refusal, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import { listSome } from '../model/wording.ts'
-import { addressOf } from '../plan/address.ts'
+import { urlOf } from '../plan/url.ts'
 import { reachableFrom } from '../plan/explicit-edges.ts'
 import { isBarrier } from '../plan/graph.ts'
 import { Names } from '../plan/names.ts'
@@ -109,7 +109,7 @@ export class Rollout {
     return {
       resources: courses.map(({ step, state }) => stepResult(step, state)),
       jobs: Object.fromEntries(jobs),
-      url: addressOf(
+      url: urlOf(
         courses.flatMap(({ step, latest }) => (step.resource.directives.mode === 'external' ? [] : (latest ?? [])))
       )
     }

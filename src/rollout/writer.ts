@@ -6,13 +6,13 @@ import { knownTypes } from '../cluster/known-types.ts'
 import { isObserved } from '../health/verdict.ts'
 import { valueAt } from '../model/field-path.ts'
 import { displayName } from '../model/identity.ts'
-import { isWorkload } from '../model/kinds.ts'
+import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { fieldManager, patchManager, replicasManager, withTags } from '../model/tags.ts'
 import { absorbPredecessors, hasPredecessors, holdsReplicasAlone } from '../plan/managers.ts'
 import type { Step } from '../plan/plan.ts'
-import { nodePortsOf } from '../preflight/make-plan.ts'
-import { addressOf, needsStrategyReset, takenNodePort } from '../preflight/trial.ts'
+import { nodePortsOf, takenNodePort } from '../preflight/node-ports.ts'
+import { addressOf, needsStrategyReset } from '../preflight/trial.ts'
 import { note, type Session } from '../release/session.ts'
 import type { Observer } from './observer.ts'
 
@@ -30,7 +30,8 @@ export function stubOf({ apiVersion, kind, metadata: { name, namespace, uid } }:
 
 /** Foreground makes a workload outlast its pods, at the price of a wait for the garbage collector. */
 export function propagationFor(object: KubeObject): 'Foreground' | 'Background' {
-  const isIdle = valueAt(object, 'spec', 'replicas') === 0 && isObserved(object) && !valueAt(object, 'status', 'replicas')
+  const isIdle =
+    valueAt(object, 'spec', 'replicas') === 0 && isObserved(object) && !valueAt(object, 'status', 'replicas')
   return isWorkload(object) && !isIdle ? 'Foreground' : 'Background'
 }
 
@@ -39,7 +40,13 @@ export async function waitUntilGone(
   address: Address,
   object: KubeObject
 ): Promise<void> {
-  await observer.until(() => observer.latest(address, object).isGone || undefined, session.cluster.signal)
+  // Access that came from a Role in a namespace goes with the namespace.
+  const isOutOfSight = (): boolean =>
+    isKind(object, Kind.namespace) && observer.watch(address, object).denial !== undefined
+  await observer.until(
+    () => observer.latest(address, object).isGone || isOutOfSight() || undefined,
+    session.cluster.signal
+  )
 }
 
 async function absorb(cluster: Cluster, address: Address, known: KubeObject): Promise<KubeObject | undefined> {

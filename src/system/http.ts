@@ -18,28 +18,44 @@ export interface Answer {
 }
 
 /** One attempt at a request. node:http, because fetch takes neither a client certificate nor a proxy agent. */
-export function exchange(url: URL, { body, silenceMs, ...options }: Exchange): Promise<Answer> {
+export function exchange(url: URL, { body, silenceMs, signal, ...options }: Exchange): Promise<Answer> {
   return new Promise((resolve, reject) => {
-    const silence = Object.assign(new Error(`no answer for ${silenceMs / 1000}s`), { code: 'ETIMEDOUT' })
+    signal?.throwIfAborted()
+    const silence = (): Error => Object.assign(new Error(`no answer for ${silenceMs / 1000}s`), { code: 'ETIMEDOUT' })
     const request = (url.protocol === 'https:' ? https : http).request(url, options)
     // The socket's own timeout starts too late to cover a stalled handshake or proxy.
-    const timer = setTimeout(() => fail(silence), silenceMs)
+    const timer = setTimeout(() => fail(silence()), silenceMs)
     const fail = (error: Error): void => {
       clearTimeout(timer)
       request.destroy(error)
       reject(error)
     }
     request.on('error', fail)
-    request.on('close', () => clearTimeout(timer))
+    const abort = (): void => fail(signal?.reason as Error)
+    signal?.addEventListener('abort', abort)
+    request.on('close', () => {
+      clearTimeout(timer)
+      signal?.removeEventListener('abort', abort)
+    })
     request.on('response', (response) => {
       clearTimeout(timer)
-      response.setTimeout(silenceMs, () => response.destroy(silence))
+      response.setTimeout(silenceMs, () => response.destroy(silence()))
       const isZipped = response.headers['content-encoding'] === 'gzip'
       // Whoever reads the body gets the pipeline's error.
       const stream = isZipped ? pipeline(response, createGunzip(), () => undefined) : response
       resolve({ status: response.statusCode ?? 0, headers: response.headers, body: stream })
     })
     request.end(body)
+  })
+}
+
+/** With events, because stream/consumers is slow over hundreds of small answers. */
+export function readText({ body }: Answer): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = []
+    body.on('data', (chunk: Buffer) => chunks.push(chunk))
+    body.on('end', () => resolve(Buffer.concat(chunks).toString())).on('error', reject)
+    if (body.errored) reject(body.errored)
   })
 }
 

@@ -34,12 +34,15 @@ export function timeLimited(ms: number, message: string, ...parents: AbortSignal
   return scope.signal
 }
 
+export function whenAborted(signal: AbortSignal, act: () => void): void {
+  if (signal.aborted) act()
+  else signal.addEventListener('abort', act)
+}
+
 /** Aborts `ms` after its parent does. */
 export function delayed(parent: AbortSignal, ms: number): AbortSignal {
   const scope = scopeOf()
-  const start = (): void => void setTimeout(() => scope.abort(parent.reason as Error), ms).unref()
-  if (parent.aborted) start()
-  else parent.addEventListener('abort', start)
+  whenAborted(parent, () => setTimeout(() => scope.abort(parent.reason as Error), ms).unref())
   return scope.signal
 }
 
@@ -52,8 +55,7 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
 export function until<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason as Error)
-    if (signal.aborted) abort()
-    signal.addEventListener('abort', abort)
+    whenAborted(signal, abort)
     work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
   })
 }

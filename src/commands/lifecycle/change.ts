@@ -3,7 +3,7 @@ import { resultOf, type Result } from '../../model/outcome.ts'
 import type { History } from '../../model/revision.ts'
 import { count } from '../../model/wording.ts'
 import { checkGate, digestOf } from '../../plan/digest.ts'
-import { checkManaged } from '../../plan/history.ts'
+import { checkManaged, knownInventory } from '../../plan/history.ts'
 import { needsRevision } from '../../plan/inventory.ts'
 import { isRemoved, type Plan, type Target } from '../../plan/plan.ts'
 import { stepResult } from '../../plan/results.ts'
@@ -14,7 +14,8 @@ import type { ReleaseRecord } from '../../release/record.ts'
 import { warn, type Session } from '../../release/session.ts'
 import { readHistory } from '../../release/store.ts'
 import { describeRun, isLocked, waitForTurn } from '../../release/turn.ts'
-import { createNamespace, previewNamespace } from '../../rollout/namespace.ts'
+import { previewNamespace } from '../../rollout/namespace.ts'
+import { pause } from '../../system/signals.ts'
 import { confirm, converge, describeFailure, pendingRemovals } from './converge.ts'
 import { dismantle } from './dismantle.ts'
 import { closeRevision, openRevision, type Tenure } from './tenure.ts'
@@ -60,12 +61,13 @@ async function execute(session: Session, plan: Plan, state: LiveState, tenure: T
   const what = restores ? `Restoring revision ${restores.number} as` : 'Deploying'
   session.tell({ type: 'phase', text: `${what} revision ${tenure.lock.number}` })
   const result = await converge(session, plan, state, tenure)
-  if (!result.succeeded) {
+  // A rollout that works is never undone because its record could not be stored.
+  if (!result.succeeded && tenure.ledger.revision.status !== 'deployed') {
     tenure.ledger.fail(describeFailure(result))
     return undoAndClose(session, tenure, result)
   }
   await closeRevision(session, tenure)
-  if (restores)
+  if (restores && result.succeeded)
     result.remarks.push([`Rolled back to revision ${restores.number}.`, ...notUndone(session, plan)].join(' '))
   return result
 }
@@ -77,7 +79,8 @@ export async function changeRelease(
   discovery = new Discovery(first.cluster)
 ): Promise<Result> {
   const { settings, release, preview } = first
-  for (let session = first; ;) {
+  let session = first
+  for (let isFirstPlan = true; ; isFirstPlan = false) {
     const turn =
       settings.dryRun || goal.isDoomed ? { session, history: await readHistory(session) } : await waitForTurn(session)
     const { history } = turn
@@ -87,7 +90,8 @@ export async function changeRelease(
     checkManaged(history, release, settings.adopt)
 
     // The run before may have added types.
-    const state = new LiveState(session, session === first ? discovery : undefined)
+    const state = new LiveState(session, isFirstPlan && session === first ? discovery : undefined)
+    await state.prefetch([...knownInventory(history, release).values()])
     const target = await goal.target(session, state, history)
     if ('status' in target) return target
     const plan = await makePlan(session, state, target, history)
@@ -97,12 +101,9 @@ export async function changeRelease(
     if (settings.dryRun) return describePlan(session, plan, digest(), latest)
     if (latest && !needsRevision(plan, settings.wait)) return confirm(session, plan, state, latest)
 
-    const locking = session
-    const tenure = await openRevision(session, plan, history, async () =>
-      plan.createsNamespace ? createNamespace(locking, plan) : undefined
-    )
+    const tenure = await openRevision(session, plan, history)
     if (!tenure) {
-      session = { ...session }
+      await pause(100, session.cluster.signal)
       continue
     }
     try {

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { keyOf } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { resultOf, type ResourceResult, type Result } from '../../model/outcome.ts'
@@ -99,8 +100,9 @@ async function deleteFailedHooks(
   )
 }
 
+/** For the history, which `helm history` shows unredacted. So of a problem, only its subject is kept. */
 export function describeFailure({ failures, problems }: Result): string {
-  return `Failed: ${failures[0]?.headline ?? problems[0]?.message ?? 'unknown cause'}`
+  return `Failed: ${failures[0]?.headline ?? problems[0]?.message.split(': ')[0] ?? 'unknown cause'}`
 }
 
 /** Applies a plan, waits, records success and prunes. The revision stays open for the caller to undo or close. */
@@ -119,9 +121,13 @@ export async function converge(outer: Session, plan: Plan, state: LiveState, ten
       return resultOf('failed', { ...common(), ...explanation })
     }
     const texts = closingTexts(session, plan, rollout)
-    await lock.checkNotOvertaken(forClosing(outer))
-    ledger.succeed(plan, texts.notes ?? '')
-    const hasMoreToDo = (plan.removes && plan.removals.some(({ action }) => action !== 'forget')) || plan.steps.some(({ resource }) => resource.directives.hook)
+    await Promise.all([
+      lock.checkNotOvertaken(forClosing(outer)),
+      setImmediate().then(() => ledger.succeed(plan, texts.notes ?? ''))
+    ])
+    const hasMoreToDo =
+      (plan.removes && plan.removals.some(({ action }) => action !== 'forget')) ||
+      plan.steps.some(({ resource }) => resource.directives.hook)
     await (hasMoreToDo ? lock.save(ledger.revision) : lock.release(ledger.revision))
     const result = resultOf(plan.target.restores ? 'rolled-back' : 'deployed', { ...common(), ...texts })
     result.resources.push(...(await prune(session, plan, state, observer, tenure)))

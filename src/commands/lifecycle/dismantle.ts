@@ -81,7 +81,7 @@ export async function dismantle(outer: Session, plan: Plan, state: LiveState, te
   } catch (error) {
     result.problems.push(...problemsOf(error))
   }
-  ledger.fail(`Uninstall ${describeFailure(result).replace('F', 'f')}`)
+  ledger.fail(`${describeFailure(result)} (uninstall)`)
   await closeRevision(outer, tenure)
   return { ...result, status: 'failed', succeeded: false, revision: lock.number }
 }

@@ -8,6 +8,7 @@ import type { ReleaseRecord } from '../../release/record.ts'
 import { forClosing, warn, type Session } from '../../release/session.ts'
 import { tidyHistory } from '../../release/store.ts'
 import { Ledger } from '../../rollout/ledger.ts'
+import { createNamespace } from '../../rollout/namespace.ts'
 import { messageOf } from '../../model/problem.ts'
 import { scopeOf } from '../../system/signals.ts'
 
@@ -23,12 +24,11 @@ export interface Tenure {
 export async function openRevision(
   session: Session,
   plan: Plan,
-  earlier: ReleaseRecord[],
-  beforeLock?: () => Promise<void>
+  earlier: ReleaseRecord[]
 ): Promise<Tenure | undefined> {
   const ledger = Ledger.begin(session, plan)
   ledger.checkSize(plan)
-  await beforeLock?.()
+  if (plan.createsNamespace) await createNamespace(session, plan)
   const lock = await Lock.take(session, earlier.at(-1), ledger.revision)
   if (lock) session.tell({ type: 'locked', revision: lock.number, holder: lock.holder })
   return lock && { lock, ledger, earlier }

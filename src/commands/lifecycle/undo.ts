@@ -6,7 +6,7 @@ import { problemsOf } from '../../model/problem.ts'
 import type { Entry, Revision } from '../../model/revision.ts'
 import { count, formatDuration, listSome } from '../../model/wording.ts'
 import { spareContainers } from '../../plan/deletion-rule.ts'
-import { lastGood } from '../../plan/history.ts'
+import { knownInventory, lastGood } from '../../plan/history.ts'
 import { neededBy } from '../../plan/in-use.ts'
 import type { Plan, Removal } from '../../plan/plan.ts'
 import { LiveState } from '../../preflight/live-state.ts'
@@ -67,8 +67,12 @@ async function spareWhatIsUsed(session: Session, removals: Removal[], others: En
 }
 
 /** Deletes what one revision created, and nothing else. It needs only the record, so the post step can do it too. */
-async function cleanUp(outer: Session, { lock, ledger }: Tenure): Promise<Result> {
+async function cleanUp(outer: Session, { lock, ledger, earlier }: Tenure): Promise<Result> {
   const session = underLock(withTimeout({ ...outer, settings: { ...outer.settings, wait: true } }), lock)
+  const before = knownInventory(earlier, session.release)
+  // A Job that was due to run again, and never did, must keep its earlier result.
+  const neverRan = ({ entry, action }: Removal): boolean =>
+    action === 'forget' && entry.job !== undefined && entry.job.uid === before.get(keyOf(entry))?.job?.uid
   const { created = [], others = [] } = Object.groupBy(ledger.inventory.values(), ({ createdIn }) =>
     createdIn === lock.number ? 'created' : 'others'
   )
@@ -77,7 +81,11 @@ async function cleanUp(outer: Session, { lock, ledger }: Tenure): Promise<Result
   const takesClaim = (claim: KubeObject, set: KubeObject): boolean =>
     (claim.metadata.creationTimestamp ?? '') >= (set.metadata.creationTimestamp ?? '')
   const surveyed = await surveyAgain(session, undefined, ledger.inventory, created, { isUninstall: false, takesClaim })
-  const removals = await spareWhatIsUsed(session, surveyed, others)
+  const removals = await spareWhatIsUsed(
+    session,
+    surveyed.filter((removal) => !neverRan(removal)),
+    others
+  )
   using observer = new Observer(session)
   const { resources, leftovers } = await remove(session, observer, removals, ledger.inventory)
   for (const { message } of leftovers) warn(session, `${message}.`)
@@ -98,9 +106,10 @@ async function rollBack(outer: Session, failed: Tenure, good: Revision): Promise
   await failed.lock.save({ ...failed.ledger.revision, status: failed.lock.record.status })
   const history = [...failed.earlier, failed.lock.record]
   const state = new LiveState(session)
+  await state.prefetch([...failed.ledger.inventory.values()])
   const mayDelete = ({ createdIn = 0 }: Entry): boolean => createdIn > good.number
   const plan = await makePlan(session, state, await restoredTarget(session, state, history, good, mayDelete), history)
-  const tenure = await openRevision(session, plan, history, () => Promise.resolve(failed.lock.stop()))
+  const tenure = await openRevision(session, plan, history)
   if (!tenure) throw new Error('Another run has taken the release.')
   try {
     await failed.lock.release(failed.ledger.revision)
@@ -127,13 +136,13 @@ function afterUndo(attempted: ResourceResult[], undone: ResourceResult[]): Resou
   return [...byKey.values()]
 }
 
-export const wantsUndo = ({ settings }: Session): boolean =>
+const wantsUndo = ({ settings }: Session): boolean =>
   settings.command === 'deploy' && (settings.cleanupOnFail || settings.rollbackOnFailure)
 
 /** Does what `cleanup-on-fail` or `rollback-on-failure` ask for, and closes the failed revision. */
 export async function undoAndClose(session: Session, tenure: Tenure, failure: Result): Promise<Result> {
   const good = session.settings.rollbackOnFailure ? lastGood(tenure.earlier) : undefined
-  const isPossible = wantsUndo(session) && !session.cancel.aborted && !tenure.lock.lost.aborted
+  const isPossible = wantsUndo(session) && !session.cancel.aborted && tenure.lock.isHeld
   const undoing = !isPossible ? undefined : good ? rollBack(session, tenure, good) : cleanUp(session, tenure)
   const undone = await undoing?.catch((error: unknown) =>
     resultOf('failed', {

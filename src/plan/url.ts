@@ -40,7 +40,7 @@ function serviceAddress(service: KubeObject): string | undefined {
 }
 
 /** Where people reach the release. */
-export function addressOf(objects: KubeObject[]): string | undefined {
+export function urlOf(objects: KubeObject[]): string | undefined {
   const finders = [
     [Kind.ingress, ingressAddress],
     [Kind.httpRoute, routeAddress],
