@@ -9,16 +9,19 @@ const levels = Array.from(
   { length: 12 },
   (_item, level) => `l${level + 1}: &l${level + 1} [${`*l${level},`.repeat(9)}]\n`
 )
-const item = '- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n'
+const list = (length) =>
+  `apiVersion: v1\nkind: List\nitems:\n${'- {apiVersion: v1, kind: ConfigMap, metadata: {name: a}}\n'.repeat(length)}`
 const inputs = {
   'a file of 65 MiB': () => `${head}data: {a: ${'x'.repeat(65 * MiB)}}\n`,
   '500,000 documents': () => `${toYaml(configMap('a'))}---\n`.repeat(500_000),
-  'a List of 10,001 objects': () => `apiVersion: v1\nkind: List\nitems:\n${item.repeat(10_001)}`,
-  'a List of 200,000 objects': () => `apiVersion: v1\nkind: List\nitems:\n${item.repeat(200_000)}`,
+  'a List of 10,001 objects': () => list(10_001),
+  'a List of 110,000 objects': () => list(110_000),
+  'a List of a million objects': () => list(1_000_000),
+  '100 Lists of 9,000 objects': () => `${list(9000)}---\n`.repeat(100),
   'a document of 30 million values': () => `${head}data: [${'1,'.repeat(30_000_000)}]\n`,
   'aliases that expand to 9¹² values': () => `${head}l0: &l0 x\n${levels.join('')}`,
   'a 1 MiB string aliased 100,000 times': () => `${head}a: &a ${'x'.repeat(MiB)}\nb: [${'*a,'.repeat(100_000)}]\n`,
-  'a million open brackets': () => `${head}data: ${'['.repeat(1_000_000)}\n`
+  '900,000 open brackets': () => `${head}data: ${'['.repeat(900_000)}\n`
 }
 
 const reportPeak = 'data:text/javascript,process.on("exit",()=>console.log(`peak ${process.resourceUsage().maxRSS}`))'

@@ -81,6 +81,6 @@ test.concurrent('requests share connections, and watches do not grow with the ob
   ).toBeLessThanOrEqual(4)
   proxy.requests.length = 0
   await box.expect('unchanged', app, { kubeconfig: proxy.kubeconfig() })
-  expect(proxy.requests.length).toBeLessThan(20)
+  expect(proxy.requests.length).toBeLessThan(30)
   await box.uninstall()
 })

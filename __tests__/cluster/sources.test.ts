@@ -162,7 +162,12 @@ test.concurrent.each([
     'k8s.yaml:15: This is an unrendered {{ }} template'
   ],
   ['a tab', 'apiVersion: v1\nkind: ConfigMap\nmetadata:\n\tname: a\n', 'k8s.yaml:4: This line is indented with a tab'],
-  ['too many objects', toYaml(configMap('a')).concat('---\n').repeat(10_001), 'more than 10000 objects']
+  ['too many objects', toYaml(configMap('a')).concat('---\n').repeat(10_001), 'more than 10000 objects'],
+  [
+    'too many objects in Lists',
+    toYaml(Array(2).fill({ apiVersion: 'v1', kind: 'List', items: Array(5001).fill(configMap('a')) })),
+    'more than 10000 objects'
+  ]
 ])('%s gets its place and the fix', async (_name, text, message) => {
   const box = await sandbox()
   expect((await box.fail(text)).log).toMatch(message)

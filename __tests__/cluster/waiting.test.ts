@@ -159,9 +159,10 @@ test.concurrent('a Job that the deploy gives up on is stopped, and the next depl
 
 test.concurrent("a Job's log is bounded, and its failure still shows the last lines", async () => {
   const box = await sandbox()
-  const { log } = await box.fail(job('chatty', 'seq 20000; echo the end; exit 1'))
+  // A busy containerd drops what it has not yet read when a container ends.
+  const { log } = await box.fail(job('chatty', 'seq 2000; echo the end; sleep 3; exit 1'))
   expect(log).toContain('logs more than is shown here')
-  expect(log).toContain('    20000\n    the end')
+  expect(log).toContain('    2000\n    the end')
   expect(log.split('\n').length).toBeLessThan(1100)
 })
 

@@ -49,7 +49,7 @@ const known = [
 
 test('seeded scalars are read as kubectl reads them', async () => {
   const piece = fc.constantFrom(...'0011789', '.', '_', 'e', 'E', 'x', 'o', 'b', '+', '-', 'f', ':5', 'y', 'on')
-  const typed = fc.sample(
+  const typed = await fc.sample(
     fc.array(piece, { minLength: 1, maxLength: 6 }).map((pieces) => pieces.join('')),
     { seed: 1, numRuns: 4000 }
   )
@@ -82,7 +82,10 @@ test.each([
 test('what we store for Helm reads back the same', async () => {
   const spec = [
     ...known,
-    ...fc.sample(fc.string({ unit: fc.constantFrom(...' \n\t#:-"\'a0é\u0085\u2028') }), { seed: 2, numRuns: 1000 }),
+    ...(await fc.sample(fc.string({ unit: fc.constantFrom(...' \n\t#:-"\'a0é\u0085\u2028') }), {
+      seed: 2,
+      numRuns: 1000
+    })),
     1e21,
     0.1,
     true

@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util'
 import { nearest, Refusal } from '../model/problem.ts'
 import { namedInputs } from '../settings/inputs.ts'
 
-export const commandNames = ['deploy', 'rollback', 'uninstall', 'status']
+const commandNames = ['deploy', 'rollback', 'uninstall', 'status']
 
 export const flags = namedInputs.filter(({ cli }) => cli !== 'absent')
 

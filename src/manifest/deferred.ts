@@ -52,7 +52,7 @@ function randomText(length: number): string {
   return Array.from({ length }, () => alphabet[randomInt(alphabet.length)]).join('')
 }
 
-export function fieldOf(target: KubeObject, { path, target: name }: FieldReference): string {
+function fieldOf(target: KubeObject, { path, target: name }: FieldReference): string {
   const value = valueAt(target, ...path)
   if (value === undefined || value === null) {
     throw new Refusal(
@@ -69,22 +69,17 @@ export interface Resolution<T> {
   value: T
   /** False where `knownLater` stands in for something. */
   isComplete: boolean
-  generated: string[]
 }
 
 /** `find` gives a reference's target, or undefined while that is not ready. Planning and rollout both call this. */
 export function resolveDeferred<T>(template: T, find: (target: ObjectName) => KubeObject | undefined): Resolution<T> {
-  const resolution: Resolution<T> = { value: template, isComplete: true, generated: [] }
+  const resolution: Resolution<T> = { value: template, isComplete: true }
   if (deferredIn(template).length === 0) return resolution
   resolution.value = mapStrings(template, (text) => {
     let cast: Cast | undefined
     const resolved = text.replace(marker, (_whole, json: string) => {
       const deferred = JSON.parse(json) as Deferred
-      if (deferred.type === 'random') {
-        const value = randomText(deferred.length)
-        resolution.generated.push(value)
-        return value
-      }
+      if (deferred.type === 'random') return randomText(deferred.length)
       const target = deferred.type === 'ref' ? find(deferred.target) : undefined
       if (deferred.type === 'ref' && target) {
         cast = deferred.cast

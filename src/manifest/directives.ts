@@ -54,7 +54,7 @@ const readers: Record<string, (text: string, object: KubeObject) => Partial<Dire
   }
 }
 
-export const directiveNames = Object.keys(readers)
+const directiveNames = Object.keys(readers)
 
 /** Ours, in a manifest that was exported from a cluster. */
 const generated: string[] = Object.values(Annotation)

@@ -3,7 +3,7 @@ import { limits } from '../model/limits.ts'
 import { isFields, type Fields, type KubeObject } from '../model/object.ts'
 import { collect, problemAt, Refusal, refuseIfAny, type Origin, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
-import { readYaml, splitDocuments, type Reading, type YamlDocument } from './yaml.ts'
+import { readDocuments, splitDocuments, type Reading, type YamlDocument } from './yaml.ts'
 
 /** Text to read manifests from. */
 export interface SourceText {
@@ -57,7 +57,6 @@ function toManifests(value: unknown, origin: Origin, inherited: Fields = {}): Ma
   const kind = textAt(object, 'kind')
   if (kind?.endsWith('List') && 'items' in object && (Array.isArray(object.items) || object.items === null)) {
     const items = listAt(object, 'items')
-    if (items.length > limits.objects) throw tooManyObjects()
     const itemType = kind === 'List' ? {} : { apiVersion: object.apiVersion, kind: kind.slice(0, -'List'.length) }
     return items.flatMap((item, index) => toManifests(item, itemOrigin(origin, ['items', index]), itemType))
   }
@@ -101,7 +100,13 @@ function isPlainlyNoManifest(documents: YamlDocument[]): boolean {
 
 /** Undefined for a file that was found in a folder and is something else, such as a values file. */
 export function readManifests(source: SourceText, reading: Reading): Manifest[] | undefined {
-  const documents = readYaml(source.text, source.file, reading)
+  const documents: YamlDocument[] = []
+  if (reading.objects > limits.objects) throw tooManyObjects()
+  for (const document of readDocuments(source.text, source.file, reading)) {
+    documents.push(document)
+    reading.objects += listAt(document.value, 'items').length || 1
+    if (reading.objects > limits.objects) throw tooManyObjects()
+  }
   if (source.kind === 'found' && documents.length > 0 && isPlainlyNoManifest(documents)) return undefined
   const problems: Problem[] = []
   const manifests = documents.flatMap(

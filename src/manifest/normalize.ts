@@ -8,7 +8,7 @@ import { Annotation } from '../model/tags.ts'
 import { isDeferred } from './deferred.ts'
 
 /** In a manifest made by `kubectl get -o yaml`. An apply would fail on some of them, and pin the others. */
-export const serverMetadata = [
+const serverMetadata = [
   'creationTimestamp',
   'deletionGracePeriodSeconds',
   'deletionTimestamp',
@@ -19,7 +19,7 @@ export const serverMetadata = [
   'uid'
 ]
 
-export const controllerAnnotations: string[] = [
+const controllerAnnotations: string[] = [
   Annotation.lastApplied,
   Annotation.deploymentRevision,
   Annotation.templateGeneration

@@ -5,7 +5,9 @@ import { readManifests } from './documents.ts'
 import { newReading, writeYaml } from './yaml.ts'
 
 function readStored(text: string, revision: Revision): Manifest[] {
-  return readManifests({ file: `revision ${revision.number}`, text, kind: 'stored' }, newReading()) ?? []
+  // What has been stored must open, and a failed revision holds the objects of two.
+  const uncounted = { ...newReading(), objects: -Infinity }
+  return readManifests({ file: `revision ${revision.number}`, text, kind: 'stored' }, uncounted) ?? []
 }
 
 export function storedManifests(revision: Revision): Manifest[] {

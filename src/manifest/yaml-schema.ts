@@ -6,7 +6,8 @@ import { fromBase64 } from '../model/json.ts'
 const numberStarts = [...'+-.0123456789']
 
 function readInteger(source: string): number | bigint | typeof NOT_RESOLVED {
-  const [, sign, digits] = /^([+-]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i.exec(source.replaceAll('_', '')) ?? []
+  const plain = source.replaceAll('_', '').replace(/^0b([+-])/, '$10b')
+  const [, sign, digits] = /^([+-]?)(0x[\da-f]+|0o?[0-7]+|0b[01]+|0|[1-9]\d*)$/i.exec(plain) ?? []
   if (digits === undefined) return NOT_RESOLVED
   const value = BigInt(digits.replace(/^0(?=\d)/, '0o')) * (sign === '-' ? -1n : 1n)
   if (value >= 2n ** 64n || value < -(2n ** 63n)) return NOT_RESOLVED

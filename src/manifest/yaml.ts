@@ -15,9 +15,10 @@ export interface YamlDocument {
 export interface Reading {
   warnings: Problem[]
   aliasedValues: number
+  objects: number
 }
 
-export const newReading = (): Reading => ({ warnings: [], aliasedValues: 0 })
+export const newReading = (): Reading => ({ warnings: [], aliasedValues: 0, objects: 0 })
 
 const templateAdvice = 'Deploy a Helm chart with the chart input; in a manifest, write ${vars.NAME}.'
 
@@ -40,7 +41,7 @@ const hasContent = (source: string): boolean => /^[ \t]*[^\s#%]/m.test(source)
 
 function exceedsValueLimit(source: string): boolean {
   if (source.length <= limits.values) return false
-  const separators = /[\n,]/g
+  const separators = /[\n,{[]|: /g
   for (let seen = 0; separators.test(source); seen++) if (seen >= limits.values) return true
   return false
 }
@@ -149,17 +150,19 @@ function readDocument(text: string, file: string, line: number, reading: Reading
   }
 }
 
-/** Reads YAML or JSON as kubectl does. Documents without content are left out. */
-export function readYaml(text: string, file: string, reading: Reading = newReading()): YamlDocument[] {
+/** Reads YAML or JSON as kubectl does, a document at a time. Those without content are left out. */
+export function* readDocuments(text: string, file: string, reading: Reading): Generator<YamlDocument> {
   const problems: Problem[] = []
-  const documents: YamlDocument[] = []
   // Joining files with `cat` leaves their byte order marks at the start of lines.
   for (const { source, line } of splitDocuments(text.replace(/\r\n?/g, '\n').replace(/^\ufeff/gm, ''))) {
-    documents.push(...(collect(problems, () => readDocument(source, file, line, reading)) ?? []))
+    yield* collect(problems, () => readDocument(source, file, line, reading)) ?? []
     if (reading.aliasedValues > limits.aliasedValues) break
   }
   refuseIfAny(problems)
-  return documents
+}
+
+export function readYaml(text: string, file: string, reading: Reading = newReading()): YamlDocument[] {
+  return [...readDocuments(text, file, reading)]
 }
 
 export function writeYaml(value: unknown): string {

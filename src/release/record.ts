@@ -10,7 +10,7 @@ import { prefix } from '../model/tags.ts'
 
 // Helm's record format, with our own data inside. docs/storage.md describes both.
 
-export const formatVersion = 1
+const formatVersion = 1
 
 const dataAnnotation = `${prefix}data`
 

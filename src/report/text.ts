@@ -9,7 +9,7 @@ export type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold'
 
 export type Paint = (colour: Colour, text: string) => string
 
-export const noPaint: Paint = (_colour, text) => text
+const noPaint: Paint = (_colour, text) => text
 
 const marks: Record<Mood, [string, Colour]> = {
   good: ['✓', 'green'],

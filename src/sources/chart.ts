@@ -92,7 +92,8 @@ export async function renderChart(name: string, context: ChartContext): Promise<
   const render = async (given: ChartValues): Promise<Manifest[]> => {
     const text = await helm.render(folder, given, target)
     budget.spend(text.length, name)
-    return readManifests({ file: name, text, kind: 'chart' }, reading) ?? []
+    // A copy, because a chart that is rendered twice must not count twice.
+    return readManifests({ file: name, text, kind: 'chart' }, { ...reading }) ?? []
   }
   const rendered = await render(values)
 

@@ -7,7 +7,7 @@ import { runProgram } from '../system/program.ts'
 import { shownPath } from './files.ts'
 
 /** kustomize prints whole objects and the offending values, which may be Secrets. */
-export function withoutDumps(stderr: string): string {
+function withoutDumps(stderr: string): string {
   const lines = stderr.split('\n').filter((line) => !line.startsWith('#') && line.trim() !== '')
   return shorten((lines[0] ?? '').replace(/(\{"|map\[|`|\[\d+ \d+ ).*/s, '…'), 1000)
 }

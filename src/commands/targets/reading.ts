@@ -1,6 +1,6 @@
 import { isBundle, readBundleSpec, type Folder } from '../../manifest/bundles/bundle.ts'
 import { expandBundles } from '../../manifest/bundles/expand.ts'
-import { checkDocumentCount, checkObjectCount, isOwnText, readManifests } from '../../manifest/documents.ts'
+import { checkDocumentCount, isOwnText, readManifests } from '../../manifest/documents.ts'
 import { addPullSecrets, replaceImages } from '../../manifest/images.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
@@ -62,7 +62,6 @@ export async function readManifestsInput(session: Session): Promise<Read> {
     if (!isOwnText(source)) return found ?? []
     return (found ?? []).flatMap((manifest) => collect(problems, () => substituteInManifest(manifest, variables)) ?? [])
   })
-  checkObjectCount(manifests)
   return { manifests, problems, variables, reading, budget }
 }
 
