@@ -1,7 +1,8 @@
 // Runs every verdict scenario with kube-release, Helm and kubectl. docs/benchmarks.md has the method.
 import pLimit from 'p-limit'
 import { sandbox, toolEnv } from '../__tests__/support/cluster.ts'
-import { start } from '../__tests__/support/processes.ts'
+import { configMap } from '../__tests__/support/objects.ts'
+import { sleep, start } from '../__tests__/support/processes.ts'
 import { scenarios } from '../__tests__/support/scenarios.ts'
 import { printTable } from './table.mjs'
 
@@ -54,6 +55,22 @@ async function play(tool, scenario) {
     seconds: last.seconds
   }
 }
+
+/** From before kubectl starts the deciding write until the action has ended, so an upper bound. */
+async function secondsToVerdict(state) {
+  const box = await sandbox()
+  const gate = configMap('gate', {}, { 'ready-when': 'data.state=ready', 'failed-when': 'data.state=failed' })
+  const running = box.start(gate)
+  await running.says('waiting')
+  await sleep(1000)
+  const began = performance.now()
+  await box.kubectl('patch', 'configmap', 'gate', '-p', JSON.stringify({ data: { state } }))
+  await running.ended
+  return (performance.now() - began) / 1000
+}
+
+const delays = await pLimit(1).map(Array(5).fill(['ready', 'failed']).flat(), secondsToVerdict)
+console.log(`From the deciding event to the end of the step: at most ${Math.max(...delays).toFixed(2)} s in 10 runs\n`)
 
 const score = (results, test) => `${results.filter(test).length}/${results.length}`
 const limit = pLimit(8)

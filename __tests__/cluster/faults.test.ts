@@ -69,18 +69,29 @@ test.concurrent.each([
   )
 })
 
+const watchesOf = ({ requests }) =>
+  new Set(requests.filter(({ isWatch }) => isWatch).map(({ url }) => url.replace(/resourceVersion=\d+/, '')))
+
 test.concurrent('requests share connections, and watches do not grow with the objects', async () => {
   const [box, proxy] = [await sandbox(), await faultProxy()]
   const many = Array.from({ length: 600 }, (_item, index) => configMap(`c${index}`))
   const app = [...many, ...['a', 'b', 'c'].map((name) => deployment(name, { spec: { replicas: 2 } }))]
   await box.deploy(app, { kubeconfig: proxy.kubeconfig() })
   expect(proxy.connections).toBeLessThan(50)
-  expect(
-    new Set(proxy.requests.filter(({ isWatch }) => isWatch).map(({ url }) => url.replace(/resourceVersion=\d+/, '')))
-      .size
-  ).toBeLessThanOrEqual(4)
+  expect(watchesOf(proxy).size).toBeLessThanOrEqual(4)
   proxy.requests.length = 0
   await box.expect('unchanged', app, { kubeconfig: proxy.kubeconfig() })
   expect(proxy.requests.length).toBeLessThan(30)
   await box.uninstall()
+})
+
+test.concurrent('waiting on 500 pods takes four watches, and their one cause is one entry', async () => {
+  const [box, proxy] = [await sandbox(), await faultProxy()]
+  const held = deployment('web', { spec: { replicas: 500 }, pod: { schedulingGates: [{ name: 'example.com/hold' }] } })
+  const running = box.start(held, { kubeconfig: proxy.kubeconfig(), timeout: '3m' })
+  await running.says('(500 of 500 new pods)')
+  running.child.kill('SIGINT')
+  await running.ended
+  expect(watchesOf(proxy).size).toBe(4)
+  expect(proxy.requests.filter(({ url }) => url.includes('/pods/'))).toEqual([])
 })

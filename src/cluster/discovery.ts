@@ -47,9 +47,9 @@ export class Discovery {
       (await this.#typesOf(apiVersion)).map((type) => type.kind)
     )
     const advice = isCustomResource(id)
-      ? 'Install its CustomResourceDefinition first, or add that to the manifests.'
-      : 'Kubernetes may have removed it.'
-    return `This cluster has no kind ${kind} in ${apiVersion}.${guess} ${advice}`
+      ? `${guess} Install its CustomResourceDefinition first, or add that to the manifests.`
+      : guess || ' Kubernetes may have removed it.'
+    return `This cluster has no kind ${kind} in ${apiVersion}.${advice}`
   }
 
   /** What a chart sees as `.Capabilities`. */

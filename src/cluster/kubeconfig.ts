@@ -148,6 +148,8 @@ export function loadAccess(choice: KubeconfigChoice, env: Environment): Access {
       'No cluster is configured. Set the kubeconfig input or KUBECONFIG; a secret that this run cannot read arrives empty.'
     )
   }
+  if (files.every(({ content }) => listAt(content, 'contexts').length === 0))
+    throw new Refusal('The kubeconfig is empty, or has no contexts. Check the step or the secret that provides it.')
   const name = choice.context ?? files.map(({ content }) => textAt(content, 'current-context')).find(Boolean)
   if (!name) throw new Refusal('The kubeconfig has no current-context. Set the context input.')
   const context = lookUp(files, 'context', name)

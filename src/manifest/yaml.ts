@@ -20,6 +20,9 @@ export interface Reading {
 
 export const newReading = (): Reading => ({ warnings: [], aliasedValues: 0, objects: 0 })
 
+/** In the indentation, or behind a key or a dash. */
+const oddSpace = /^[ -]*([\w./-]+:)?[\u00a0\u2000-\u200b\ufeff]/m
+
 const templateAdvice = 'Deploy a Helm chart with the chart input; in a manifest, write ${vars.NAME}.'
 
 /** Splits as kubectl does, so that one broken document does not hide the errors of the next. */
@@ -74,8 +77,7 @@ function explain(error: YAMLException, source: string): string {
   if (/^(<{7}|={7}|>{7})/m.test(source)) return 'This document holds a merge conflict. Resolve it.'
   if (/null byte|non-printable/.test(error.reason))
     return 'This line holds a control character. Save the file as UTF-8 text.'
-  if (/^ *[\u00a0\u2000-\u200b\ufeff]/.test(line))
-    return 'This line is indented with a no-break space. Use plain spaces.'
+  if (/^\s*```/m.test(line)) return 'This line is a Markdown fence. Remove it.'
   if (/alias/.test(error.reason)) return 'This line refers to an unknown anchor. Quote a value that starts with *.'
   if (/\btag\b/.test(error.reason)) return 'This line has an unknown tag. Quote a value that starts with !.'
   if (error.reason.includes('deficient')) return 'A quote or bracket is still open at this line. Close it.'
@@ -133,6 +135,12 @@ function readDocument(text: string, file: string, line: number, reading: Reading
   if (exceedsValueLimit(text)) {
     throw new Refusal([problemAt({ file, line }, `This document has more than ${limits.values} values. Split it.`)])
   }
+  // YAML would take the comment for a part of the next key.
+  const comment = /^\s*[{/]/.test(text) ? text.search(/^[ \t]*\/[/*]/m) : -1
+  if (comment !== -1) {
+    const place = { file, line: line + newlinesBefore(text, comment) }
+    throw new Refusal([problemAt(place, 'JSON has no comments. Remove them, or write YAML.')])
+  }
   try {
     const { source, events } = parseLeniently(text)
     let findLine: ((path: FieldPath) => number) | undefined
@@ -146,7 +154,13 @@ function readDocument(text: string, file: string, line: number, reading: Reading
       .map((node) => ({ value: toPlain(node, origin, reading), origin, source }))
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error
-    throw new Refusal([problemAt({ file, line: line + (error.mark?.line ?? 0) }, explain(error, text))])
+    const odd = text.search(oddSpace)
+    const isOdd = odd !== -1 && odd <= (error.mark?.position ?? 0)
+    // The parser takes such a space for text, and stumbles only further on.
+    const [offset, message] = isOdd
+      ? [newlinesBefore(text, odd), 'This line holds a no-break space. Use plain spaces.']
+      : [error.mark?.line ?? 0, explain(error, text)]
+    throw new Refusal([problemAt({ file, line: line + offset }, message)])
   }
 }
 

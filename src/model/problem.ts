@@ -72,6 +72,8 @@ export function nearest(typed: string, known: string[]): string | undefined {
 
 /** A sentence to append, or nothing where no name comes close. */
 export function didYouMean(typed: string, known: string[]): string {
-  const name = nearest(typed, known)
-  return name !== undefined && distance(typed, name) <= Math.max(2, typed.length / 2) ? ` Did you mean ${name}?` : ''
+  const plain = (text: string): string => text.normalize('NFKC').toLowerCase()
+  const match = nearest(plain(typed), known.map(plain))
+  if (match === undefined || distance(plain(typed), match) > Math.max(2, typed.length / 2)) return ''
+  return ` Did you mean ${known.find((name) => plain(name) === match)}?`
 }

@@ -19,8 +19,7 @@ export function stepResult(step: Step, state: State): ResourceResult {
   const details = [
     step.isAdopted && 'adopted',
     step.action === 'patch' && 'patched',
-    step.restartedBy.length > 0 &&
-      `${isPlanned ? 'restarts' : 'restarted'} because ${step.restartedBy.join(' and ')} changed`,
+    step.restartedBy.length > 0 && `because ${step.restartedBy.join(' and ')} changed`,
     ...step.overwrites.map((edit) => `${isPlanned ? 'overwrites' : 'overwrote'} ${edit}`),
     isPlanned && step.unchecked && `unchecked: ${step.unchecked}`
   ]

@@ -77,7 +77,10 @@ export function problemsFor({ id, declaredName, origin }: Resource, error: unkno
     return [problemAt(origin, `${subject}: ${asSentence(shorten(messageOf(error), 1500))}${advice}`)]
   }
   return complaints.map(([field, text]) => {
-    const path = parsePath(field.replace(/\[([^\]=]*[^\d\]=][^\]=]*)\]/g, '["$1"]'))
+    // The server picks an item by all of its keys, and leaves a map's key unquoted.
+    const path = parsePath(
+      field.replace(/(\[\w+=[^\],]*),[^\]]*/g, '$1').replace(/\[([^\]=]*[^\d\]=][^\]=]*)\]/g, '["$1"]')
+    )
     return problemAt(origin, `${subject}: ${path ? formatPath(path) : field} ${text}`, path)
   })
 }

@@ -10,7 +10,7 @@ export function prose(text: string): string {
     .join(' ')
     .replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`)
     .replace(/[\\`*_[\]|~$]|^[-+=]|(?<=^\d+)[.)]/g, '\\$&')
-    .replace(/@|(?<!&)#|:(?=\/\/|[a-z_+-]+:)/g, '$&&#8203;')
+    .replace(/@|(?<!&)#|:(?=\/\/|[a-z_+-]+:)|www(?=\.)/g, '$&&#8203;')
 }
 
 export function code(text: string): string {
@@ -40,5 +40,5 @@ export function htmlCode(text: string): string {
 }
 
 export function table(header: string[], rows: string[][]): string {
-  return [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
+  return [header, header.map(() => ':--'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n')
 }

@@ -1,10 +1,9 @@
 import { displayName } from '../model/identity.ts'
-import type { Outcome } from '../model/outcome.ts'
+import type { Failure, Outcome } from '../model/outcome.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
 import { count, shorten } from '../model/wording.ts'
 import { code, fenced, folded, htmlCode, link, prose, table } from './markdown-text.ts'
 import { changeRows, factsOf, tally, verdictOf, type Effect, type Mood, type Row } from './overview.ts'
-import { failureLines } from './text.ts'
 
 export interface Page {
   /** In bytes. */
@@ -53,6 +52,20 @@ function problemList(problems: Problem[], mark: string): string[] {
   return lines.length > 0 ? [lines.join('\n')] : []
 }
 
+/** Causes are prose, so that a long one wraps instead of scrolling out of sight. */
+function failureBlocks({ headline, place, explanations, events, nextCommand }: Failure, withLogs: boolean): string[] {
+  const block = (lines: string[]): string => fenced(shorten(lines.join('\n'), most.block))
+  return [
+    `#### ${prose(headline)}${place ? ` · ${code(formatPlace(place))}` : ''}`,
+    ...explanations.flatMap(({ text, logs }) => [
+      prose(shorten(text, 1500)),
+      ...(logs && withLogs ? [block(logs)] : [])
+    ]),
+    ...(events.length > 0 ? [folded(count(events.length, 'warning event'), block(events))] : []),
+    `Look further: ${code(nextCommand)}`
+  ]
+}
+
 function changeTable(rows: Row[], outcome: Outcome): string[] {
   const cells = rows.slice(0, most.rows).map(({ effect, word, resource }) => {
     const state = ['failed', 'pending', 'terminating'].includes(resource.state) ? [`**${resource.state}**`] : []
@@ -69,11 +82,15 @@ function changeTable(rows: Row[], outcome: Outcome): string[] {
       ['Change', 'Object', 'Note'].slice(0, columns),
       part.map((row) => row.slice(0, columns))
     )
-  const [inSight, rest] = [cells.slice(0, most.rowsInSight), cells.slice(most.rowsInSight)]
+  const isPlainTeardown = outcome.status === 'uninstalled' && columns === 2
+  const [inSight, rest] = isPlainTeardown
+    ? [[], cells]
+    : [cells.slice(0, most.rowsInSight), cells.slice(most.rowsInSight)]
+  const summary = count(rows.length - inSight.length, isPlainTeardown ? 'object' : 'more change')
   const unlisted = rows.length > most.rows ? `\n\nThe run's log lists the other ${rows.length - most.rows}.` : ''
   return [
     ...(inSight.length > 0 ? [tableOf(inSight)] : []),
-    ...(rest.length > 0 ? [folded(count(rows.length - inSight.length, 'more change'), tableOf(rest) + unlisted)] : [])
+    ...(rest.length > 0 ? [folded(summary, tableOf(rest) + unlisted)] : [])
   ]
 }
 
@@ -97,7 +114,7 @@ function blocksOf(outcome: Outcome, { withLogs }: Page): string[] {
   return [
     ...(url && outcome.succeeded ? [`🔗 ${link(prose(url), url)}`] : []),
     ...problemList(outcome.problems, ''),
-    ...outcome.failures.map((failure) => fenced(shorten(failureLines(failure, withLogs).join('\n'), most.block))),
+    ...outcome.failures.flatMap((failure) => failureBlocks(failure, withLogs)),
     ...outcome.remarks.map((remark) => prose(shorten(remark, 1500))),
     ...problemList(outcome.warnings, '⚠️ '),
     ...historyTable(outcome),

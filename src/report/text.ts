@@ -25,13 +25,12 @@ export function problemText({ message, place }: Problem): string {
   return place ? `${formatPlace(place)}: ${message}` : message
 }
 
-export function failureLines(failure: Failure, withLogs: boolean, paint: Paint = noPaint): string[] {
-  const { headline, place, explanations, events, nextCommand } = failure
+function failureLines({ headline, place, explanations, events, nextCommand }: Failure, paint: Paint): string[] {
   return [
     paint('red', `✗ ${headline}`) + (place ? ` (${formatPlace(place)})` : ''),
     ...explanations.flatMap(({ text, logs }) => [
       ...indent(text, 2),
-      ...(logs && withLogs ? ['  Last log lines:', ...logs.flatMap((line) => indent(line, 4))] : [])
+      ...(logs ? ['  Last log lines:', ...logs.flatMap((line) => indent(line, 4))] : [])
     ]),
     ...(events.length > 0 ? ['  Warning events:', ...events.flatMap((event) => indent(event, 4))] : []),
     `  Look further: ${nextCommand}`
@@ -85,7 +84,7 @@ export function reportLines(outcome: Outcome, paint: Paint = noPaint): string[] 
         index === 0 ? `${paint('red', '✗')} ${line}` : `  ${line}`
       )
     ),
-    ...outcome.failures.flatMap((failure) => failureLines(failure, true, paint)),
+    ...outcome.failures.flatMap((failure) => failureLines(failure, paint)),
     ...outcome.remarks,
     `${paint(colour, `${mark} ${words}`)}: ${[subject, ...factsOf(outcome)].filter(Boolean).join(', ')}${totals && ` (${totals})`}`,
     ...(url && outcome.succeeded ? [`  ${url}`] : []),

@@ -54,7 +54,7 @@ function eventsOf(sentry: Sentry, explanations: Explanation[]): string[] {
   return [...latest.values()]
     .filter(({ message }) => !said.includes(message.slice(-40).replace(/\.$/, '')) && !/^Error: \w+$/.test(message))
     .slice(-most.events)
-    .map(({ reason, message }) => `${reason}: ${message}`)
+    .map(({ reason, message }) => `${reason}: ${message.replace(/ in pod \S+\([\da-f-]{36}\)$/, '')}`)
 }
 
 function headlineFor(sentry: Sentry, session: Session, isTimeout: boolean): string {

@@ -25,12 +25,14 @@ export interface Post {
   mayRepair: boolean
 }
 
+const unread = pending('its pods or events have not been read yet')
+
 /** Keeps one object under watch, and says when it is ready or cannot be. */
 export class Sentry {
   readonly subject: string
   readonly logs?: JobLogs
   object: KubeObject
-  verdict: Verdict = pending('not seen yet')
+  verdict: Verdict = unread
   judgement: Judgement = { state: 'pending', isSettling: false }
   readonly #post: Post
   readonly #address: Address
@@ -79,7 +81,7 @@ export class Sentry {
       const state = this.look()
       if (state === 'ready' || state === 'failed' || (state === 'hopeless' && session.settings.failFast))
         return state === 'ready'
-      if (this.progress !== this.#told)
+      if (this.verdict !== unread && this.progress !== this.#told)
         session.tell({ type: 'waiting', subject: this.subject, text: (this.#told = this.progress) })
       return undefined
     }, signal)
@@ -103,7 +105,7 @@ export class Sentry {
     if ((isGone && !hasEnded) || (denial && this.verdict.state === 'pending')) {
       const text = denial ?? 'Someone deleted it, or removed its tags, during the deploy'
       this.verdict = failed('lost from sight', [{ key: 'gone', text, patienceMs: Patience.none }])
-    } else if (!scene.isComplete && !hasEnded) this.verdict = pending(this.verdict.summary)
+    } else if (!scene.isComplete && !hasEnded) this.verdict = unread
     this.judgement = this.#judge.consider(this.verdict, performance.now())
 
     if (this.logs && (this.#isWatched || isFresh)) this.logs.follow(this.pods)
