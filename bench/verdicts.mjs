@@ -73,23 +73,31 @@ const delays = await pLimit(1).map(Array(5).fill(['ready', 'failed']).flat(), se
 console.log(`From the deciding event to the end of the step: at most ${Math.max(...delays).toFixed(2)} s in 10 runs\n`)
 
 const score = (results, test) => `${results.filter(test).length}/${results.length}`
-const limit = pLimit(8)
-const rows = await Promise.all(
-  Object.entries(tools).map(async ([name, tool]) => {
-    const results = await limit.map(scenarios, (scenario) => play(tool, scenario))
-    const hopeless = results.filter(({ early }) => early)
-    return [
-      name,
-      score(results, ({ isRight }) => isRight),
-      score(
-        results.filter(({ says }) => says),
-        ({ namesCause }) => namesCause
-      ),
-      score(hopeless, ({ isEarly }) => isEarly),
-      `${Math.round(Math.max(...hopeless.map(({ seconds }) => seconds)))} s`
-    ]
+
+async function rowOf([name, tool]) {
+  const results = await pLimit(8).map(scenarios, async (scenario) => {
+    const result = await play(tool, scenario)
+    console.error(
+      `${name}: ${scenario.name} ${result.isRight ? 'right' : 'WRONG'} after ${result.seconds.toFixed(0)} s`
+    )
+    return result
   })
-)
+  const explainable = results.filter(({ says }) => says)
+  const hopeless = results.filter(({ early }) => early)
+  return [
+    name,
+    score(results, ({ isRight }) => isRight),
+    score(explainable, ({ namesCause }) => namesCause),
+    score(hopeless, ({ isEarly }) => isEarly),
+    `${Math.round(Math.max(...hopeless.map(({ seconds }) => seconds)))} s`
+  ]
+}
+
+const [only = ''] = process.argv.slice(2)
+const chosen = Object.entries(tools).filter(([name]) => name.toLowerCase().startsWith(only.toLowerCase()))
+if (chosen.length === 0)
+  throw new Error(`No tool is called ${only}. Name helm, kubectl or kube-release, or none for all.`)
+const rows = await pLimit(1).map(chosen, rowOf)
 printTable(
   ['', 'right verdict', "failure's cause in the output", 'hopeless rollout stopped early', 'slowest hopeless rollout'],
   rows
