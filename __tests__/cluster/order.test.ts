@@ -10,8 +10,10 @@ const hook = (events, more = {}) => ({ notes: { 'helm.sh/hook': events, ...more 
 
 test.concurrent('a failed migration leaves the Deployment untouched, and the report says so', async () => {
   const box = await sandbox()
-  await box.deploy(idle('web'))
-  const run = await box.fail([idle('web', { run: 'new' }), job('migrate', 'exit 1', { notes: { phase: 'before' } })])
+  await box.deploy([idle('web'), idle('same')])
+  const migrate = job('migrate', 'exit 1', { notes: { phase: 'before' } })
+  const run = await box.fail([idle('web', { run: 'new' }), idle('same'), migrate])
+  expect(run.log).toContain('(1 run, 1 unchanged, 1 not touched)')
   expect(run.log).toContain('Not touched, because Job/migrate failed: Deployment/web.')
   expect(run.resources[0]).toMatchObject({ name: 'web', change: 'unchanged', state: 'skipped' })
   expect((await box.get('deployment', 'web')).metadata.generation).toBe(1)

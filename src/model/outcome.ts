@@ -26,6 +26,8 @@ export interface ResourceResult extends ObjectId {
   /** A Job that runs, or would. */
   runs?: boolean
   restarts?: boolean
+  /** It was due to change, and the deploy stopped first. */
+  isHeldBack?: boolean
   details: string[]
   diff?: string
 }

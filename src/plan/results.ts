@@ -15,7 +15,8 @@ function restarts({ resource, live, result, action }: Step): boolean {
 export function stepResult(step: Step, state: State): ResourceResult {
   const { resource, change, live, result, body } = step
   const isPlanned = state === 'planned' || state === 'unchecked'
-  if (state === 'skipped') return { ...resource.id, change: 'unchanged', state, details: [] }
+  if (state === 'skipped')
+    return { ...resource.id, change: 'unchanged', state, isHeldBack: change !== 'unchanged', details: [] }
   const details = [
     step.isAdopted && 'adopted',
     step.action === 'patch' && 'patched',

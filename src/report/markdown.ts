@@ -109,7 +109,7 @@ function blocksOf(outcome: Outcome, { withLogs }: Page): string[] {
   const rows = changeRows(outcome)
   const totals = command === 'status' ? '' : tally(outcome)
   const unchanged = resources
-    .filter(({ change, state }) => change === 'unchanged' && state !== 'skipped')
+    .filter(({ change, isHeldBack }) => change === 'unchanged' && !isHeldBack)
     .map((one) => displayName(one, release))
   return [
     ...(url && outcome.succeeded ? [`🔗 ${link(prose(url), url)}`] : []),

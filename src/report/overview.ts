@@ -71,12 +71,12 @@ export function tally(outcome: Outcome): string {
   const parts = [...Map.groupBy(changeRows(outcome), ({ word }) => word)].map(
     ([word, rows]) => `${rows.length} ${outcome.dryRun ? 'to ' : ''}${word}`
   )
-  const { skipped = [], same = [] } = Object.groupBy(
+  const { heldBack = [], same = [] } = Object.groupBy(
     outcome.resources.filter(({ change }) => change === 'unchanged'),
-    ({ state }) => (state === 'skipped' ? 'skipped' : 'same')
+    ({ isHeldBack }) => (isHeldBack ? 'heldBack' : 'same')
   )
   if (same.length > 0) parts.push(`${same.length} unchanged`)
-  if (skipped.length > 0) parts.push(`${skipped.length} not touched`)
+  if (heldBack.length > 0) parts.push(`${heldBack.length} not touched`)
   return parts.join(', ')
 }
 
