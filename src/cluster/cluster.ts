@@ -41,7 +41,8 @@ export function pathOf({ type, namespace, name }: Collection & { name?: string }
   return `${versionPath(type.apiVersion)}${scope}/${type.plural}${name === undefined ? '' : `/${encodeURIComponent(name)}`}`
 }
 
-const metadataOnly = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1,application/json'
+const metadataOnly = (kind: 'PartialObjectMetadata' | 'PartialObjectMetadataList'): string =>
+  `application/json;as=${kind};g=meta.k8s.io;v=v1,application/json`
 
 /** The API's verbs, on raw JSON: typed clients silently drop the fields that they do not know. */
 export class Cluster {
@@ -79,7 +80,8 @@ export class Cluster {
 
   /** A collection without its contents; undefined where it has more than `most` objects. */
   async metadata(collection: Collection, selector: Selector, most?: number): Promise<Metadata[] | undefined> {
-    const page = (await this.read(pathOf(collection), { ...selector, limit: most?.toString() }, metadataOnly)) as Page
+    const accept = metadataOnly('PartialObjectMetadataList')
+    const page = (await this.read(pathOf(collection), { ...selector, limit: most?.toString() }, accept)) as Page
     return page.metadata.continue ? undefined : (page.items ?? []).map(({ metadata }) => metadata)
   }
 
@@ -100,7 +102,7 @@ export class Cluster {
         contentType: 'application/apply-patch+yaml',
         body,
         query,
-        accept: options.isAnswerUnused ? metadataOnly.replace('List', '') : undefined
+        accept: options.isAnswerUnused ? metadataOnly('PartialObjectMetadata') : undefined
       },
       options.dryRun
     )

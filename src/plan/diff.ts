@@ -6,15 +6,14 @@ import { textAt, valueAt } from '../model/field-path.ts'
 import { hashOf, isSameJson, toBase64 } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isFields, omit, type Fields, type KubeObject } from '../model/object.ts'
+import { remembered } from '../model/remembered.ts'
 import { Annotation, Label } from '../model/tags.ts'
 
 const fingerprints = new WeakMap<KubeObject, string>()
 
 /** Changes exactly when someone changes the object, and not with its status. */
 export function fingerprintOf(live: KubeObject): string {
-  const fingerprint = fingerprints.get(live) ?? hashOf([live.metadata.uid, withoutServerFields(live)])
-  fingerprints.set(live, fingerprint)
-  return fingerprint
+  return remembered(fingerprints, live, () => hashOf([live.metadata.uid, withoutServerFields(live)]))
 }
 
 export function isSameObject(a: KubeObject, b: KubeObject): boolean {

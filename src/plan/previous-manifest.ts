@@ -3,11 +3,16 @@ import { storedManifests } from '../manifest/stored.ts'
 import { groupKind } from '../model/identity.ts'
 import { fromJson } from '../model/json.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
+import { remembered } from '../model/remembered.ts'
 import type { History, Revision } from '../model/revision.ts'
 import { Annotation } from '../model/tags.ts'
 import { lastGood } from './history.ts'
 
 const parsed = new WeakMap<Revision, KubeObject[]>()
+
+function objectsOf(revision: Revision): KubeObject[] {
+  return remembered(parsed, revision, () => storedManifests(revision).map(({ object }) => foldStringData(object)))
+}
 
 function lastApplied(live: KubeObject): KubeObject | undefined {
   try {
@@ -21,12 +26,7 @@ function lastApplied(live: KubeObject): KubeObject | undefined {
 /** What kubectl or Helm applied to an object before we took it over. */
 export function previousManifest(live: KubeObject, history: History): KubeObject | undefined {
   const revision = lastGood(history)
-  if (revision && !parsed.has(revision))
-    parsed.set(
-      revision,
-      storedManifests(revision).map(({ object }) => foldStringData(object))
-    )
   const isSame = (object: KubeObject): boolean =>
     object.metadata.name === live.metadata.name && groupKind(object) === groupKind(live)
-  return lastApplied(live) ?? (revision && parsed.get(revision)?.find(isSame))
+  return lastApplied(live) ?? (revision && objectsOf(revision).find(isSame))
 }

@@ -12,11 +12,13 @@ function restarts({ resource, live, result, action }: Step): boolean {
   return !isSameJson(valueAt(live, 'spec', 'template'), valueAt(result, 'spec', 'template'))
 }
 
+export const isHeldBack = ({ change }: Step, state: State): boolean => state === 'skipped' && change !== 'unchanged'
+
 export function stepResult(step: Step, state: State): ResourceResult {
   const { resource, change, live, result, body } = step
   const isPlanned = state === 'planned' || state === 'unchecked'
   if (state === 'skipped')
-    return { ...resource.id, change: 'unchanged', state, isHeldBack: change !== 'unchanged', details: [] }
+    return { ...resource.id, change: 'unchanged', state, isHeldBack: isHeldBack(step, state), details: [] }
   const details = [
     step.isAdopted && 'adopted',
     step.action === 'patch' && 'patched',

@@ -4,7 +4,7 @@ import type { Collection } from '../cluster/cluster.ts'
 import { Discovery } from '../cluster/discovery.ts'
 import { knownTypes } from '../cluster/known-types.ts'
 import { textAt } from '../model/field-path.ts'
-import { groupKind, keyOf, type ApiType, type ObjectId } from '../model/identity.ts'
+import { groupKind, keyOf, type ApiType, type KindId, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { Entry } from '../model/revision.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -24,7 +24,7 @@ const listFrom = 3
 /** In a larger collection, asking for each new name is cheaper than listing them all. */
 const mostNames = 2000
 
-const collectionKey = ({ type, namespace }: Collection): string => `${groupKind(type)}/${namespace}`
+const collectionKey = (kind: KindId, namespace: Collection['namespace']): string => `${groupKind(kind)}/${namespace}`
 
 /** The cluster as it was when first asked: each object is read once, in as few requests as will do. */
 export class LiveState {
@@ -44,16 +44,16 @@ export class LiveState {
   /** Says what is about to be read, so that it can come from lists. */
   expect(ids: ObjectId[], as: keyof Expected = 'tagged'): void {
     for (const id of ids)
-      remembered(this.#expected, `${groupKind(id)}/${id.namespace}`, () => ({ tagged: 0, new: 0 }))[as]++
+      remembered(this.#expected, collectionKey(id, id.namespace), () => ({ tagged: 0, new: 0 }))[as]++
   }
 
   /** Asks for what the history lists, so that the answers arrive while the desired objects are worked out. */
   async prefetch(known: Entry[]): Promise<void> {
     this.expect(known)
     const ignore = (): undefined => undefined
-    for (const entry of new Map(
-      known.filter(({ mode }) => mode === 'owned').map((one) => [`${groupKind(one)}/${one.namespace}`, one])
-    ).values()) {
+    const owned = known.filter(({ mode }) => mode === 'owned')
+    const oneOfEach = new Map(owned.map((entry) => [collectionKey(entry, entry.namespace), entry]))
+    for (const entry of oneOfEach.values()) {
       // A failure shows when the answer is used.
       this.discovery
         .exact(entry)
@@ -78,7 +78,7 @@ export class LiveState {
   all(collection: Collection): Promise<KubeObject[] | undefined> {
     const list = (): Promise<KubeObject[] | undefined> =>
       this.#session.cluster.list(collection).then(({ items }) => items, ignoring(403, 404))
-    return remembered(this.#lists, collectionKey(collection), list)
+    return remembered(this.#lists, collectionKey(collection.type, collection.namespace), list)
   }
 
   /** `unknown` is what a Role inside the namespace may have to live with. */
@@ -95,8 +95,8 @@ export class LiveState {
 
   async #read(collection: Collection, id: ObjectId): Promise<KubeObject | undefined> {
     const { cluster, release } = this.#session
-    const expected = this.#expected.get(`${groupKind(id)}/${id.namespace}`) ?? { tagged: 0, new: 0 }
-    const key = `${collection.type.apiVersion} ${collectionKey(collection)}`
+    const expected = this.#expected.get(collectionKey(id, id.namespace)) ?? { tagged: 0, new: 0 }
+    const key = `${collection.type.apiVersion} ${collectionKey(collection.type, collection.namespace)}`
     const unlisted = ignoring(403, 404, 405)
     const listTagged = (): Promise<Map<string, KubeObject> | undefined> =>
       cluster

@@ -11,7 +11,7 @@ import { reachableFrom } from '../plan/explicit-edges.ts'
 import { isBarrier } from '../plan/graph.ts'
 import { Names } from '../plan/names.ts'
 import type { Edge, Plan, Step } from '../plan/plan.ts'
-import { stepResult } from '../plan/results.ts'
+import { isHeldBack, stepResult } from '../plan/results.ts'
 import type { LiveState } from '../preflight/live-state.ts'
 import { problemsFor } from '../preflight/rejection.ts'
 import type { Lock } from '../release/lock.ts'
@@ -166,7 +166,7 @@ export class Rollout {
 
   #untouched(): string[] {
     const all = [...this.courses.values()]
-    const skipped = all.filter(({ state, step }) => state === 'skipped' && step.change !== 'unchanged')
+    const skipped = all.filter(({ state, step }) => isHeldBack(step, state))
     const failed = all.filter(({ state }) => state === 'failed')
     const blockerOf = ({ step }: Course): Course | undefined => {
       const reached = reachableFrom(this.#plan.graph, [step.resource.key])
