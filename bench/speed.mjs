@@ -1,5 +1,5 @@
 // Times whole processes, with cold caches, over a 50 ms round trip. docs/benchmarks.md has the method.
-// The peers take half an hour at 2,000 objects, so they run there only with --all. --small stops after 200 objects.
+// The peers are slow, so they run at 2,000 objects only with --all. --small stops after 200 objects.
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createServer } from 'node:net'
