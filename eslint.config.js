@@ -6,36 +6,41 @@ import typescript from 'typescript-eslint'
 /** What each folder under src/ may import, besides model/. docs/architecture.md explains the layers. */
 const mayImport = {
   model: [],
-  settings: [],
+  inputs: [],
   manifest: [],
   health: [],
   preview: [],
   report: [],
   plan: ['manifest', 'health'],
   system: [],
-  sources: ['system', 'manifest', 'settings'],
-  cluster: ['system', 'manifest'],
-  release: ['system', 'cluster', 'plan', 'settings'],
-  preflight: ['cluster', 'release', 'plan', 'manifest', 'health'],
-  rollout: ['system', 'cluster', 'release', 'preflight', 'plan', 'manifest', 'health'],
+  sources: ['system', 'manifest', 'inputs'],
+  kube: ['system', 'manifest'],
+  session: ['system', 'kube', 'inputs'],
+  checks: ['system', 'kube', 'session', 'manifest', 'health'],
+  store: ['manifest', 'system', 'kube', 'plan', 'inputs'],
+  preflight: ['kube', 'session', 'store', 'plan', 'manifest', 'health'],
+  execute: ['checks', 'system', 'kube', 'session', 'store', 'preflight', 'plan', 'manifest', 'health'],
   commands: [
     'system',
     'sources',
-    'cluster',
-    'release',
+    'kube',
+    'session',
+    'store',
     'preflight',
-    'rollout',
+    'execute',
+    'checks',
+    'health',
     'plan',
     'manifest',
     'preview',
     'report',
-    'settings'
+    'inputs'
   ],
-  github: ['system', 'commands', 'preview', 'report', 'settings'],
-  cli: ['system', 'commands', 'report', 'settings']
+  github: ['system', 'commands', 'preview', 'report', 'inputs'],
+  cli: ['system', 'commands', 'report', 'inputs']
 }
 
-const pure = ['model', 'settings', 'manifest', 'health', 'preview', 'report', 'plan']
+const pure = ['model', 'inputs', 'manifest', 'health', 'preview', 'report', 'plan']
 
 function layerRules(folder) {
   const forbidden = Object.keys(mayImport).filter((other) => ![folder, 'model', ...mayImport[folder]].includes(other))

@@ -1,7 +1,7 @@
 import { existsSync, globSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { loadAll } from 'js-yaml'
-import { readSettings } from '../../src/settings/read-settings.ts'
+import { readSettings } from '../../src/inputs/read-settings.ts'
 import { sandbox } from '../support/cluster.ts'
 import { root } from '../support/processes.ts'
 

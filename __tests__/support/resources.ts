@@ -1,5 +1,5 @@
 import { toResources } from '../../src/manifest/resources.ts'
-import { splitByOccasion } from '../../src/commands/targets/typed.ts'
+import { splitByOccasion } from '../../src/commands/desired/typed.ts'
 
 export const release = { name: 'shop', namespace: 'ns' }
 

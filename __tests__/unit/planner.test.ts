@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { keyOf, parseObjectName } from '../../src/model/identity.ts'
-import { withTags } from '../../src/model/tags.ts'
+import { withTags } from '../../src/model/ownership.ts'
 import { urlOf } from '../../src/plan/url.ts'
 import { decideDeletion } from '../../src/plan/deletion-rule.ts'
 import { isGood, knownInventory, lastGood, revisionsToTrim, rollbackTarget } from '../../src/plan/history.ts'

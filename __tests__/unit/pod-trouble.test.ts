@@ -1,4 +1,4 @@
-import { Judge } from '../../src/health/judge.ts'
+import { Judge } from '../../src/health/verdict-timer.ts'
 import { at, condition, crashed, pod, rolling, verdictOf, waiting } from '../support/health.ts'
 import { deployment } from '../support/objects.ts'
 

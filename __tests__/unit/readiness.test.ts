@@ -1,4 +1,4 @@
-import { Judge } from '../../src/health/judge.ts'
+import { Judge } from '../../src/health/verdict-timer.ts'
 import { at, complete, condition, crashed, pod, rolling, serving, verdictOf, waiting } from '../support/health.ts'
 import { claim, daemonSet, deployment, job, object, service, statefulSet } from '../support/objects.ts'
 

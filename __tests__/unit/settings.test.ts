@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { readArguments } from '../../src/cli/arguments.ts'
 import { previewName } from '../../src/preview/names.ts'
-import { readSettings } from '../../src/settings/read-settings.ts'
+import { readSettings } from '../../src/inputs/read-settings.ts'
 import { proxyFor } from '../../src/system/proxy.ts'
 import { start } from '../support/processes.ts'
 

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util'
 import { nearest, Refusal } from '../model/problem.ts'
-import { namedInputs } from '../settings/inputs.ts'
+import { namedInputs } from '../inputs/inputs.ts'
 
 const commandNames = ['deploy', 'rollback', 'uninstall', 'status']
 

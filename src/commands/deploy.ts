@@ -1,12 +1,12 @@
-import { Discovery } from '../cluster/discovery.ts'
-import { resultOf, type Result } from '../model/outcome.ts'
+import { Discovery } from '../kube/discovery.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
 import { problemsOf, Refusal } from '../model/problem.ts'
 import { newerRunThan } from '../plan/history.ts'
-import type { Session } from '../release/session.ts'
-import { describeRun } from '../release/turn.ts'
+import type { Session } from '../session/session.ts'
+import { describeRun } from '../store/wait-for-lock.ts'
 import { changeRelease, type Goal } from './lifecycle/change.ts'
-import { desiredTarget } from './targets/desired.ts'
-import { readManifestsInput } from './targets/reading.ts'
+import { desiredTarget } from './desired/from-inputs.ts'
+import { readManifestsInput } from './desired/reading.ts'
 
 export async function deploy(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
   await session.cluster.connection.warmUp(session.cluster.signal)

@@ -1,6 +1,6 @@
-import { resultOf, type Result } from '../model/outcome.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
 import { checkFork, type PullRequest, type PullRequestState } from '../preview/rules.ts'
-import { note, withTimeout, type Session } from '../release/session.ts'
+import { note, withTimeout, type Session } from '../session/session.ts'
 import { deploy } from './deploy.ts'
 import { uninstall } from './uninstall.ts'
 

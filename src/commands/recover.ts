@@ -1,9 +1,9 @@
-import { resultOf, type Result } from '../model/outcome.ts'
-import { Lock, lockState } from '../release/lock.ts'
-import type { Session } from '../release/session.ts'
-import { readHistory } from '../release/store.ts'
-import { Ledger } from '../rollout/ledger.ts'
-import { closeRevision } from './lifecycle/tenure.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
+import { Lock, lockState } from '../store/lock.ts'
+import type { Session } from '../session/session.ts'
+import { readHistory } from '../store/store.ts'
+import { Ledger } from '../store/revision-draft.ts'
+import { closeRevision } from './lifecycle/open-revision.ts'
 import { undoAndClose } from './lifecycle/undo.ts'
 
 /** For the post step: closes the revision that a cancelled or killed step held, and does the undo that it was asked for. */

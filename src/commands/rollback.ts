@@ -1,9 +1,9 @@
-import type { Result } from '../model/outcome.ts'
+import type { Result } from '../model/run-report.ts'
 import { Refusal } from '../model/problem.ts'
 import { rollbackTarget } from '../plan/history.ts'
-import type { Session } from '../release/session.ts'
+import type { Session } from '../session/session.ts'
 import { changeRelease } from './lifecycle/change.ts'
-import { restoredTarget } from './targets/stored.ts'
+import { restoredTarget } from './desired/from-history.ts'
 
 export function rollback(session: Session): Promise<Result> {
   const { release, settings } = session

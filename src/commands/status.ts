@@ -1,11 +1,11 @@
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
-import { resultOf, type Result } from '../model/outcome.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
 import { Refusal } from '../model/problem.ts'
 import { urlOf } from '../plan/url.ts'
 import { withHiddenValues } from '../plan/diff.ts'
 import { knownInventory } from '../plan/history.ts'
-import type { Session } from '../release/session.ts'
-import { readHistory } from '../release/store.ts'
+import type { Session } from '../session/session.ts'
+import { readHistory } from '../store/store.ts'
 
 export async function status(session: Session): Promise<Result> {
   const { release, settings, cluster } = session

@@ -1,12 +1,12 @@
-import { resultOf, type Result } from '../model/outcome.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
 import { checkGate, digestOf } from '../plan/digest.ts'
 import type { Target } from '../plan/plan.ts'
 import { removalResult } from '../plan/results.ts'
-import type { Session } from '../release/session.ts'
-import { previewNamespace } from '../rollout/namespace.ts'
+import type { Session } from '../session/session.ts'
+import { previewNamespace } from '../execute/namespace.ts'
 import { changeRelease, type Goal } from './lifecycle/change.ts'
 import { removeNamespace } from './lifecycle/dismantle.ts'
-import { emptyTarget } from './targets/stored.ts'
+import { emptyTarget } from './desired/from-history.ts'
 
 /** A missing release is success. A preview that was killed before its first record may still have left its namespace. */
 async function withoutHistory(session: Session, target: Target): Promise<Result> {

@@ -1,12 +1,12 @@
 import { recover } from '../commands/recover.ts'
 import { runCommand, type Invocation } from '../commands/run-command.ts'
-import { refusedOutcome } from '../model/outcome.ts'
+import { refusedOutcome } from '../model/run-report.ts'
 import { messageOf, problemsOf } from '../model/problem.ts'
-import type { Settings } from '../settings/inputs.ts'
-import { readSettings } from '../settings/read-settings.ts'
+import type { Settings } from '../inputs/inputs.ts'
+import { readSettings } from '../inputs/read-settings.ts'
 import { cancelOnSignals } from '../system/process.ts'
 import { givenInputs, readContext, type RunContext } from './context.ts'
-import { Herald } from './herald.ts'
+import { Herald } from './reporter.ts'
 import { recall, remember, setOutputs, showOutcome, showProgress, warning } from './runner.ts'
 
 /** After a cancel, the runner gives the whole rest of the job five minutes. */

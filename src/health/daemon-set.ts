@@ -1,6 +1,6 @@
 import type { V1DaemonSet } from '@kubernetes/client-node'
 import { annotationOf, type Typed } from '../model/object.ts'
-import { Annotation } from '../model/tags.ts'
+import { Annotation } from '../model/ownership.ts'
 import { count } from '../model/wording.ts'
 import { assessPodSet } from './pod-set.ts'
 import { isObserved, notObserved, passed, type Pod, type Scene, type Verdict } from './verdict.ts'

@@ -2,7 +2,7 @@ import type { V1Deployment, V1ReplicaSet } from '@kubernetes/client-node'
 import { isSameJson } from '../model/json.ts'
 import { annotationOf, omit, type KubeObject, type Typed } from '../model/object.ts'
 import { podTemplateOf } from '../model/pod-spec.ts'
-import { Annotation } from '../model/tags.ts'
+import { Annotation } from '../model/ownership.ts'
 import { assessPodSet } from './pod-set.ts'
 import { conditionOf, isObserved, notObserved, passed, Patience, ready, type Scene, type Verdict } from './verdict.ts'
 

@@ -4,7 +4,7 @@ import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
 import { didYouMean, messageOf, nearest, problemAt, Refusal, refuseIfAny, type Problem } from '../model/problem.ts'
 import { modes, type Directives, type Hook, type Manifest, type StatusTest } from '../model/resource.ts'
-import { Annotation, prefix } from '../model/tags.ts'
+import { Annotation, prefix } from '../model/ownership.ts'
 
 function oneOf<const T extends string>(text: string, choices: readonly T[]): T {
   const choice = choices.find((known) => known === text)

@@ -4,7 +4,7 @@ import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import { isFields, omit, type KubeObject } from '../model/object.ts'
 import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
-import { Annotation } from '../model/tags.ts'
+import { Annotation } from '../model/ownership.ts'
 import { isDeferred } from './deferred.ts'
 
 /** In a manifest made by `kubectl get -o yaml`. An apply would fail on some of them, and pin the others. */

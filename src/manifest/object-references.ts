@@ -4,7 +4,7 @@ import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, isFields, type KubeObject } from '../model/object.ts'
 import { problemAt, refuseIfAny } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
-import { prefix } from '../model/tags.ts'
+import { prefix } from '../model/ownership.ts'
 import {
   hasReference,
   randomOnlyOnce,

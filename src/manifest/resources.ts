@@ -1,4 +1,4 @@
-import { typesDefinedBy } from '../model/definition.ts'
+import { typesDefinedBy } from '../model/crd.ts'
 import { idOf, keyOf, type ApiType, type KindId, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { omit, withMetadata } from '../model/object.ts'

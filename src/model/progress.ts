@@ -1,5 +1,5 @@
 import type { ReleaseId } from './identity.ts'
-import type { Change } from './outcome.ts'
+import type { Change } from './run-report.ts'
 import type { Problem } from './problem.ts'
 
 /** What a command tells while it runs. */

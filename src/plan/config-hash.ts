@@ -3,7 +3,7 @@ import { keyOf } from '../model/identity.ts'
 import { hashOf } from '../model/json.ts'
 import { annotationOf, isFields, omit, withMetadata, type Fields, type KubeObject } from '../model/object.ts'
 import { allConfigUsesOf, podTemplateOf, type ConfigUse } from '../model/pod-spec.ts'
-import { Annotation } from '../model/tags.ts'
+import { Annotation } from '../model/ownership.ts'
 
 /** A ConfigMap or Secret before and after this run. Undefined is one that does not exist. */
 export interface ConfigState {

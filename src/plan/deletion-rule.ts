@@ -1,10 +1,10 @@
-import { typesDefinedBy } from '../model/definition.ts'
+import { typesDefinedBy } from '../model/crd.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { groupKind, keyOf, matchesName, type ObjectId, type ObjectName, type ReleaseId } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import { isSubset, type KubeObject } from '../model/object.ts'
 import type { Entry } from '../model/revision.ts'
-import { isMarkedKeep, isOwnedBy, ownerOf, patchManager } from '../model/tags.ts'
+import { isMarkedKeep, isOwnedBy, ownerOf, patchManager } from '../model/ownership.ts'
 import { isHelmsHook } from './ownership.ts'
 import type { Removal } from './plan.ts'
 

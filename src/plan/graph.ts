@@ -1,4 +1,4 @@
-import { typesDefinedBy } from '../model/definition.ts'
+import { typesDefinedBy } from '../model/crd.ts'
 import { valueAt } from '../model/field-path.ts'
 import { groupKind, keyOf } from '../model/identity.ts'
 import { isKind, isWebhook, Kind, Tier, tierOf } from '../model/kinds.ts'

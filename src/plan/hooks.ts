@@ -6,7 +6,7 @@ import { omit } from '../model/object.ts'
 import { problemAt, type Problem } from '../model/problem.ts'
 import type { Occasion, Resource } from '../model/resource.ts'
 import type { StoredHook } from '../model/revision.ts'
-import { withTags } from '../model/tags.ts'
+import { withTags } from '../model/ownership.ts'
 
 // The one place that knows what Helm's hook annotations mean.
 

@@ -5,7 +5,7 @@ import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, isSubset, omit, type KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
 import type { JobResult } from '../model/revision.ts'
-import { Annotation, prefix } from '../model/tags.ts'
+import { Annotation, prefix } from '../model/ownership.ts'
 
 /** Whether it is run, and so replaced rather than updated. */
 export function isTask({ id, directives }: Resource): boolean {

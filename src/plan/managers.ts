@@ -1,6 +1,6 @@
 import { valueAt } from '../model/field-path.ts'
 import { isFields, isSubset, type Fields, type KubeObject, type ManagedFields } from '../model/object.ts'
-import { fieldManager } from '../model/tags.ts'
+import { fieldManager } from '../model/ownership.ts'
 
 const isOurs = ({ manager, operation, subresource }: ManagedFields): boolean =>
   manager === fieldManager && operation === 'Apply' && !subresource

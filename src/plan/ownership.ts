@@ -2,7 +2,7 @@ import type { ReleaseId } from '../model/identity.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
 import { Refusal } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import { Annotation, isOwnedBy, ownerOf } from '../model/tags.ts'
+import { Annotation, isOwnedBy, ownerOf } from '../model/ownership.ts'
 
 export interface Claimant {
   release: ReleaseId

@@ -1,6 +1,6 @@
 import type { ApiType } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { Change } from '../model/outcome.ts'
+import type { Change } from '../model/run-report.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Occasion, Resource } from '../model/resource.ts'
 import type { Entry, History, Revision, StoredHook } from '../model/revision.ts'

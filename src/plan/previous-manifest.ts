@@ -5,7 +5,7 @@ import { fromJson } from '../model/json.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
 import { remembered } from '../model/remembered.ts'
 import type { History, Revision } from '../model/revision.ts'
-import { Annotation } from '../model/tags.ts'
+import { Annotation } from '../model/ownership.ts'
 import { lastGood } from './history.ts'
 
 const parsed = new WeakMap<Revision, KubeObject[]>()

@@ -1,7 +1,7 @@
 import { valueAt } from '../model/field-path.ts'
 import { isSameJson } from '../model/json.ts'
 import { isRolledOut } from '../model/kinds.ts'
-import type { ResourceResult, State } from '../model/outcome.ts'
+import type { ResourceResult, State } from '../model/run-report.ts'
 import { diffOf } from './diff.ts'
 import { isTask } from './jobs.ts'
 import { asWritten } from './managers.ts'

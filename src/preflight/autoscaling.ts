@@ -1,11 +1,11 @@
-import { knownTypes } from '../cluster/known-types.ts'
+import { knownTypes } from '../kube/known-types.ts'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { idOf, keyOf } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
 import { wasAutoscaled } from '../plan/managers.ts'
-import type { Examination } from './examination.ts'
+import type { Examination } from './plan-context.ts'
 
 function isScalable({ id, object, directives }: Resource, live: KubeObject | undefined): boolean {
   if (!id.namespace || directives.mode === 'external') return false

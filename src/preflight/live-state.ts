@@ -1,16 +1,16 @@
 import { setImmediate } from 'node:timers/promises'
-import { ignoring, isDenied } from '../cluster/api-error.ts'
-import type { Collection } from '../cluster/cluster.ts'
-import { Discovery } from '../cluster/discovery.ts'
-import { knownTypes } from '../cluster/known-types.ts'
+import { ignoring, isDenied } from '../kube/api-error.ts'
+import type { Collection } from '../kube/cluster.ts'
+import { Discovery } from '../kube/discovery.ts'
+import { knownTypes } from '../kube/known-types.ts'
 import { textAt } from '../model/field-path.ts'
 import { groupKind, keyOf, type ApiType, type KindId, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { Entry } from '../model/revision.ts'
 import type { KubeObject } from '../model/object.ts'
 import { remembered } from '../model/remembered.ts'
-import { releaseSelector } from '../model/tags.ts'
-import type { Session } from '../release/session.ts'
+import { releaseSelector } from '../model/ownership.ts'
+import type { Session } from '../session/session.ts'
 
 /** How many objects of a collection the history knows, and how many it does not. */
 interface Expected {

@@ -1,11 +1,11 @@
-import { hasStatus } from '../cluster/api-error.ts'
-import { knownTypes } from '../cluster/known-types.ts'
+import { hasStatus } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
 import { listAt, valueAt } from '../model/field-path.ts'
 import { idOf, keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { isOwnedBy } from '../model/tags.ts'
-import type { Examination } from './examination.ts'
+import { isOwnedBy } from '../model/ownership.ts'
+import type { Examination } from './plan-context.ts'
 
 export const nodePortsOf = (service: KubeObject | undefined): unknown[] =>
   listAt(service, 'spec', 'ports').map((port) => valueAt(port, 'nodePort'))

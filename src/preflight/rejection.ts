@@ -1,4 +1,4 @@
-import { ApiError, hasStatus, isBadBody, isDenied } from '../cluster/api-error.ts'
+import { ApiError, hasStatus, isBadBody, isDenied } from '../kube/api-error.ts'
 import { formatPath, parsePath, valueAt } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isSubset, type KubeObject } from '../model/object.ts'

@@ -1,5 +1,5 @@
 import { displayName } from '../model/identity.ts'
-import type { Failure, Outcome } from '../model/outcome.ts'
+import type { Failure, Outcome } from '../model/run-report.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
 import { count, shorten } from '../model/wording.ts'
 import { code, fenced, folded, htmlCode, link, prose, table } from './markdown-text.ts'

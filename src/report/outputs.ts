@@ -1,4 +1,4 @@
-import type { Outcome } from '../model/outcome.ts'
+import type { Outcome } from '../model/run-report.ts'
 import { hasChanges } from './overview.ts'
 
 export interface Output {

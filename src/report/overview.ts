@@ -1,4 +1,4 @@
-import { isChange, type Outcome, type ResourceResult } from '../model/outcome.ts'
+import { isChange, type Outcome, type ResourceResult } from '../model/run-report.ts'
 import { formatDuration } from '../model/wording.ts'
 
 // What the log and the comment have in common.

@@ -1,5 +1,5 @@
 import { displayName } from '../model/identity.ts'
-import type { Failure, HistoryRow, Outcome } from '../model/outcome.ts'
+import type { Failure, HistoryRow, Outcome } from '../model/run-report.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import { splitLines } from '../model/wording.ts'

@@ -1,0 +1,97 @@
+import { normalize } from '../../manifest/normalize.ts'
+import { storedHooks, storedManifests } from '../../manifest/stored.ts'
+import { keyOf } from '../../model/identity.ts'
+import { annotationOf } from '../../model/object.ts'
+import { collect, type Problem } from '../../model/problem.ts'
+import type { Manifest, Occasion, Resource } from '../../model/resource.ts'
+import type { Entry, History, Revision } from '../../model/revision.ts'
+import { Annotation } from '../../model/ownership.ts'
+import { splitLines } from '../../model/wording.ts'
+import { isGood, knownInventory, lastGood } from '../../plan/history.ts'
+import { entryFor, isRestorable } from '../../plan/inventory.ts'
+import type { Target } from '../../plan/plan.ts'
+import type { LiveState } from '../../preflight/live-state.ts'
+import type { Session } from '../../session/session.ts'
+import { splitByOccasion, typedResources } from './typed.ts'
+
+const hooksFor = (revision: Revision, occasion: Occasion): Manifest[] =>
+  storedHooks(revision).filter(({ object }) => annotationOf(object, Annotation.hook)?.includes(occasion))
+
+async function toResources(
+  session: Session,
+  state: LiveState,
+  manifests: Manifest[],
+  problems: Problem[]
+): Promise<Resource[]> {
+  const clean = manifests.flatMap((manifest) => collect(problems, () => normalize(manifest)) ?? [])
+  return typedResources(session, state.discovery, clean, {}, problems)
+}
+
+/** What `rollback` wants. `mayDelete` narrows what goes of the objects that the revision lacks. */
+export async function restoredTarget(
+  session: Session,
+  state: LiveState,
+  history: History,
+  revision: Revision,
+  mayDelete: (entry: Entry) => boolean = () => true
+): Promise<Target> {
+  const problems: Problem[] = []
+  const inventory = knownInventory(history, session.release)
+  // Helm's manifests also hold Jobs, CRDs and Namespaces.
+  const manifests = storedManifests(revision).filter(({ object }) => isRestorable({ ...object, mode: 'owned' }))
+  const stored = await toResources(session, state, [...manifests, ...hooksFor(revision, 'rollback')], problems)
+  const isStillOurs = (resource: Resource): boolean =>
+    resource.directives.hook !== undefined || isRestorable(inventory.get(resource.key) ?? entryFor(resource))
+  const { resources } = splitByOccasion(stored.filter(isStillOurs), 'rollback')
+
+  // What only a failed run adopted was there before, and is not the rollback's to delete.
+  const everGood = new Set(
+    history
+      .filter(isGood)
+      .flatMap((good) =>
+        [...knownInventory([good], session.release)].flatMap(([key, { declared }]) => (declared ? key : []))
+      )
+  )
+  const staying = [...inventory.values()].filter(
+    (entry) =>
+      !isRestorable(entry) || !mayDelete(entry) || (entry.createdIn === undefined && !everGood.has(keyOf(entry)))
+  )
+  const { description, command } = session.settings
+  return {
+    occasion: 'rollback',
+    resources,
+    dormant: [],
+    leftAlone: new Set(staying.map(keyOf)),
+    hooks: revision.hooks,
+    chart: revision.chart,
+    description: (command === 'rollback' && splitLines(description ?? '')[0]) || `Rollback to ${revision.number}`,
+    notes: revision.notes,
+    restores: revision,
+    problems: problems.map((problem) => ({
+      ...problem,
+      message: `Revision ${revision.number} cannot be restored. ${problem.message}`
+    }))
+  }
+}
+
+/** What `uninstall` wants: nothing, but for the hooks that it runs. */
+export async function emptyTarget(session: Session, state: LiveState, history: History): Promise<Target> {
+  const problems: Problem[] = []
+  const good = lastGood(history)
+  const { resources } = splitByOccasion(
+    await toResources(session, state, good ? hooksFor(good, 'delete') : [], problems),
+    'delete'
+  )
+  const chart = history.at(-1)?.chart
+  return {
+    occasion: 'delete',
+    resources,
+    dormant: [],
+    leftAlone: new Set(),
+    hooks: [],
+    chart,
+    description: 'Uninstall',
+    notes: '',
+    problems
+  }
+}

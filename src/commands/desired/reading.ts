@@ -1,0 +1,111 @@
+import { isBundle, readBundleSpec, type Folder } from '../../manifest/bundles/bundle.ts'
+import { expandBundles } from '../../manifest/bundles/expand.ts'
+import { checkDocumentCount, isOwnText, readManifests } from '../../manifest/documents.ts'
+import { addPullSecrets, replaceImages } from '../../manifest/images.ts'
+import { normalize } from '../../manifest/normalize.ts'
+import { substituteInManifest } from '../../manifest/object-references.ts'
+import { plainText, substitute, type Variables } from '../../manifest/references.ts'
+import { newReading, type Reading } from '../../manifest/yaml.ts'
+import { collect, problemAt, problemsOf, refuseIfAny, type Problem } from '../../model/problem.ts'
+import type { Manifest } from '../../model/resource.ts'
+import { note, type Session } from '../../session/session.ts'
+import { Budget } from '../../sources/budget.ts'
+import { readWorkspaceFolder } from '../../sources/files.ts'
+import { readSources } from '../../sources/manifest-sources.ts'
+
+/** The `manifests` input, read. It needs no cluster, and is done once however often the plan is made. */
+export interface Read {
+  manifests: Manifest[]
+  problems: Problem[]
+  variables: Variables
+  reading: Reading
+  budget: Budget
+}
+
+function variablesOf({ settings, release, run }: Session, pullRequest: number | undefined): Variables {
+  return {
+    vars: settings.vars,
+    secrets: settings.secrets,
+    release: { ...release, commit: run.commit, pr: pullRequest?.toString() },
+    allowsMissingSecrets: settings.dryRun
+  }
+}
+
+export async function readManifestsInput(session: Session): Promise<Read> {
+  const { settings, env, cluster } = session
+  // On a push, finding the pull request takes a request to GitHub, which only a reference to it is worth.
+  const variablesFor = async (texts: string[]): Promise<Variables> =>
+    variablesOf(
+      session,
+      texts.some((text) => text.includes('release.pr')) || settings.values.length > 0
+        ? await session.findPullRequest()
+        : undefined
+    )
+  const [reading, budget] = [newReading(), new Budget()]
+  const items = substitute(settings.manifests, undefined, await variablesFor(settings.manifests), plainText)
+  const sources = await readSources(items, budget, env, cluster.signal)
+  checkDocumentCount(sources)
+  const variables = await variablesFor([
+    ...sources.map(({ text }) => text),
+    settings.notes,
+    settings.url ?? '',
+    ...settings.set.flat()
+  ])
+
+  const problems: Problem[] = []
+  const manifests = sources.flatMap((source) => {
+    const found = collect(problems, () => {
+      const objects = readManifests(source, reading)
+      if (!objects) note(session, `Skipped ${source.file}: it has no apiVersion and no kind.`)
+      return objects
+    })
+    if (!isOwnText(source)) return found ?? []
+    return (found ?? []).flatMap((manifest) => collect(problems, () => substituteInManifest(manifest, variables)) ?? [])
+  })
+  return { manifests, problems, variables, reading, budget }
+}
+
+function readBundleFolders(manifests: Manifest[], budget: Budget): Map<string, Folder> {
+  const problems: Problem[] = []
+  const folders = new Map<string, Folder>()
+  for (const manifest of manifests.filter(({ object }) => isBundle(object))) {
+    const { filesFrom } = collect(problems, () => readBundleSpec(manifest)) ?? {}
+    try {
+      if (filesFrom) folders.set(filesFrom, readWorkspaceFolder(filesFrom, budget))
+    } catch (error) {
+      problems.push(
+        ...problemsOf(error).map(({ message }) => problemAt(manifest.origin, message, ['spec', 'filesFrom']))
+      )
+    }
+  }
+  refuseIfAny(problems)
+  return folders
+}
+
+/** Applies bundles, images and pull secrets to a copy of the manifests. */
+export function finishManifests(
+  session: Session,
+  given: Manifest[],
+  { reading, budget }: Read,
+  problems: Problem[]
+): Manifest[] {
+  const { settings, release } = session
+  const clean = given.flatMap(
+    ({ object, origin }) => collect(problems, () => normalize({ object: structuredClone(object), origin })) ?? []
+  )
+  // With objects missing, a bundle or an image that matches nothing would be a false alarm.
+  const isWhole = problems.length === 0
+  const expand = (): Manifest[] =>
+    expandBundles(clean, {
+      namespace: release.namespace,
+      folders: readBundleFolders(clean, budget),
+      warnings: reading.warnings
+    })
+  const expanded = isWhole ? collect(problems, expand) : undefined
+  if (!expanded)
+    return clean.filter(({ object }) => !isBundle(object) && !object.metadata.annotations?.['kube-release/scripts'])
+  for (const change of collect(problems, () => replaceImages(expanded, settings.images)) ?? [])
+    note(session, `Image of ${change}`)
+  addPullSecrets(expanded, settings.imagePullSecrets)
+  return expanded
+}

@@ -1,0 +1,92 @@
+import { hasStatus } from '../kube/api-error.ts'
+import { tailLog } from '../kube/logs.ts'
+import { timeOfEvent, type Cause } from '../health/verdict.ts'
+import { groupOf } from '../model/identity.ts'
+import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
+import type { Explanation, Failure } from '../model/run-report.ts'
+import { placeOf } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import { asSentence, formatDuration } from '../model/wording.ts'
+import { warn, withSignal, type Session } from '../session/session.ts'
+import { timeLimited } from '../system/signals.ts'
+import { tailLines } from './job-logs.ts'
+import type { Sentry } from './readiness-tracker.ts'
+
+const most = { causes: 5, events: 6 }
+
+async function logsOf({ pod, log }: Cause, sentry: Sentry, session: Session): Promise<string[] | undefined> {
+  if (!pod || !log) return undefined
+  const source = { namespace: sentry.object.metadata.namespace ?? '', pod, container: log.container }
+  // The kubelet may have moved on by a restart since the verdict.
+  for (const previous of [log.previous, !log.previous]) {
+    const lines = await tailLog(session.cluster.with({ attempts: 4 }), source, tailLines, previous).catch(
+      (error: unknown) => {
+        if (hasStatus(error, 403)) warn(session, `Without access to pod logs, they are not shown: ${error.message}`)
+        return []
+      }
+    )
+    if (lines.length > 0) return lines
+  }
+  // Second best, because the kubelet may end a stream before the log's end.
+  return sentry.logs?.tailOf(pod, log.container)
+}
+
+function nextCommand({ pod, log }: Cause, { id, type }: Resource): string {
+  const kubectl = id.namespace ? `kubectl -n ${id.namespace}` : 'kubectl'
+  if (pod && log) return `${kubectl} logs ${pod} -c ${log.container}${log.previous ? ' --previous' : ''}`
+  const kind = isCustomResource(id) ? `${type.plural}.${groupOf(id)}` : id.kind.toLowerCase()
+  return `${kubectl} describe ${pod ? `pod ${pod}` : `${kind} ${id.name}`}`
+}
+
+/** One line a reason. Those that an explanation already quotes are left out. */
+function eventsOf(sentry: Sentry, explanations: Explanation[]): string[] {
+  const { scene, object } = sentry
+  const troubled = new Set(sentry.verdict.causes.map(({ pod }) => pod))
+  const pods = isWorkload(object) ? sentry.pods.filter(({ metadata }) => troubled.has(metadata.name)) : []
+  const sets = isKind(object, Kind.deployment) ? (scene.replicaSetsOf(object) ?? []) : []
+  const events = [...new Set([object, ...sets, ...pods])]
+    .flatMap(scene.warningsOf)
+    .sort((a, b) => timeOfEvent(a) - timeOfEvent(b))
+  const said = explanations.map(({ text }) => text).join()
+  const latest = new Map(
+    events.map(({ reason, message = '' }) => [`${reason} ${message.slice(0, 12)}`, { reason, message: message.trim() }])
+  )
+  return [...latest.values()]
+    .filter(({ message }) => !said.includes(message.slice(-40).replace(/\.$/, '')) && !/^Error: \w+$/.test(message))
+    .slice(-most.events)
+    .map(({ reason, message }) => `${reason}: ${message.replace(/ in pod \S+\([\da-f-]{36}\)$/, '')}`)
+}
+
+function headlineFor(sentry: Sentry, session: Session, isTimeout: boolean): string {
+  const { state } = sentry.judgement
+  const goal = sentry.logs ? 'complete' : 'become ready'
+  if (state === 'failed') return `${sentry.subject} failed`
+  if (isTimeout) return `${sentry.subject} did not ${goal} within ${formatDuration(session.settings.timeout)}`
+  return state === 'hopeless' ? `${sentry.subject} will not ${goal}` : `${sentry.subject} is in trouble too`
+}
+
+/** Collects why an object is not ready, while its pods are still there. */
+export async function diagnose(
+  closing: Session,
+  resource: Resource,
+  sentry: Sentry,
+  isTimeout: boolean
+): Promise<Failure> {
+  const session = withSignal(closing, timeLimited(10_000, 'The logs did not arrive.', closing.cluster.signal))
+  const causes = sentry.verdict.causes.slice(0, most.causes)
+  const unexplained: Cause = { key: '', text: `Last seen: ${sentry.progress}`, patienceMs: 0 }
+  const lead = causes.find(({ pod }) => pod) ?? causes[0] ?? unexplained
+  const explanations = await Promise.all(
+    (causes.length > 0 ? causes : [unexplained]).map(async (cause) => ({
+      text: asSentence(cause.text),
+      logs: await logsOf(cause, sentry, session)
+    }))
+  )
+  return {
+    headline: headlineFor(sentry, session, isTimeout),
+    place: placeOf(resource.origin),
+    explanations,
+    events: eventsOf(sentry, explanations),
+    nextCommand: nextCommand(lead, resource)
+  }
+}

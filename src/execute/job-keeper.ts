@@ -1,0 +1,106 @@
+import { hasStatus, ignoring } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import { jobEnd } from '../health/job.ts'
+import { textAt, valueAt } from '../model/field-path.ts'
+import { displayName } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { annotationOf, isFields, type KubeObject } from '../model/object.ts'
+import type { JobOutput } from '../model/run-report.ts'
+import { messageOf } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import type { Entry } from '../model/revision.ts'
+import { Annotation } from '../model/ownership.ts'
+import { withSpec } from '../plan/body.ts'
+import { ttlOf } from '../plan/jobs.ts'
+import type { Step } from '../plan/plan.ts'
+import { addressOf } from '../preflight/dry-run.ts'
+import { note, warn, type Session } from '../session/session.ts'
+import type { Observer } from './watches.ts'
+import { Sentry } from './readiness-tracker.ts'
+
+/**
+ * A Job that is waited for gets its TTL only once its result is stored. Otherwise it could finish and vanish
+ * during a network fault or after a kill, and the next deploy would run it again.
+ */
+export function withoutTtl(job: KubeObject): KubeObject {
+  return withSpec(job, { ttlSecondsAfterFinished: undefined })
+}
+
+export function isTtlWithheld({ body, jobHash }: Step, job: KubeObject | undefined): boolean {
+  return (
+    jobHash !== undefined &&
+    ttlOf(body) !== undefined &&
+    job?.metadata.resourceVersion !== undefined &&
+    ttlOf(job) === undefined
+  )
+}
+
+export async function restoreTtl(session: Session, step: Step, job: KubeObject): Promise<void> {
+  const patch = { metadata: { uid: job.metadata.uid }, spec: { ttlSecondsAfterFinished: ttlOf(step.body) } }
+  await session.cluster.patch(addressOf(step.resource), patch).catch(ignoring(404, 409, 422))
+}
+
+/** Two runs of one migration must never overlap. One whose pods cannot start, or have ended, is not running. */
+export async function outlastEarlierRuns(
+  session: Session,
+  observer: Observer,
+  step: Step,
+  inventory: Iterable<Entry>
+): Promise<void> {
+  const { resource, live } = step
+  const namesakes = [...inventory].filter(
+    (entry) =>
+      entry.generateName === resource.declaredName &&
+      entry.namespace === resource.id.namespace &&
+      entry.name !== resource.id.name &&
+      entry.job?.state !== 'complete'
+  )
+  const earlier = await Promise.all(
+    namesakes
+      .filter((entry) => isKind(entry, Kind.job))
+      .map(({ namespace, name }) => session.cluster.get({ type: knownTypes.job, namespace, name }))
+  )
+  for (const job of [live, ...earlier]) {
+    if (!job || !isKind(job, Kind.job) || jobEnd(job) || valueAt(job, 'spec', 'suspend') === true) continue
+    const old: Resource = { ...resource, id: { ...resource.id, name: job.metadata.name } }
+    const sentry = new Sentry({ session, observer, resource: old, isFresh: false, mayRepair: false }, job)
+    note(session, `${sentry.subject} from an earlier deploy has not ended. Waiting for it first.`)
+    const isBlocked = (): boolean =>
+      sentry.verdict.causes.some(({ key }) => !key.startsWith('running/')) && !sentry.hasRunningPod
+    await observer.until(() => (sentry.look() !== 'pending' || isBlocked() ? true : undefined), session.cluster.signal)
+    await sentry.logs?.close()
+    if (job !== live && !jobEnd(sentry.object)) await stopJob(session, old, sentry.object)
+  }
+}
+
+/** Suspending ends its pods but keeps the Job to look at. */
+export async function stopJob(session: Session, resource: Resource, job: KubeObject): Promise<boolean> {
+  const patch = {
+    metadata: { uid: job.metadata.uid, annotations: { [Annotation.stopped]: 'true' } },
+    spec: { suspend: true }
+  }
+  try {
+    await session.cluster.patch(addressOf(resource), patch)
+    return true
+  } catch (error) {
+    if (!hasStatus(error, 404))
+      warn(
+        session,
+        `${displayName(resource.id, session.release)} could not be stopped, and may still run: ${messageOf(error)}`
+      )
+    return false
+  }
+}
+
+export function jobOutput(job: KubeObject, wasStopped: boolean): JobOutput {
+  const isStopped = wasStopped || annotationOf(job, Annotation.stopped) !== undefined
+  const unfinished = valueAt(job, 'spec', 'suspend') === true ? 'suspended' : 'running'
+  return {
+    name: job.metadata.name,
+    uid: job.metadata.uid,
+    state: jobEnd(job) ?? (isStopped ? 'stopped' : unfinished),
+    startTime: textAt(job, 'status', 'startTime'),
+    completionTime: textAt(job, 'status', 'completionTime'),
+    status: isFields(job.status) ? job.status : {}
+  }
+}

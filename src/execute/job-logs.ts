@@ -1,0 +1,83 @@
+import { hasStatus } from '../kube/api-error.ts'
+import { followLog, isMissingLog } from '../kube/logs.ts'
+import { statusesOf } from '../health/pods.ts'
+import type { Pod } from '../health/verdict.ts'
+import { MiB } from '../model/limits.ts'
+import { messageOf } from '../model/problem.ts'
+import { note, warn, type Session } from '../session/session.ts'
+import { pause, scopeOf, type Scope } from '../system/signals.ts'
+
+const bounds = { lines: 1000, characters: 256 * 1024, bytesPerStream: 8 * MiB, streams: 5 }
+
+export const tailLines = 15
+
+/** Streams one Job's logs as it runs, and keeps their ends: a Job that fails may delete its pods at once. */
+export class JobLogs {
+  readonly #session: Session
+  readonly #subject: string
+  readonly #scope: Scope
+  readonly #followed = new Set<string>()
+  readonly #open = new Set<Promise<void>>()
+  readonly #tails = new Map<string, string[]>()
+  #lines = 0
+  #characters = 0
+
+  constructor(session: Session, subject: string) {
+    this.#session = session
+    this.#subject = subject
+    this.#scope = scopeOf(session.cluster.signal)
+  }
+
+  follow(pods: Pod[]): void {
+    for (const pod of pods) {
+      const statuses = statusesOf(pod)
+      for (const { name, state, restartCount } of statuses) {
+        const run = `${pod.metadata.name}/${name}/${restartCount}`
+        if (!(state?.running ?? state?.terminated) || this.#followed.has(run) || this.#open.size >= bounds.streams)
+          continue
+        this.#followed.add(run)
+        const stream = this.#stream(pod, name, statuses.length > 1 ? `${this.#subject} ${name}` : this.#subject)
+        this.#open.add(stream)
+        void stream.then(() => this.#open.delete(stream))
+      }
+    }
+  }
+
+  tailOf(pod: string, container: string): string[] | undefined {
+    return this.#tails.get(`${pod}/${container}`)
+  }
+
+  /** The last lines may still be on their way when the verdict comes. */
+  async close(): Promise<void> {
+    await Promise.race([Promise.all(this.#open), pause(700, this.#scope.signal).catch(() => undefined)])
+    this.#scope.abort()
+  }
+
+  async #stream(pod: Pod, container: string, subject: string): Promise<void> {
+    const cluster = this.#session.cluster.with({ signal: this.#scope.signal })
+    const source = { namespace: pod.metadata.namespace ?? '', pod: pod.metadata.name, container }
+    const tail: string[] = []
+    try {
+      for await (const text of followLog(cluster, source, bounds.bytesPerStream)) {
+        if (isMissingLog(text)) continue
+        if (tail.push(text) > tailLines) tail.shift()
+        this.#tails.set(`${source.pod}/${container}`, tail)
+        this.#show(subject, text)
+      }
+    } catch (error) {
+      if (hasStatus(error, 403))
+        warn(this.#session, `Without access to pod logs, they are not shown: ${messageOf(error)}`)
+      // A stream that broke off does not have the last lines.
+      if (!cluster.signal.aborted) this.#tails.delete(`${source.pod}/${container}`)
+    }
+  }
+
+  #show(subject: string, text: string): void {
+    const isFull = (): boolean => this.#lines > bounds.lines || this.#characters > bounds.characters
+    if (isFull()) return
+    this.#lines++
+    this.#characters += text.length
+    if (isFull()) note(this.#session, `${this.#subject} logs more than is shown here. Read the rest with kubectl logs.`)
+    else this.#session.tell({ type: 'log', subject, text })
+  }
+}

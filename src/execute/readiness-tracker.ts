@@ -1,0 +1,137 @@
+import type { Address } from '../kube/cluster.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import { assess } from '../health/assess.ts'
+import { Judge, type Judgement } from '../health/verdict-timer.ts'
+import { isRunning } from '../health/pods.ts'
+import { failed, Patience, pending, type Pod, type Scene, type Verdict } from '../health/verdict.ts'
+import { displayName } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import { messageOf } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import { formatDuration } from '../model/wording.ts'
+import { addressOf } from '../preflight/dry-run.ts'
+import { warn, type Session } from '../session/session.ts'
+import { JobLogs } from './job-logs.ts'
+import type { Observer } from './watches.ts'
+
+export interface Post {
+  session: Session
+  observer: Observer
+  resource: Resource
+  /** Whether this run changed the object. */
+  isFresh: boolean
+  /** False in a run that holds no lock. */
+  mayRepair: boolean
+}
+
+const unread = pending('its pods or events have not been read yet')
+
+/** Keeps one object under watch, and says when it is ready or cannot be. */
+export class Sentry {
+  readonly subject: string
+  readonly logs?: JobLogs
+  object: KubeObject
+  verdict: Verdict = unread
+  judgement: Judgement = { state: 'pending', isSettling: false }
+  readonly #post: Post
+  readonly #address: Address
+  readonly #judge = new Judge()
+  readonly #unstuck = new Set<string>()
+  /** An object that is ready as it was read needs no watch. */
+  #isWatched = false
+  #told = ''
+
+  constructor(post: Post, object: KubeObject) {
+    this.#post = post
+    this.#address = addressOf(post.resource)
+    this.object = object
+    this.subject = displayName(post.resource.id, post.session.release)
+    if (isKind(object, Kind.job, Kind.pod) && (isKind(object, Kind.job) || post.resource.directives.runsAlways)) {
+      this.logs = new JobLogs(post.session, this.subject)
+    }
+  }
+
+  get progress(): string {
+    const { summary, hold, causes } = this.verdict
+    if (this.judgement.isSettling) return `${summary}; watching it for ${formatDuration(hold?.ms ?? 0)}`
+    const trouble = causes.find(({ key, text }) => !key.startsWith('running/') || text.includes('probe'))
+    return trouble ? `${summary}. ${trouble.text}` : summary
+  }
+
+  get scene(): Scene {
+    return this.#post.observer.sceneFor(this.#post.isFresh)
+  }
+
+  get pods(): Pod[] {
+    const { scene, object } = this
+    if (isKind(object, Kind.pod)) return [object]
+    const owners = isKind(object, Kind.deployment) ? (scene.replicaSetsOf(object) ?? []) : [object]
+    return owners.flatMap((owner) => scene.podsOf(owner) ?? [])
+  }
+
+  get hasRunningPod(): boolean {
+    return this.pods.some((pod) => isRunning(pod) && !pod.metadata.deletionTimestamp)
+  }
+
+  /** Resolves once the object is ready, has failed, or (with `fail-fast`) is hopeless. */
+  async wait(signal: AbortSignal): Promise<boolean> {
+    const { session, observer } = this.#post
+    const isReady = await observer.until(() => {
+      const state = this.look()
+      if (state === 'ready' || state === 'failed' || (state === 'hopeless' && session.settings.failFast))
+        return state === 'ready'
+      if (this.verdict !== unread && this.progress !== this.#told)
+        session.tell({ type: 'waiting', subject: this.subject, text: (this.#told = this.progress) })
+      return undefined
+    }, signal)
+    await this.logs?.close()
+    if (this.#told !== '' || !isReady)
+      session.tell({ type: 'settled', subject: this.subject, isReady, text: this.verdict.summary })
+    this.#told = ''
+    return isReady
+  }
+
+  look(): Judgement['state'] {
+    const { observer, resource, isFresh } = this.#post
+    const { object, isGone } = this.#isWatched
+      ? observer.latest(this.#address, this.object)
+      : { object: this.object, isGone: false }
+    const scene = observer.sceneFor(isFresh)
+    this.object = object
+    this.verdict = assess(object, resource.directives, scene)
+    const denial = this.#isWatched ? observer.watch(this.#address, object).denial : undefined
+    const hasEnded = this.logs && this.verdict.state !== 'pending'
+    if ((isGone && !hasEnded) || (denial && this.verdict.state === 'pending')) {
+      const text = denial ?? 'Someone deleted it, or removed its tags, during the deploy'
+      this.verdict = failed('lost from sight', [{ key: 'gone', text, patienceMs: Patience.none }])
+    } else if (!scene.isComplete && !hasEnded) this.verdict = unread
+    this.judgement = this.#judge.consider(this.verdict, performance.now())
+
+    if (this.logs && (this.#isWatched || isFresh)) this.logs.follow(this.pods)
+    if (this.judgement.podToDelete) void this.#unstick(this.judgement.podToDelete)
+    if (this.judgement.state !== 'ready' && !this.#isWatched) {
+      this.#isWatched = true
+      observer.watch(this.#address, object)
+    }
+    return this.judgement.state
+  }
+
+  async #unstick({ metadata: { name, uid, namespace = '' } }: Pod): Promise<void> {
+    const { session, mayRepair, resource } = this.#post
+    if (!mayRepair || resource.directives.mode === 'external' || this.#unstuck.has(name)) return
+    this.#unstuck.add(name)
+    try {
+      await session.cluster.delete({ type: knownTypes.pod, namespace, name }, uid, 'Background')
+      warn(
+        session,
+        `Deleted Pod/${name}: it is a broken pod of an old revision, and ${this.subject} was stuck waiting for it.`
+      )
+    } catch (error) {
+      warn(
+        session,
+        `${this.subject} is stuck on Pod/${name} of an old revision. Delete that pod by hand: ${messageOf(error)}`
+      )
+    }
+  }
+}

@@ -1,0 +1,186 @@
+import type { Outcome } from '../model/run-report.ts'
+import { messageOf } from '../model/problem.ts'
+import type { Progress } from '../model/progress.ts'
+import { previewEnvironment } from '../preview/names.ts'
+import type { PullRequest, PullRequestState } from '../preview/rules.ts'
+import { reportMarkdown, runningMarkdown } from '../report/markdown.ts'
+import { verdictOf } from '../report/overview.ts'
+import type { Settings } from '../inputs/inputs.ts'
+import { GitHubApi, statusOf } from './api.ts'
+import { Comment, commentLimit, type CommentKey } from './comment.ts'
+import type { RunContext } from './context.ts'
+import { createDeployment, deactivate, setDeploymentStatus, type Stage } from './deployments.ts'
+import { pullRequestOfCommit, pullRequestState } from './pull-requests.ts'
+import { recall, remember, warning } from './runner.ts'
+
+/** Tells GitHub about a run: the comment and the Deployment. No failure here changes the run's result. */
+export class Herald {
+  readonly #settings: Settings
+  readonly #context: RunContext
+  readonly #api?: GitHubApi
+  #pullRequest?: Promise<PullRequest | undefined>
+  #key?: CommentKey
+  #comment?: Comment
+  #deployment = Number(recall('deployment')) || undefined
+  #announcing?: Promise<unknown>
+
+  constructor(settings: Settings, context: RunContext, cancel: AbortSignal) {
+    const { githubToken } = settings
+    const { repository } = context.run
+    this.#settings = settings
+    this.#context = context
+    this.#api = githubToken && repository ? new GitHubApi(githubToken, context.apiUrl, repository, cancel) : undefined
+  }
+
+  findPullRequest(): Promise<PullRequest | undefined> {
+    const { pullRequest: own, run } = this.#context
+    const number = this.#settings.pullRequest ?? own?.number
+    if (number) return Promise.resolve(number === own?.number ? own : { number, isClosed: false, isFork: false })
+    this.#pullRequest ??= this.#try(
+      "The commit's pull request could not be found",
+      'pull-requests: read',
+      async (api) => (run.commit ? pullRequestOfCommit(api, run.commit) : undefined)
+    )
+    return this.#pullRequest
+  }
+
+  askState(number: number): Promise<PullRequestState> {
+    return this.#try(`The state of pull request ${number} could not be read`, 'pull-requests: read', (api) =>
+      pullRequestState(api, number)
+    )
+  }
+
+  hear(progress: Progress): void {
+    if (progress.type === 'connected') {
+      this.#key = progress
+      // Looked up meanwhile, so that the end need not wait for it.
+      if (this.#comments) void this.findPullRequest()
+    }
+    // Only once the lock is held: before that, the comment is still the running deploy's.
+    if (progress.type === 'locked') this.#announcing ??= this.#announce(progress.revision)
+  }
+
+  async conclude(outcome: Outcome): Promise<void> {
+    await this.#announcing
+    if (outcome.swept) return this.#concludeSweep(outcome)
+    this.#key ??= { release: outcome.release }
+    // A skipped run leaves the word to the run that it gave way to.
+    const only = outcome.status === 'skipped' && !this.#announcing ? 'if-absent' : undefined
+    await Promise.all([this.#writeComment(this.#markdown(outcome), only), this.#recordEnd(outcome)])
+  }
+
+  get #comments(): boolean {
+    return this.#settings.comment !== 'false' && !['status', 'sweep'].includes(this.#settings.command)
+  }
+
+  #markdown(outcome: Outcome): string {
+    return reportMarkdown(outcome, {
+      limit: commentLimit,
+      withLogs: this.#settings.comment === 'with-logs',
+      runUrl: this.#context.run.url
+    })
+  }
+
+  async #isTeardown(): Promise<boolean> {
+    return (
+      this.#settings.command === 'uninstall' ||
+      (this.#settings.preview && (await this.findPullRequest())?.isClosed === true)
+    )
+  }
+
+  async #announce(revision: number): Promise<void> {
+    const { commit, url } = this.#context.run
+    const isTeardown = await this.#isTeardown()
+    const words = isTeardown ? 'Removing' : this.#settings.command === 'rollback' ? 'Rolling back' : 'Deploying'
+    await Promise.all([
+      this.#writeComment(runningMarkdown(words, this.#key?.release.name ?? '', revision, commit, url)),
+      isTeardown ||
+        this.#record(async (api, stage) =>
+          setDeploymentStatus(api, stage, await this.#ownDeployment(api, stage), {
+            state: 'in_progress',
+            description: words
+          })
+        )
+    ])
+  }
+
+  async #writeComment(markdown: string, only?: 'if-absent'): Promise<void> {
+    const pullRequest = this.#comments ? await this.findPullRequest() : undefined
+    const key = this.#key
+    if (!pullRequest || !key) return
+    await this.#try('The comment could not be posted', 'pull-requests: write', (api) =>
+      (this.#comment ??= new Comment(api, pullRequest.number, key)).write(markdown, only)
+    )
+  }
+
+  async #recordEnd(outcome: Outcome): Promise<void> {
+    const { status, succeeded, url, revision } = outcome
+    if (status === 'uninstalled') return this.#record((api, stage) => deactivate(api, stage))
+    if (!this.#deployment && (status === 'skipped' || (await this.#isTeardown()))) return
+    await this.#record(async (api, stage) => {
+      const id = await this.#ownDeployment(api, stage)
+      const description = verdictOf(outcome).words + (revision ? `, revision ${revision}` : '')
+      await setDeploymentStatus(api, stage, id, { state: succeeded ? 'success' : 'failure', description, url })
+      if (succeeded) await deactivate(api, stage, id)
+    })
+  }
+
+  async #concludeSweep(outcome: Outcome): Promise<void> {
+    for (const { release, preview, result } of outcome.dryRun ? [] : (outcome.swept ?? [])) {
+      const { environment, pullRequest } = preview
+      if (!result.succeeded) continue
+      const markdown = this.#markdown({
+        ...outcome,
+        ...result,
+        release,
+        command: 'uninstall',
+        commit: undefined,
+        warnings: []
+      })
+      const key = { release, cluster: this.#key?.cluster }
+      if (this.#settings.comment !== 'false') {
+        await this.#try('A comment could not be updated', 'pull-requests: write', (api) =>
+          new Comment(api, pullRequest, key).write(markdown, 'if-present')
+        )
+      }
+      if (!environment) continue
+      const stage = { environment, release: release.name, isPreview: true, runUrl: this.#context.run.url }
+      await this.#try('A Deployment could not be set inactive', 'deployments: write', (api) => deactivate(api, stage))
+    }
+  }
+
+  async #ownDeployment(api: GitHubApi, stage: Stage): Promise<number> {
+    this.#deployment ??= await createDeployment(api, stage, this.#context.run.commit ?? '')
+    remember('deployment', String(this.#deployment))
+    return this.#deployment
+  }
+
+  async #record(work: (api: GitHubApi, stage: Stage) => Promise<void>): Promise<void> {
+    const { environment, preview, dryRun, command } = this.#settings
+    if (!environment || dryRun || command === 'status' || command === 'sweep') return
+    const pullRequest = preview ? await this.findPullRequest() : undefined
+    if (preview && !pullRequest) return
+    const stage: Stage = {
+      environment: pullRequest ? previewEnvironment(environment, pullRequest.number) : environment,
+      release: this.#key?.release.name ?? '',
+      isPreview: preview,
+      runUrl: this.#context.run.url
+    }
+    await this.#try('The Deployment could not be recorded', 'deployments: write', (api) => work(api, stage))
+  }
+
+  async #try<T>(failure: string, permission: string, work: (api: GitHubApi) => Promise<T>): Promise<T | undefined> {
+    try {
+      return this.#api && (await work(this.#api))
+    } catch (error) {
+      const isFork = this.#context.pullRequest?.isFork && this.#context.event === 'pull_request'
+      const advice = isFork ? " A fork's token is read-only." : ` The job needs the permission ${permission}.`
+      const reason = messageOf(error)
+        .replaceAll(this.#settings.githubToken ?? '', '***')
+        .replace(/ - https:\S+$/, '')
+        .slice(0, 300)
+      warning({ message: `${failure} (${reason}).${statusOf(error) === 403 ? advice : ''}` })
+      return undefined
+    }
+  }
+}

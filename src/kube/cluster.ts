@@ -1,0 +1,171 @@
+import type { ApiType } from '../model/identity.ts'
+import type { Fields, KubeObject, Metadata } from '../model/object.ts'
+import { fieldManager } from '../model/ownership.ts'
+import { hasStatus, ignoring } from './api-error.ts'
+import type { ApiRequest, Connection } from './connection.ts'
+
+/** All objects of a type in a namespace; with an empty namespace, in the whole cluster. */
+export interface Collection {
+  type: ApiType
+  namespace: string
+}
+
+export interface Address extends Collection {
+  name: string
+}
+
+export interface Selector {
+  labelSelector?: string
+  fieldSelector?: string
+}
+
+export interface Listing {
+  items: KubeObject[]
+  resourceVersion: string
+}
+
+export type JsonPatch = { op: 'test' | 'add' | 'replace' | 'remove'; path: string; value?: unknown }[]
+
+/** How one view of the cluster sends its requests. */
+export interface Manner extends Pick<ApiRequest, 'signal' | 'isUrgent' | 'attempts'> {
+  /** Resolves while writing is allowed. */
+  mayWrite?: () => Promise<void>
+  /** Sees every object that is read, so that no Secret passes unhidden. */
+  onObject: (object: KubeObject) => void
+}
+
+export const versionPath = (apiVersion: string): string => `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`
+
+export function pathOf({ type, namespace, name }: Collection & { name?: string }): string {
+  const scope = type.namespaced && namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ''
+  return `${versionPath(type.apiVersion)}${scope}/${type.plural}${name === undefined ? '' : `/${encodeURIComponent(name)}`}`
+}
+
+const metadataOnly = (kind: 'PartialObjectMetadata' | 'PartialObjectMetadataList'): string =>
+  `application/json;as=${kind};g=meta.k8s.io;v=v1,application/json`
+
+/** The API's verbs, on raw JSON: typed clients silently drop the fields that they do not know. */
+export class Cluster {
+  readonly connection: Connection
+  readonly manner: Manner
+
+  constructor(connection: Connection, manner: Manner) {
+    this.connection = connection
+    this.manner = manner
+  }
+
+  with(manner: Partial<Manner>): Cluster {
+    return new Cluster(this.connection, { ...this.manner, ...manner })
+  }
+
+  get signal(): AbortSignal {
+    return this.manner.signal
+  }
+
+  read(path: string, query?: ApiRequest['query'], accept?: string): Promise<unknown> {
+    return this.connection.send({ ...this.manner, method: 'GET', path, query, accept })
+  }
+
+  async get(address: Address): Promise<KubeObject | undefined> {
+    const object = await this.read(pathOf(address)).catch(ignoring(404))
+    return object === undefined ? undefined : this.#seen(object)
+  }
+
+  async list(collection: Collection, selector: Selector = {}): Promise<Listing> {
+    const { apiVersion, kind } = collection.type
+    const { items, resourceVersion } = await this.#pages(collection, selector)
+    // The items of a built-in list do not repeat their type.
+    return { items: items.map((item) => this.#seen({ ...item, apiVersion, kind })), resourceVersion }
+  }
+
+  /** A collection without its contents; undefined where it has more than `most` objects. */
+  async metadata(collection: Collection, selector: Selector, most?: number): Promise<Metadata[] | undefined> {
+    const accept = metadataOnly('PartialObjectMetadataList')
+    const page = (await this.read(pathOf(collection), { ...selector, limit: most?.toString() }, accept)) as Page
+    return page.metadata.continue ? undefined : (page.items ?? []).map(({ metadata }) => metadata)
+  }
+
+  apply(
+    address: Address,
+    body: KubeObject,
+    options: { manager?: string; force: boolean; dryRun?: boolean; isAnswerUnused?: boolean }
+  ): Promise<KubeObject> {
+    const query = {
+      fieldManager: options.manager ?? fieldManager,
+      force: String(options.force),
+      fieldValidation: 'Strict'
+    }
+    return this.#write(
+      {
+        method: 'PATCH',
+        path: pathOf(address),
+        contentType: 'application/apply-patch+yaml',
+        body,
+        query,
+        accept: options.isAnswerUnused ? metadataOnly('PartialObjectMetadata') : undefined
+      },
+      options.dryRun
+    )
+  }
+
+  create(collection: Collection, body: KubeObject, dryRun?: boolean): Promise<KubeObject> {
+    const path = pathOf({ type: collection.type, namespace: collection.namespace })
+    return this.#write({ method: 'POST', path, body, query: { fieldManager, fieldValidation: 'Strict' } }, dryRun)
+  }
+
+  /** A JSON patch where `body` is a list, else a merge patch. */
+  patch(address: Address, body: JsonPatch | Fields, manager = 'kube-release'): Promise<KubeObject> {
+    const contentType = `application/${Array.isArray(body) ? 'json' : 'merge'}-patch+json`
+    return this.#write({ method: 'PATCH', path: pathOf(address), contentType, body, query: { fieldManager: manager } })
+  }
+
+  /**
+   * Deletes this very object, never a newer one of its name.
+   * Returns it where it lingers. `Foreground` makes it linger until its pods are gone.
+   */
+  async delete(
+    address: Address,
+    uid: string | undefined,
+    propagationPolicy: 'Foreground' | 'Background',
+    dryRun?: boolean
+  ): Promise<KubeObject | undefined> {
+    const body = { preconditions: { uid }, propagationPolicy, dryRun: dryRun ? ['All'] : undefined }
+    const answer = await this.#write({ method: 'DELETE', path: pathOf(address), body }, dryRun).catch(
+      ignoring(404, 409)
+    )
+    return answer?.metadata.deletionTimestamp ? answer : undefined
+  }
+
+  async #pages(collection: Collection, selector: Selector): Promise<Listing> {
+    const path = pathOf({ type: collection.type, namespace: collection.namespace })
+    const items: KubeObject[] = []
+    let page: Page | undefined
+    do {
+      try {
+        page = (await this.read(path, { ...selector, limit: '500', continue: page?.metadata.continue })) as Page
+      } catch (error) {
+        // The continue token has expired.
+        if (page && hasStatus(error, 410)) return this.#pages(collection, selector)
+        throw error
+      }
+      items.push(...(page.items ?? []))
+    } while (page.metadata.continue)
+    return { items, resourceVersion: page.metadata.resourceVersion }
+  }
+
+  async #write(request: Omit<ApiRequest, 'signal'>, dryRun?: boolean): Promise<KubeObject> {
+    const query = { ...request.query, dryRun: dryRun ? 'All' : undefined }
+    const beforeAttempt = dryRun ? undefined : this.manner.mayWrite
+    return this.#seen(await this.connection.send({ ...this.manner, ...request, query, beforeAttempt }))
+  }
+
+  #seen(answer: unknown): KubeObject {
+    this.manner.onObject(answer as KubeObject)
+    return answer as KubeObject
+  }
+}
+
+interface Page {
+  items: KubeObject[] | null
+  metadata: { resourceVersion: string; continue?: string }
+}

@@ -1,0 +1,94 @@
+import { ApiError } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import { listAt } from '../model/field-path.ts'
+import { keyOf, type ObjectId } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import type { Entry } from '../model/revision.ts'
+import { claimsOf, decideDeletion, spareContainers, type DeletionPolicy } from '../plan/deletion-rule.ts'
+import type { Removal } from '../plan/plan.ts'
+import type { Session } from '../session/session.ts'
+import type { LiveState } from './live-state.ts'
+
+export interface Survey {
+  session: Session
+  state: LiveState
+  isUninstall: boolean
+  /** Never removed, whatever the candidates say. */
+  declared: ObjectId[]
+  /** Narrows a StatefulSet's claims, for a cleanup. */
+  takesClaim?: (claim: KubeObject, set: KubeObject) => boolean
+}
+
+export async function claimsMadeBy(
+  set: KubeObject | undefined,
+  state: LiveState,
+  takes: Survey['takesClaim'] = () => true
+): Promise<Entry[]> {
+  if (!set || !isKind(set, Kind.statefulSet) || listAt(set, 'spec', 'volumeClaimTemplates').length === 0) return []
+  const claims = await state.all({ type: knownTypes.claim, namespace: set.metadata.namespace ?? '' })
+  return claimsOf(set, claims?.filter((claim) => takes(claim, set)) ?? [])
+}
+
+/** The other releases whose history is in a namespace; undefined where that cannot be seen. */
+export async function otherReleasesIn({ cluster, release }: Session, namespace: string): Promise<string[] | undefined> {
+  const records = await cluster
+    .metadata({ type: knownTypes.secret, namespace }, { labelSelector: 'owner=helm' })
+    .catch((error: unknown) => {
+      if (error instanceof ApiError) return undefined
+      throw error
+    })
+  const names = records?.map(({ labels }) => labels?.name ?? '')
+  return names && [...new Set(names)].filter((name) => name !== release.name || namespace !== release.namespace)
+}
+
+/** A claim that a declared StatefulSet would mount again is not left over. */
+function claimsInUse(declared: ObjectId[], candidates: Entry[]): string[] {
+  const sets = declared.filter((id) => isKind(id, Kind.statefulSet))
+  const isMountedBy = (claim: Entry, set: ObjectId): boolean =>
+    claim.namespace === set.namespace && claim.name.replace(/-\d+$/, '').endsWith(`-${set.name}`)
+  return candidates.filter((entry) => entry.claimUid && sets.some((set) => isMountedBy(entry, set))).map(keyOf)
+}
+
+/** Reads each candidate and applies the deletion rule. One that cannot be read stays in the history. */
+export async function surveyRemovals(candidates: Entry[], survey: Survey): Promise<Removal[]> {
+  const { session, state } = survey
+  const policy: DeletionPolicy = {
+    release: session.release,
+    isUninstall: survey.isUninstall,
+    allowDataLoss: (survey.isUninstall && session.preview !== undefined) || session.settings.allowDataLoss
+  }
+  const spared = new Set([...survey.declared.map(keyOf), ...claimsInUse(survey.declared, candidates)])
+
+  const decide = async (entry: Entry): Promise<Removal[]> => {
+    try {
+      // A kind that is no longer served has no objects left.
+      const type = entry.mode === 'external' ? undefined : await state.discovery.anyVersion(entry)
+      if (type && !type.namespaced && entry.namespace !== '') {
+        const unscoped = { ...entry, namespace: '' }
+        return [{ entry, action: 'forget' }, ...(spared.has(keyOf(unscoped)) ? [] : await decide(unscoped))]
+      }
+      const live = type && (await state.get(type, entry))
+      const claims = await claimsMadeBy(live, state, survey.takesClaim)
+      const removal: Removal = { entry, type, live, ...decideDeletion(entry, live, policy, claims) }
+      if (removal.action !== 'delete') return [removal]
+      const others = isKind(entry, Kind.namespace) ? await otherReleasesIn(session, entry.name) : []
+      if (others?.length !== 0)
+        return [
+          {
+            ...removal,
+            action: 'protect',
+            reason: others ? `release ${others.join(', ')} is in it` : 'its other releases cannot be listed'
+          }
+        ]
+      const dependents = await Promise.all(claims.filter((claim) => !spared.has(keyOf(claim))).map(decide))
+      return [removal, ...dependents.flat()]
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error
+      return [{ entry, action: 'protect', isUnreadable: true, reason: `it cannot be read: ${error.message}` }]
+    }
+  }
+  const found = await Promise.all(candidates.filter((entry) => !spared.has(keyOf(entry))).map(decide))
+  const distinct = new Map(found.flat().map((removal) => [keyOf(removal.entry), removal]))
+  return spareContainers([...distinct.values()], survey.declared, policy)
+}

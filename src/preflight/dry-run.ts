@@ -1,0 +1,105 @@
+import { ApiError, hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
+import type { Address, Cluster } from '../kube/cluster.ts'
+import { textAt, valueAt } from '../model/field-path.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import type { Resource } from '../model/resource.ts'
+import { fieldManager } from '../model/ownership.ts'
+import { withSpec } from '../plan/body.ts'
+import { holdsReplicasAlone } from '../plan/managers.ts'
+import { takenNodePort } from './node-ports.ts'
+
+export const addressOf = ({ type, id }: Resource): Address => ({ type, namespace: id.namespace, name: id.name })
+
+export interface Trial {
+  result: KubeObject
+  /** Fields that others have set, and that the apply takes back. */
+  overwrites: string[]
+}
+
+/** The server defaulted `rollingUpdate`, so no apply can remove it, and it is invalid beside Recreate. */
+export function needsStrategyReset(live: KubeObject, body: KubeObject): boolean {
+  const isRecreate = isKind(body, Kind.deployment) && textAt(body, 'spec', 'strategy', 'type') === 'Recreate'
+  return isRecreate && valueAt(live, 'spec', 'strategy', 'rollingUpdate') !== undefined
+}
+
+function manualEdits({ causes }: ApiError): string[] {
+  return causes.flatMap(({ field, message }) => {
+    const manager = /^conflict with "([^"]*)"/.exec(message)?.[1] ?? 'another manager'
+    return manager === fieldManager || manager.startsWith('kube-release')
+      ? []
+      : `${field.replace(/^\./, '')}, set by ${manager}`
+  })
+}
+
+/** Unforced first, because only a conflict tells whose field it was. */
+export async function tryUpdate(
+  cluster: Cluster,
+  resource: Resource,
+  live: KubeObject,
+  body: KubeObject,
+  options: { manager?: string; isAutoscaled: boolean }
+): Promise<Trial> {
+  // What the writer does in a request of its own is stood in for here.
+  const resetsStrategy = needsStrategyReset(live, body)
+  let sent = resetsStrategy ? withSpec(body, { strategy: undefined }) : body
+  if (options.isAutoscaled && holdsReplicasAlone(live))
+    sent = withSpec(sent, { replicas: valueAt(live, 'spec', 'replicas') })
+
+  const apply = async (force: boolean): Promise<KubeObject> => {
+    const result = await cluster.apply(addressOf(resource), sent, { manager: options.manager, force, dryRun: true })
+    return resetsStrategy ? withSpec(result, { strategy: valueAt(body, 'spec', 'strategy') }) : result
+  }
+  try {
+    return { result: await apply(false), overwrites: [] }
+  } catch (error) {
+    if (!hasStatus(error, 409)) throw error
+    return { result: await apply(true), overwrites: manualEdits(error) }
+  }
+}
+
+/** Where the name is still taken, the conflict comes only after every other check has passed. */
+export async function tryCreate(
+  cluster: Cluster,
+  resource: Resource,
+  body: KubeObject,
+  isNameTaken: boolean
+): Promise<void> {
+  if (!isNameTaken && resource.directives.mode !== 'create-only') {
+    await cluster.apply(addressOf(resource), body, { force: true, dryRun: true, isAnswerUnused: true })
+    return
+  }
+  await cluster.create(addressOf(resource), body, true).catch((error: unknown) => {
+    // The object that is to be replaced still counts against the quota.
+    if (isNameTaken && hasStatus(error, 403) && /exceeded quota/.test(error.message)) return undefined
+    return ignoring(409)(error)
+  })
+}
+
+/** What this run changes before an object's turn comes. */
+export interface Outlook {
+  isNamespaceComing: boolean
+  isDefinitionChanging: boolean
+  usesSomethingNew: boolean
+  /** Whether a Service of the release holds this port, and lets go of it. */
+  freesNodePort: (port: number) => Promise<boolean>
+}
+
+/** Why a dry run's failure says nothing about the real write; undefined where it does. */
+export async function excuseFor(error: unknown, outlook: Outlook): Promise<string | undefined> {
+  if (!(error instanceof ApiError)) return undefined
+  if (outlook.isNamespaceComing && hasStatus(error, 403, 404)) return 'its namespace is still to come'
+  if (outlook.isDefinitionChanging && !isDenied(error)) return 'its CRD changes first'
+  if (
+    outlook.usesSomethingNew &&
+    hasStatus(error, 403, 404) &&
+    !isDenied(error) &&
+    /not found|was found/.test(error.message)
+  ) {
+    return 'something that it uses is still to come'
+  }
+  if (isWebhookDown(error)) return 'a webhook does not answer yet'
+  if (/does not support dry run/.test(error.message)) return 'a webhook does not support dry runs'
+  const port = takenNodePort(error)
+  return port && (await outlook.freesNodePort(port)) ? `node port ${port} moves here from another Service` : undefined
+}

@@ -1,0 +1,66 @@
+import { isDenied } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import { isDeferred, referencesIn } from '../manifest/deferred.ts'
+import { keyOf, type ObjectId } from '../model/identity.ts'
+import type { KubeObject } from '../model/object.ts'
+import { allConfigUsesOf } from '../model/pod-spec.ts'
+import { messageOf } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import { usesConfigHash, type Facts } from '../plan/body.ts'
+import type { ConfigState } from '../plan/config-hash.ts'
+import type { Names } from '../plan/names.ts'
+import type { Graph } from '../plan/plan.ts'
+import { warn, type Session } from '../session/session.ts'
+import type { LiveState } from './live-state.ts'
+
+/** What planning, or the rollout, knows about the other objects of the release. */
+export interface Knowledge {
+  session: Session
+  state: LiveState
+  names: Names
+  graph: Graph
+  /** The object once it is ready; undefined if that is later. */
+  readyObject: (key: string) => Promise<KubeObject | undefined>
+  /** The object once it is written; `later` if its content is not known yet. */
+  writtenObject: (key: string) => Promise<KubeObject | undefined | 'later'>
+}
+
+export function readConfig(state: LiveState, source: ObjectId): Promise<KubeObject | undefined> {
+  return state.get(source.kind === 'Secret' ? knownTypes.secret : knownTypes.configMap, source)
+}
+
+export async function gatherFacts(resource: Resource, knowledge: Knowledge): Promise<Facts> {
+  const { session, state, names, graph } = knowledge
+  const targets = new Map<string, KubeObject | undefined>()
+  for (const { reference } of referencesIn(resource.object)) {
+    targets.set(
+      reference.target.text,
+      await knowledge.readyObject(names.find(reference.target, resource.id.namespace).key)
+    )
+  }
+
+  const hashes = usesConfigHash(resource)
+  // A Job's Secrets are read too, so that they can be hidden in its log.
+  const sources = new Map(
+    allConfigUsesOf(resource.object)
+      .filter(({ source }) => !isDeferred(source.name) && (hashes || source.kind === 'Secret'))
+      .map(({ source }) => [keyOf(source), source])
+  )
+  const config = new Map<string, ConfigState>()
+  let isConfigOpen = false
+  const comesFirst = new Set(graph.get(resource.key)?.map(({ on }) => on))
+  const read = async ([key, source]: [string, ObjectId]): Promise<void> => {
+    try {
+      const before = await readConfig(state, source)
+      const after = hashes && comesFirst.has(key) ? await knowledge.writtenObject(key) : before
+      if (after === 'later') isConfigOpen = true
+      else config.set(key, { before, after })
+    } catch (error) {
+      if (!isDenied(error)) throw error
+      if (hashes)
+        warn(session, `A change to ${source.kind}/${source.name} cannot restart what uses it: ${messageOf(error)}`)
+    }
+  }
+  await Promise.all([...sources].map(read))
+  return { target: ({ text }) => targets.get(text), config, isConfigOpen }
+}

@@ -1,0 +1,52 @@
+import type { Cluster } from '../kube/cluster.ts'
+import type { ReleaseId } from '../model/identity.ts'
+import type { Tell } from '../model/progress.ts'
+import type { Preview, Run } from '../model/revision.ts'
+import type { Environment } from '../model/text-file.ts'
+import { formatDuration } from '../model/wording.ts'
+import type { Settings } from '../inputs/inputs.ts'
+import { delayed, Interruption, scopeOf, timeLimited, whenAborted } from '../system/signals.ts'
+
+/** One command's view of one release. */
+export interface Session {
+  settings: Settings
+  release: ReleaseId
+  run: Run
+  findPullRequest: () => Promise<number | undefined>
+  preview?: Preview
+  /** Its signal ends with the time limit of the work at hand. */
+  cluster: Cluster
+  env: Environment
+  tell: Tell
+  /** Aborted when the run is cancelled. */
+  cancel: AbortSignal
+}
+
+export function withSignal(session: Session, signal: AbortSignal): Session {
+  return { ...session, cluster: session.cluster.with({ signal }) }
+}
+
+/** Starts the `timeout` input's clock. */
+export function withTimeout(session: Session): Session {
+  const { timeout } = session.settings
+  return withSignal(session, timeLimited(timeout, `Timed out after ${formatDuration(timeout)}.`, session.cancel))
+}
+
+/**
+ * For what must happen even after a timeout or a cancel: it has the time that is left, and at least 30 s.
+ * After a cancel it has 5 s, because the runner kills the step after 10.
+ */
+export function forClosing(session: Session): Session {
+  const { signal, abort } = scopeOf(delayed(session.cancel, 5000))
+  const giveUp = (): void => abort(new Interruption('timeout', 'Timed out: the cluster did not answer.'))
+  setTimeout(() => whenAborted(session.cluster.signal, giveUp), 30_000).unref()
+  return { ...session, cluster: session.cluster.with({ signal, isUrgent: true, mayWrite: undefined }) }
+}
+
+export function note({ tell }: Session, text: string): void {
+  tell({ type: 'note', text })
+}
+
+export function warn({ tell }: Session, message: string): void {
+  tell({ type: 'warning', problem: { message } })
+}

@@ -1,0 +1,121 @@
+import { gunzipSync, gzipSync } from 'node:zlib'
+import { listAt, textAt, valueAt } from '../model/field-path.ts'
+import type { ReleaseId } from '../model/identity.ts'
+import { fromBase64, fromJson, toBase64, toJson } from '../model/json.ts'
+import { MiB } from '../model/limits.ts'
+import { annotationOf, isFields, type Fields, type KubeObject } from '../model/object.ts'
+import { Refusal } from '../model/problem.ts'
+import type { Confirmation, ReleaseData, Revision, StoredHook, StoredRevision } from '../model/revision.ts'
+import { prefix } from '../model/ownership.ts'
+
+// Helm's record format, with our own data inside. docs/storage.md describes both.
+
+const formatVersion = 1
+
+const dataAnnotation = `${prefix}data`
+
+export const RecordAnnotation = {
+  lock: `${prefix}lock`,
+  heartbeat: `${prefix}heartbeat`,
+  confirmed: `${prefix}confirmed`
+} as const
+
+export interface ReleaseRecord extends StoredRevision {
+  secret: KubeObject
+}
+
+export const recordName = (release: ReleaseId, revision: number): string =>
+  `sh.helm.release.v1.${release.name}.v${revision}`
+
+const pack = (content: unknown): string => toBase64(gzipSync(toJson(content)).toString('base64'))
+
+function unpack(secret: KubeObject): Fields {
+  try {
+    const zipped = Buffer.from(fromBase64(textAt(secret, 'data', 'release') ?? ''), 'base64')
+    return fromJson(gunzipSync(zipped, { maxOutputLength: 256 * MiB }).toString()) as Fields
+  } catch {
+    const { name, namespace } = secret.metadata
+    throw new Refusal(
+      `The release record ${name} cannot be read. Restore it, or remove it with: kubectl -n ${namespace} delete secret ${name}`
+    )
+  }
+}
+
+/** The value of the Secret's `release` key. */
+export function encodeRevision(release: ReleaseId, revision: Revision): string {
+  const data = { format: formatVersion, revision: revision.number, ...revision.data }
+  return pack({
+    name: release.name,
+    namespace: release.namespace,
+    version: revision.number,
+    apply_method: 'ssa',
+    info: {
+      status: revision.status,
+      description: revision.description,
+      first_deployed: revision.firstDeployed,
+      last_deployed: revision.lastDeployed,
+      notes: revision.notes
+    },
+    chart: { metadata: { apiVersion: 'v2', ...revision.chart, annotations: { [dataAnnotation]: toJson(data) } } },
+    manifest: revision.manifest,
+    hooks: revision.hooks.map(({ deletePolicies, ...hook }) => ({ ...hook, delete_policies: deletePolicies }))
+  })
+}
+
+/** The same for a stored record with a new status. All else stays, whichever tool wrote it. */
+export function encodeWithStatus({ secret }: ReleaseRecord, status: string, description?: string): string {
+  const content = unpack(secret)
+  return pack({ ...content, info: { ...(content.info as Fields), status, ...(description && { description }) } })
+}
+
+/** The server's limit on a Secret counts the bytes under its own base64. */
+export const storedSize = (encoded: string): number => Buffer.byteLength(encoded, 'base64')
+
+function readData(content: Fields, name: string): ReleaseData | undefined {
+  const text = textAt(content, 'chart', 'metadata', 'annotations', dataAnnotation)
+  if (text === undefined) return undefined
+  const { format, revision, ...data } = fromJson(text) as ReleaseData & { format: number; revision: number }
+  if (format > formatVersion) {
+    throw new Refusal(
+      `${name} was written by a newer kube-release (format ${format}; this one reads up to ${formatVersion}). Upgrade kube-release.`
+    )
+  }
+  // `helm rollback` copies our data into a revision that it does not describe.
+  return revision === content.version ? data : undefined
+}
+
+function readHook(hook: unknown): StoredHook {
+  const text = (field: string): string => textAt(hook, field) ?? ''
+  return {
+    name: text('name'),
+    kind: text('kind'),
+    path: text('path'),
+    manifest: text('manifest'),
+    events: listAt(hook, 'events').map(String),
+    weight: Number(valueAt(hook, 'weight') ?? 0),
+    deletePolicies: listAt(hook, 'delete_policies').map(String)
+  }
+}
+
+export function decodeRecord(secret: KubeObject): ReleaseRecord {
+  const content = unpack(secret)
+  const info = (field: string): string => textAt(content, 'info', field) ?? ''
+  const chart = (field: string): string | undefined => textAt(content, 'chart', 'metadata', field)
+  const confirmed = annotationOf(secret, RecordAnnotation.confirmed)
+  return {
+    number: Number(content.version),
+    status: info('status'),
+    description: info('description'),
+    firstDeployed: info('first_deployed'),
+    lastDeployed: info('last_deployed'),
+    notes: info('notes'),
+    manifest: textAt(content, 'manifest') ?? '',
+    hooks: listAt(content, 'hooks').map(readHook),
+    chart: { name: chart('name') ?? '', version: chart('version') ?? '', appVersion: chart('appVersion') },
+    values: isFields(content.config) ? content.config : undefined,
+    data: readData(content, secret.metadata.name),
+    uid: secret.metadata.uid ?? '',
+    confirmation: confirmed ? (fromJson(confirmed) as Confirmation) : undefined,
+    secret
+  }
+}
