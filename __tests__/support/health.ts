@@ -20,7 +20,7 @@ export function verdictOf(manifest, status, { pods = [], warnings = [], claimEve
     podsOf,
     replicaSetsOf: () => sets,
     warningsOf: () => warnings,
-    claimEventsOf: () => claimEvents,
+    pvcEventsOf: () => claimEvents,
     ...more
   })
 }

@@ -1,5 +1,5 @@
 import { toResources } from '../../src/manifest/resources.ts'
-import { splitByOccasion } from '../../src/commands/desired/typed.ts'
+import { splitByAction } from '../../src/commands/desired/typed.ts'
 
 export const release = { name: 'shop', namespace: 'ns' }
 
@@ -20,10 +20,10 @@ export function resourcesOf(objects) {
   return resources
 }
 
-export function targetOf(objects, occasion = 'install') {
+export function targetOf(objects, action = 'install') {
   return {
-    occasion,
-    ...splitByOccasion(resourcesOf(objects), occasion),
+    action,
+    ...splitByAction(resourcesOf(objects), action),
     leftAlone: new Set(),
     hooks: [],
     description: '',

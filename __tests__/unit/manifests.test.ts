@@ -174,7 +174,7 @@ test.each([
   ['docker.io/acme/app:2', 'acme/app', 'docker.io/acme/app:2'],
   [`reg:5000/app@${digest}`, 'reg:5000/app:1', `reg:5000/app@${digest}`],
   ['app=ghcr.io/acme/app:2', `app:1@${digest}`, 'ghcr.io/acme/app:2'],
-  ['app=mirror.example/app', 'app:1', 'mirror.example/app:1'],
+  ['app=informer.example/app', 'app:1', 'informer.example/app:1'],
   ['app:2', 'ghcr.io/app:1', /matches no container/],
   ['reg:5000/app:2', 'reg:5001/app:1', /matches no container/],
   ['app:', 'app', /tag or digest is empty/],

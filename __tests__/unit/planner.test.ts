@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { keyOf, parseObjectName } from '../../src/model/identity.ts'
-import { withTags } from '../../src/model/ownership.ts'
+import { withOwnership } from '../../src/model/ownership.ts'
 import { urlOf } from '../../src/plan/url.ts'
 import { decideDeletion } from '../../src/plan/deletion-rule.ts'
 import { isGood, knownInventory, lastGood, revisionsToTrim, rollbackTarget } from '../../src/plan/history.ts'
@@ -48,7 +48,7 @@ test.each([
 ])('deleting %s', (_name, manifest, { owner = release, ...policy }, action) => {
   const [resource] = resourcesOf([manifest])
   expect(
-    decideDeletion(entryFor(resource), withTags(resource.object, owner), {
+    decideDeletion(entryFor(resource), withOwnership(resource.object, owner), {
       release,
       isUninstall: false,
       allowDataLoss: false,
@@ -77,7 +77,7 @@ class Life {
     const inventory = knownInventory(this.history, release)
     const number = (this.history.at(-1)?.number ?? 0) + 1
     const declared = new Set([...target.resources.map(({ key }) => key), ...target.leftAlone])
-    const policy = { release, isUninstall: target.occasion === 'delete', allowDataLoss: false }
+    const policy = { release, isUninstall: target.action === 'delete', allowDataLoss: false }
     const removals = [...inventory]
       .filter(([key]) => !declared.has(key))
       .map(([key, entry]) => ({ entry, ...decideDeletion(entry, this.objects.get(key), policy) }))
@@ -88,7 +88,7 @@ class Life {
     }))
     const next = inventoryFor({ target, inventory, removals, steps, graph: new Map() }, number)
     for (const { key, object: body } of target.resources.slice(0, writes))
-      this.objects.set(key, withTags(body, release))
+      this.objects.set(key, withOwnership(body, release))
     const succeeded = writes === Infinity
     for (const { entry, action } of succeeded ? removals : []) {
       if (action === 'delete') this.objects.delete(keyOf(entry))
@@ -110,7 +110,7 @@ class Life {
       [...knownInventory(this.history, release)].filter(([, entry]) => !isRestorable(entry)).map(([key]) => key)
     )
     this.change({
-      occasion: 'rollback',
+      action: 'rollback',
       restores,
       leftAlone,
       resources: restores.resources.filter((resource) => isRestorable(entryFor(resource)))

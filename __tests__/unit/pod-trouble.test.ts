@@ -1,11 +1,11 @@
-import { Judge } from '../../src/health/verdict-timer.ts'
+import { VerdictTimer } from '../../src/health/verdict-timer.ts'
 import { at, condition, crashed, pod, rolling, verdictOf, waiting } from '../support/health.ts'
 import { deployment } from '../support/objects.ts'
 
 /** Seconds until the same verdict counts as hopeless. */
 function patienceFor(verdict) {
-  const judge = new Judge()
-  return [0, 10, 20, 3600].find((seconds) => judge.consider(verdict, seconds * 1000).state === 'hopeless') ?? Infinity
+  const timer = new VerdictTimer()
+  return [0, 10, 20, 3600].find((seconds) => timer.consider(verdict, seconds * 1000).state === 'hopeless') ?? Infinity
 }
 
 test.each([

@@ -1,4 +1,4 @@
-import { Judge } from '../../src/health/verdict-timer.ts'
+import { VerdictTimer } from '../../src/health/verdict-timer.ts'
 import { at, complete, condition, crashed, pod, rolling, serving, verdictOf, waiting } from '../support/health.ts'
 import { claim, daemonSet, deployment, job, object, service, statefulSet } from '../support/objects.ts'
 
@@ -144,8 +144,8 @@ test.each([
     {},
     'failed'
   ]
-])('%s', (_name, manifest, status, scene, state) => {
-  expect(new Judge().consider(verdictOf(manifest, status, scene), 0).state).toBe(state)
+])('%s', (_name, manifest, status, context, state) => {
+  expect(new VerdictTimer().consider(verdictOf(manifest, status, context), 0).state).toBe(state)
 })
 
 test.each([
@@ -153,14 +153,14 @@ test.each([
   ['no probe needs 5 s', { spec: { containers: [{ name: 'app' }] } }, {}, 5000],
   ['stable-for overrides', {}, { stableForMs: 30_000 }, 30_000],
   ['time before the deploy counts', { created: -20 }, { stableForMs: 30_000 }, 10_000]
-])('stability: %s', (_name, options, scene, ms) => {
-  expect(verdictOf(deployment('web'), complete, { pods: [pod(serving, options)], ...scene }).hold.ms).toBe(ms)
+])('stability: %s', (_name, options, context, ms) => {
+  expect(verdictOf(deployment('web'), complete, { pods: [pod(serving, options)], ...context }).hold.ms).toBe(ms)
 })
 
 test('a restart starts the stable time anew, and so does a cause that went away', () => {
-  const judge = new Judge()
+  const timer = new VerdictTimer()
   const after = (restartCount, now) =>
-    judge.consider(
+    timer.consider(
       verdictOf(deployment('web'), complete, { pods: [pod({ ...serving, restartCount })], stableForMs: 5000 }),
       now
     ).state
@@ -171,7 +171,7 @@ test('a restart starts the stable time anew, and so does a cause that went away'
     'ready'
   ])
   const pulling = (reason, now) =>
-    judge.consider(verdictOf(deployment('web'), rolling, { pods: [pod(waiting(reason, 'not found'))] }), now).state
+    timer.consider(verdictOf(deployment('web'), rolling, { pods: [pod(waiting(reason, 'not found'))] }), now).state
   expect([
     pulling('ErrImagePull', 0),
     pulling('ContainerCreating', 1),

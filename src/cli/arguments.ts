@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util'
-import { nearest, Refusal } from '../model/problem.ts'
+import { nearest, UserError } from '../model/problem.ts'
 import { namedInputs } from '../inputs/inputs.ts'
 
 const commandNames = ['deploy', 'rollback', 'uninstall', 'status']
@@ -33,10 +33,10 @@ export function readArguments(args: string[]): Arguments {
   for (let token = tokens.shift(); token; token = tokens.shift()) {
     if (token.kind === 'positional') {
       if (given.has('command'))
-        throw new Refusal(`Argument ${token.index + 1} belongs to no flag. Repeat the flag for each item of a list.`)
+        throw new UserError(`Argument ${token.index + 1} belongs to no flag. Repeat the flag for each item of a list.`)
       if (token.value === 'help') switches.add('help')
       else if (commandNames.includes(token.value)) given.set('command', token.value)
-      else throw new Refusal(`There is no command ${token.value}. Use ${commandNames.join(', ')}.`)
+      else throw new UserError(`There is no command ${token.value}. Use ${commandNames.join(', ')}.`)
     }
     if (token.kind !== 'option') continue
     const { name: typed } = token
@@ -47,7 +47,7 @@ export function readArguments(args: string[]): Arguments {
     const isNegated = typed.startsWith('no-') && mayStandAlone(typed.slice(3))
     const flag = flags.find(({ name }) => name === (isNegated ? typed.slice(3) : typed))
     if (!flag)
-      throw new Refusal(
+      throw new UserError(
         `There is no flag --${typed}. Did you mean --${nearest(typed, [...flags.map(({ name }) => name), ...ownSwitches])}?`
       )
     const next = tokens[0]?.kind === 'positional' ? tokens[0].value : undefined
@@ -56,9 +56,9 @@ export function readArguments(args: string[]): Arguments {
     if (takesNext) tokens.shift()
     const value = takesNext ? next : (token.value ?? (mayStandAlone(flag.name) ? String(!isNegated) : undefined))
     if (value === undefined || (!token.inlineValue && value.startsWith('--')))
-      throw new Refusal(`The flag --${flag.name} needs a value.`)
+      throw new UserError(`The flag --${flag.name} needs a value.`)
     if (flag.key === 'secrets' && value.includes('=')) {
-      throw new Refusal(
+      throw new UserError(
         'Every process can see a command line. Put the secret in the environment, and give --secrets its name only.'
       )
     }

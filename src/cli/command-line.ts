@@ -1,7 +1,7 @@
 import { runCommand } from '../commands/run-command.ts'
 import { toJson } from '../model/json.ts'
-import { refusedOutcome, type Outcome } from '../model/run-report.ts'
-import { problemsOf, Refusal } from '../model/problem.ts'
+import { refusedReport, type RunReport } from '../model/run-report.ts'
+import { problemsOf, UserError } from '../model/problem.ts'
 import type { Run } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
 import { outputValues } from '../report/outputs.ts'
@@ -23,13 +23,13 @@ async function localRun(env: Environment, signal: AbortSignal): Promise<Run> {
   return { commit: git?.succeeded ? git.stdout.trim() : undefined, actor: env.USER ?? env.USERNAME }
 }
 
-function toJsonReport(outcome: Outcome): string {
-  const { problems, failures, warnings, remarks } = outcome
-  const diffs = outcome.resources.flatMap(({ kind, namespace, name, diff }) =>
+function toJsonReport(report: RunReport): string {
+  const { problems, failures, warnings, remarks } = report
+  const diffs = report.resources.flatMap(({ kind, namespace, name, diff }) =>
     diff ? { kind, namespace, name, diff } : []
   )
   return toJson({
-    ...outputValues(outcome, saveManifest(outcome.manifest)),
+    ...outputValues(report, saveManifest(report.manifest)),
     problems,
     failures,
     warnings,
@@ -43,7 +43,7 @@ async function execute(settings: Settings, isJson: boolean): Promise<number> {
   // A second Ctrl-C gives up on closing the revision. The next run then takes it over.
   const cancel = cancelOnSignals(() => process.exit(ExitCode.interrupted))
   const terminal = new Terminal(process.stderr)
-  const outcome = await runCommand({
+  const report = await runCommand({
     settings,
     kubeconfig: { path: settings.kubeconfig, context: settings.context },
     run: await localRun(env, cancel),
@@ -54,9 +54,9 @@ async function execute(settings: Settings, isJson: boolean): Promise<number> {
     cancel
   })
   terminal.close()
-  print(isJson ? toJsonReport(outcome) : reportLines(outcome, paintFor(process.stdout)).join('\n'))
-  if (outcome.succeeded) return ExitCode.success
-  return outcome.cancelled ? ExitCode.interrupted : ExitCode.failure
+  print(isJson ? toJsonReport(report) : reportLines(report, paintFor(process.stdout)).join('\n'))
+  if (report.succeeded) return ExitCode.success
+  return report.cancelled ? ExitCode.interrupted : ExitCode.failure
 }
 
 /** Returns the exit code. */
@@ -70,15 +70,15 @@ export async function runCommandLine(args: string[], version: string): Promise<n
       print(switches.has('version') ? version : helpText())
       return args.length === 0 ? ExitCode.usage : ExitCode.success
     }
-    if (!given.has('command')) throw new Refusal('Name a command: deploy, rollback, uninstall or status.')
+    if (!given.has('command')) throw new UserError('Name a command: deploy, rollback, uninstall or status.')
     if (/\s*apiVersion:|^[\w+/=]{300,}$/.test(given.get('kubeconfig') ?? ''))
-      throw new Refusal("The flag --kubeconfig takes the file's path, not its text.")
+      throw new UserError("The flag --kubeconfig takes the file's path, not its text.")
     settings = readSettings(given, process.env)
   } catch (error) {
     const problems = problemsOf(error).map((problem) => ({
       message: problem.message.replace(/^Input (?=[a-z])/, '--')
     }))
-    if (args.includes('--json')) print(toJsonReport(refusedOutcome(problems, new Map())))
+    if (args.includes('--json')) print(toJsonReport(refusedReport(problems, new Map())))
     process.stderr.write(`${problems.map(problemText).join('\n')}\nSee kube-release --help.\n`)
     return ExitCode.usage
   }

@@ -1,11 +1,11 @@
 import { Discovery } from '../kube/discovery.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { problemsOf, Refusal } from '../model/problem.ts'
+import { problemsOf, UserError } from '../model/problem.ts'
 import { newerRunThan } from '../plan/history.ts'
 import type { Session } from '../session/session.ts'
 import { describeRun } from '../store/wait-for-lock.ts'
 import { changeRelease, type Goal } from './lifecycle/change.ts'
-import { desiredTarget } from './desired/from-inputs.ts'
+import { desiredFromInputs } from './desired/from-inputs.ts'
 import { readManifestsInput } from './desired/reading.ts'
 
 export async function deploy(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
@@ -20,14 +20,14 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
 
   const target: Goal['target'] = async (current, state, history) => {
     const newer = session.settings.dryRun ? undefined : newerRunThan(session.run, history)
-    if (!newer) return desiredTarget(current, state, history, read)
+    if (!newer) return desiredFromInputs(current, state, history, read)
     const remark = `A newer run has already deployed: ${describeRun(newer)}. Re-run this job to deploy this commit all the same.`
     return resultOf('skipped', { revision: history.at(-1)?.number, remarks: [remark] })
   }
   return changeRelease(session, { target, reconsider, isDoomed: read.problems.length > 0 }, discovery).catch(
     (error: unknown) => {
       // Whatever else went wrong, what is known to be wrong with the files is still said.
-      throw read.problems.length > 0 ? new Refusal([...read.problems, ...problemsOf(error)]) : error
+      throw read.problems.length > 0 ? new UserError([...read.problems, ...problemsOf(error)]) : error
     }
   )
 }

@@ -2,7 +2,7 @@ import { resultOf, type Result } from '../model/run-report.ts'
 import { Lock, lockState } from '../store/lock.ts'
 import type { Session } from '../session/session.ts'
 import { readHistory } from '../store/store.ts'
-import { Ledger } from '../store/revision-draft.ts'
+import { RevisionDraft } from '../store/revision-draft.ts'
 import { closeRevision } from './lifecycle/open-revision.ts'
 import { undoAndClose } from './lifecycle/undo.ts'
 
@@ -15,14 +15,14 @@ export async function recover(session: Session, holder: string | undefined): Pro
   if (!record || !lock)
     return holder ? { ...cancelled, remarks: ['The release has moved on since, so nothing was undone.'] } : cancelled
 
-  const tenure = { lock, ledger: new Ledger(session, record), earlier: history.slice(0, -1) }
+  const open = { lock, draft: new RevisionDraft(session, record), earlier: history.slice(0, -1) }
   if (record.status === 'deployed' || record.status === 'uninstalled') {
-    await closeRevision(session, tenure)
+    await closeRevision(session, open)
     return resultOf(record.status, {
       revision: record.number,
       remarks: ['The run was cancelled after this had succeeded.']
     })
   }
-  tenure.ledger.fail('Failed: The run was cancelled.')
-  return undoAndClose(session, tenure, { ...cancelled, revision: record.number })
+  open.draft.fail('Failed: The run was cancelled.')
+  return undoAndClose(session, open, { ...cancelled, revision: record.number })
 }

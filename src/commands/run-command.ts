@@ -2,8 +2,8 @@ import { Cluster } from '../kube/cluster.ts'
 import { Connection } from '../kube/connection.ts'
 import { loadAccess, NoCredentials, type KubeconfigChoice } from '../kube/kubeconfig.ts'
 import type { ReleaseId } from '../model/identity.ts'
-import { resultOf, type Outcome, type Result } from '../model/run-report.ts'
-import { problemsOf, Refusal, type Problem } from '../model/problem.ts'
+import { resultOf, type RunReport, type Result } from '../model/run-report.ts'
+import { problemsOf, UserError, type Problem } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
@@ -51,7 +51,7 @@ async function previewOf({ settings, run, findPullRequest }: Invocation): Promis
   if (!settings.preview || settings.command === 'sweep') return undefined
   const pullRequest = (await findPullRequest())?.number
   if (!pullRequest || !run.repository)
-    throw new Refusal(
+    throw new UserError(
       'preview needs a pull request, and this run has none. Run it on pull_request, or set pull-request.'
     )
   const environment = settings.environment && previewEnvironment(settings.environment, pullRequest)
@@ -66,7 +66,7 @@ async function connect(
     return await Connection.open(loadAccess(kubeconfig, env), env, (secret) => redactor.hide(secret))
   } catch (error) {
     const isFork = error instanceof NoCredentials && event === 'pull_request' && (await findPullRequest())?.isFork
-    throw isFork ? new Refusal(forkHasNoCredentials) : error
+    throw isFork ? new UserError(forkHasNoCredentials) : error
   }
 }
 
@@ -74,7 +74,7 @@ async function connect(
 export async function runCommand(
   invocation: Invocation,
   handler: Handler = commands[invocation.settings.command]
-): Promise<Outcome> {
+): Promise<RunReport> {
   const started = performance.now()
   const { settings, run, env, cancel } = invocation
   const redactor = new Redactor()
@@ -116,7 +116,7 @@ export async function runCommand(
     result.problems.push({ message: `The cluster's last answer was a fault: ${connection.lastFault}` })
   const { command, dryRun } = settings
   const durationMs = performance.now() - started
-  return redactor.outcome({
+  return redactor.report({
     ...result,
     command,
     dryRun,

@@ -1,6 +1,6 @@
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import { urlOf } from '../plan/url.ts'
 import { withHiddenValues } from '../plan/diff.ts'
 import { knownInventory } from '../plan/history.ts'
@@ -18,12 +18,12 @@ export async function status(session: Session): Promise<Result> {
   }
   const revision = history.find(({ number }) => number === (settings.revision ?? history.at(-1)?.number))
   if (!revision) {
-    throw new Refusal(
+    throw new UserError(
       `Revision ${settings.revision} is not in the history, which has ${history.map(({ number }) => number).join(', ')}.`
     )
   }
   const objects = [...storedManifests(revision), ...storedHooks(revision)].map(({ object }) => object)
-  objects.forEach(cluster.manner.onObject)
+  objects.forEach(cluster.requestOptions.onObject)
   const declared = [...knownInventory([revision], release).values()].filter((entry) => entry.declared)
   return resultOf(revision.status, {
     succeeded: true,

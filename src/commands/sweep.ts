@@ -4,7 +4,7 @@ import { knownTypes } from '../kube/known-types.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { fromJson } from '../model/json.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { problemsOf, Refusal } from '../model/problem.ts'
+import { problemsOf, UserError } from '../model/problem.ts'
 import type { Preview } from '../model/revision.ts'
 import { Annotation, Label } from '../model/ownership.ts'
 import { count } from '../model/wording.ts'
@@ -80,7 +80,7 @@ async function findPreviews(session: Session, repository: string): Promise<Found
 
 export async function sweep(session: Session, askState: AskState): Promise<Result> {
   const { settings, run, cluster } = session
-  if (!run.repository) throw new Refusal('sweep runs only in a GitHub workflow, which tells it the repository.')
+  if (!run.repository) throw new UserError('sweep runs only in a GitHub workflow, which tells it the repository.')
   const reasonFor = async ({ preview, deployedAt, release }: Found): Promise<string | undefined> => {
     const state = await askState(preview.pullRequest)
     const reason = sweepReason(state, cluster.connection.now() - deployedAt, settings.previewTtl)

@@ -10,13 +10,13 @@ import { asSentence, formatDuration } from '../model/wording.ts'
 import { warn, withSignal, type Session } from '../session/session.ts'
 import { timeLimited } from '../system/signals.ts'
 import { tailLines } from './job-logs.ts'
-import type { Sentry } from './readiness-tracker.ts'
+import type { ReadinessTracker } from './readiness-tracker.ts'
 
 const most = { causes: 5, events: 6 }
 
-async function logsOf({ pod, log }: Cause, sentry: Sentry, session: Session): Promise<string[] | undefined> {
+async function logsOf({ pod, log }: Cause, tracker: ReadinessTracker, session: Session): Promise<string[] | undefined> {
   if (!pod || !log) return undefined
-  const source = { namespace: sentry.object.metadata.namespace ?? '', pod, container: log.container }
+  const source = { namespace: tracker.object.metadata.namespace ?? '', pod, container: log.container }
   // The kubelet may have moved on by a restart since the verdict.
   for (const previous of [log.previous, !log.previous]) {
     const lines = await tailLog(session.cluster.with({ attempts: 4 }), source, tailLines, previous).catch(
@@ -28,7 +28,7 @@ async function logsOf({ pod, log }: Cause, sentry: Sentry, session: Session): Pr
     if (lines.length > 0) return lines
   }
   // Second best, because the kubelet may end a stream before the log's end.
-  return sentry.logs?.tailOf(pod, log.container)
+  return tracker.logs?.tailOf(pod, log.container)
 }
 
 function nextCommand({ pod, log }: Cause, { id, type }: Resource): string {
@@ -39,13 +39,13 @@ function nextCommand({ pod, log }: Cause, { id, type }: Resource): string {
 }
 
 /** One line a reason. Those that an explanation already quotes are left out. */
-function eventsOf(sentry: Sentry, explanations: Explanation[]): string[] {
-  const { scene, object } = sentry
-  const troubled = new Set(sentry.verdict.causes.map(({ pod }) => pod))
-  const pods = isWorkload(object) ? sentry.pods.filter(({ metadata }) => troubled.has(metadata.name)) : []
-  const sets = isKind(object, Kind.deployment) ? (scene.replicaSetsOf(object) ?? []) : []
+function eventsOf(tracker: ReadinessTracker, explanations: Explanation[]): string[] {
+  const { context, object } = tracker
+  const troubled = new Set(tracker.verdict.causes.map(({ pod }) => pod))
+  const pods = isWorkload(object) ? tracker.pods.filter(({ metadata }) => troubled.has(metadata.name)) : []
+  const sets = isKind(object, Kind.deployment) ? (context.replicaSetsOf(object) ?? []) : []
   const events = [...new Set([object, ...sets, ...pods])]
-    .flatMap(scene.warningsOf)
+    .flatMap(context.warningsOf)
     .sort((a, b) => timeOfEvent(a) - timeOfEvent(b))
   const said = explanations.map(({ text }) => text).join()
   const latest = new Map(
@@ -57,36 +57,36 @@ function eventsOf(sentry: Sentry, explanations: Explanation[]): string[] {
     .map(({ reason, message }) => `${reason}: ${message.replace(/ in pod \S+\([\da-f-]{36}\)$/, '')}`)
 }
 
-function headlineFor(sentry: Sentry, session: Session, isTimeout: boolean): string {
-  const { state } = sentry.judgement
-  const goal = sentry.logs ? 'complete' : 'become ready'
-  if (state === 'failed') return `${sentry.subject} failed`
-  if (isTimeout) return `${sentry.subject} did not ${goal} within ${formatDuration(session.settings.timeout)}`
-  return state === 'hopeless' ? `${sentry.subject} will not ${goal}` : `${sentry.subject} is in trouble too`
+function headlineFor(tracker: ReadinessTracker, session: Session, isTimeout: boolean): string {
+  const { state } = tracker.judgement
+  const goal = tracker.logs ? 'complete' : 'become ready'
+  if (state === 'failed') return `${tracker.subject} failed`
+  if (isTimeout) return `${tracker.subject} did not ${goal} within ${formatDuration(session.settings.timeout)}`
+  return state === 'hopeless' ? `${tracker.subject} will not ${goal}` : `${tracker.subject} is in trouble too`
 }
 
 /** Collects why an object is not ready, while its pods are still there. */
 export async function diagnose(
   closing: Session,
   resource: Resource,
-  sentry: Sentry,
+  tracker: ReadinessTracker,
   isTimeout: boolean
 ): Promise<Failure> {
   const session = withSignal(closing, timeLimited(10_000, 'The logs did not arrive.', closing.cluster.signal))
-  const causes = sentry.verdict.causes.slice(0, most.causes)
-  const unexplained: Cause = { key: '', text: `Last seen: ${sentry.progress}`, patienceMs: 0 }
+  const causes = tracker.verdict.causes.slice(0, most.causes)
+  const unexplained: Cause = { key: '', text: `Last seen: ${tracker.progress}`, graceMs: 0 }
   const lead = causes.find(({ pod }) => pod) ?? causes[0] ?? unexplained
   const explanations = await Promise.all(
     (causes.length > 0 ? causes : [unexplained]).map(async (cause) => ({
       text: asSentence(cause.text),
-      logs: await logsOf(cause, sentry, session)
+      logs: await logsOf(cause, tracker, session)
     }))
   )
   return {
-    headline: headlineFor(sentry, session, isTimeout),
+    headline: headlineFor(tracker, session, isTimeout),
     place: placeOf(resource.origin),
     explanations,
-    events: eventsOf(sentry, explanations),
+    events: eventsOf(tracker, explanations),
     nextCommand: nextCommand(lead, resource)
   }
 }

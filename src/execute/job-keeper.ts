@@ -8,15 +8,15 @@ import { annotationOf, isFields, type KubeObject } from '../model/object.ts'
 import type { JobOutput } from '../model/run-report.ts'
 import { messageOf } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import type { Entry } from '../model/revision.ts'
+import type { InventoryEntry } from '../model/revision.ts'
 import { Annotation } from '../model/ownership.ts'
 import { withSpec } from '../plan/body.ts'
 import { ttlOf } from '../plan/jobs.ts'
-import type { Step } from '../plan/plan.ts'
+import type { ResourceChange } from '../plan/plan.ts'
 import { addressOf } from '../preflight/dry-run.ts'
 import { note, warn, type Session } from '../session/session.ts'
-import type { Observer } from './watches.ts'
-import { Sentry } from './readiness-tracker.ts'
+import type { Watches } from './watches.ts'
+import { ReadinessTracker } from './readiness-tracker.ts'
 
 /**
  * A Job that is waited for gets its TTL only once its result is stored. Otherwise it could finish and vanish
@@ -26,7 +26,7 @@ export function withoutTtl(job: KubeObject): KubeObject {
   return withSpec(job, { ttlSecondsAfterFinished: undefined })
 }
 
-export function isTtlWithheld({ body, jobHash }: Step, job: KubeObject | undefined): boolean {
+export function isTtlWithheld({ body, jobHash }: ResourceChange, job: KubeObject | undefined): boolean {
   return (
     jobHash !== undefined &&
     ttlOf(body) !== undefined &&
@@ -35,7 +35,7 @@ export function isTtlWithheld({ body, jobHash }: Step, job: KubeObject | undefin
   )
 }
 
-export async function restoreTtl(session: Session, step: Step, job: KubeObject): Promise<void> {
+export async function restoreTtl(session: Session, step: ResourceChange, job: KubeObject): Promise<void> {
   const patch = { metadata: { uid: job.metadata.uid }, spec: { ttlSecondsAfterFinished: ttlOf(step.body) } }
   await session.cluster.patch(addressOf(step.resource), patch).catch(ignoring(404, 409, 422))
 }
@@ -43,9 +43,9 @@ export async function restoreTtl(session: Session, step: Step, job: KubeObject):
 /** Two runs of one migration must never overlap. One whose pods cannot start, or have ended, is not running. */
 export async function outlastEarlierRuns(
   session: Session,
-  observer: Observer,
-  step: Step,
-  inventory: Iterable<Entry>
+  watches: Watches,
+  step: ResourceChange,
+  inventory: Iterable<InventoryEntry>
 ): Promise<void> {
   const { resource, live } = step
   const namesakes = [...inventory].filter(
@@ -63,13 +63,13 @@ export async function outlastEarlierRuns(
   for (const job of [live, ...earlier]) {
     if (!job || !isKind(job, Kind.job) || jobEnd(job) || valueAt(job, 'spec', 'suspend') === true) continue
     const old: Resource = { ...resource, id: { ...resource.id, name: job.metadata.name } }
-    const sentry = new Sentry({ session, observer, resource: old, isFresh: false, mayRepair: false }, job)
-    note(session, `${sentry.subject} from an earlier deploy has not ended. Waiting for it first.`)
+    const tracker = new ReadinessTracker({ session, watches, resource: old, isFresh: false, mayRepair: false }, job)
+    note(session, `${tracker.subject} from an earlier deploy has not ended. Waiting for it first.`)
     const isBlocked = (): boolean =>
-      sentry.verdict.causes.some(({ key }) => !key.startsWith('running/')) && !sentry.hasRunningPod
-    await observer.until(() => (sentry.look() !== 'pending' || isBlocked() ? true : undefined), session.cluster.signal)
-    await sentry.logs?.close()
-    if (job !== live && !jobEnd(sentry.object)) await stopJob(session, old, sentry.object)
+      tracker.verdict.causes.some(({ key }) => !key.startsWith('running/')) && !tracker.hasRunningPod
+    await watches.until(() => (tracker.look() !== 'pending' || isBlocked() ? true : undefined), session.cluster.signal)
+    await tracker.logs?.close()
+    if (job !== live && !jobEnd(tracker.object)) await stopJob(session, old, tracker.object)
   }
 }
 

@@ -6,12 +6,12 @@ import { fromJson, toJson } from '../model/json.ts'
 import type { Preview } from '../model/revision.ts'
 import { otherReleasesIn } from '../preflight/deletions.ts'
 import { annotationOf, withMetadata, type KubeObject } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import { Annotation, isOwnedBy, Label } from '../model/ownership.ts'
-import type { Plan, Removal } from '../plan/plan.ts'
+import type { Plan, Deletion } from '../plan/plan.ts'
 import { previewLabel } from '../store/lock.ts'
 import { note, type Session } from '../session/session.ts'
-import { Observer } from './watches.ts'
+import { Watches } from './watches.ts'
 import { waitUntilGone } from './writer.ts'
 
 export const namespaceAddress = ({ release }: Session): Address => ({
@@ -27,8 +27,8 @@ export async function createNamespace(session: Session, plan: Plan): Promise<voi
   const old = await cluster.get(address)
   if (old?.metadata.deletionTimestamp) {
     note(session, `Waiting until the old namespace ${release.namespace} is gone.`)
-    using observer = new Observer(session)
-    await waitUntilGone({ session, observer }, address, old)
+    using watches = new Watches(session)
+    await waitUntilGone({ session, watches }, address, old)
   }
   const declared = plan.steps.find(({ resource }) => resource.key === keyOf(namespaceId(release.namespace)))
   const plain: KubeObject = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: release.namespace } }
@@ -42,13 +42,15 @@ export async function createNamespace(session: Session, plan: Plan): Promise<voi
   if (!declared) return note(session, `Created the namespace ${release.namespace}.`)
   const live = await cluster.get(address)
   if (live && declared.resource.directives.mode === 'owned' && !isOwnedBy(live, release)) {
-    throw new Refusal(`Someone else has just created the namespace ${release.namespace}. Run again to see who owns it.`)
+    throw new UserError(
+      `Someone else has just created the namespace ${release.namespace}. Run again to see who owns it.`
+    )
   }
   Object.assign(declared, { live, action: 'apply', isProvisional: false })
 }
 
 /** The namespace that this preview created, unless something else has come to live in it. */
-export async function previewNamespace(session: Session, removals: Removal[]): Promise<Removal[]> {
+export async function previewNamespace(session: Session, removals: Deletion[]): Promise<Deletion[]> {
   const { cluster, release, preview } = session
   const live = preview && (await cluster.get(namespaceAddress(session)).catch(ignoring(403)))
   const mark = annotationOf(live, Annotation.preview)

@@ -1,9 +1,9 @@
 import type { Address } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { assess } from '../health/assess.ts'
-import { Judge, type Judgement } from '../health/verdict-timer.ts'
+import { VerdictTimer, type Judgement } from '../health/verdict-timer.ts'
 import { isRunning } from '../health/pods.ts'
-import { failed, Patience, pending, type Pod, type Scene, type Verdict } from '../health/verdict.ts'
+import { failed, GracePeriod, pending, type Pod, type HealthContext, type Verdict } from '../health/verdict.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -13,11 +13,11 @@ import { formatDuration } from '../model/wording.ts'
 import { addressOf } from '../preflight/dry-run.ts'
 import { warn, type Session } from '../session/session.ts'
 import { JobLogs } from './job-logs.ts'
-import type { Observer } from './watches.ts'
+import type { Watches } from './watches.ts'
 
 export interface Post {
   session: Session
-  observer: Observer
+  watches: Watches
   resource: Resource
   /** Whether this run changed the object. */
   isFresh: boolean
@@ -28,7 +28,7 @@ export interface Post {
 const unread = pending('its pods or events have not been read yet')
 
 /** Keeps one object under watch, and says when it is ready or cannot be. */
-export class Sentry {
+export class ReadinessTracker {
   readonly subject: string
   readonly logs?: JobLogs
   object: KubeObject
@@ -36,7 +36,7 @@ export class Sentry {
   judgement: Judgement = { state: 'pending', isSettling: false }
   readonly #post: Post
   readonly #address: Address
-  readonly #judge = new Judge()
+  readonly #timer = new VerdictTimer()
   readonly #unstuck = new Set<string>()
   /** An object that is ready as it was read needs no watch. */
   #isWatched = false
@@ -59,15 +59,15 @@ export class Sentry {
     return trouble ? `${summary}. ${trouble.text}` : summary
   }
 
-  get scene(): Scene {
-    return this.#post.observer.sceneFor(this.#post.isFresh)
+  get context(): HealthContext {
+    return this.#post.watches.healthContext(this.#post.isFresh)
   }
 
   get pods(): Pod[] {
-    const { scene, object } = this
+    const { context, object } = this
     if (isKind(object, Kind.pod)) return [object]
-    const owners = isKind(object, Kind.deployment) ? (scene.replicaSetsOf(object) ?? []) : [object]
-    return owners.flatMap((owner) => scene.podsOf(owner) ?? [])
+    const owners = isKind(object, Kind.deployment) ? (context.replicaSetsOf(object) ?? []) : [object]
+    return owners.flatMap((owner) => context.podsOf(owner) ?? [])
   }
 
   get hasRunningPod(): boolean {
@@ -76,8 +76,8 @@ export class Sentry {
 
   /** Resolves once the object is ready, has failed, or (with `fail-fast`) is hopeless. */
   async wait(signal: AbortSignal): Promise<boolean> {
-    const { session, observer } = this.#post
-    const isReady = await observer.until(() => {
+    const { session, watches } = this.#post
+    const isReady = await watches.until(() => {
       const state = this.look()
       if (state === 'ready' || state === 'failed' || (state === 'hopeless' && session.settings.failFast))
         return state === 'ready'
@@ -93,26 +93,26 @@ export class Sentry {
   }
 
   look(): Judgement['state'] {
-    const { observer, resource, isFresh } = this.#post
+    const { watches, resource, isFresh } = this.#post
     const { object, isGone } = this.#isWatched
-      ? observer.latest(this.#address, this.object)
+      ? watches.latest(this.#address, this.object)
       : { object: this.object, isGone: false }
-    const scene = observer.sceneFor(isFresh)
+    const context = watches.healthContext(isFresh)
     this.object = object
-    this.verdict = assess(object, resource.directives, scene)
-    const denial = this.#isWatched ? observer.watch(this.#address, object).denial : undefined
+    this.verdict = assess(object, resource.directives, context)
+    const denial = this.#isWatched ? watches.watch(this.#address, object).denial : undefined
     const hasEnded = this.logs && this.verdict.state !== 'pending'
     if ((isGone && !hasEnded) || (denial && this.verdict.state === 'pending')) {
       const text = denial ?? 'Someone deleted it, or removed its tags, during the deploy'
-      this.verdict = failed('lost from sight', [{ key: 'gone', text, patienceMs: Patience.none }])
-    } else if (!scene.isComplete && !hasEnded) this.verdict = unread
-    this.judgement = this.#judge.consider(this.verdict, performance.now())
+      this.verdict = failed('lost from sight', [{ key: 'gone', text, graceMs: GracePeriod.none }])
+    } else if (!context.isComplete && !hasEnded) this.verdict = unread
+    this.judgement = this.#timer.consider(this.verdict, performance.now())
 
     if (this.logs && (this.#isWatched || isFresh)) this.logs.follow(this.pods)
     if (this.judgement.podToDelete) void this.#unstick(this.judgement.podToDelete)
     if (this.judgement.state !== 'ready' && !this.#isWatched) {
       this.#isWatched = true
-      observer.watch(this.#address, object)
+      watches.watch(this.#address, object)
     }
     return this.judgement.state
   }

@@ -5,14 +5,14 @@ import { isCustomResource } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { ResourceResult } from '../model/run-report.ts'
 import { messageOf, type Problem } from '../model/problem.ts'
-import type { Entry } from '../model/revision.ts'
+import type { InventoryEntry } from '../model/revision.ts'
 import { patchManager } from '../model/ownership.ts'
 import { listSome } from '../model/wording.ts'
 import { deletionWaves } from '../plan/deletion-order.ts'
-import { isRemoved, type Removal } from '../plan/plan.ts'
+import { isRemoved, type Deletion } from '../plan/plan.ts'
 import { removalResult } from '../plan/results.ts'
 import { note, type Session } from '../session/session.ts'
-import type { Observer } from './watches.ts'
+import type { Watches } from './watches.ts'
 import { propagationFor, stubOf, waitUntilGone } from './writer.ts'
 
 export interface Removed {
@@ -30,15 +30,15 @@ function whatHolds({ metadata }: KubeObject): string {
 /** Carries out removals wave by wave, and keeps the inventory in step. It never throws: what stays is a leftover. */
 export async function remove(
   session: Session,
-  observer: Observer,
-  removals: Removal[],
-  inventory: Map<string, Entry>
+  watches: Watches,
+  removals: Deletion[],
+  inventory: Map<string, InventoryEntry>
 ): Promise<Removed> {
   const { cluster, release, settings } = session
   const removed: Removed = { resources: [], leftovers: [] }
   const lingering = new Map<string, () => string>()
 
-  const removeOne = async (removal: Removal): Promise<void> => {
+  const removeOne = async (removal: Deletion): Promise<void> => {
     const { entry, type, live, action } = removal
     if (!type || !live) return
     const address: Address = { type, namespace: entry.namespace, name: entry.name }
@@ -52,8 +52,8 @@ export async function remove(
         const ending = await cluster.delete(address, live.metadata.uid, propagationFor(live))
         // Even without `wait`, an operator has to outlive its resources.
         if (ending && (settings.wait || isCustomResource(entry))) {
-          lingering.set(subject, () => whatHolds(observer.latest(address, ending).object))
-          await waitUntilGone({ session, observer }, address, ending)
+          lingering.set(subject, () => whatHolds(watches.latest(address, ending).object))
+          await waitUntilGone({ session, watches }, address, ending)
           lingering.delete(subject)
         }
       }

@@ -9,28 +9,28 @@ import { usesConfigHash } from '../plan/body.ts'
 import { hashUse, missing, recordedHashes, useName } from '../plan/config-hash.ts'
 import { fingerprintOf } from '../plan/diff.ts'
 import { isTask } from '../plan/jobs.ts'
-import type { Step } from '../plan/plan.ts'
-import type { Examination } from '../preflight/plan-context.ts'
-import { Examiner } from '../preflight/resource-planner.ts'
-import { gatherFacts, readConfig, type Knowledge } from '../preflight/resolved-inputs.ts'
+import type { ResourceChange } from '../plan/plan.ts'
+import type { PlanContext } from '../preflight/plan-context.ts'
+import { ResourcePlanner } from '../preflight/resource-planner.ts'
+import { resolveInputs, readConfig, type DependencyLookup } from '../preflight/resolved-inputs.ts'
 import { LiveState } from '../preflight/live-state.ts'
 import { nodePortHolder } from '../preflight/node-ports.ts'
-import { addressOf, type Outlook } from '../preflight/dry-run.ts'
+import { addressOf, type PendingChanges } from '../preflight/dry-run.ts'
 import type { Lock } from '../store/lock.ts'
 import { note, warn, type Session } from '../session/session.ts'
 import { isTtlWithheld, outlastEarlierRuns, restoreTtl, withoutTtl } from './job-keeper.ts'
-import type { Ledger } from '../store/revision-draft.ts'
-import type { Observer } from './watches.ts'
-import { Sentry } from './readiness-tracker.ts'
+import type { RevisionDraft } from '../store/revision-draft.ts'
+import type { Watches } from './watches.ts'
+import { ReadinessTracker } from './readiness-tracker.ts'
 import { write } from './writer.ts'
 
 /** What all the objects of one rollout share. */
-export interface Ground {
+export interface ExecutionContext {
   session: Session
-  examination: Examination
-  knowledge: Knowledge
-  observer: Observer
-  ledger: Ledger
+  planContext: PlanContext
+  lookup: DependencyLookup
+  watches: Watches
+  draft: RevisionDraft
   /** Absent in a run that changes nothing. */
   lock?: Lock
   /** Aborted when nothing new may start. */
@@ -38,43 +38,43 @@ export interface Ground {
 }
 
 /** One object's way through a rollout: examined again if need be, written, and waited for. */
-export class Course {
+export class ResourceRun {
   readonly isAwaited: boolean
-  step: Step
+  step: ResourceChange
   /** As last seen. Undefined until its turn has come. */
   object?: KubeObject
-  sentry?: Sentry
+  tracker?: ReadinessTracker
   state: State = 'skipped'
-  /** What it is busy with before it has a sentry. */
+  /** What it is busy with before it has a tracker. */
   activity?: string
-  readonly #ground: Ground
+  readonly #context: ExecutionContext
 
-  constructor(ground: Ground, step: Step, isAwaited: boolean) {
-    this.#ground = ground
+  constructor(context: ExecutionContext, step: ResourceChange, isAwaited: boolean) {
+    this.#context = context
     this.step = step
     this.isAwaited = isAwaited
   }
 
   get subject(): string {
-    return displayName(this.step.resource.id, this.#ground.session.release)
+    return displayName(this.step.resource.id, this.#context.session.release)
   }
 
   get latest(): KubeObject | undefined {
-    return this.sentry?.object ?? this.object
+    return this.tracker?.object ?? this.object
   }
 
   /** Opens watches ahead of the write, so that the verdict need not wait for them. */
   prepare(): void {
     const { resource, action, body } = this.step
     if (!this.isAwaited || !isWorkload(resource.id) || isKind(resource.id, Kind.cronJob)) return
-    if (action !== 'none') this.#ground.observer.watch(addressOf(resource), body)
+    if (action !== 'none') this.#context.watches.watch(addressOf(resource), body)
     const hasPods = valueAt(body, 'spec', 'replicas') !== 0 && !(action === 'none' && isTask(resource))
-    if (hasPods) this.#ground.observer.watchPods(resource.id.namespace, isKind(resource.id, Kind.deployment))
+    if (hasPods) this.#context.watches.watchPods(resource.id.namespace, isKind(resource.id, Kind.deployment))
   }
 
   /** `hasWaited` says that time has passed since the plan, in which the object may have changed. */
   async write(hasWaited: boolean): Promise<void> {
-    const { session, observer, ledger, examination, lock } = this.#ground
+    const { session, watches, draft, planContext, lock } = this.#context
     if (lock) await this.#reconsider(hasWaited)
     const { step } = this
     const { resource, action } = step
@@ -82,46 +82,49 @@ export class Course {
     else {
       if (isTask(resource) && action !== 'tag') {
         this.activity = 'waiting for its earlier run to end'
-        await outlastEarlierRuns(session, observer, step, ledger.inventory.values())
+        await outlastEarlierRuns(session, watches, step, draft.inventory.values())
       }
-      this.#ground.stopped.throwIfAborted()
+      this.#context.stopped.throwIfAborted()
       this.state = 'pending'
       this.activity = 'being written'
-      if (step.change === 'created') ledger.update(resource.key, { createdIn: lock?.number })
+      if (step.change === 'created') draft.update(resource.key, { createdIn: lock?.number })
       const findPortHolder = (port: number): Promise<KubeObject | undefined> =>
-        nodePortHolder(port, { ...examination, state: new LiveState(session) })
+        nodePortHolder(port, { ...planContext, state: new LiveState(session) })
       const body = step.jobHash !== undefined && this.isAwaited ? withoutTtl(step.body) : step.body
-      this.object = await write({ session, observer, findPortHolder }, step, body)
+      this.object = await write({ session, watches, findPortHolder }, step, body)
       if (step.change !== 'unchanged')
         session.tell({ type: 'changed', subject: this.subject, change: step.change, text: this.#reasons() })
       for (const edit of step.overwrites) warn(session, `${this.subject}: overwrote a manual edit of ${edit}.`)
     }
     this.activity = undefined
     this.state = 'applied'
-    ledger.record(step)
+    draft.record(step)
     const isStored = this.object?.metadata.resourceVersion !== undefined
-    ledger.update(resource.key, {
+    draft.update(resource.key, {
       hash: step.hash,
       fingerprint: isStored && this.object ? fingerprintOf(this.object) : undefined
     })
-    if (step.restartedBy.length > 0) ledger.update(resource.key, { configSeen: undefined })
+    if (step.restartedBy.length > 0) draft.update(resource.key, { configSeen: undefined })
     if (!this.isAwaited || action === 'none') this.recordJob()
   }
 
   async waitUntilReady(): Promise<boolean> {
-    const { session, observer, lock, stopped } = this.#ground
+    const { session, watches, lock, stopped } = this.#context
     const { resource, action, change } = this.step
     // A Job that its TTL has removed is known from the history alone.
     if (!this.object?.metadata.resourceVersion) return true
     const isFresh = action !== 'none' && change !== 'unchanged'
-    this.sentry ??= new Sentry({ session, observer, resource, isFresh, mayRepair: lock !== undefined }, this.object)
+    this.tracker ??= new ReadinessTracker(
+      { session, watches, resource, isFresh, mayRepair: lock !== undefined },
+      this.object
+    )
     const wasReady = this.state === 'ready'
     this.state = 'pending'
-    const isReady = await this.sentry.wait(stopped)
+    const isReady = await this.tracker.wait(stopped)
     this.state = isReady ? 'ready' : 'failed'
     this.recordJob()
     if (!isReady || wasReady) return isReady
-    if (this.sentry.verdict.note) note(session, `${this.subject}: ${this.sentry.verdict.note}`)
+    if (this.tracker.verdict.note) note(session, `${this.subject}: ${this.tracker.verdict.note}`)
     if (lock) await Promise.all([this.releaseTtl(session), this.#noteLateConfig()])
     return true
   }
@@ -131,15 +134,15 @@ export class Course {
     const job = this.latest
     if (hash === undefined || !job?.metadata.resourceVersion) return
     const state = jobEnd(job) ?? (this.isAwaited && this.state !== 'ready' ? 'failed' : 'started')
-    this.#ground.ledger.update(resource.key, {
+    this.#context.draft.update(resource.key, {
       job: { hash, state, uid: job.metadata.uid, status: job.status as Fields | undefined }
     })
   }
 
   async releaseTtl(session: Session): Promise<void> {
-    const { ledger, lock } = this.#ground
+    const { draft, lock } = this.#context
     if (!lock || !this.latest || !isTtlWithheld(this.step, this.latest)) return
-    await lock.save(ledger.revision)
+    await lock.save(draft.revision)
     await restoreTtl(session, this.step, this.latest)
   }
 
@@ -153,53 +156,53 @@ export class Course {
   }
 
   async #reconsider(hasWaited: boolean): Promise<void> {
-    const { session, knowledge, examination, observer } = this.#ground
+    const { session, lookup, planContext, watches } = this.#context
     const { resource, live, action, isProvisional, isAutoscaled } = this.step
     const isFixed =
       action !== 'await' &&
       (resource.directives.mode === 'external' || (resource.directives.mode === 'create-only' && !isProvisional))
     if (isFixed) return
-    const examiner = new Examiner({ ...examination, session })
-    const facts = await gatherFacts(resource, knowledge)
+    const planner = new ResourcePlanner({ ...planContext, session })
+    const inputs = await resolveInputs(resource, lookup)
     const mayDiffer =
-      usesConfigHash(resource) && [...facts.config.values()].some(({ before, after }) => before !== after)
+      usesConfigHash(resource) && [...inputs.config.values()].some(({ before, after }) => before !== after)
     const differs =
       mayDiffer &&
-      examiner.bodyFor(resource, action === 'create' ? undefined : live, facts, isAutoscaled).hash !== this.step.hash
+      planner.bodyFor(resource, action === 'create' ? undefined : live, inputs, isAutoscaled).hash !== this.step.hash
     if (!isProvisional && !differs && !(hasWaited && action !== 'none')) return
 
     const address = addressOf(resource)
     let current = await session.cluster.get(address)
     if (!current && action === 'await') {
       this.activity = 'waiting for it to exist'
-      current = await observer.until(
-        () => observer.watch(address, undefined).objects.get(address.name),
-        this.#ground.stopped
+      current = await watches.until(
+        () => watches.watch(address, undefined).objects.get(address.name),
+        this.#context.stopped
       )
     }
     // Whatever was still to come has come. The write itself waits out what lags.
-    const outlook: Outlook = {
+    const pendingChanges: PendingChanges = {
       isNamespaceComing: false,
-      isDefinitionChanging: false,
+      isCrdChanging: false,
       usesSomethingNew: true,
       freesNodePort: () => Promise.resolve(true)
     }
-    this.step = await examiner.examine({ ...resource, isServed: true }, current, facts, outlook)
+    this.step = await planner.examine({ ...resource, isServed: true }, current, inputs, pendingChanges)
   }
 
   /** Pods that needed a missing Secret started with the one that came, which is then no reason to restart them. */
   async #noteLateConfig(): Promise<void> {
-    const { session, ledger, examination } = this.#ground
+    const { session, draft, planContext } = this.#context
     const { resource, body, action } = this.step
-    const recorded = recordedHashes(body, examination.hashKey)
+    const recorded = recordedHashes(body, planContext.hashKey)
     const late = allConfigUsesOf(body).filter((use) => !use.optional && recorded[useName(use)] === missing)
-    if (late.length === 0 || (action === 'none' && ledger.inventory.get(keyOf(resource.id))?.configSeen)) return
+    if (late.length === 0 || (action === 'none' && draft.inventory.get(keyOf(resource.id))?.configSeen)) return
     const state = new LiveState(session)
     const seen = await Promise.all(
       late.map(
-        async (use) => [useName(use), hashUse(use, await readConfig(state, use.source), examination.hashKey)] as const
+        async (use) => [useName(use), hashUse(use, await readConfig(state, use.source), planContext.hashKey)] as const
       )
     )
-    ledger.update(resource.key, { configSeen: Object.fromEntries(seen) })
+    draft.update(resource.key, { configSeen: Object.fromEntries(seen) })
   }
 }

@@ -1,7 +1,7 @@
 import type { Address, Cluster, Collection, Selector } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
-import { isOlder, Mirror } from '../kube/informer.ts'
-import { timeOfEvent, type KubeEvent, type Scene } from '../health/verdict.ts'
+import { isOlder, Informer } from '../kube/informer.ts'
+import { timeOfEvent, type KubeEvent, type HealthContext } from '../health/verdict.ts'
 import { textAt } from '../model/field-path.ts'
 import type { ApiType } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
@@ -22,13 +22,13 @@ const warnings: Selector = { fieldSelector: 'type=Warning' }
 const claimEvents: Selector = { fieldSelector: 'involvedObject.kind=PersistentVolumeClaim' }
 
 /** Watches what a rollout waits for: one watch a kind and namespace, however many objects and pods there are. */
-export class Observer implements Disposable {
+export class Watches implements Disposable {
   readonly #session: Session
   readonly #cluster: Cluster
   readonly #startedAt: number
   readonly #scope = scopeOf()
-  readonly #mirrors = new Map<string, Mirror>()
-  readonly #indexes = new Map<Mirror, Map<string | undefined, KubeObject[]>>()
+  readonly #informers = new Map<string, Informer>()
+  readonly #indexes = new Map<Informer, Map<string | undefined, KubeObject[]>>()
   readonly #waiters = new Set<() => void>()
   readonly #ticker = setInterval(() => this.#wake(), tickMs)
   #burst?: NodeJS.Timeout
@@ -67,33 +67,33 @@ export class Observer implements Disposable {
     return promise
   }
 
-  /** The mirror that shows an object. Untagged objects, and all where lists are denied, get one each. */
-  watch(address: Address, known: KubeObject | undefined): Mirror {
+  /** The informer that shows an object. Untagged objects, and all where lists are denied, get one each. */
+  watch(address: Address, known: KubeObject | undefined): Informer {
     const { release } = this.#session
     const isTagged = known?.metadata.labels?.[Label.release] === release.name
-    const shared = isTagged ? this.#mirror(address, { labelSelector: releaseSelector(release) }) : undefined
-    return shared && shared.denial === undefined ? shared : this.#mirror(address, address.name)
+    const shared = isTagged ? this.#informer(address, { labelSelector: releaseSelector(release) }) : undefined
+    return shared && shared.denial === undefined ? shared : this.#informer(address, address.name)
   }
 
   /** The newest state of an object that was last seen as `known`. */
   latest(address: Address, known: KubeObject): { object: KubeObject; isGone: boolean } {
-    const mirror = this.watch(address, known)
+    const informer = this.watch(address, known)
     const { uid = '', resourceVersion } = known.metadata
-    const seen = mirror.objects.get(address.name)
+    const seen = informer.objects.get(address.name)
     if (seen?.metadata.uid === uid)
       return { object: isOlder(seen.metadata.resourceVersion, resourceVersion) ? known : seen, isGone: false }
-    const isCaughtUp = mirror.resourceVersion !== undefined && !isOlder(mirror.resourceVersion, resourceVersion)
-    return { object: mirror.departed.get(uid) ?? known, isGone: isCaughtUp || mirror.departed.has(uid) }
+    const isCaughtUp = informer.resourceVersion !== undefined && !isOlder(informer.resourceVersion, resourceVersion)
+    return { object: informer.departed.get(uid) ?? known, isGone: isCaughtUp || informer.departed.has(uid) }
   }
 
   /** Opens the watches that judging pods will need. */
   watchPods(namespace: string, withReplicaSets: boolean): void {
-    this.#mirror({ type: knownTypes.pod, namespace }, {})
-    if (withReplicaSets) this.#mirror({ type: knownTypes.replicaSet, namespace }, {})
+    this.#informer({ type: knownTypes.pod, namespace }, {})
+    if (withReplicaSets) this.#informer({ type: knownTypes.replicaSet, namespace }, {})
   }
 
-  /** `isComplete` turns false once the scene is asked for something that has not arrived yet. */
-  sceneFor(isFresh: boolean): Scene & { isComplete: boolean } {
+  /** `isComplete` turns false once the context is asked for something that has not arrived yet. */
+  healthContext(isFresh: boolean): HealthContext & { isComplete: boolean } {
     const related = (
       type: ApiType,
       selector: Selector,
@@ -101,19 +101,19 @@ export class Observer implements Disposable {
       withDeparted = false
     ): KubeObject[] | undefined => {
       const { namespace, uid } = object.metadata
-      const mirror = this.#mirror({ type, namespace: namespace ?? 'default' }, selector)
-      if (mirror.denial !== undefined) {
-        warn(this.#session, `Without access to ${type.plural}, a failure is explained less well: ${mirror.denial}`)
+      const informer = this.#informer({ type, namespace: namespace ?? 'default' }, selector)
+      if (informer.denial !== undefined) {
+        warn(this.#session, `Without access to ${type.plural}, a failure is explained less well: ${informer.denial}`)
         return undefined
       }
       // Warnings only add words to a verdict, so none waits for them.
-      if (mirror.resourceVersion === undefined && selector !== warnings) scene.isComplete = false
-      const all = this.#index(mirror).get(uid) ?? []
-      return withDeparted ? all : all.filter(({ metadata }) => !mirror.departed.has(metadata.uid ?? ''))
+      if (informer.resourceVersion === undefined && selector !== warnings) context.isComplete = false
+      const all = this.#index(informer).get(uid) ?? []
+      return withDeparted ? all : all.filter(({ metadata }) => !informer.departed.has(metadata.uid ?? ''))
     }
     const byTime = (events: KubeObject[] | undefined): KubeEvent[] | undefined =>
       (events as KubeEvent[] | undefined)?.toSorted((a, b) => timeOfEvent(a) - timeOfEvent(b))
-    const scene: Scene & { isComplete: boolean } = {
+    const context: HealthContext & { isComplete: boolean } = {
       isComplete: true,
       isFresh,
       startedAt: this.#startedAt,
@@ -124,28 +124,28 @@ export class Observer implements Disposable {
       warningsOf: (object) =>
         byTime(related(knownTypes.event, warnings, object))?.filter((event) => timeOfEvent(event) >= this.#startedAt) ??
         [],
-      claimEventsOf: (claim) => byTime(related(knownTypes.event, claimEvents, claim))
+      pvcEventsOf: (claim) => byTime(related(knownTypes.event, claimEvents, claim))
     }
-    return scene
+    return context
   }
 
   /** By the UID of the owner, or of the object that an event is about. */
-  #index(mirror: Mirror): Map<string | undefined, KubeObject[]> {
+  #index(informer: Informer): Map<string | undefined, KubeObject[]> {
     const subjectOf = (object: KubeObject): string | undefined =>
       textAt(object, 'involvedObject', 'uid') ??
       object.metadata.ownerReferences?.find(({ controller }) => controller)?.uid
-    return remembered(this.#indexes, mirror, () =>
-      Map.groupBy([...mirror.objects.values(), ...mirror.departed.values()], subjectOf)
+    return remembered(this.#indexes, informer, () =>
+      Map.groupBy([...informer.objects.values(), ...informer.departed.values()], subjectOf)
     )
   }
 
-  #mirror({ type, namespace }: Collection, scope: Selector | string): Mirror {
-    return remembered(this.#mirrors, `${type.apiVersion}/${type.plural}/${namespace} ${toJson(scope)}`, () => {
-      const mirror: Mirror = new Mirror(this.#cluster, { type, namespace }, scope, () => {
-        this.#indexes.delete(mirror)
+  #informer({ type, namespace }: Collection, scope: Selector | string): Informer {
+    return remembered(this.#informers, `${type.apiVersion}/${type.plural}/${namespace} ${toJson(scope)}`, () => {
+      const informer: Informer = new Informer(this.#cluster, { type, namespace }, scope, () => {
+        this.#indexes.delete(informer)
         this.#burst ??= setTimeout(() => this.#wake(), burstMs)
       })
-      return mirror
+      return informer
     })
   }
 

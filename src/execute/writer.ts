@@ -8,17 +8,17 @@ import { valueAt } from '../model/field-path.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { fieldManager, patchManager, replicasManager, withTags } from '../model/ownership.ts'
+import { fieldManager, patchManager, replicasManager, withOwnership } from '../model/ownership.ts'
 import { absorbPredecessors, hasPredecessors, holdsReplicasAlone } from '../plan/managers.ts'
-import type { Step } from '../plan/plan.ts'
+import type { ResourceChange } from '../plan/plan.ts'
 import { nodePortsOf, takenNodePort } from '../preflight/node-ports.ts'
 import { addressOf, needsStrategyReset } from '../preflight/dry-run.ts'
 import { note, type Session } from '../session/session.ts'
-import type { Observer } from './watches.ts'
+import type { Watches } from './watches.ts'
 
 export interface Writing {
   session: Session
-  observer: Observer
+  watches: Watches
   findPortHolder: (port: number) => Promise<KubeObject | undefined>
 }
 
@@ -36,15 +36,15 @@ export function propagationFor(object: KubeObject): 'Foreground' | 'Background' 
 }
 
 export async function waitUntilGone(
-  { session, observer }: Omit<Writing, 'findPortHolder'>,
+  { session, watches }: Omit<Writing, 'findPortHolder'>,
   address: Address,
   object: KubeObject
 ): Promise<void> {
   // Access that came from a Role in a namespace goes with the namespace.
   const isOutOfSight = (): boolean =>
-    isKind(object, Kind.namespace) && observer.watch(address, object).denial !== undefined
-  await observer.until(
-    () => observer.latest(address, object).isGone || isOutOfSight() || undefined,
+    isKind(object, Kind.namespace) && watches.watch(address, object).denial !== undefined
+  await watches.until(
+    () => watches.latest(address, object).isGone || isOutOfSight() || undefined,
     session.cluster.signal
   )
 }
@@ -66,7 +66,7 @@ async function absorb(cluster: Cluster, address: Address, known: KubeObject): Pr
 }
 
 /** What an apply cannot do by itself. */
-async function prepareUpdate(cluster: Cluster, step: Step, known: KubeObject): Promise<void> {
+async function prepareUpdate(cluster: Cluster, step: ResourceChange, known: KubeObject): Promise<void> {
   const address = addressOf(step.resource)
   const live = await absorb(cluster, address, known)
   if (!live) return
@@ -93,12 +93,12 @@ async function vacateNodePort({ session }: Writing, holder: KubeObject, port: nu
   await session.cluster.patch(address, patch).catch(ignoring(404, 422))
 }
 
-async function send(writing: Writing, step: Step, body: KubeObject): Promise<KubeObject> {
+async function send(writing: Writing, step: ResourceChange, body: KubeObject): Promise<KubeObject> {
   const { cluster, release } = writing.session
   const address = addressOf(step.resource)
   if (step.action === 'patch') return cluster.apply(address, body, { manager: patchManager(release), force: true })
   if (step.action === 'tag') {
-    const { labels, annotations } = withTags(body, release).metadata
+    const { labels, annotations } = withOwnership(body, release).metadata
     return cluster.patch(address, { metadata: { labels, annotations } })
   }
   if (step.resource.directives.mode !== 'create-only') return cluster.apply(address, body, { force: true })
@@ -109,7 +109,7 @@ async function send(writing: Writing, step: Step, body: KubeObject): Promise<Kub
 }
 
 /** Carries out one step, and returns the object as the server now has it. */
-export async function write(writing: Writing, step: Step, body: KubeObject): Promise<KubeObject> {
+export async function write(writing: Writing, step: ResourceChange, body: KubeObject): Promise<KubeObject> {
   const { session } = writing
   const { cluster } = session
   const { resource, live, action } = step

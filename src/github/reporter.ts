@@ -1,4 +1,4 @@
-import type { Outcome } from '../model/run-report.ts'
+import type { RunReport } from '../model/run-report.ts'
 import { messageOf } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import { previewEnvironment } from '../preview/names.ts'
@@ -14,7 +14,7 @@ import { pullRequestOfCommit, pullRequestState } from './pull-requests.ts'
 import { recall, remember, warning } from './runner.ts'
 
 /** Tells GitHub about a run: the comment and the Deployment. No failure here changes the run's result. */
-export class Herald {
+export class GitHubReporter {
   readonly #settings: Settings
   readonly #context: RunContext
   readonly #api?: GitHubApi
@@ -60,21 +60,21 @@ export class Herald {
     if (progress.type === 'locked') this.#announcing ??= this.#announce(progress.revision)
   }
 
-  async conclude(outcome: Outcome): Promise<void> {
+  async conclude(report: RunReport): Promise<void> {
     await this.#announcing
-    if (outcome.swept) return this.#concludeSweep(outcome)
-    this.#key ??= { release: outcome.release }
+    if (report.swept) return this.#concludeSweep(report)
+    this.#key ??= { release: report.release }
     // A skipped run leaves the word to the run that it gave way to.
-    const only = outcome.status === 'skipped' && !this.#announcing ? 'if-absent' : undefined
-    await Promise.all([this.#writeComment(this.#markdown(outcome), only), this.#recordEnd(outcome)])
+    const only = report.status === 'skipped' && !this.#announcing ? 'if-absent' : undefined
+    await Promise.all([this.#writeComment(this.#markdown(report), only), this.#recordEnd(report)])
   }
 
   get #comments(): boolean {
     return this.#settings.comment !== 'false' && !['status', 'sweep'].includes(this.#settings.command)
   }
 
-  #markdown(outcome: Outcome): string {
-    return reportMarkdown(outcome, {
+  #markdown(report: RunReport): string {
+    return reportMarkdown(report, {
       limit: commentLimit,
       withLogs: this.#settings.comment === 'with-logs',
       runUrl: this.#context.run.url
@@ -113,24 +113,24 @@ export class Herald {
     )
   }
 
-  async #recordEnd(outcome: Outcome): Promise<void> {
-    const { status, succeeded, url, revision } = outcome
+  async #recordEnd(report: RunReport): Promise<void> {
+    const { status, succeeded, url, revision } = report
     if (status === 'uninstalled') return this.#record((api, stage) => deactivate(api, stage))
     if (!this.#deployment && (status === 'skipped' || (await this.#isTeardown()))) return
     await this.#record(async (api, stage) => {
       const id = await this.#ownDeployment(api, stage)
-      const description = verdictOf(outcome).words + (revision ? `, revision ${revision}` : '')
+      const description = verdictOf(report).words + (revision ? `, revision ${revision}` : '')
       await setDeploymentStatus(api, stage, id, { state: succeeded ? 'success' : 'failure', description, url })
       if (succeeded) await deactivate(api, stage, id)
     })
   }
 
-  async #concludeSweep(outcome: Outcome): Promise<void> {
-    for (const { release, preview, result } of outcome.dryRun ? [] : (outcome.swept ?? [])) {
+  async #concludeSweep(report: RunReport): Promise<void> {
+    for (const { release, preview, result } of report.dryRun ? [] : (report.swept ?? [])) {
       const { environment, pullRequest } = preview
       if (!result.succeeded) continue
       const markdown = this.#markdown({
-        ...outcome,
+        ...report,
         ...result,
         release,
         command: 'uninstall',

@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs'
 import * as core from '@actions/core'
 import { toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
-import type { Outcome } from '../model/run-report.ts'
+import type { RunReport } from '../model/run-report.ts'
 import type { Place, Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import { splitLines } from '../model/wording.ts'
@@ -44,28 +44,28 @@ export function showProgress(progress: Progress): void {
   if (text !== undefined) core.info(inert(text))
 }
 
-export function showOutcome(outcome: Outcome, runUrl: string | undefined): void {
-  core.info(inert(['', ...reportLines(outcome)].join('\n')))
+export function showReport(report: RunReport, runUrl: string | undefined): void {
+  core.info(inert(['', ...reportLines(report)].join('\n')))
   const errors: Problem[] = [
-    ...outcome.failures.map(({ headline, place, explanations }) => ({
+    ...report.failures.map(({ headline, place, explanations }) => ({
       message: [`${headline}.`, ...explanations.map(({ text }) => text)].join(' '),
       place
     })),
-    ...outcome.problems
+    ...report.problems
   ]
-  if (!outcome.succeeded && errors.length === 0) errors.push({ message: verdictOf(outcome).words })
+  if (!report.succeeded && errors.length === 0) errors.push({ message: verdictOf(report).words })
   for (const { message, place } of errors.slice(0, mostAnnotations)) core.error(inert(message), annotationAt(place))
 
   const summaryFile = process.env.GITHUB_STEP_SUMMARY
   if (summaryFile)
-    appendFileSync(summaryFile, `${reportMarkdown(outcome, { limit: MiB - 50_000, withLogs: true, runUrl })}\n`)
+    appendFileSync(summaryFile, `${reportMarkdown(report, { limit: MiB - 50_000, withLogs: true, runUrl })}\n`)
 }
 
-export function setOutputs(outcome: Outcome): void {
-  const values = outputValues(outcome, saveManifest(outcome.manifest, process.env.RUNNER_TEMP || undefined))
+export function setOutputs(report: RunReport): void {
+  const values = outputValues(report, saveManifest(report.manifest, process.env.RUNNER_TEMP || undefined))
   if (toJson(values.resources).length > longestOutput) {
-    const changed = outcome.resources.filter(({ change }) => change !== 'unchanged').slice(0, 1000)
-    values.resources = outputValues({ ...outcome, resources: changed }).resources
+    const changed = report.resources.filter(({ change }) => change !== 'unchanged').slice(0, 1000)
+    values.resources = outputValues({ ...report, resources: changed }).resources
     warning({
       message:
         'The resources output would pass the size that GitHub allows, so it lists only the first 1000 changed objects.'

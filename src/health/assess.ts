@@ -5,23 +5,32 @@ import type { Directives } from '../model/resource.ts'
 import { assessCustomResource, runTest } from './custom-resource.ts'
 import { assessDaemonSet } from './daemon-set.ts'
 import { assessDeployment, assessReplicaSet } from './deployment.ts'
-import { assessApiService, assessClaim, assessDefinition, assessSecret, assessService } from './infrastructure.ts'
+import { assessApiService, assessPvc, assessCrd, assessSecret, assessService } from './infrastructure.ts'
 import { assessJob } from './job.ts'
 import { assessPod } from './pods.ts'
 import { assessStatefulSet } from './stateful-set.ts'
-import { failed, isObserved, notObserved, Patience, pending, ready, type Scene, type Verdict } from './verdict.ts'
+import {
+  failed,
+  isObserved,
+  notObserved,
+  GracePeriod,
+  pending,
+  ready,
+  type HealthContext,
+  type Verdict
+} from './verdict.ts'
 
-type Rule = (object: KubeObject, scene: Scene, directives: Directives) => Verdict
+type Rule = (object: KubeObject, context: HealthContext, directives: Directives) => Verdict
 
 /** A built-in kind that is not here is ready once it exists. */
 const rules: Record<string, Rule> = {
   [Kind.apiService]: assessApiService,
-  [Kind.claim]: assessClaim,
+  [Kind.pvc]: assessPvc,
   [Kind.daemonSet]: assessDaemonSet,
-  [Kind.definition]: assessDefinition,
+  [Kind.crd]: assessCrd,
   [Kind.deployment]: assessDeployment,
   [Kind.job]: assessJob,
-  [Kind.pod]: (pod, scene, { runsAlways }) => assessPod(pod, scene, runsAlways),
+  [Kind.pod]: (pod, context, { runsAlways }) => assessPod(pod, context, runsAlways),
   [Kind.replicaSet]: assessReplicaSet,
   [Kind.replicationController]: assessReplicaSet,
   [Kind.secret]: assessSecret,
@@ -29,16 +38,16 @@ const rules: Record<string, Rule> = {
   [Kind.statefulSet]: assessStatefulSet
 }
 
-export function assess(object: KubeObject, directives: Directives, scene: Scene): Verdict {
+export function assess(object: KubeObject, directives: Directives, context: HealthContext): Verdict {
   const { readyWhen, failedWhen } = directives
   const rule = rules[groupKind(object)] ?? (isCustomResource(object) ? assessCustomResource : (): Verdict => ready())
-  const verdict = rule(object, scene, directives)
+  const verdict = rule(object, context, directives)
   if ((readyWhen ?? failedWhen) && isRolledOut(object) && !isObserved(object)) return notObserved()
 
   const failure = failedWhen && runTest(failedWhen, object)
   if (failure?.holds) {
     const text = `Its failed-when (${failedWhen?.text}) holds: ${failure.found}`
-    return failed('failed', [{ key: 'failed-when', text, patienceMs: Patience.none }, ...verdict.causes])
+    return failed('failed', [{ key: 'failed-when', text, graceMs: GracePeriod.none }, ...verdict.causes])
   }
   if (!readyWhen) return verdict
   const { holds, found } = runTest(readyWhen, object)
@@ -47,20 +56,20 @@ export function assess(object: KubeObject, directives: Directives, scene: Scene)
   const text = `Its ready-when (${readyWhen.text}) does not hold: ${found}`
   return pending(`waiting for ${readyWhen.text}`, [
     ...verdict.causes,
-    { key: 'ready-when', text, patienceMs: Patience.endless }
+    { key: 'ready-when', text, graceMs: GracePeriod.endless }
   ])
 }
 
-const emptyScene: Scene = {
+const emptyContext: HealthContext = {
   podsOf: () => undefined,
   replicaSetsOf: () => undefined,
   warningsOf: () => [],
-  claimEventsOf: () => [],
+  pvcEventsOf: () => [],
   startedAt: 0,
   isFresh: false
 }
 
 /** By the object alone, for planning. */
 export function looksReady(object: KubeObject, directives: Directives): boolean {
-  return assess(object, directives, emptyScene).state === 'ready'
+  return assess(object, directives, emptyContext).state === 'ready'
 }

@@ -1,7 +1,7 @@
 import type { V1ContainerStateTerminated, V1ContainerStatus } from '@kubernetes/client-node'
 import type { Raw } from '../model/object.ts'
 import { formatDuration } from '../model/wording.ts'
-import { Patience, type Cause, type KubeEvent, type Pod } from './verdict.ts'
+import { GracePeriod, type Cause, type KubeEvent, type Pod } from './verdict.ts'
 
 export type ContainerStatus = Raw<V1ContainerStatus>
 
@@ -45,7 +45,7 @@ function pullCause(view: ContainerView, message: string): Omit<Cause, 'key'> {
   const isLasting = isFresh && lastingPullError.test(verdict) && !passingPullError.test(verdict)
   return {
     text: `cannot pull the image ${status.image}: ${reason}`,
-    patienceMs: isLasting ? Patience.persistent : Patience.endless
+    graceMs: isLasting ? GracePeriod.persistent : GracePeriod.endless
   }
 }
 
@@ -63,12 +63,12 @@ function exitCause(view: ContainerView, exit: Termination): Omit<Cause, 'key'> {
   const times = exits > 1 ? `, ${exits} times${span > 0 ? ` in ${formatDuration(span)}` : ''}` : ''
   const probe = lastMessage(view.warnings, /^(Liveness|Startup) probe (failed|errored)/)
   const text = describeExit(exit) + times + (probe ? `. ${probe.trim()}` : '')
-  if (text.startsWith('cannot start')) return { text: describeExit(exit), patienceMs: Patience.brief }
+  if (text.startsWith('cannot start')) return { text: describeExit(exit), graceMs: GracePeriod.brief }
 
   const isStale = Date.parse(exit.finishedAt ?? '') < view.startedAt
   const isLooping = !isRunning && !isStale && exits >= hopelessExits && !view.isRetriedByJob
-  const patienceMs = isLooping ? (isOldPod(view) ? Patience.persistent : Patience.none) : Patience.endless
-  return { text, patienceMs, log: { container: status.name, previous: status.state?.terminated === undefined } }
+  const graceMs = isLooping ? (isOldPod(view) ? GracePeriod.persistent : GracePeriod.none) : GracePeriod.endless
+  return { text, graceMs, log: { container: status.name, previous: status.state?.terminated === undefined } }
 }
 
 function waitingCause(
@@ -78,9 +78,9 @@ function waitingCause(
 ): [topic: string, Omit<Cause, 'key'>] | undefined {
   switch (reason) {
     case 'InvalidImageName':
-      return ['image', { text: `has an invalid image name: ${message}`, patienceMs: Patience.none }]
+      return ['image', { text: `has an invalid image name: ${message}`, graceMs: GracePeriod.none }]
     case 'ErrImageNeverPull':
-      return ['image', { text: `has no image: ${message}`, patienceMs: Patience.brief }]
+      return ['image', { text: `has no image: ${message}`, graceMs: GracePeriod.brief }]
     case 'ErrImagePull':
     case 'ImagePullBackOff':
     case 'ImageInspectError':
@@ -89,13 +89,19 @@ function waitingCause(
     case 'CreateContainerConfigError': {
       // A Secret or key often arrives late, from an operator.
       const mayArrive = /not found|couldn't find key|failed to sync/.test(message)
-      return ['config', { text: `cannot start: ${message}`, patienceMs: mayArrive ? Patience.endless : Patience.brief }]
+      return [
+        'config',
+        { text: `cannot start: ${message}`, graceMs: mayArrive ? GracePeriod.endless : GracePeriod.brief }
+      ]
     }
     case 'CreateContainerError':
     case 'RunContainerError':
     case 'PostStartHookError': {
       const isBusyNode = /deadline exceeded|is reserved for|already in use/.test(message)
-      return ['exit', { text: `cannot start: ${message}`, patienceMs: isBusyNode ? Patience.endless : Patience.brief }]
+      return [
+        'exit',
+        { text: `cannot start: ${message}`, graceMs: isBusyNode ? GracePeriod.endless : GracePeriod.brief }
+      ]
     }
     default:
       return undefined
@@ -125,7 +131,7 @@ function findCause(view: ContainerView): [topic: string, Omit<Cause, 'key'>] | u
     role === 'Init container' || view.isRetriedByJob
       ? 'is still running'
       : `is running but not ready${probe ? `. ${probe.trim()}` : ''}`
-  return ['running', { text, patienceMs: Patience.endless, log: { container: status.name, previous: false } }]
+  return ['running', { text, graceMs: GracePeriod.endless, log: { container: status.name, previous: false } }]
 }
 
 export function containerCause(view: ContainerView): Cause | undefined {

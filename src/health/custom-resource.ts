@@ -8,23 +8,23 @@ import {
   failed,
   isStatusStale,
   notObserved,
-  Patience,
+  GracePeriod,
   pending,
   ready,
   type Cause,
   type Condition,
-  type Scene,
+  type HealthContext,
   type Verdict
 } from './verdict.ts'
 
 /** How long a controller gets to write its first status. Many custom resources never get one. */
-const graceMs = 3000
+const firstStatusMs = 3000
 
 const causeFrom = (condition: Condition): Cause[] => [
-  { key: condition.type, text: describeCondition(condition), patienceMs: Patience.endless }
+  { key: condition.type, text: describeCondition(condition), graceMs: GracePeriod.endless }
 ]
 
-export function assessCustomResource(object: KubeObject, scene: Scene): Verdict {
+export function assessCustomResource(object: KubeObject, context: HealthContext): Verdict {
   const types = ['Stalled', 'Reconciling', 'Ready']
   const [stalled, reconciling, readiness] = types.map((type) => conditionOf(object, type))
   const hasStaleReady =
@@ -40,7 +40,7 @@ export function assessCustomResource(object: KubeObject, scene: Scene): Verdict 
     readiness && (readiness.observedGeneration ?? valueAt(object, 'status', 'observedGeneration')) !== undefined
   const isFirst = readiness && object.metadata.generation === 1
   const summary = readiness ? 'ready' : 'no Ready condition'
-  return ready(summary, { hold: { key: 'grace', ms: scene.isFresh && !isCertain && !isFirst ? graceMs : 0 } })
+  return ready(summary, { hold: { key: 'grace', ms: context.isFresh && !isCertain && !isFirst ? firstStatusMs : 0 } })
 }
 
 /** Whether a `ready-when` or `failed-when` holds, and what was found. */

@@ -3,9 +3,9 @@ import { annotationOf, type Typed } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { count } from '../model/wording.ts'
 import { assessPodSet } from './pod-set.ts'
-import { isObserved, notObserved, passed, type Pod, type Scene, type Verdict } from './verdict.ts'
+import { isObserved, notObserved, passed, type Pod, type HealthContext, type Verdict } from './verdict.ts'
 
-export function assessDaemonSet(set: Typed<V1DaemonSet>, scene: Scene): Verdict {
+export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext): Verdict {
   if (!isObserved(set)) return notObserved()
   const {
     desiredNumberScheduled = 0,
@@ -29,10 +29,10 @@ export function assessDaemonSet(set: Typed<V1DaemonSet>, scene: Scene): Verdict 
       wanted,
       available: Math.min(numberAvailable, updatedNumberScheduled),
       isComplete: isUpdated && numberAvailable >= wanted,
-      pods: scene.podsOf(set),
+      pods: context.podsOf(set),
       isCurrent
     },
-    scene
+    context
   )
   const note = `Its update strategy is OnDelete, which leaves ${count(heldBack, 'pod')} at the old revision.`
   return verdict.state === 'ready' && heldBack > 0 ? { ...verdict, note } : verdict

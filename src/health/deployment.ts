@@ -4,7 +4,16 @@ import { annotationOf, omit, type KubeObject, type Typed } from '../model/object
 import { podTemplateOf } from '../model/pod-spec.ts'
 import { Annotation } from '../model/ownership.ts'
 import { assessPodSet } from './pod-set.ts'
-import { conditionOf, isObserved, notObserved, passed, Patience, ready, type Scene, type Verdict } from './verdict.ts'
+import {
+  conditionOf,
+  isObserved,
+  notObserved,
+  passed,
+  GracePeriod,
+  ready,
+  type HealthContext,
+  type Verdict
+} from './verdict.ts'
 
 function templateOf(object: KubeObject): unknown {
   const { metadata, spec } = podTemplateOf(object) ?? {}
@@ -20,7 +29,7 @@ function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | 
   )
 }
 
-export function assessDeployment(deployment: Typed<V1Deployment>, scene: Scene): Verdict {
+export function assessDeployment(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
   if (deployment.spec?.paused) return passed('It is paused, so no change is rolled out until it is resumed.')
   if (!isObserved(deployment)) return notObserved()
   const wanted = deployment.spec?.replicas ?? 1
@@ -28,9 +37,9 @@ export function assessDeployment(deployment: Typed<V1Deployment>, scene: Scene):
   const isComplete = updatedReplicas >= wanted && replicas <= updatedReplicas && availableReplicas >= wanted
   if (isComplete && wanted === 0) return ready('scaled to 0')
 
-  const sets = scene.replicaSetsOf(deployment)
+  const sets = context.replicaSetsOf(deployment)
   const current = currentSetOf(deployment, sets ?? [])
-  const pods = sets && scene.podsOf(deployment) && sets.flatMap((set) => scene.podsOf(set) ?? [])
+  const pods = sets && context.podsOf(deployment) && sets.flatMap((set) => context.podsOf(set) ?? [])
   const verdict = assessPodSet(
     {
       workload: deployment,
@@ -41,20 +50,20 @@ export function assessDeployment(deployment: Typed<V1Deployment>, scene: Scene):
       pods,
       isCurrent: (pod) => pod.metadata.ownerReferences?.some(({ uid }) => uid === current?.metadata.uid) ?? false
     },
-    scene
+    context
   )
   // The condition outlives the rollout that earned it.
   const progress = conditionOf(deployment, 'Progressing')
   const hasGivenUp =
-    progress?.reason === 'ProgressDeadlineExceeded' && Date.parse(progress.lastUpdateTime ?? '') > scene.startedAt
+    progress?.reason === 'ProgressDeadlineExceeded' && Date.parse(progress.lastUpdateTime ?? '') > context.startedAt
   if (verdict.state === 'pending' && hasGivenUp) {
     const text = `It made no progress for its progressDeadlineSeconds of ${deployment.spec?.progressDeadlineSeconds} (ProgressDeadlineExceeded)`
-    verdict.causes.push({ key: 'deadline', text, patienceMs: Patience.none })
+    verdict.causes.push({ key: 'deadline', text, graceMs: GracePeriod.none })
   }
   return verdict
 }
 
-export function assessReplicaSet(set: Typed<V1ReplicaSet>, scene: Scene): Verdict {
+export function assessReplicaSet(set: Typed<V1ReplicaSet>, context: HealthContext): Verdict {
   if (!isObserved(set)) return notObserved()
   const wanted = set.spec?.replicas ?? 1
   const available = set.status?.availableReplicas ?? 0
@@ -65,9 +74,9 @@ export function assessReplicaSet(set: Typed<V1ReplicaSet>, scene: Scene): Verdic
       wanted,
       available,
       isComplete: available >= wanted,
-      pods: scene.podsOf(set),
+      pods: context.podsOf(set),
       isCurrent: () => true
     },
-    scene
+    context
   )
 }

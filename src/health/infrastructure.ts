@@ -6,23 +6,23 @@ import {
   failed,
   isTrue,
   passed,
-  Patience,
+  GracePeriod,
   pending,
   ready,
   type Cause,
-  type Scene,
+  type HealthContext,
   type Verdict
 } from './verdict.ts'
 
 const because = (text: string | undefined): Cause[] =>
-  text ? [{ key: 'status', text, patienceMs: Patience.endless }] : []
+  text ? [{ key: 'status', text, graceMs: GracePeriod.endless }] : []
 
-export function assessClaim(claim: KubeObject, scene: Scene): Verdict {
+export function assessPvc(claim: KubeObject, context: HealthContext): Verdict {
   const phase = textAt(claim, 'status', 'phase')
   if (phase === 'Bound') return ready('bound')
   if (phase === 'Lost') return failed('lost', because('Its volume no longer exists'))
   // The event, because a namespace's Role cannot read StorageClasses.
-  const events = scene.claimEventsOf(claim)
+  const events = context.pvcEventsOf(claim)
   if (annotationOf(claim, 'volume.kubernetes.io/selected-node') === undefined) {
     if (!events)
       return passed('It is not bound yet. Without access to events, it is assumed to wait for its first pod.')
@@ -31,7 +31,7 @@ export function assessClaim(claim: KubeObject, scene: Scene): Verdict {
   return pending('not bound', because(events?.at(-1)?.message))
 }
 
-export function assessService(service: KubeObject, scene: Scene): Verdict {
+export function assessService(service: KubeObject, context: HealthContext): Verdict {
   if (
     textAt(service, 'spec', 'type') !== 'LoadBalancer' ||
     listAt(service, 'status', 'loadBalancer', 'ingress').length > 0
@@ -39,11 +39,11 @@ export function assessService(service: KubeObject, scene: Scene): Verdict {
     return ready()
   return pending(
     'no address yet',
-    because(scene.warningsOf(service).at(-1)?.message ?? 'No load balancer has given it an address')
+    because(context.warningsOf(service).at(-1)?.message ?? 'No load balancer has given it an address')
   )
 }
 
-export function assessDefinition(definition: KubeObject): Verdict {
+export function assessCrd(definition: KubeObject): Verdict {
   const names = conditionOf(definition, 'NamesAccepted')
   if (names?.status === 'False') return failed('not accepted', because(describeCondition(names)))
   return isTrue(definition, 'Established') ? ready('established') : pending('not established')

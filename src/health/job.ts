@@ -3,7 +3,17 @@ import type { KubeObject, Typed } from '../model/object.ts'
 import { count } from '../model/wording.ts'
 import { creationCause } from './pod-set.ts'
 import { groupCauses, isOver, isRunning, podCauses } from './pods.ts'
-import { conditionOf, failed, isTrue, passed, Patience, pending, ready, type Scene, type Verdict } from './verdict.ts'
+import {
+  conditionOf,
+  failed,
+  isTrue,
+  passed,
+  GracePeriod,
+  pending,
+  ready,
+  type HealthContext,
+  type Verdict
+} from './verdict.ts'
 
 export type Job = Typed<V1Job>
 
@@ -15,25 +25,25 @@ export function jobEnd(job: KubeObject): 'complete' | 'failed' | undefined {
   return failureTypes.some((type) => isTrue(job, type)) ? 'failed' : undefined
 }
 
-export function assessJob(job: Job, scene: Scene): Verdict {
+export function assessJob(job: Job, context: HealthContext): Verdict {
   const end = jobEnd(job)
   if (end === 'complete') return ready('complete')
   if (!end && job.spec?.suspend) return passed('It is suspended, so it does not run until it is resumed.')
 
-  const newestFirst = (scene.podsOf(job) ?? []).toSorted((a, b) =>
+  const newestFirst = (context.podsOf(job) ?? []).toSorted((a, b) =>
     (b.metadata.creationTimestamp ?? '').localeCompare(a.metadata.creationTimestamp ?? '')
   )
   const share = (pods: number): string =>
     newestFirst.length > 1 ? ` (${pods} of ${count(newestFirst.length, 'pod')})` : ''
   const causes = groupCauses(
-    newestFirst.flatMap((pod) => podCauses(pod, scene, true)),
+    newestFirst.flatMap((pod) => podCauses(pod, context, true)),
     share
   )
   if (end) {
     const { reason, message } =
       failureTypes.map((type) => conditionOf(job, type)).find((one) => one?.status === 'True') ?? {}
     const text = [reason, message].filter(Boolean).join(': ')
-    return failed('failed', [{ key: 'job', text, patienceMs: Patience.none }, ...causes])
+    return failed('failed', [{ key: 'job', text, graceMs: GracePeriod.none }, ...causes])
   }
 
   const { active = 0, succeeded = 0, failed: failures = 0 } = job.status ?? {}
@@ -42,9 +52,10 @@ export function assessJob(job: Job, scene: Scene): Verdict {
     newestFirst.some(isRunning) ? newestFirst.filter(isOver).map(({ metadata }) => metadata.name) : []
   )
   const present = causes.map((cause) =>
-    pastPods.has(cause.pod ?? '') ? { ...cause, patienceMs: Patience.endless } : cause
+    pastPods.has(cause.pod ?? '') ? { ...cause, graceMs: GracePeriod.endless } : cause
   )
-  const blocked = active === 0 && newestFirst.length === 0 ? creationCause(job, scene, succeeded + failures, false) : []
+  const blocked =
+    active === 0 && newestFirst.length === 0 ? creationCause(job, context, succeeded + failures, false) : []
   const parts = [`${active} active`, succeeded > 0 && `${succeeded} succeeded`, failures > 0 && `${failures} failed`]
   return pending(parts.filter(Boolean).join(', '), [...blocked, ...present])
 }

@@ -2,7 +2,16 @@ import type { KubeObject } from '../model/object.ts'
 import { podTemplateOf } from '../model/pod-spec.ts'
 import { count } from '../model/wording.ts'
 import { groupCauses, isLeaving, isOver, isPodReady, podCauses, stability, stableMsFor } from './pods.ts'
-import { conditionOf, Patience, pending, ready, type Cause, type Pod, type Scene, type Verdict } from './verdict.ts'
+import {
+  conditionOf,
+  GracePeriod,
+  pending,
+  ready,
+  type Cause,
+  type Pod,
+  type HealthContext,
+  type Verdict
+} from './verdict.ts'
 
 /** What Deployments, StatefulSets, DaemonSets and ReplicaSets have in common. */
 export interface PodSet {
@@ -19,20 +28,25 @@ export interface PodSet {
   isCurrent: (pod: Pod) => boolean
 }
 
-/** `existing` is in the key, so that each pod that does get created starts the patience anew. */
-export function creationCause(creator: KubeObject, scene: Scene, existing: number, isMakingRoom: boolean): Cause[] {
+/** `existing` is in the key, so that each pod that does get created starts the grace period anew. */
+export function creationCause(
+  creator: KubeObject,
+  context: HealthContext,
+  existing: number,
+  isMakingRoom: boolean
+): Cause[] {
   const condition = conditionOf(creator, 'ReplicaFailure')
-  const event = scene.warningsOf(creator).findLast(({ reason }) => reason === 'FailedCreate')
+  const event = context.warningsOf(creator).findLast(({ reason }) => reason === 'FailedCreate')
   const message = condition?.reason === 'FailedCreate' ? condition.message : event?.message
   if (message === undefined) return []
   // The controller backs off, and may not have tried since this deploy mended the cause.
-  const isStale = !event && Date.parse(condition?.lastTransitionTime ?? '') < scene.startedAt
+  const isStale = !event && Date.parse(condition?.lastTransitionTime ?? '') < context.startedAt
   const mayHeal =
     isStale ||
     /failed calling webhook|status unknown for quota/.test(message) ||
     (isMakingRoom && /exceeded quota/.test(message))
   const text = `Pods cannot be created: ${message.replace(/^.*?is forbidden: |^Error creating: /, '')}`
-  return [{ key: `create/${existing}`, text, patienceMs: mayHeal ? Patience.endless : Patience.persistent }]
+  return [{ key: `create/${existing}`, text, graceMs: mayHeal ? GracePeriod.endless : GracePeriod.persistent }]
 }
 
 function oldPodsNote(old: Pod[]): string {
@@ -41,7 +55,7 @@ function oldPodsNote(old: Pod[]): string {
   return serving === 1 ? '; the old pod still serves' : `; the ${serving} old pods still serve`
 }
 
-export function assessPodSet(set: PodSet, scene: Scene): Verdict {
+export function assessPodSet(set: PodSet, context: HealthContext): Verdict {
   const { workload, wanted, pods } = set
   const staying = pods?.filter((pod) => !isLeaving(pod)) ?? []
   const current = staying.filter(set.isCurrent)
@@ -50,21 +64,21 @@ export function assessPodSet(set: PodSet, scene: Scene): Verdict {
   const summary = `${Math.min(wanted, pods ? serving.length : set.available)} of ${count(wanted, 'pod')} ready`
 
   if (set.isComplete && !pods) {
-    const ms = scene.isFresh ? stableMsFor(podTemplateOf(workload)?.spec.containers ?? [], scene) : 0
+    const ms = context.isFresh ? stableMsFor(podTemplateOf(workload)?.spec.containers ?? [], context) : 0
     return ready(summary, { hold: { key: 'status', ms } })
   }
   // The pods are asked too, because a status lags behind a crash.
-  if (set.isComplete && serving.length >= wanted) return ready(summary, { hold: stability(serving, scene) })
+  if (set.isComplete && serving.length >= wanted) return ready(summary, { hold: stability(serving, context) })
 
   const alive = current.filter((pod) => !isOver(pod))
   const share = (affected: number): string => ` (${affected} of ${count(current.length, 'new pod')}${oldPodsNote(old)})`
   const causes = groupCauses(
-    current.filter((pod) => !isPodReady(pod)).flatMap((pod) => podCauses(pod, scene)),
+    current.filter((pod) => !isPodReady(pod)).flatMap((pod) => podCauses(pod, context)),
     share
   )
   const existing = pods ? alive.length : set.available
   if (set.creator && existing < wanted) {
-    const blocked = creationCause(set.creator, scene, existing, pods?.some(isLeaving) ?? false)
+    const blocked = creationCause(set.creator, context, existing, pods?.some(isLeaving) ?? false)
     causes.unshift(...blocked.map((cause) => ({ ...cause, text: cause.text + oldPodsNote(old) })))
   }
   return pending(old.length > 0 ? `${summary}, ${count(old.length, 'old pod')} left` : summary, causes)

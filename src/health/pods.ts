@@ -4,13 +4,13 @@ import {
   conditionOf,
   failed,
   isTrue,
-  Patience,
+  GracePeriod,
   pending,
   ready,
   type Cause,
   type Hold,
   type Pod,
-  type Scene,
+  type HealthContext,
   type Verdict
 } from './verdict.ts'
 
@@ -35,9 +35,9 @@ function roleOf(pod: Pod, name: string): ContainerView['role'] {
   return init.restartPolicy === 'Always' ? 'Sidecar' : 'Init container'
 }
 
-export function podCauses(pod: Pod, scene: Scene, isOfJob = false): Cause[] {
+export function podCauses(pod: Pod, context: HealthContext, isOfJob = false): Cause[] {
   const patient = (key: string, text: string): Cause[] => [
-    { key, text, patienceMs: Patience.endless, pod: pod.metadata.name }
+    { key, text, graceMs: GracePeriod.endless, pod: pod.metadata.name }
   ]
   const { reason, message, phase } = pod.status ?? {}
   if (phase === 'Failed' && reason)
@@ -50,7 +50,7 @@ export function podCauses(pod: Pod, scene: Scene, isOfJob = false): Cause[] {
     )
   }
 
-  const warnings = scene.warningsOf(pod)
+  const warnings = context.warningsOf(pod)
   const causes = statusesOf(pod).flatMap((status) => {
     const role = roleOf(pod, status.name)
     return (
@@ -59,7 +59,7 @@ export function podCauses(pod: Pod, scene: Scene, isOfJob = false): Cause[] {
         status,
         role,
         warnings,
-        startedAt: scene.startedAt,
+        startedAt: context.startedAt,
         isRetriedByJob: isOfJob && role !== 'Sidecar'
       }) ?? []
     )
@@ -72,7 +72,7 @@ export function podCauses(pod: Pod, scene: Scene, isOfJob = false): Cause[] {
 
 /** One entry a cause, the most hopeless first. `share` words how many pods have it. */
 export function groupCauses(causes: Cause[], share: (pods: number) => string): Cause[] {
-  const urgency = (cause: Cause): number => Math.min(cause.patienceMs, cause.key.startsWith('running/') ? 2e9 : 1e9)
+  const urgency = (cause: Cause): number => Math.min(cause.graceMs, cause.key.startsWith('running/') ? 2e9 : 1e9)
   const groups = Map.groupBy(
     causes.toSorted((a, b) => urgency(a) - urgency(b)),
     ({ key }) => key
@@ -83,15 +83,15 @@ export function groupCauses(causes: Cause[], share: (pods: number) => string): C
   })
 }
 
-export function stableMsFor(containers: { readinessProbe?: unknown }[], scene: Scene): number {
-  return scene.stableForMs ?? (containers.every(({ readinessProbe }) => readinessProbe) ? 0 : defaultStableMs)
+export function stableMsFor(containers: { readinessProbe?: unknown }[], context: HealthContext): number {
+  return context.stableForMs ?? (containers.every(({ readinessProbe }) => readinessProbe) ? 0 : defaultStableMs)
 }
 
 /** Any restart or replacement changes the key. Time that the pods were ready before the deploy counts. */
-export function stability(pods: Pod[], scene: Scene): Hold {
+export function stability(pods: Pod[], context: HealthContext): Hold {
   const needed = stableMsFor(
     pods.flatMap((pod) => pod.spec?.containers ?? []),
-    scene
+    context
   )
   const starts = pods.flatMap((pod) => [
     conditionOf(pod, 'Ready')?.lastTransitionTime,
@@ -104,13 +104,13 @@ export function stability(pods: Pod[], scene: Scene): Hold {
         .map(({ restartCount }) => restartCount)
         .join()}`
   )
-  return { key: key.sort().join(), ms: Math.max(0, needed - Math.max(0, scene.startedAt - latest)) }
+  return { key: key.sort().join(), ms: Math.max(0, needed - Math.max(0, context.startedAt - latest)) }
 }
 
-export function assessPod(pod: Pod, scene: Scene, mustComplete: boolean): Verdict {
+export function assessPod(pod: Pod, context: HealthContext, mustComplete: boolean): Verdict {
   if (pod.status?.phase === 'Succeeded') return ready('completed')
-  if (isPodReady(pod) && !mustComplete) return ready('ready', { hold: stability([pod], scene) })
-  const causes = groupCauses(podCauses(pod, scene, mustComplete), () => '')
+  if (isPodReady(pod) && !mustComplete) return ready('ready', { hold: stability([pod], context) })
+  const causes = groupCauses(podCauses(pod, context, mustComplete), () => '')
   return pod.status?.phase === 'Failed'
     ? failed('failed', causes)
     : pending(pod.status?.phase?.toLowerCase() ?? 'pending', causes)

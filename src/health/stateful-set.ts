@@ -3,7 +3,7 @@ import type { Typed } from '../model/object.ts'
 import { count } from '../model/wording.ts'
 import { assessPodSet } from './pod-set.ts'
 import { isLeaving, isPodReady, podCauses } from './pods.ts'
-import { isObserved, notObserved, Patience, ready, type Pod, type Scene, type Verdict } from './verdict.ts'
+import { isObserved, notObserved, GracePeriod, ready, type Pod, type HealthContext, type Verdict } from './verdict.ts'
 
 type StatefulSet = Typed<V1StatefulSet>
 
@@ -11,15 +11,20 @@ const indexOf = (set: StatefulSet, pod: Pod): number =>
   Number(/\d+$/.exec(pod.metadata.name)?.[0]) - (set.spec?.ordinals?.start ?? 0)
 
 /** An ordered StatefulSet waits for its first unready pod even if that is of a revision which can never be ready. */
-function findBlocker(set: StatefulSet, pods: Pod[], isDue: (pod: Pod) => boolean, scene: Scene): Verdict['blocker'] {
+function findBlocker(
+  set: StatefulSet,
+  pods: Pod[],
+  isDue: (pod: Pod) => boolean,
+  context: HealthContext
+): Verdict['blocker'] {
   if (set.spec?.podManagementPolicy === 'Parallel' || pods.some(isLeaving)) return undefined
   const pod = pods.toSorted((a, b) => indexOf(set, a) - indexOf(set, b)).find((one) => !isPodReady(one))
   if (!pod || !isDue(pod)) return undefined
-  const isBroken = podCauses(pod, scene).some(({ key }) => !key.startsWith('running/'))
-  return { pod, key: pod.metadata.uid ?? '', ms: isBroken ? 0 : Patience.persistent }
+  const isBroken = podCauses(pod, context).some(({ key }) => !key.startsWith('running/'))
+  return { pod, key: pod.metadata.uid ?? '', ms: isBroken ? 0 : GracePeriod.persistent }
 }
 
-export function assessStatefulSet(set: StatefulSet, scene: Scene): Verdict {
+export function assessStatefulSet(set: StatefulSet, context: HealthContext): Verdict {
   if (!isObserved(set)) return notObserved()
   const total = set.spec?.replicas ?? 1
   const { replicas = 0, updatedReplicas = 0, availableReplicas = 0, updateRevision } = set.status ?? {}
@@ -29,16 +34,16 @@ export function assessStatefulSet(set: StatefulSet, scene: Scene): Verdict {
   const partition = strategy?.type === 'OnDelete' ? total : (strategy?.rollingUpdate?.partition ?? 0)
   const isCurrent = (pod: Pod): boolean => pod.metadata.labels?.['controller-revision-hash'] === updateRevision
   const isHeldBack = (pod: Pod): boolean => !isCurrent(pod) && indexOf(set, pod) < partition
-  const pods = scene.podsOf(set)
+  const pods = context.podsOf(set)
   const heldBack = pods?.filter(isHeldBack).length ?? Math.min(partition, replicas - updatedReplicas)
   const wanted = Math.max(0, total - heldBack)
   const unready = pods?.filter((pod) => isHeldBack(pod) && !isPodReady(pod)).length ?? 0
   const isComplete = replicas === total && updatedReplicas >= wanted && availableReplicas >= total - unready
 
   const available = Math.min(availableReplicas, updatedReplicas)
-  const verdict = assessPodSet({ workload: set, creator: set, wanted, available, isComplete, pods, isCurrent }, scene)
+  const verdict = assessPodSet({ workload: set, creator: set, wanted, available, isComplete, pods, isCurrent }, context)
   if (verdict.state !== 'ready') {
-    return { ...verdict, blocker: findBlocker(set, pods ?? [], (pod) => !isCurrent(pod) && !isHeldBack(pod), scene) }
+    return { ...verdict, blocker: findBlocker(set, pods ?? [], (pod) => !isCurrent(pod) && !isHeldBack(pod), context) }
   }
   const why = strategy?.type === 'OnDelete' ? 'Its update strategy is OnDelete' : `Its partition is ${partition}`
   return heldBack > 0

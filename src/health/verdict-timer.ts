@@ -1,7 +1,7 @@
 import type { Pod, Verdict } from './verdict.ts'
 
 export interface Judgement {
-  /** `hopeless` is a pending object whose trouble has outlasted its patience. */
+  /** `hopeless` is a pending object whose trouble has outlasted its grace period. */
   state: 'ready' | 'pending' | 'hopeless' | 'failed'
   /** Ready, but not yet for long enough. */
   isSettling: boolean
@@ -9,7 +9,7 @@ export interface Judgement {
 }
 
 /** Turns one object's verdicts, moment by moment, into a decision. It is told the time and reads no clock. */
-export class Judge {
+export class VerdictTimer {
   #since = new Map<string, number>()
 
   consider(verdict: Verdict, now: number): Judgement {
@@ -19,7 +19,7 @@ export class Judge {
       return now - (since.get(key) ?? now) >= ms
     }
     const { state, causes, hold, blocker } = verdict
-    const exhausted = causes.filter(({ key, patienceMs }) => hasLasted(`cause/${key}`, patienceMs))
+    const exhausted = causes.filter(({ key, graceMs }) => hasLasted(`cause/${key}`, graceMs))
     const isSettling = state === 'ready' && hold !== undefined && !hasLasted(`hold/${hold.key}`, hold.ms)
     const podToDelete = blocker && hasLasted(`blocker/${blocker.key}`, blocker.ms) ? blocker.pod : undefined
     this.#since = since

@@ -7,12 +7,12 @@ export type Pod = Typed<V1Pod>
 export type KubeEvent = Typed<CoreV1Event>
 
 /** What stands around an object. Undefined means that it may not be read. */
-export interface Scene {
+export interface HealthContext {
   podsOf: (owner: KubeObject) => Pod[] | undefined
   replicaSetsOf: (owner: KubeObject) => KubeObject[] | undefined
   /** Warnings since the deploy began, oldest first. */
   warningsOf: (object: KubeObject) => KubeEvent[]
-  claimEventsOf: (claim: KubeObject) => KubeEvent[] | undefined
+  pvcEventsOf: (claim: KubeObject) => KubeEvent[] | undefined
   /** When the deploy began, by the server's clock. */
   startedAt: number
   /** Whether this run changed the object. */
@@ -26,7 +26,7 @@ export interface Cause {
   key: string
   text: string
   /** How long it may persist before the rollout counts as hopeless. */
-  patienceMs: number
+  graceMs: number
   pod?: string
   log?: { container: string; previous: boolean }
 }
@@ -48,7 +48,7 @@ export interface Verdict {
   blocker?: Hold & { pod: Pod }
 }
 
-export const Patience = { none: 0, brief: 10_000, persistent: 20_000, endless: Infinity } as const
+export const GracePeriod = { none: 0, brief: 10_000, persistent: 20_000, endless: Infinity } as const
 
 export const ready = (summary = 'ready', extra: Partial<Verdict> = {}): Verdict => ({
   state: 'ready',

@@ -1,6 +1,6 @@
 import parseDuration from 'parse-duration'
 import { parseObjectName, type ObjectName } from '../model/identity.ts'
-import { didYouMean, Refusal } from '../model/problem.ts'
+import { didYouMean, UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { splitLines } from '../model/wording.ts'
 
@@ -17,7 +17,7 @@ export function oneOf<const T extends string>(...choices: T[]): Parser<T> {
   return (value) => {
     const choice = choices.find((known) => known === value.toLowerCase())
     if (choice) return choice
-    throw new Refusal(`"${value}" is not one of ${choices.join(', ')}.${didYouMean(value, choices)}`)
+    throw new UserError(`"${value}" is not one of ${choices.join(', ')}.${didYouMean(value, choices)}`)
   }
 }
 
@@ -26,7 +26,7 @@ export const flag: Parser<boolean> = (value, env) => oneOf('true', 'false')(valu
 export function wholeNumber(least: number): Parser<number> {
   return (value) => {
     if (/^\d{1,9}$/.test(value) && Number(value) >= least) return Number(value)
-    throw new Refusal(`"${value}" is not a whole number of ${least} or more.`)
+    throw new UserError(`"${value}" is not a whole number of ${least} or more.`)
   }
 }
 
@@ -36,19 +36,19 @@ export const duration: Parser<number> = (value) => {
   const hint = /^[\d.]+$/.test(value)
     ? `has no unit. Write ${value}s or ${value}m`
     : 'is not a duration. Write 90s, 5m or 1h30m'
-  throw new Refusal(`"${value}" ${hint}.`)
+  throw new UserError(`"${value}" ${hint}.`)
 }
 
 export const timeLimit: Parser<number> = (value, env) => {
   const ms = Math.ceil(duration(value, env))
   if (ms > 0 && ms <= 7 * 24 * 3600_000) return ms
-  throw new Refusal(`"${value}" must be more than zero and at most 7d.`)
+  throw new UserError(`"${value}" must be more than zero and at most 7d.`)
 }
 
 export function matching(pattern: RegExp, rule: string): Parser<string> {
   return (value) => {
     if (pattern.test(value)) return value
-    throw new Refusal(`"${value}" is not allowed. ${rule}`)
+    throw new UserError(`"${value}" is not allowed. ${rule}`)
   }
 }
 
@@ -68,7 +68,7 @@ export const pairs: Parser<Pair[]> = (value, env) =>
   list(value, env).map((item, index) => {
     const [, key, rest = ''] = /^([^=\s]+)\s*=\s*(.*)$/.exec(item) ?? []
     if (key) return [key, rest]
-    throw new Refusal(`item ${index + 1} is not key=value. Write one key=value a line.`)
+    throw new UserError(`item ${index + 1} is not key=value. Write one key=value a line.`)
   })
 
 export const labels: Parser<Record<string, string>> = (value, env) => {
@@ -86,7 +86,7 @@ export const namedValues: Parser<Map<string, string>> = (value, env) => {
   for (const [index, item] of items.entries()) {
     const [, name, given] = item ?? []
     if (name === undefined) {
-      throw new Refusal(
+      throw new UserError(
         `item ${index + 1} is neither NAME=value nor NAME. For a value of several lines, put it in env and list only its NAME.`
       )
     }
@@ -101,6 +101,6 @@ export const allOrNames: Parser<boolean | ObjectName[]> = (value, env) => {
   return list(value.replaceAll(',', '\n'), env).map((item) => {
     const name = parseObjectName(item)
     if (name) return name
-    throw new Refusal(`"${item}" is neither true, false nor Kind/name.`)
+    throw new UserError(`"${item}" is neither true, false nor Kind/name.`)
   })
 }

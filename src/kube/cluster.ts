@@ -27,7 +27,7 @@ export interface Listing {
 export type JsonPatch = { op: 'test' | 'add' | 'replace' | 'remove'; path: string; value?: unknown }[]
 
 /** How one view of the cluster sends its requests. */
-export interface Manner extends Pick<ApiRequest, 'signal' | 'isUrgent' | 'attempts'> {
+export interface RequestOptions extends Pick<ApiRequest, 'signal' | 'isUrgent' | 'attempts'> {
   /** Resolves while writing is allowed. */
   mayWrite?: () => Promise<void>
   /** Sees every object that is read, so that no Secret passes unhidden. */
@@ -47,23 +47,23 @@ const metadataOnly = (kind: 'PartialObjectMetadata' | 'PartialObjectMetadataList
 /** The API's verbs, on raw JSON: typed clients silently drop the fields that they do not know. */
 export class Cluster {
   readonly connection: Connection
-  readonly manner: Manner
+  readonly requestOptions: RequestOptions
 
-  constructor(connection: Connection, manner: Manner) {
+  constructor(connection: Connection, requestOptions: RequestOptions) {
     this.connection = connection
-    this.manner = manner
+    this.requestOptions = requestOptions
   }
 
-  with(manner: Partial<Manner>): Cluster {
-    return new Cluster(this.connection, { ...this.manner, ...manner })
+  with(requestOptions: Partial<RequestOptions>): Cluster {
+    return new Cluster(this.connection, { ...this.requestOptions, ...requestOptions })
   }
 
   get signal(): AbortSignal {
-    return this.manner.signal
+    return this.requestOptions.signal
   }
 
   read(path: string, query?: ApiRequest['query'], accept?: string): Promise<unknown> {
-    return this.connection.send({ ...this.manner, method: 'GET', path, query, accept })
+    return this.connection.send({ ...this.requestOptions, method: 'GET', path, query, accept })
   }
 
   async get(address: Address): Promise<KubeObject | undefined> {
@@ -155,12 +155,12 @@ export class Cluster {
 
   async #write(request: Omit<ApiRequest, 'signal'>, dryRun?: boolean): Promise<KubeObject> {
     const query = { ...request.query, dryRun: dryRun ? 'All' : undefined }
-    const beforeAttempt = dryRun ? undefined : this.manner.mayWrite
-    return this.#seen(await this.connection.send({ ...this.manner, ...request, query, beforeAttempt }))
+    const beforeAttempt = dryRun ? undefined : this.requestOptions.mayWrite
+    return this.#seen(await this.connection.send({ ...this.requestOptions, ...request, query, beforeAttempt }))
   }
 
   #seen(answer: unknown): KubeObject {
-    this.manner.onObject(answer as KubeObject)
+    this.requestOptions.onObject(answer as KubeObject)
     return answer as KubeObject
   }
 }

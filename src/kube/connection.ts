@@ -6,7 +6,7 @@ import pLimit from 'p-limit'
 import pRetry from 'p-retry'
 import { fromJson, hashOf, toJson } from '../model/json.ts'
 import { omit } from '../model/object.ts'
-import { messageOf, Refusal } from '../model/problem.ts'
+import { messageOf, UserError } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Environment } from '../model/text-file.ts'
 import { codeOf, exchange, isCertificateError, readText, type Answer } from '../system/http.ts'
@@ -191,7 +191,7 @@ export class Connection {
     const seen = { silences: 0, refusals: 0 }
     const canHeal = (error: Error): boolean => {
       const elapsed = performance.now() - started
-      if (error instanceof Refusal || error instanceof Interruption || isCertificateError(error)) return false
+      if (error instanceof UserError || error instanceof Interruption || isCertificateError(error)) return false
       if (!(error instanceof ApiError)) return this.#clockOffset !== undefined || elapsed < retryWindows.neverConnected
       if (error.status === 401) return ++seen.refusals <= (this.#isAuthenticated ? 3 : 1)
       if (isBadBody(error) || isWebhookDown(error)) return false
@@ -226,7 +226,7 @@ export class Connection {
     const { origin } = this.#server
     if (hasStatus(error, 401))
       return new Error(`The cluster at ${origin} rejected the credentials (401). They may have expired.`)
-    if (error instanceof ApiError || error instanceof Refusal || error instanceof Interruption) return error
+    if (error instanceof ApiError || error instanceof UserError || error instanceof Interruption) return error
     const advice = isCertificateError(error)
       ? "Check the kubeconfig's certificates."
       : 'Check the address, the proxy and any firewall.'

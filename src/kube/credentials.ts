@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises'
 import { toBase64 } from '../model/json.ts'
-import { messageOf, Refusal } from '../model/problem.ts'
+import { messageOf, UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { runExecPlugin, type Credential } from './exec-plugin.ts'
 import { pemOf, type Access, type UserEntry } from './kubeconfig.ts'
@@ -63,7 +63,7 @@ export class Credentials {
     const credential = await this.#fetch()
     credential.token &&= String(credential.token).trim()
     if (/[^!-~]/.test(credential.token ?? ''))
-      throw new Refusal("The kubeconfig's token holds a space or a line break. Copy it again.")
+      throw new UserError("The kubeconfig's token holds a space or a line break. Copy it again.")
     for (const secret of [credential.token, credential.key]) if (secret) this.#hide(secret.toString())
     this.#current = credential
     return credential
@@ -79,14 +79,14 @@ export class Credentials {
     if (user.tokenFile) {
       const token = await readFile(user.tokenFile, 'utf8').catch((error: unknown) => {
         if (fixed.token) return fixed.token
-        throw new Refusal(`The kubeconfig's tokenFile cannot be read: ${messageOf(error)}`)
+        throw new UserError(`The kubeconfig's tokenFile cannot be read: ${messageOf(error)}`)
       })
       // Such files are rotated in place; kubectl too reads them again every minute.
       return { ...fixed, token, expiresAt: Date.now() + 60_000 }
     }
     if (fixed.token ?? fixed.cert ?? user.username) return fixed
     if (user['auth-provider']) {
-      throw new Refusal(
+      throw new UserError(
         `The kubeconfig uses the auth-provider "${user['auth-provider'].name}". Switch to that provider's exec plugin.`
       )
     }

@@ -1,5 +1,5 @@
 import { textAt } from '../model/field-path.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { shorten } from '../model/wording.ts'
 import { runProgram } from '../system/program.ts'
@@ -51,8 +51,8 @@ export async function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry, env:
     signal: timeLimited(60_000, `${plugin} gave no answer in 60s. It cannot ask for a login here.`),
     whenMissing: `${plugin} is not installed. ${exec.installHint?.trim() ?? 'Install it in an earlier step.'}`
   })
-  if (!succeeded) throw new Refusal(`${plugin} failed: ${shorten(stderr.trim(), 1000) || 'it gave no reason.'}`)
+  if (!succeeded) throw new UserError(`${plugin} failed: ${shorten(stderr.trim(), 1000) || 'it gave no reason.'}`)
   const credential = readCredential(stdout)
-  if (!credential) throw new Refusal(`${plugin} printed no ExecCredential with a token or a client certificate.`)
+  if (!credential) throw new UserError(`${plugin} printed no ExecCredential with a token or a client certificate.`)
   return credential
 }

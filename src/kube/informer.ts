@@ -17,7 +17,7 @@ export function isOlder(version: string | undefined, than: string | undefined): 
 }
 
 /** A live copy of a collection: listed once, then watched, or polled where watching is denied. */
-export class Mirror {
+export class Informer {
   readonly objects = new Map<string, KubeObject>()
   /** The last state of what was deleted, by UID. A Job's verdict may outlive the Job. */
   readonly departed = new Map<string, KubeObject>()
@@ -100,7 +100,7 @@ export class Mirror {
     this.resourceVersion = object.metadata.resourceVersion
     if (type === 'DELETED') this.#depart(object)
     else if (type !== 'BOOKMARK') this.objects.set(object.metadata.name, object)
-    this.#cluster.manner.onObject(object)
+    this.#cluster.requestOptions.onObject(object)
     this.#onChange()
   }
 

@@ -10,7 +10,7 @@ const inNamespace = (apiVersion: string, kind: string): ApiType => ({
 /** Types that every cluster serves, and so need no discovery. */
 export const knownTypes = {
   autoscaler: inNamespace('autoscaling/v1', 'HorizontalPodAutoscaler'),
-  claim: inNamespace('v1', 'PersistentVolumeClaim'),
+  pvc: inNamespace('v1', 'PersistentVolumeClaim'),
   configMap: inNamespace('v1', 'ConfigMap'),
   cronJob: inNamespace('batch/v1', 'CronJob'),
   daemonSet: inNamespace('apps/v1', 'DaemonSet'),

@@ -3,7 +3,7 @@ import { delimiter, dirname, join, resolve } from 'node:path'
 import { readYaml } from '../manifest/yaml.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { isFields, type Fields } from '../model/object.ts'
-import { didYouMean, Refusal } from '../model/problem.ts'
+import { didYouMean, UserError } from '../model/problem.ts'
 import { decodeText, type Environment } from '../model/text-file.ts'
 import { listSome } from '../model/wording.ts'
 
@@ -70,7 +70,7 @@ const serviceAccountFolder = '/var/run/secrets/kubernetes.io/serviceaccount'
 function parse(text: string, file: string, folder: string): Kubeconfig {
   const content = readYaml(text, file)[0]?.value ?? {}
   if (isFields(content)) return { content, folder }
-  throw new Refusal(
+  throw new UserError(
     `${file} is not a kubeconfig. Give the text of the file, plain or base64; for a path, set KUBECONFIG.`
   )
 }
@@ -82,7 +82,7 @@ function fromInput(text: string): Kubeconfig {
 
 function fromFiles(paths: string[]): Kubeconfig[] {
   const present = paths.filter((path) => existsSync(path))
-  if (present.length === 0) throw new Refusal(`The kubeconfig ${paths.join(', ')} does not exist. Check the path.`)
+  if (present.length === 0) throw new UserError(`The kubeconfig ${paths.join(', ')} does not exist. Check the path.`)
   return present.map((path) => parse(decodeText(readFileSync(path)), path, dirname(path)))
 }
 
@@ -118,7 +118,7 @@ function lookUp(files: Kubeconfig[], section: 'context' | 'cluster' | 'user', na
   const found = entries.find((entry) => entry.name === name)
   if (found) return withAbsolutePaths(isFields(found.entry) ? found.entry : {}, found.folder)
   const names = entries.map((entry) => entry.name)
-  throw new Refusal(
+  throw new UserError(
     `The kubeconfig has no ${section} "${name}". It has: ${listSome(names) || 'none'}.${didYouMean(name, names)}`
   )
 }
@@ -137,7 +137,7 @@ function inCluster(env: Environment): Access | undefined {
   }
 }
 
-export class NoCredentials extends Refusal {}
+export class NoCredentials extends UserError {}
 
 export function loadAccess(choice: KubeconfigChoice, env: Environment): Access {
   const files = findKubeconfigs(choice, env)
@@ -149,9 +149,9 @@ export function loadAccess(choice: KubeconfigChoice, env: Environment): Access {
     )
   }
   if (files.every(({ content }) => listAt(content, 'contexts').length === 0))
-    throw new Refusal('The kubeconfig is empty, or has no contexts. Check the step or the secret that provides it.')
+    throw new UserError('The kubeconfig is empty, or has no contexts. Check the step or the secret that provides it.')
   const name = choice.context ?? files.map(({ content }) => textAt(content, 'current-context')).find(Boolean)
-  if (!name) throw new Refusal('The kubeconfig has no current-context. Set the context input.')
+  if (!name) throw new UserError('The kubeconfig has no current-context. Set the context input.')
   const context = lookUp(files, 'context', name)
   const cluster = lookUp(files, 'cluster', String(context.cluster))
   const server =
@@ -159,7 +159,7 @@ export function loadAccess(choice: KubeconfigChoice, env: Environment): Access {
       ?.trim()
       .replace(/^(?!\w+:\/\/)/, 'https://') ?? ''
   if (!/^https?:$/.test(URL.parse(server)?.protocol ?? '')) {
-    throw new Refusal(`The kubeconfig's context "${name}" has no valid server address. Check its cluster entry.`)
+    throw new UserError(`The kubeconfig's context "${name}" has no valid server address. Check its cluster entry.`)
   }
   const userName = textAt(context, 'user')
   return {
@@ -173,7 +173,7 @@ export function loadAccess(choice: KubeconfigChoice, env: Environment): Access {
 export function pemOf(inline: string | undefined, path: string | undefined): Buffer | undefined {
   if (inline) return Buffer.from(inline, 'base64')
   if (path && !existsSync(path))
-    throw new Refusal(
+    throw new UserError(
       `The kubeconfig names ${path}, which does not exist. Embed it with kubectl config view --flatten.`
     )
   return path ? readFileSync(path) : undefined

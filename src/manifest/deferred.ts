@@ -4,7 +4,7 @@ import type { ObjectName } from '../model/identity.ts'
 import { fromBase64, toJson } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 
 export type Cast = 'int' | 'bool'
 
@@ -44,7 +44,7 @@ export function castTo(cast: Cast, text: string): number | bigint | boolean {
   const word = text.trim().toLowerCase()
   if (cast === 'bool' && (word === 'true' || word === 'false')) return word === 'true'
   if (cast === 'int' && /^[+-]?\d+$/.test(word)) return Number.isSafeInteger(Number(word)) ? Number(word) : BigInt(word)
-  throw new Refusal(`"${text}" is not ${cast === 'int' ? 'a whole number' : 'true or false'}.`)
+  throw new UserError(`"${text}" is not ${cast === 'int' ? 'a whole number' : 'true or false'}.`)
 }
 
 function randomText(length: number): string {
@@ -55,7 +55,7 @@ function randomText(length: number): string {
 function fieldOf(target: KubeObject, { path, target: name }: FieldReference): string {
   const value = valueAt(target, ...path)
   if (value === undefined || value === null) {
-    throw new Refusal(
+    throw new UserError(
       `${name.text} has no field ${formatPath(path)}. Check the path, or wait for it with kube-release/ready-when.`
     )
   }

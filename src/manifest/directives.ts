@@ -2,14 +2,14 @@ import { parsePath } from '../model/field-path.ts'
 import { parseObjectName, type ObjectName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
-import { didYouMean, messageOf, nearest, problemAt, Refusal, refuseIfAny, type Problem } from '../model/problem.ts'
+import { didYouMean, messageOf, nearest, problemAt, UserError, refuseIfAny, type Problem } from '../model/problem.ts'
 import { modes, type Directives, type Hook, type Manifest, type StatusTest } from '../model/resource.ts'
 import { Annotation, prefix } from '../model/ownership.ts'
 
 function oneOf<const T extends string>(text: string, choices: readonly T[]): T {
   const choice = choices.find((known) => known === text)
   if (choice) return choice
-  throw new Refusal(`"${text}" is not one of ${choices.join(', ')}.${didYouMean(text, [...choices])}`)
+  throw new UserError(`"${text}" is not one of ${choices.join(', ')}.${didYouMean(text, [...choices])}`)
 }
 
 const isTrue = (text: string): boolean => oneOf(text.toLowerCase(), ['true', 'false']) === 'true'
@@ -19,7 +19,7 @@ const splitList = (text: string): string[] => text.split(/[\s,]+/).filter(Boolea
 function objectName(text: string): ObjectName {
   const name = parseObjectName(text)
   if (name) return name
-  throw new Refusal(`"${text}" is not Kind/name or Kind/namespace/name.`)
+  throw new UserError(`"${text}" is not Kind/name or Kind/namespace/name.`)
 }
 
 function statusTest(text: string): StatusTest {
@@ -28,12 +28,12 @@ function statusTest(text: string): StatusTest {
   const [, field = '', value] = /^((?:\[[^\]]*\]|[^=[])+?)\s*==?\s*(.*)$/.exec(text) ?? []
   const path = parsePath(field)
   if (path && value !== undefined) return { text, path, value }
-  throw new Refusal(`"${text}" is not a test. Write condition=Ready, condition=Stalled=True or status.phase=Running.`)
+  throw new UserError(`"${text}" is not a test. Write condition=Ready, condition=Stalled=True or status.phase=Running.`)
 }
 
 function onJob(object: KubeObject, directives: Partial<Directives>): Partial<Directives> {
   if (isKind(object, Kind.job)) return directives
-  throw new Refusal('It is for Jobs only. Order other objects with kube-release/depends-on.')
+  throw new UserError('It is for Jobs only. Order other objects with kube-release/depends-on.')
 }
 
 /** Every annotation that users may write under the prefix. */
@@ -48,7 +48,7 @@ const readers: Record<string, (text: string, object: KubeObject) => Partial<Dire
   replace: (text) => ({ replace: isTrue(text) }),
   'restart-on-config-change': (text) => ({ restartOnConfigChange: isTrue(text) }),
   scripts: (text, object) => {
-    if (!isWorkload(object)) throw new Refusal('It is for workloads and Jobs only.')
+    if (!isWorkload(object)) throw new UserError('It is for workloads and Jobs only.')
     const [bundle = '', container] = text.split('@')
     return { scripts: { bundle, container } }
   }
@@ -86,7 +86,7 @@ export function readDirectives({ object, origin }: Manifest): Directives {
     try {
       const read = directiveNames.includes(name) ? readers[name] : undefined
       if (!read)
-        throw new Refusal(`There is no such annotation. Did you mean ${prefix}${nearest(name, directiveNames)}?`)
+        throw new UserError(`There is no such annotation. Did you mean ${prefix}${nearest(name, directiveNames)}?`)
       Object.assign(directives, read(text.trim(), object))
     } catch (error) {
       problems.push(problemAt(origin, `${annotation}: ${messageOf(error)}`, ['metadata', 'annotations', annotation]))

@@ -1,7 +1,7 @@
 import { listAt, mapStrings, textAt, valueAt, type FieldPath } from '../model/field-path.ts'
 import { limits } from '../model/limits.ts'
 import { isFields, type Fields, type KubeObject } from '../model/object.ts'
-import { collect, problemAt, Refusal, refuseIfAny, type Origin, type Problem } from '../model/problem.ts'
+import { collect, problemAt, UserError, refuseIfAny, type Origin, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import { readDocuments, splitDocuments, type Reading, type YamlDocument } from './yaml.ts'
 
@@ -20,8 +20,8 @@ export function isOwnText({ kind }: SourceText): boolean {
   return kind === 'named' || kind === 'found' || kind === 'kustomized'
 }
 
-const tooManyObjects = (): Refusal =>
-  new Refusal(`The manifests hold more than ${limits.objects} objects. Split them into several releases.`)
+const tooManyObjects = (): UserError =>
+  new UserError(`The manifests hold more than ${limits.objects} objects. Split them into several releases.`)
 
 /** Counts without parsing, so that the refusal is quick. */
 export function checkDocumentCount(sources: SourceText[]): void {
@@ -48,7 +48,7 @@ function itemOrigin(origin: Origin, path: FieldPath): Origin {
 
 function toManifests(value: unknown, origin: Origin, inherited: Fields = {}): Manifest[] {
   const refuse = (message: string, path?: FieldPath): never => {
-    throw new Refusal([problemAt(origin, message, path)])
+    throw new UserError([problemAt(origin, message, path)])
   }
   if (!isFields(value)) {
     return refuse('This is not a Kubernetes object. Write one mapping with apiVersion, kind and metadata a document.')
@@ -80,7 +80,7 @@ function checkEncoding({ value, origin, source }: YamlDocument): void {
   if (!source.includes('\ufffd')) return
   mapStrings(value, (text, path) => {
     if (!text.includes('\ufffd')) return text
-    throw new Refusal([problemAt(origin, 'This value is not valid UTF-8. Save the file as UTF-8.', path)])
+    throw new UserError([problemAt(origin, 'This value is not valid UTF-8. Save the file as UTF-8.', path)])
   })
 }
 

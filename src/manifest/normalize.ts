@@ -88,7 +88,7 @@ export function normalize(manifest: Manifest): Manifest {
     if (isFields(map)) for (const key of Object.keys(map)) map[key] ??= ''
   }
   // In a custom resource or its schema, null can be a value.
-  dropNulls(isCustomResource(object) || isKind(object, Kind.definition) ? object.metadata : object)
+  dropNulls(isCustomResource(object) || isKind(object, Kind.crd) ? object.metadata : object)
   // The controller fills in these rules, so an apply that named them would never settle.
   if (isKind(object, Kind.clusterRole) && object.aggregationRule) delete object.rules
   return { ...manifest, object }

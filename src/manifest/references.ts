@@ -1,7 +1,15 @@
 import { mapStrings, parsePath, type FieldPath } from '../model/field-path.ts'
 import { parseObjectName, type ReleaseId } from '../model/identity.ts'
 import { toBase64 } from '../model/json.ts'
-import { didYouMean, messageOf, problemAt, Refusal, refuseIfAny, type Origin, type Problem } from '../model/problem.ts'
+import {
+  didYouMean,
+  messageOf,
+  problemAt,
+  UserError,
+  refuseIfAny,
+  type Origin,
+  type Problem
+} from '../model/problem.ts'
 import { castTo, defer, type Cast } from './deferred.ts'
 
 export interface Variables {
@@ -38,14 +46,14 @@ const reference =
 export const hasReference = (text: string): boolean => text.search(reference) !== -1
 
 function refuseIf(reason: string | undefined): void {
-  if (reason !== undefined) throw new Refusal(reason)
+  if (reason !== undefined) throw new UserError(reason)
 }
 
 function variable(expression: string, { vars }: Variables): string {
   const [name = '', fallback] = expression.split(/:-(.*)/s)
   const value = fallback === undefined ? vars.get(name) : vars.get(name) || fallback
   if (value !== undefined) return value
-  throw new Refusal(
+  throw new UserError(
     `It is not set. Add ${name} to vars, or give a default with ":-".${didYouMean(name, [...vars.keys()])}`
   )
 }
@@ -53,10 +61,10 @@ function variable(expression: string, { vars }: Variables): string {
 function secret(name: string, variables: Variables, render: (value: string) => string = String): string {
   const value = variables.secrets.get(name)
   if (value) return render(value)
-  if (name.includes(':-')) throw new Refusal('A secret takes no default.')
+  if (name.includes(':-')) throw new UserError('A secret takes no default.')
   if (variables.allowsMissingSecrets) return defer({ type: 'missing-secret', name })
   // Other names are not suggested: a stray line of a pasted secret may have become one.
-  throw new Refusal(
+  throw new UserError(
     value === '' ? 'It is empty. Check that this job can read the secret.' : `It is not set. Add ${name} to secrets.`
   )
 }
@@ -65,13 +73,13 @@ function releaseField(name: string, { release }: Variables): string {
   const fields = new Map(Object.entries({ commit: undefined, pr: undefined, ...release }))
   const value = fields.get(name)
   if (value !== undefined) return value
-  if (!fields.has(name)) throw new Refusal('Use release.name, release.namespace, release.commit or release.pr.')
-  throw new Refusal(name === 'pr' ? 'This run has no pull request. Set pull-request.' : 'This run has no commit.')
+  if (!fields.has(name)) throw new UserError('Use release.name, release.namespace, release.commit or release.pr.')
+  throw new UserError(name === 'pr' ? 'This run has no pull request. Set pull-request.' : 'This run has no commit.')
 }
 
 function dockerConfig(expression: string, variables: Variables): string {
   const [, host = '', username, name] = /^(.+):([^:]+):([^:]+)$/.exec(expression) ?? []
-  if (!username || !name) throw new Refusal('Write ${dockerconfig:HOST:USER:SECRET_NAME}.')
+  if (!username || !name) throw new UserError('Write ${dockerconfig:HOST:USER:SECRET_NAME}.')
   return secret(name, variables, (password) =>
     JSON.stringify({ auths: { [host]: { username, password, auth: toBase64(`${username}:${password}`) } } })
   )
@@ -82,7 +90,7 @@ function field(expression: string, cast: Cast | undefined, path: FieldPath, plac
   const [, name = '', fieldPath = ''] = /^([^[]+):(.+)$/.exec(expression) ?? []
   const target = parseObjectName(name)
   const steps = parsePath(fieldPath)
-  if (!target || !steps) throw new Refusal('Write ${ref:Kind/name:field.path}.')
+  if (!target || !steps) throw new UserError('Write ${ref:Kind/name:field.path}.')
   refuseIf(placement.ref(path))
   const isPublic = /^(type|metadata\.(name|namespace|uid|resourceVersion|creationTimestamp|labels\b.*))$/.test(
     fieldPath
@@ -100,7 +108,7 @@ function evaluate(
   placement: Placement
 ): unknown {
   const [, form, expression = ''] = /^(\w+)[.:](.*)$/s.exec(body) ?? []
-  if (expression.includes('${')) throw new Refusal('References cannot be nested.')
+  if (expression.includes('${')) throw new UserError('References cannot be nested.')
   if (form === 'ref') return field(expression, cast, path, placement)
   if (form === 'vars' || form === 'release') {
     const value = form === 'vars' ? variable(expression, variables) : releaseField(expression, variables)

@@ -2,7 +2,7 @@ import { typesDefinedBy } from '../model/crd.ts'
 import { idOf, keyOf, type ApiType, type KindId, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { omit, withMetadata } from '../model/object.ts'
-import { collect, formatPlace, problemAt, Refusal, type Problem } from '../model/problem.ts'
+import { collect, formatPlace, problemAt, UserError, type Problem } from '../model/problem.ts'
 import type { Manifest, Resource } from '../model/resource.ts'
 import { readDirectives } from './directives.ts'
 
@@ -22,14 +22,14 @@ function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): R
   const served = setting.findType(manifest.object)
   const type =
     typeof served === 'string' ? defined.find((own) => own.apiVersion === apiVersion && own.kind === kind) : served
-  if (!type) throw new Refusal([problemAt(origin, `${kind}/${declaredName}: ${served as string}`, ['apiVersion'])])
+  if (!type) throw new UserError([problemAt(origin, `${kind}/${declaredName}: ${served as string}`, ['apiVersion'])])
 
   const placed = omit(metadata, (key) => key === 'namespace')
   if (type.namespaced) placed.namespace = metadata.namespace || setting.release.namespace
   const isGenerated = metadata.name === undefined
   if (isGenerated) {
     if (!isKind(type, Kind.job, Kind.pod) || directives.mode !== 'owned') {
-      throw new Refusal([
+      throw new UserError([
         problemAt(origin, 'generateName is for owned Jobs and Pods only. Use name.', ['metadata', 'generateName'])
       ])
     }

@@ -5,7 +5,7 @@ import type { KubeObject } from './object.ts'
 
 /** The types that a CustomResourceDefinition brings; none for any other object. */
 export function typesDefinedBy(object: KubeObject): ApiType[] {
-  if (!isKind(object, Kind.definition)) return []
+  if (!isKind(object, Kind.crd)) return []
   return listAt(object, 'spec', 'versions')
     .filter((version) => valueAt(version, 'served') !== false)
     .map((version) => ({

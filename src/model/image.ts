@@ -1,4 +1,4 @@
-import { Refusal } from './problem.ts'
+import { UserError } from './problem.ts'
 
 export interface ImageReference {
   /** As written. */
@@ -37,10 +37,10 @@ export function parseImageRule(text: string): ImageRule {
     const hint = /[:@]$/.test(text)
       ? 'Its tag or digest is empty.'
       : 'Repositories are lower case; tags have letters, digits, "_", "." and "-".'
-    throw new Refusal(`"${text}" is not a valid image reference. ${hint}`)
+    throw new UserError(`"${text}" is not a valid image reference. ${hint}`)
   }
   if (second === undefined && to.version === '') {
-    throw new Refusal(
+    throw new UserError(
       `"${text}" changes nothing. Write repository:tag, repository@digest or old-repository=new-reference.`
     )
   }

@@ -36,7 +36,7 @@ export function patchManager(release: ReleaseId): string {
   return `${prefix}${release.namespace}/${release.name}`.slice(0, 128)
 }
 
-export function withTags(object: KubeObject, release: ReleaseId): KubeObject {
+export function withOwnership(object: KubeObject, release: ReleaseId): KubeObject {
   return withMetadata(object, {
     labels: { [Label.managedBy]: 'Helm', [Label.release]: release.name },
     annotations: { [Annotation.releaseName]: release.name, [Annotation.releaseNamespace]: release.namespace }

@@ -29,7 +29,7 @@ export function formatPlace({ file, line }: Place): string {
 }
 
 /** The command cannot go on, for reasons that the user can mend. */
-export class Refusal extends Error {
+export class UserError extends Error {
   readonly problems: Problem[]
 
   constructor(problems: Problem[] | string) {
@@ -40,7 +40,7 @@ export class Refusal extends Error {
 }
 
 export function refuseIfAny(problems: Problem[]): void {
-  if (problems.length > 0) throw new Refusal(problems)
+  if (problems.length > 0) throw new UserError(problems)
 }
 
 export function messageOf(error: unknown): string {
@@ -48,7 +48,7 @@ export function messageOf(error: unknown): string {
 }
 
 export function problemsOf(error: unknown): Problem[] {
-  return error instanceof Refusal ? error.problems : [{ message: messageOf(error) }]
+  return error instanceof UserError ? error.problems : [{ message: messageOf(error) }]
 }
 
 /** Runs a check and keeps its refusal, so that one report can hold every problem. */
@@ -56,12 +56,12 @@ export function collect<T>(problems: Problem[], check: () => T): T | undefined {
   try {
     return check()
   } catch (error) {
-    return keepRefusal(problems, error)
+    return keepProblems(problems, error)
   }
 }
 
-export function keepRefusal(problems: Problem[], error: unknown): undefined {
-  if (!(error instanceof Refusal)) throw error
+export function keepProblems(problems: Problem[], error: unknown): undefined {
+  if (!(error instanceof UserError)) throw error
   for (const problem of error.problems) problems.push(problem)
   return undefined
 }

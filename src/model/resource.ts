@@ -10,7 +10,7 @@ export type Mode = (typeof modes)[number]
 export type StatusTest = { text: string } & ({ condition: string; status: string } | { path: FieldPath; value: string })
 
 /** What a command does to a release, in the words of Helm's hooks. */
-export type Occasion = 'install' | 'upgrade' | 'rollback' | 'delete'
+export type ReleaseAction = 'install' | 'upgrade' | 'rollback' | 'delete'
 
 export interface Hook {
   events: string[]

@@ -30,7 +30,7 @@ export interface JobResult {
 }
 
 /** One object that some revision wrote, or was about to write. docs/storage.md describes each field. */
-export interface Entry extends ObjectId {
+export interface InventoryEntry extends ObjectId {
   mode: Mode
   declared: boolean
   generateName?: string
@@ -47,7 +47,7 @@ export interface Entry extends ObjectId {
 /** What kube-release adds to Helm's record. */
 export interface ReleaseData {
   run: Run
-  inventory: Entry[]
+  inventory: InventoryEntry[]
   hashKey: string
   succeeded: boolean
   rolledBackFrom?: number

@@ -84,7 +84,7 @@ export interface Result {
   swept?: { release: ReleaseId; preview: Preview; result: Result }[]
 }
 
-export interface Outcome extends Result {
+export interface RunReport extends Result {
   command: Command
   dryRun: boolean
   release: ReleaseId
@@ -100,7 +100,7 @@ export function resultOf(status: string, parts: Partial<Result> = {}): Result {
 }
 
 /** For inputs that could not be read, so that nothing was run. */
-export function refusedOutcome(problems: Problem[], given: Map<string, string>): Outcome {
+export function refusedReport(problems: Problem[], given: Map<string, string>): RunReport {
   const release = { name: given.get('release')?.trim() ?? '', namespace: given.get('namespace')?.trim() ?? '' }
   return {
     ...resultOf('failed', { problems }),

@@ -15,7 +15,7 @@ function usedByPods(spec: PodSpec, namespace: string): ObjectId[] {
     ...named('scheduling.k8s.io/v1', 'PriorityClass', '', textAt(spec, 'priorityClassName')),
     ...listAt(spec, 'imagePullSecrets').flatMap((secret) => named('v1', 'Secret', namespace, textAt(secret, 'name'))),
     ...listAt(spec, 'volumes').flatMap((volume) =>
-      named('v1', Kind.claim, namespace, textAt(volume, 'persistentVolumeClaim', 'claimName'))
+      named('v1', Kind.pvc, namespace, textAt(volume, 'persistentVolumeClaim', 'claimName'))
     )
   ]
 }

@@ -5,14 +5,14 @@ import { hashOf } from '../model/json.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { isFields, omit, withMetadata, type Fields, type KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
-import type { Entry } from '../model/revision.ts'
-import { Annotation, prefix, withTags } from '../model/ownership.ts'
+import type { InventoryEntry } from '../model/revision.ts'
+import { Annotation, prefix, withOwnership } from '../model/ownership.ts'
 import { keepStamp, stampConfig, type ConfigState } from './config-hash.ts'
 import { isTask, jobHashOf } from './jobs.ts'
 import { isPatched } from './ownership.ts'
 
 /** What other objects contribute to one. */
-export interface Facts {
+export interface ResolvedInputs {
   /** Undefined while the target is not ready. */
   target: (name: ObjectName) => KubeObject | undefined
   config: Map<string, ConfigState>
@@ -24,7 +24,7 @@ export interface Basis {
   release: ReleaseId
   hashKey: string
   live?: KubeObject
-  entry?: Entry
+  entry?: InventoryEntry
   isAutoscaled: boolean
 }
 
@@ -51,22 +51,27 @@ function withoutDirectives(object: KubeObject): KubeObject {
 }
 
 /** Builds exactly what is sent for a resource. Planning and rollout both call it, with what they know. */
-export function buildBody(resource: Resource, facts: Facts, basis: Basis): Body {
+export function buildBody(resource: Resource, inputs: ResolvedInputs, basis: Basis): Body {
   const { release, hashKey, live } = basis
-  const resolution = resolveDeferred(resource.object, facts.target)
+  const resolution = resolveDeferred(resource.object, inputs.target)
   let body = foldStringData(resolution.value)
   let restartedBy: string[] = []
   let jobHash: string | undefined
 
   if (isPatched(resource, live, release)) body = withoutDirectives(body)
-  else if (resource.directives.mode !== 'external') body = withTags(body, release)
+  else if (resource.directives.mode !== 'external') body = withOwnership(body, release)
 
   if (isTask(resource) && isKind(body, Kind.job)) {
     jobHash = jobHashOf(body)
     body = withMetadata(body, { annotations: { [Annotation.jobHash]: jobHash } })
   }
   if (usesConfigHash(resource) && !isPatched(resource, live, release)) {
-    ;({ body, restartedBy } = stampConfig(body, { live, hashKey, states: facts.config, seen: basis.entry?.configSeen }))
+    ;({ body, restartedBy } = stampConfig(body, {
+      live,
+      hashKey,
+      states: inputs.config,
+      seen: basis.entry?.configSeen
+    }))
   } else if (isRolledOut(body) && resource.directives.mode === 'owned') body = keepStamp(body, live)
 
   const steady = basis.isAutoscaled ? withSpec(body, { replicas: undefined }) : body

@@ -1,21 +1,21 @@
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind, Tier, tierOf } from '../model/kinds.ts'
 import { remembered } from '../model/remembered.ts'
-import type { Removal } from './plan.ts'
+import type { Deletion } from './plan.ts'
 
 /** A volume goes after its claim. */
-function rankOf({ entry }: Removal): number {
+function rankOf({ entry }: Deletion): number {
   return isKind(entry, Kind.volume) ? Tier.namespace : tierOf(entry)
 }
 
 /** The reverse of the order of creation. Each wave is gone before the next begins, so an operator outlives its resources. */
-export function deletionWaves(removals: Removal[]): Removal[][] {
+export function deletionWaves(removals: Deletion[]): Deletion[][] {
   const byKey = new Map(removals.map((removal) => [keyOf(removal.entry), removal]))
-  const ranks = new Map<Removal, number>()
+  const ranks = new Map<Deletion, number>()
   // Entries come from different revisions, whose edges together may form a cycle.
-  const trail = new Set<Removal>()
+  const trail = new Set<Deletion>()
   const step = 1 / (removals.length + 1)
-  const lifted = (removal: Removal): number => {
+  const lifted = (removal: Deletion): number => {
     if (trail.has(removal)) return -1
     return remembered(ranks, removal, () => {
       trail.add(removal)

@@ -3,10 +3,10 @@ import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { groupKind, keyOf, matchesName, type ObjectId, type ObjectName, type ReleaseId } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import { isSubset, type KubeObject } from '../model/object.ts'
-import type { Entry } from '../model/revision.ts'
+import type { InventoryEntry } from '../model/revision.ts'
 import { isMarkedKeep, isOwnedBy, ownerOf, patchManager } from '../model/ownership.ts'
 import { isHelmsHook } from './ownership.ts'
-import type { Removal } from './plan.ts'
+import type { Deletion } from './plan.ts'
 
 // The one rule for prune, cleanup, rollback, replace and uninstall. It sees only what the history lists and the
 // manifests no longer declare.
@@ -17,16 +17,16 @@ export interface DeletionPolicy {
   allowDataLoss: boolean | ObjectName[]
 }
 
-type Decision = Pick<Removal, 'action' | 'reason'>
+type Decision = Pick<Deletion, 'action' | 'reason'>
 
 function isCovered(id: ObjectId, { allowDataLoss }: DeletionPolicy): boolean {
   return typeof allowDataLoss === 'boolean' ? allowDataLoss : allowDataLoss.some((name) => matchesName(name, id))
 }
 
-function whyProtected(entry: Entry, live: KubeObject, policy: DeletionPolicy): string | undefined {
+function whyProtected(entry: InventoryEntry, live: KubeObject, policy: DeletionPolicy): string | undefined {
   if (isKind(entry, Kind.namespace)) return 'deleting it deletes everything in it'
-  if (isKind(entry, Kind.definition)) return 'deleting it deletes all its resources'
-  if (isKind(entry, Kind.claim, Kind.volume)) return 'it holds data'
+  if (isKind(entry, Kind.crd)) return 'deleting it deletes all its resources'
+  if (isKind(entry, Kind.pvc, Kind.volume)) return 'it holds data'
   if (entry.mode === 'create-only') return 'it is create-only and cannot be made again'
   const hasFinalizers = (live.metadata.finalizers?.length ?? 0) > 0
   if (isCustomResource(entry) && hasFinalizers && !policy.isUninstall) return 'its finalizer may delete what it manages'
@@ -40,10 +40,10 @@ const protect = (id: ObjectId, why: string): Decision => ({
 
 /** `claims` are those that a StatefulSet made. */
 export function decideDeletion(
-  entry: Entry,
+  entry: InventoryEntry,
   live: KubeObject | undefined,
   policy: DeletionPolicy,
-  claims: Entry[] = []
+  claims: InventoryEntry[] = []
 ): Decision {
   if (!live || entry.mode === 'external') return { action: 'forget' }
   const owner = ownerOf(live)
@@ -72,7 +72,7 @@ export function decideDeletion(
 }
 
 /** The claims that a StatefulSet made from its templates, which carry no tags of ours. */
-export function claimsOf(set: KubeObject, claims: KubeObject[]): Entry[] {
+export function pvcsOf(set: KubeObject, claims: KubeObject[]): InventoryEntry[] {
   const prefixes = listAt(set, 'spec', 'volumeClaimTemplates').map(
     (template) => `${textAt(template, 'metadata', 'name')}-${set.metadata.name}-`
   )
@@ -86,14 +86,14 @@ export function claimsOf(set: KubeObject, claims: KubeObject[]): Entry[] {
 }
 
 /** Deleting a Namespace or CRD would take along what the rule keeps, or what is still declared. */
-export function spareContainers(removals: Removal[], declared: ObjectId[], policy: DeletionPolicy): Removal[] {
+export function spareContainers(removals: Deletion[], declared: ObjectId[], policy: DeletionPolicy): Deletion[] {
   const survivors = [
     ...declared,
     ...removals.filter(({ action }) => action === 'keep' || action === 'protect').map(({ entry }) => entry)
   ]
   return removals.map((removal) => {
     const { entry, live, action } = removal
-    if (action !== 'delete' || !live || !isKind(entry, Kind.namespace, Kind.definition)) return removal
+    if (action !== 'delete' || !live || !isKind(entry, Kind.namespace, Kind.crd)) return removal
     const isNamespace = isKind(entry, Kind.namespace)
     if (isNamespace && entry.name === policy.release.namespace && !policy.isUninstall) {
       return { ...removal, action: 'protect', reason: "it holds the release's history" }

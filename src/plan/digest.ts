@@ -2,7 +2,7 @@ import { mapStrings } from '../model/field-path.ts'
 import { keyOf, type ReleaseId } from '../model/identity.ts'
 import { hashOf } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Plan } from './plan.ts'
 
@@ -39,7 +39,7 @@ export function digestOf(
   const deletions = removals.filter(({ action }) => plan.removes && action !== 'keep' && action !== 'protect')
   return [
     cluster.slice(0, 8),
-    hashOf([release, target.occasion === 'delete', target.restores?.number]).slice(0, 8),
+    hashOf([release, target.action === 'delete', target.restores?.number]).slice(0, 8),
     `r${base?.number ?? 0}x${hashOf(base?.uid).slice(0, 6)}`,
     [0, 1]
       .map((half) => hashOf([half, target.resources.map((resource) => hashOf(approvedPart(resource))).sort()]))
@@ -52,14 +52,14 @@ export function checkGate(expected: string, actual: string): void {
   if (expected === actual) return
   const [was, is] = [expected.split('-'), actual.split('-')]
   if (was.length !== is.length)
-    throw new Refusal('Input expect-plan is not a plan-digest. Pass on the output of a dry run unchanged.')
+    throw new UserError('Input expect-plan is not a plan-digest. Pass on the output of a dry run unchanged.')
   const revisionIn = (parts: string[]): string => /^r(\d+)/.exec(parts[2] ?? '')?.[1] ?? '?'
   const reasons = differences
     .map((reason, index) =>
       index === 2 ? `${reason} (planned on revision ${revisionIn(was)}, now at revision ${revisionIn(is)})` : reason
     )
     .filter((_reason, index) => was[index] !== is[index])
-  throw new Refusal(
+  throw new UserError(
     `The approved plan no longer holds: ${reasons.join('; ')}. Nothing was changed. Plan again, and approve the new plan.`
   )
 }

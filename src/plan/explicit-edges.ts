@@ -8,7 +8,7 @@ import type { Resource } from '../model/resource.ts'
 import { Label, prefix } from '../model/ownership.ts'
 import { inHookOrder, stageOf } from './hooks.ts'
 import { Names } from './names.ts'
-import type { Edge, Graph, Target } from './plan.ts'
+import type { Edge, Graph, DesiredRelease } from './plan.ts'
 
 export const preHooks = '#pre-hooks'
 
@@ -31,12 +31,12 @@ function dependentsOf(graph: Graph, keys: string[]): Set<string> {
 }
 
 /** `depends-on` and references; for a rollback, the edges that the restored revision recorded. */
-function declaredEdges({ resources, dormant, restores, occasion }: Target, problems: Problem[]): Graph {
+function declaredEdges({ resources, dormant, restores, action }: DesiredRelease, problems: Problem[]): Graph {
   const active = new Set(resources.map(({ key }) => key))
   const names = new Names([...resources, ...dormant])
   const stored = new Map(restores?.data?.inventory.map((entry) => [keyOf(entry), entry.after ?? []]))
   const targetsOf = ({ key, id, object, origin, directives }: Resource): string[] => {
-    if (restores || occasion === 'delete') return directives.hook ? [] : (stored.get(key) ?? [])
+    if (restores || action === 'delete') return directives.hook ? [] : (stored.get(key) ?? [])
     const wanted: [ObjectName, FieldPath][] = [
       ...directives.dependsOn.map((name): [ObjectName, FieldPath] => [
         name,
@@ -48,7 +48,7 @@ function declaredEdges({ resources, dormant, restores, occasion }: Target, probl
       try {
         const found = names.find(name, id.namespace).key
         if (active.has(found) || index < directives.dependsOn.length) return found
-        throw new Error(`${name.text} is a hook that does not run on this ${occasion}, so it has no field to read.`)
+        throw new Error(`${name.text} is a hook that does not run on this ${action}, so it has no field to read.`)
       } catch (error) {
         problems.push(problemAt(origin, messageOf(error), path))
         return []
@@ -108,7 +108,7 @@ function addHooks(graph: Graph, pre: Resource[], main: Resource[], post: Resourc
   }
   const groundwork = main.filter(
     ({ id, object }) =>
-      isKind(id, Kind.namespace, Kind.definition) || (!isWorkload(id) && object.metadata.labels?.[Label.scripts])
+      isKind(id, Kind.namespace, Kind.crd) || (!isWorkload(id) && object.metadata.labels?.[Label.scripts])
   )
   for (const { key } of pre)
     addEdges(
@@ -137,13 +137,13 @@ function addHooks(graph: Graph, pre: Resource[], main: Resource[], post: Resourc
 }
 
 /** The edges that users asked for. */
-export function explicitEdges(target: Target, waits: boolean, problems: Problem[]): Graph {
+export function explicitEdges(target: DesiredRelease, waits: boolean, problems: Problem[]): Graph {
   const graph = declaredEdges(target, problems)
   const {
     pre = [],
     main = [],
     post = []
-  } = Object.groupBy(target.resources, (one) => stageOf(one, target.occasion) ?? 'main')
+  } = Object.groupBy(target.resources, (one) => stageOf(one, target.action) ?? 'main')
   addHooks(graph, inHookOrder(pre), main, inHookOrder(post), waits)
   addPhases(graph, main, target.resources)
   return graph

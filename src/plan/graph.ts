@@ -4,12 +4,12 @@ import { groupKind, keyOf } from '../model/identity.ts'
 import { isKind, isWebhook, Kind, Tier, tierOf } from '../model/kinds.ts'
 import { isFields, isSubset } from '../model/object.ts'
 import { podTemplateOf } from '../model/pod-spec.ts'
-import { problemAt, Refusal, type Problem } from '../model/problem.ts'
+import { problemAt, UserError, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Resource } from '../model/resource.ts'
 import { objectsUsedBy } from '../model/usage.ts'
 import { addEdges, explicitEdges, preHooks, reachableFrom } from './explicit-edges.ts'
-import type { Edge, Graph, Target } from './plan.ts'
+import type { Edge, Graph, DesiredRelease } from './plan.ts'
 
 export const isBarrier = (key: string): boolean => key.startsWith('#')
 
@@ -39,7 +39,7 @@ function refuseCycle(graph: Graph, byKey: Map<string, Resource>): void {
   const members = cycle.flatMap((key) => byKey.get(key) ?? [])
   const names = [...members, ...members.slice(0, 1)].map(({ id, declaredName }) => `${id.kind}/${declaredName}`)
   const kinds = cycle.some(isBarrier) ? 'depends-on, reference, phase or hook' : 'depends-on or reference'
-  throw new Refusal([
+  throw new UserError([
     problemAt(members[0]?.origin, `These wait for each other: ${names.join(' → ')}. Remove one ${kinds}.`)
   ])
 }
@@ -115,7 +115,7 @@ function addTierBarriers(graph: Graph, resources: Resource[], byKey: Map<string,
   for (const { key, id } of members) addEdges(graph, key, [written(`#tier-${tierOf(id)}`)])
 }
 
-export function buildGraph(target: Target, waits: boolean, problems: Problem[]): Graph {
+export function buildGraph(target: DesiredRelease, waits: boolean, problems: Problem[]): Graph {
   const byKey = new Map(target.resources.map((resource) => [resource.key, resource]))
   const graph = explicitEdges(target, waits, problems)
   refuseCycle(graph, byKey)

@@ -1,8 +1,8 @@
 import { normalize } from '../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../manifest/stored.ts'
 import { idOf, keyOf, type ReleaseId } from '../model/identity.ts'
-import { Refusal } from '../model/problem.ts'
-import type { Entry, History, Revision, Run, StoredRevision } from '../model/revision.ts'
+import { UserError } from '../model/problem.ts'
+import type { InventoryEntry, History, Revision, Run, StoredRevision } from '../model/revision.ts'
 
 export function isGood(revision: Revision): boolean {
   if (revision.status !== 'deployed' && revision.status !== 'superseded') return false
@@ -21,7 +21,7 @@ export function lastGood(history: History): StoredRevision | undefined {
 
 export function checkManaged(history: History, release: ReleaseId, mayAdopt: boolean): void {
   if (mayAdopt || sinceInstall(history).length === 0 || history.some(({ data }) => data)) return
-  throw new Refusal(
+  throw new UserError(
     `Release ${release.name} was installed by Helm. Set adopt: true to take it over, or choose another name.`
   )
 }
@@ -30,7 +30,7 @@ export function checkManaged(history: History, release: ReleaseId, mayAdopt: boo
  * Everything that any revision may have created. Our own inventories are cumulative, so the latest is enough;
  * what Helm wrote after it is read from Helm's manifests.
  */
-export function knownInventory(history: History, release: ReleaseId): Map<string, Entry> {
+export function knownInventory(history: History, release: ReleaseId): Map<string, InventoryEntry> {
   const lastOwn = history.findLastIndex(({ data }) => data)
   const inventory = new Map(history[lastOwn]?.data?.inventory.map((entry) => [keyOf(entry), entry]))
   for (const revision of sinceInstall(history.slice(lastOwn + 1))) {
@@ -67,12 +67,12 @@ export function rollbackTarget(history: History, wanted: number | undefined): St
     const revision = history.find(({ number }) => number === wanted)
     if (revision && isGood(revision)) return revision
     const why = revision ? `is ${revision.status} and was never complete` : 'is not in the history'
-    throw new Refusal(`Revision ${wanted} ${why}. ${choices}`)
+    throw new UserError(`Revision ${wanted} ${why}. ${choices}`)
   }
   const abandoned = new Set(history.map(({ data }) => (data?.succeeded ? data.rolledBackFrom : undefined)))
   const revision = good.findLast((one) => one !== current && !abandoned.has(one.number))
   if (revision) return revision
-  throw new Refusal(`There is no earlier good revision to roll back to. ${choices}`)
+  throw new UserError(`There is no earlier good revision to roll back to. ${choices}`)
 }
 
 export function revisionsToTrim<T extends Revision>(history: T[], most: number): T[] {

@@ -4,18 +4,18 @@ import type { ReleaseId } from '../model/identity.ts'
 import { tierOf } from '../model/kinds.ts'
 import { omit } from '../model/object.ts'
 import { problemAt, type Problem } from '../model/problem.ts'
-import type { Occasion, Resource } from '../model/resource.ts'
+import type { ReleaseAction, Resource } from '../model/resource.ts'
 import type { StoredHook } from '../model/revision.ts'
-import { withTags } from '../model/ownership.ts'
+import { withOwnership } from '../model/ownership.ts'
 
 // The one place that knows what Helm's hook annotations mean.
 
 export type Stage = 'pre' | 'main' | 'post'
 
-/** Undefined for a hook that does not fire on this occasion. */
-export function stageOf({ directives: { hook } }: Resource, occasion: Occasion): Stage | undefined {
+/** Undefined for a hook that does not fire on this action. */
+export function stageOf({ directives: { hook } }: Resource, action: ReleaseAction): Stage | undefined {
   if (!hook) return 'main'
-  return (['pre', 'post'] as const).find((stage) => hook.events.includes(`${stage}-${occasion}`))
+  return (['pre', 'post'] as const).find((stage) => hook.events.includes(`${stage}-${action}`))
 }
 
 export function isTestHook({ directives: { hook } }: Resource): boolean {
@@ -44,7 +44,7 @@ export function toStoredHooks(resources: Resource[], release: ReleaseId, problem
       return []
     }
     const metadata = omit(object.metadata, (field) => field === 'name' && declaredName !== id.name)
-    const manifest = writeYaml(withTags({ ...object, metadata }, release))
+    const manifest = writeYaml(withOwnership({ ...object, metadata }, release))
     return { ...hook, name: declaredName, kind: id.kind, path: origin.file, manifest }
   })
 }

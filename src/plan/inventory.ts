@@ -2,34 +2,33 @@ import { jobEnd } from '../health/job.ts'
 import { valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import type { Entry, History } from '../model/revision.ts'
+import type { InventoryEntry, History } from '../model/revision.ts'
 import { fingerprintOf } from './diff.ts'
 import { directDependencies } from './graph.ts'
 import { lastGood } from './history.ts'
-import { isRemoved, type Plan, type Target } from './plan.ts'
+import { isRemoved, type Plan, type DesiredRelease } from './plan.ts'
 
 /** Whether Helm may write and delete it, and a rollback restore it. */
-export function isRestorable(entry: Pick<Entry, 'apiVersion' | 'kind' | 'mode' | 'isHook' | 'generateName'>): boolean {
+export function isRestorable(
+  entry: Pick<InventoryEntry, 'apiVersion' | 'kind' | 'mode' | 'isHook' | 'generateName'>
+): boolean {
   return (
-    entry.mode === 'owned' &&
-    !entry.isHook &&
-    !entry.generateName &&
-    !isKind(entry, Kind.job, Kind.definition, Kind.namespace)
+    entry.mode === 'owned' && !entry.isHook && !entry.generateName && !isKind(entry, Kind.job, Kind.crd, Kind.namespace)
   )
 }
 
-export function entryFor({ id, declaredName, directives }: Resource): Entry {
+export function entryFor({ id, declaredName, directives }: Resource): InventoryEntry {
   const generateName = declaredName === id.name ? undefined : declaredName
   return { ...id, mode: directives.mode, declared: true, generateName, isHook: directives.hook && true }
 }
 
 /** Lists every object before the first is written, so that a killed run loses track of nothing. */
-export function inventoryFor(plan: Plan, revision: number): Map<string, Entry> {
+export function inventoryFor(plan: Plan, revision: number): Map<string, InventoryEntry> {
   const { leftAlone, restores } = plan.target
   const restored = restores?.data && new Set(restores.data.inventory.filter(({ declared }) => declared).map(keyOf))
-  const inventory = new Map<string, Entry>()
+  const inventory = new Map<string, InventoryEntry>()
   for (const [key, entry] of plan.inventory)
     inventory.set(key, { ...entry, declared: leftAlone.has(key) && (restored?.has(key) ?? true) })
   for (const { entry, action } of plan.removals) {
@@ -59,7 +58,7 @@ export function needsRevision(plan: Plan, waits: boolean): boolean {
   const isClean = plan.history.every(
     (revision) => (revision.status === 'deployed') === (revision === latest) && !revision.status.startsWith('pending')
   )
-  if (!latest?.data || !isClean || plan.target.occasion === 'delete') return true
+  if (!latest?.data || !isClean || plan.target.action === 'delete') return true
   if (plan.steps.some(({ action, isProvisional }) => action !== 'none' || isProvisional)) return true
   // The result of a Job that is still running has to be stored.
   if (
@@ -68,13 +67,14 @@ export function needsRevision(plan: Plan, waits: boolean): boolean {
   )
     return true
   if (plan.removes && plan.removals.some((removal) => isRemoved(removal) || removal.action === 'keep')) return true
-  const shape = (entries: Iterable<Entry>): string =>
+  const shape = (entries: Iterable<InventoryEntry>): string =>
     [...entries]
       .filter(({ declared }) => declared)
       .map((entry) => `${keyOf(entry)} ${entry.mode}`)
       .sort()
       .join()
-  const hooks = (revision: Pick<Target, 'hooks'>): string => revision.hooks.map(({ manifest }) => manifest).join()
+  const hooks = (revision: Pick<DesiredRelease, 'hooks'>): string =>
+    revision.hooks.map(({ manifest }) => manifest).join()
   return (
     shape(inventoryFor(plan, latest.number).values()) !== shape(latest.data.inventory) ||
     hooks(plan.target) !== hooks(latest)
@@ -82,17 +82,17 @@ export function needsRevision(plan: Plan, waits: boolean): boolean {
 }
 
 /** A wrong path or release name would otherwise prune the whole release. */
-export function checkOverlap(resources: Resource[], history: History, inventory: Map<string, Entry>): void {
+export function checkOverlap(resources: Resource[], history: History, inventory: Map<string, InventoryEntry>): void {
   const good = lastGood(history)
-  const identity = (entry: Entry): string => keyOf({ ...entry, name: entry.generateName ?? entry.name })
+  const identity = (entry: InventoryEntry): string => keyOf({ ...entry, name: entry.generateName ?? entry.name })
   const current = [...inventory.values(), ...(good?.data?.inventory ?? [])].filter(({ declared }) => declared)
   const known = new Set(current.map(identity))
   // Helm's manifests do not say that an object belongs to the whole cluster.
-  const isKnown = (entry: Entry): boolean =>
+  const isKnown = (entry: InventoryEntry): boolean =>
     known.has(identity(entry)) ||
     (!entry.namespace && current.some((other) => identity({ ...other, namespace: '' }) === identity(entry)))
   if (!good || known.size === 0 || resources.map(entryFor).some(isKnown)) return
-  throw new Refusal(
+  throw new UserError(
     `These manifests share no object with revision ${good.number}, so everything in it would be deleted. Check the release name and the paths, or set allow-data-loss: true.`
   )
 }

@@ -1,5 +1,5 @@
 import { groupOf, matchesName, type ObjectName } from '../model/identity.ts'
-import { nearest, Refusal } from '../model/problem.ts'
+import { nearest, UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 
 /** Finds the resources of a release by the names that users write. */
@@ -22,13 +22,13 @@ export class Names {
       const full = matches.map(({ id }) =>
         [`${id.kind}.${groupOf(id) || 'core'}`, id.namespace, name.name].filter(Boolean).join('/')
       )
-      throw new Refusal(`${name.text} is ambiguous. Write ${full.join(' or ')}.`)
+      throw new UserError(`${name.text} is ambiguous. Write ${full.join(' or ')}.`)
     }
     const guess = nearest(
       name.text,
       this.#resources.map(({ id, declaredName }) => `${id.kind}/${declaredName}`)
     )
-    throw new Refusal(
+    throw new UserError(
       `${name.text} is not in this release. Did you mean ${guess}? Declare someone else's object with kube-release/mode: external.`
     )
   }

@@ -1,6 +1,6 @@
 import type { ReleaseId } from '../model/identity.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { Annotation, isOwnedBy, ownerOf } from '../model/ownership.ts'
 
@@ -31,18 +31,18 @@ export function checkOwnership(resource: Resource, live: KubeObject, isInHistory
   const owner = ownerOf(live)
   const belongs = `It belongs to release ${owner?.name} in namespace ${owner?.namespace}.`
   if (mode !== 'owned') {
-    if (owner && claimant.isPreview) throw new Refusal(`${belongs} A preview never changes another release.`)
+    if (owner && claimant.isPreview) throw new UserError(`${belongs} A preview never changes another release.`)
     return
   }
-  if (owner) throw new Refusal(`${belongs} Rename it, or remove it from that release first.`)
+  if (owner) throw new UserError(`${belongs} Rename it, or remove it from that release first.`)
   if (hook && isInHistory && isHelmsHook(live)) return
   const controller = live.metadata.ownerReferences?.find((reference) => reference.controller)
   if (controller)
-    throw new Refusal(
+    throw new UserError(
       `It is controlled by ${controller.kind}/${controller.name}. Rename it, or use kube-release/mode: patch.`
     )
   if (!claimant.mayAdopt) {
-    throw new Refusal(
+    throw new UserError(
       'It exists, and no release owns it. Set adopt: true to take it over, or give it a kube-release/mode.'
     )
   }

@@ -2,13 +2,13 @@ import type { ApiType } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Change } from '../model/run-report.ts'
 import type { Problem } from '../model/problem.ts'
-import type { Occasion, Resource } from '../model/resource.ts'
-import type { Entry, History, Revision, StoredHook } from '../model/revision.ts'
+import type { ReleaseAction, Resource } from '../model/resource.ts'
+import type { InventoryEntry, History, Revision, StoredHook } from '../model/revision.ts'
 
 /** What a command wants the release to be. Deploy, rollback and uninstall differ only in this. */
-export interface Target {
-  occasion: Occasion
-  /** Includes the hooks that fire on this occasion. */
+export interface DesiredRelease {
+  action: ReleaseAction
+  /** Includes the hooks that fire on this action. */
   resources: Resource[]
   /** Hooks that do not fire. Others may still name them. */
   dormant: Resource[]
@@ -33,7 +33,7 @@ export interface Target {
  */
 export type Action = 'none' | 'create' | 'apply' | 'patch' | 'replace' | 'tag' | 'await'
 
-export interface Step {
+export interface ResourceChange {
   resource: Resource
   live?: KubeObject
   action: Action
@@ -56,8 +56,8 @@ export interface Step {
   jobHash?: string
 }
 
-export interface Removal {
-  entry: Entry
+export interface Deletion {
+  entry: InventoryEntry
   type?: ApiType
   live?: KubeObject
   /** `forget` only drops the entry. `keep` drops it too and says so. `protect` leaves it in the history. */
@@ -77,17 +77,17 @@ export interface Edge {
 export type Graph = Map<string, Edge[]>
 
 export interface Plan {
-  target: Target
+  target: DesiredRelease
   history: History
   /** Everything that earlier revisions may have left, by key. */
-  inventory: Map<string, Entry>
+  inventory: Map<string, InventoryEntry>
   hashKey: string
   graph: Graph
-  steps: Step[]
-  removals: Removal[]
+  steps: ResourceChange[]
+  removals: Deletion[]
   /** False where removals are left for a later run. */
   removes: boolean
   createsNamespace: boolean
 }
 
-export const isRemoved = ({ action }: Removal): boolean => action === 'delete' || action === 'unpatch'
+export const isRemoved = ({ action }: Deletion): boolean => action === 'delete' || action === 'unpatch'

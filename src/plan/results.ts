@@ -5,16 +5,17 @@ import type { ResourceResult, State } from '../model/run-report.ts'
 import { diffOf } from './diff.ts'
 import { isTask } from './jobs.ts'
 import { asWritten } from './managers.ts'
-import type { Removal, Step } from './plan.ts'
+import type { Deletion, ResourceChange } from './plan.ts'
 
-function restarts({ resource, live, result, action }: Step): boolean {
+function restarts({ resource, live, result, action }: ResourceChange): boolean {
   if (!isRolledOut(resource.id) || !live || !result || action === 'none' || action === 'create') return false
   return !isSameJson(valueAt(live, 'spec', 'template'), valueAt(result, 'spec', 'template'))
 }
 
-export const isHeldBack = ({ change }: Step, state: State): boolean => state === 'skipped' && change !== 'unchanged'
+export const isHeldBack = ({ change }: ResourceChange, state: State): boolean =>
+  state === 'skipped' && change !== 'unchanged'
 
-export function stepResult(step: Step, state: State): ResourceResult {
+export function stepResult(step: ResourceChange, state: State): ResourceResult {
   const { resource, change, live, result, body } = step
   const isPlanned = state === 'planned' || state === 'unchecked'
   if (state === 'skipped')
@@ -42,7 +43,7 @@ export function stepResult(step: Step, state: State): ResourceResult {
 }
 
 /** Nothing for an object that was gone already. `state` applies where the removal does something. */
-export function removalResult({ entry, action, reason }: Removal, state: State, detail?: string): ResourceResult[] {
+export function removalResult({ entry, action, reason }: Deletion, state: State, detail?: string): ResourceResult[] {
   const { apiVersion, kind, namespace, name } = entry
   const id = { apiVersion, kind, namespace, name }
   if (action === 'forget') return []

@@ -5,7 +5,7 @@ import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
 import { wasAutoscaled } from '../plan/managers.ts'
-import type { Examination } from './plan-context.ts'
+import type { PlanContext } from './plan-context.ts'
 
 function isScalable({ id, object, directives }: Resource, live: KubeObject | undefined): boolean {
   if (!id.namespace || directives.mode === 'external') return false
@@ -18,7 +18,7 @@ function isScalable({ id, object, directives }: Resource, live: KubeObject | und
 export async function isTargetedByAutoscaler(
   resource: Resource,
   live: KubeObject | undefined,
-  { state, target, inventory, session }: Examination
+  { state, target, inventory, session }: PlanContext
 ): Promise<boolean> {
   if (!isScalable(resource, live)) return false
   const { kind, name, namespace } = resource.id

@@ -4,30 +4,30 @@ import { listAt } from '../model/field-path.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { Entry } from '../model/revision.ts'
-import { claimsOf, decideDeletion, spareContainers, type DeletionPolicy } from '../plan/deletion-rule.ts'
-import type { Removal } from '../plan/plan.ts'
+import type { InventoryEntry } from '../model/revision.ts'
+import { pvcsOf, decideDeletion, spareContainers, type DeletionPolicy } from '../plan/deletion-rule.ts'
+import type { Deletion } from '../plan/plan.ts'
 import type { Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
 
-export interface Survey {
+export interface DeletionScope {
   session: Session
   state: LiveState
   isUninstall: boolean
   /** Never removed, whatever the candidates say. */
   declared: ObjectId[]
   /** Narrows a StatefulSet's claims, for a cleanup. */
-  takesClaim?: (claim: KubeObject, set: KubeObject) => boolean
+  takesPvc?: (claim: KubeObject, set: KubeObject) => boolean
 }
 
-export async function claimsMadeBy(
+export async function pvcsMadeBy(
   set: KubeObject | undefined,
   state: LiveState,
-  takes: Survey['takesClaim'] = () => true
-): Promise<Entry[]> {
+  takes: DeletionScope['takesPvc'] = () => true
+): Promise<InventoryEntry[]> {
   if (!set || !isKind(set, Kind.statefulSet) || listAt(set, 'spec', 'volumeClaimTemplates').length === 0) return []
-  const claims = await state.all({ type: knownTypes.claim, namespace: set.metadata.namespace ?? '' })
-  return claimsOf(set, claims?.filter((claim) => takes(claim, set)) ?? [])
+  const claims = await state.all({ type: knownTypes.pvc, namespace: set.metadata.namespace ?? '' })
+  return pvcsOf(set, claims?.filter((claim) => takes(claim, set)) ?? [])
 }
 
 /** The other releases whose history is in a namespace; undefined where that cannot be seen. */
@@ -43,24 +43,24 @@ export async function otherReleasesIn({ cluster, release }: Session, namespace: 
 }
 
 /** A claim that a declared StatefulSet would mount again is not left over. */
-function claimsInUse(declared: ObjectId[], candidates: Entry[]): string[] {
+function pvcsInUse(declared: ObjectId[], candidates: InventoryEntry[]): string[] {
   const sets = declared.filter((id) => isKind(id, Kind.statefulSet))
-  const isMountedBy = (claim: Entry, set: ObjectId): boolean =>
+  const isMountedBy = (claim: InventoryEntry, set: ObjectId): boolean =>
     claim.namespace === set.namespace && claim.name.replace(/-\d+$/, '').endsWith(`-${set.name}`)
   return candidates.filter((entry) => entry.claimUid && sets.some((set) => isMountedBy(entry, set))).map(keyOf)
 }
 
 /** Reads each candidate and applies the deletion rule. One that cannot be read stays in the history. */
-export async function surveyRemovals(candidates: Entry[], survey: Survey): Promise<Removal[]> {
-  const { session, state } = survey
+export async function planDeletions(candidates: InventoryEntry[], scope: DeletionScope): Promise<Deletion[]> {
+  const { session, state } = scope
   const policy: DeletionPolicy = {
     release: session.release,
-    isUninstall: survey.isUninstall,
-    allowDataLoss: (survey.isUninstall && session.preview !== undefined) || session.settings.allowDataLoss
+    isUninstall: scope.isUninstall,
+    allowDataLoss: (scope.isUninstall && session.preview !== undefined) || session.settings.allowDataLoss
   }
-  const spared = new Set([...survey.declared.map(keyOf), ...claimsInUse(survey.declared, candidates)])
+  const spared = new Set([...scope.declared.map(keyOf), ...pvcsInUse(scope.declared, candidates)])
 
-  const decide = async (entry: Entry): Promise<Removal[]> => {
+  const decide = async (entry: InventoryEntry): Promise<Deletion[]> => {
     try {
       // A kind that is no longer served has no objects left.
       const type = entry.mode === 'external' ? undefined : await state.discovery.anyVersion(entry)
@@ -69,8 +69,8 @@ export async function surveyRemovals(candidates: Entry[], survey: Survey): Promi
         return [{ entry, action: 'forget' }, ...(spared.has(keyOf(unscoped)) ? [] : await decide(unscoped))]
       }
       const live = type && (await state.get(type, entry))
-      const claims = await claimsMadeBy(live, state, survey.takesClaim)
-      const removal: Removal = { entry, type, live, ...decideDeletion(entry, live, policy, claims) }
+      const claims = await pvcsMadeBy(live, state, scope.takesPvc)
+      const removal: Deletion = { entry, type, live, ...decideDeletion(entry, live, policy, claims) }
       if (removal.action !== 'delete') return [removal]
       const others = isKind(entry, Kind.namespace) ? await otherReleasesIn(session, entry.name) : []
       if (others?.length !== 0)
@@ -90,5 +90,5 @@ export async function surveyRemovals(candidates: Entry[], survey: Survey): Promi
   }
   const found = await Promise.all(candidates.filter((entry) => !spared.has(keyOf(entry))).map(decide))
   const distinct = new Map(found.flat().map((removal) => [keyOf(removal.entry), removal]))
-  return spareContainers([...distinct.values()], survey.declared, policy)
+  return spareContainers([...distinct.values()], scope.declared, policy)
 }

@@ -11,7 +11,7 @@ import { takenNodePort } from './node-ports.ts'
 
 export const addressOf = ({ type, id }: Resource): Address => ({ type, namespace: id.namespace, name: id.name })
 
-export interface Trial {
+export interface DryRun {
   result: KubeObject
   /** Fields that others have set, and that the apply takes back. */
   overwrites: string[]
@@ -33,13 +33,13 @@ function manualEdits({ causes }: ApiError): string[] {
 }
 
 /** Unforced first, because only a conflict tells whose field it was. */
-export async function tryUpdate(
+export async function dryRunUpdate(
   cluster: Cluster,
   resource: Resource,
   live: KubeObject,
   body: KubeObject,
   options: { manager?: string; isAutoscaled: boolean }
-): Promise<Trial> {
+): Promise<DryRun> {
   // What the writer does in a request of its own is stood in for here.
   const resetsStrategy = needsStrategyReset(live, body)
   let sent = resetsStrategy ? withSpec(body, { strategy: undefined }) : body
@@ -59,7 +59,7 @@ export async function tryUpdate(
 }
 
 /** Where the name is still taken, the conflict comes only after every other check has passed. */
-export async function tryCreate(
+export async function dryRunCreate(
   cluster: Cluster,
   resource: Resource,
   body: KubeObject,
@@ -77,21 +77,21 @@ export async function tryCreate(
 }
 
 /** What this run changes before an object's turn comes. */
-export interface Outlook {
+export interface PendingChanges {
   isNamespaceComing: boolean
-  isDefinitionChanging: boolean
+  isCrdChanging: boolean
   usesSomethingNew: boolean
   /** Whether a Service of the release holds this port, and lets go of it. */
   freesNodePort: (port: number) => Promise<boolean>
 }
 
 /** Why a dry run's failure says nothing about the real write; undefined where it does. */
-export async function excuseFor(error: unknown, outlook: Outlook): Promise<string | undefined> {
+export async function excuseFor(error: unknown, pendingChanges: PendingChanges): Promise<string | undefined> {
   if (!(error instanceof ApiError)) return undefined
-  if (outlook.isNamespaceComing && hasStatus(error, 403, 404)) return 'its namespace is still to come'
-  if (outlook.isDefinitionChanging && !isDenied(error)) return 'its CRD changes first'
+  if (pendingChanges.isNamespaceComing && hasStatus(error, 403, 404)) return 'its namespace is still to come'
+  if (pendingChanges.isCrdChanging && !isDenied(error)) return 'its CRD changes first'
   if (
-    outlook.usesSomethingNew &&
+    pendingChanges.usesSomethingNew &&
     hasStatus(error, 403, 404) &&
     !isDenied(error) &&
     /not found|was found/.test(error.message)
@@ -101,5 +101,7 @@ export async function excuseFor(error: unknown, outlook: Outlook): Promise<strin
   if (isWebhookDown(error)) return 'a webhook does not answer yet'
   if (/does not support dry run/.test(error.message)) return 'a webhook does not support dry runs'
   const port = takenNodePort(error)
-  return port && (await outlook.freesNodePort(port)) ? `node port ${port} moves here from another Service` : undefined
+  return port && (await pendingChanges.freesNodePort(port))
+    ? `node port ${port} moves here from another Service`
+    : undefined
 }

@@ -6,7 +6,7 @@ import { knownTypes } from '../kube/known-types.ts'
 import { textAt } from '../model/field-path.ts'
 import { groupKind, keyOf, type ApiType, type KindId, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import type { Entry } from '../model/revision.ts'
+import type { InventoryEntry } from '../model/revision.ts'
 import type { KubeObject } from '../model/object.ts'
 import { remembered } from '../model/remembered.ts'
 import { releaseSelector } from '../model/ownership.ts'
@@ -48,7 +48,7 @@ export class LiveState {
   }
 
   /** Asks for what the history lists, so that the answers arrive while the desired objects are worked out. */
-  async prefetch(known: Entry[]): Promise<void> {
+  async prefetch(known: InventoryEntry[]): Promise<void> {
     this.expect(known)
     const ignore = (): undefined => undefined
     const owned = known.filter(({ mode }) => mode === 'owned')

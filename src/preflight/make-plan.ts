@@ -4,7 +4,7 @@ import { looksReady } from '../health/assess.ts'
 import { typesDefinedBy } from '../model/crd.ts'
 import { groupKind, keyOf, namespaceId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import { collect, keepRefusal, Refusal, refuseIfAny, type Problem } from '../model/problem.ts'
+import { collect, keepProblems, UserError, refuseIfAny, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History } from '../model/revision.ts'
@@ -12,38 +12,38 @@ import { objectsUsedBy } from '../model/usage.ts'
 import { buildGraph, directDependencies } from '../plan/graph.ts'
 import { knownInventory } from '../plan/history.ts'
 import { Names } from '../plan/names.ts'
-import type { Graph, Plan, Step, Target } from '../plan/plan.ts'
+import type { Graph, Plan, ResourceChange, DesiredRelease } from '../plan/plan.ts'
 import type { Session } from '../session/session.ts'
-import type { Examination } from './plan-context.ts'
-import { Examiner } from './resource-planner.ts'
-import { gatherFacts, type Knowledge } from './resolved-inputs.ts'
+import type { PlanContext } from './plan-context.ts'
+import { ResourcePlanner } from './resource-planner.ts'
+import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
 import type { LiveState } from './live-state.ts'
 import { nodePortHolder } from './node-ports.ts'
 import { problemsFor } from './rejection.ts'
-import { surveyRemovals } from './deletions.ts'
-import type { Outlook } from './dry-run.ts'
+import { planDeletions } from './deletions.ts'
+import type { PendingChanges } from './dry-run.ts'
 
 /** Examines every resource, each as soon as those that it takes values from are done. */
 class Planning {
   readonly problems: Problem[] = []
-  readonly #context: Examination
-  readonly #examiner: Examiner
-  readonly #knowledge: Knowledge
+  readonly #context: PlanContext
+  readonly #planner: ResourcePlanner
+  readonly #lookup: DependencyLookup
   readonly #byKey: Map<string, Resource>
   readonly #definitions: Map<string, string>
-  readonly #steps = new Map<string, Promise<Step | undefined>>()
+  readonly #steps = new Map<string, Promise<ResourceChange | undefined>>()
   readonly #createsNamespace: Promise<boolean>
 
-  constructor(context: Examination, graph: Graph, createsNamespace: Promise<boolean>) {
+  constructor(context: PlanContext, graph: Graph, createsNamespace: Promise<boolean>) {
     const { session, state, target } = context
     this.#context = context
-    this.#examiner = new Examiner(context)
+    this.#planner = new ResourcePlanner(context)
     this.#createsNamespace = createsNamespace
     this.#byKey = new Map(target.resources.map((resource) => [resource.key, resource]))
     this.#definitions = new Map(
       target.resources.flatMap(({ key, object }) => typesDefinedBy(object).map((type) => [groupKind(type), key]))
     )
-    this.#knowledge = {
+    this.#lookup = {
       session,
       state,
       graph,
@@ -61,13 +61,13 @@ class Planning {
   }
 
   /** Undefined for a resource with a problem. */
-  stepFor(key: string): Promise<Step | undefined> {
+  stepFor(key: string): Promise<ResourceChange | undefined> {
     return remembered(this.#steps, key, async () => {
       const resource = this.#byKey.get(key)
       return (
         resource &&
         this.#examine(resource).catch((error: unknown) => {
-          if (!(error instanceof Refusal || error instanceof ApiError)) throw error
+          if (!(error instanceof UserError || error instanceof ApiError)) throw error
           this.problems.push(...problemsFor(resource, error))
           return undefined
         })
@@ -75,22 +75,22 @@ class Planning {
     })
   }
 
-  async #examine(resource: Resource): Promise<Step> {
+  async #examine(resource: Resource): Promise<ResourceChange> {
     const { mode } = resource.directives
     const isOutside = mode === 'external' || mode === 'patch'
     const earlier = isOutside
-      ? await Promise.all(directDependencies(this.#knowledge.graph, resource.key).map((key) => this.stepFor(key)))
+      ? await Promise.all(directDependencies(this.#lookup.graph, resource.key).map((key) => this.stepFor(key)))
       : []
     // What it depends on may create or change it, so it is read only after that.
     const isReadLater = mode === 'external' && earlier.some((step) => step?.action !== 'none')
-    const [live, facts, outlook] = await Promise.all([
+    const [live, inputs, pendingChanges] = await Promise.all([
       isReadLater ? undefined : this.#read(resource),
-      gatherFacts(resource, this.#knowledge),
-      this.#outlook(resource)
+      resolveInputs(resource, this.#lookup),
+      this.#pendingChanges(resource)
     ])
-    const step = await this.#examiner.examine(resource, live, facts, outlook)
-    if (step.action === 'await' && earlier.length === 0 && !outlook.isNamespaceComing) {
-      throw new Refusal(
+    const step = await this.#planner.examine(resource, live, inputs, pendingChanges)
+    if (step.action === 'await' && earlier.length === 0 && !pendingChanges.isNamespaceComing) {
+      throw new UserError(
         `It does not exist, and kube-release/mode: ${mode} needs it to. Create it first, or name its creator in kube-release/depends-on.`
       )
     }
@@ -120,13 +120,13 @@ class Planning {
     return resource !== undefined && (!live || live.metadata.deletionTimestamp !== undefined)
   }
 
-  async #outlook({ key, id, object }: Resource): Promise<Outlook> {
+  async #pendingChanges({ key, id, object }: Resource): Promise<PendingChanges> {
     const definition = this.#definitions.get(groupKind(id))
-    const comesFirst = this.#knowledge.graph.get(key)?.some(({ on }) => on === definition)
+    const comesFirst = this.#lookup.graph.get(key)?.some(({ on }) => on === definition)
     const used = await Promise.all(objectsUsedBy(object).map((one) => this.#isNew(keyOf(one))))
     return {
       isNamespaceComing: id.namespace !== '' && (await this.#isNamespaceComing(id.namespace)),
-      isDefinitionChanging:
+      isCrdChanging:
         definition !== undefined && (!comesFirst || (await this.stepFor(definition))?.change !== 'unchanged'),
       usesSomethingNew: used.includes(true),
       freesNodePort: async (port) => (await nodePortHolder(port, this.#context)) !== undefined
@@ -135,16 +135,16 @@ class Planning {
 }
 
 /** Whether the release's namespace has to be created first. */
-async function checkNamespace({ session, state, target }: Examination): Promise<boolean> {
+async function checkNamespace({ session, state, target }: PlanContext): Promise<boolean> {
   const { release, settings, preview } = session
   const condition = await state.namespace(release.namespace)
   if (condition === 'present' || condition === 'unknown') return false
   const declared = target.resources.find(({ key }) => key === keyOf(namespaceId(release.namespace)))
   const isDeclared = declared !== undefined && !['external', 'patch'].includes(declared.directives.mode)
-  if (target.occasion === 'delete') return false
+  if (target.action === 'delete') return false
   if (isDeclared || settings.createNamespace || (preview && settings.namespace === undefined)) return true
   const why = condition === 'missing' ? 'does not exist' : 'is being deleted'
-  throw new Refusal(`The namespace ${release.namespace} ${why}. Create it, or set create-namespace: true.`)
+  throw new UserError(`The namespace ${release.namespace} ${why}. Create it, or set create-namespace: true.`)
 }
 
 function inOrderOfFiles(problems: Problem[]): Problem[] {
@@ -154,19 +154,24 @@ function inOrderOfFiles(problems: Problem[]): Problem[] {
 }
 
 /** Checks everything and writes nothing. Refuses with every problem at once. */
-export async function makePlan(session: Session, state: LiveState, target: Target, history: History): Promise<Plan> {
+export async function makePlan(
+  session: Session,
+  state: LiveState,
+  target: DesiredRelease,
+  history: History
+): Promise<Plan> {
   const { settings, release } = session
   const inventory = knownInventory(history, release)
   const hashKey = history.findLast(({ data }) => data)?.data?.hashKey ?? randomBytes(16).toString('hex')
-  const context: Examination = { session, state, target, history, inventory, hashKey }
+  const context: PlanContext = { session, state, target, history, inventory, hashKey }
 
   // An object that could not be read would show up here again, as an unknown name.
   const orderProblems: Problem[] = []
   const graph = collect(orderProblems, () => buildGraph(target, settings.wait, orderProblems))
   const problems = target.problems.length > 0 ? [...target.problems] : orderProblems
-  if (!graph || orderProblems.length > 0) throw new Refusal(inOrderOfFiles(problems))
+  if (!graph || orderProblems.length > 0) throw new UserError(inOrderOfFiles(problems))
 
-  const isUninstall = target.occasion === 'delete'
+  const isUninstall = target.action === 'delete'
   const staying = [...inventory.values()].filter((entry) => target.leftAlone.has(keyOf(entry)))
   const declared = [...target.resources.map(({ id }) => id), ...staying]
   state.expect(
@@ -182,8 +187,8 @@ export async function makePlan(session: Session, state: LiveState, target: Targe
   )
   const [steps, removals, createsNamespace] = await Promise.all([
     Promise.all(target.resources.map(({ key }) => planning.stepFor(key))),
-    surveyRemovals([...inventory.values()], { session, state, isUninstall, declared }),
-    namespaceCheck.catch((error: unknown) => keepRefusal(problems, error))
+    planDeletions([...inventory.values()], { session, state, isUninstall, declared }),
+    namespaceCheck.catch((error: unknown) => keepProblems(problems, error))
   ])
   if (isUninstall) {
     for (const { entry, reason, isUnreadable } of removals)

@@ -5,7 +5,7 @@ import { idOf, keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
-import type { Examination } from './plan-context.ts'
+import type { PlanContext } from './plan-context.ts'
 
 export const nodePortsOf = (service: KubeObject | undefined): unknown[] =>
   listAt(service, 'spec', 'ports').map((port) => valueAt(port, 'nodePort'))
@@ -13,7 +13,7 @@ export const nodePortsOf = (service: KubeObject | undefined): unknown[] =>
 /** A Service of the release that holds a node port which it no longer declares. */
 export async function nodePortHolder(
   port: number,
-  { session, state, inventory, target }: Examination
+  { session, state, inventory, target }: PlanContext
 ): Promise<KubeObject | undefined> {
   const entries = [...inventory.values()].filter((entry) => isKind(entry, Kind.service))
   const services = await Promise.all(entries.map((entry) => state.get(knownTypes.service, entry)))

@@ -1,14 +1,14 @@
-import type { Entry, History } from '../model/revision.ts'
-import type { Target } from '../plan/plan.ts'
+import type { InventoryEntry, History } from '../model/revision.ts'
+import type { DesiredRelease } from '../plan/plan.ts'
 import type { Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
 
 /** What each resource is examined against. */
-export interface Examination {
+export interface PlanContext {
   session: Session
   state: LiveState
-  target: Target
+  target: DesiredRelease
   history: History
-  inventory: Map<string, Entry>
+  inventory: Map<string, InventoryEntry>
   hashKey: string
 }

@@ -2,7 +2,7 @@ import { ApiError, hasStatus, isBadBody, isDenied } from '../kube/api-error.ts'
 import { formatPath, parsePath, valueAt } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isSubset, type KubeObject } from '../model/object.ts'
-import { messageOf, problemAt, Refusal, type Problem } from '../model/problem.ts'
+import { messageOf, problemAt, UserError, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { asSentence, shorten } from '../model/wording.ts'
 
@@ -65,7 +65,7 @@ function fieldComplaints(error: ApiError): [field: string, text: string][] {
 /** The server's refusal of one object, at the lines that caused it. */
 export function problemsFor({ id, declaredName, origin }: Resource, error: unknown): Problem[] {
   const subject = `${id.kind}/${declaredName}`
-  if (error instanceof Refusal) {
+  if (error instanceof UserError) {
     return error.problems.map(({ message, place }) => ({
       ...problemAt(origin, `${subject}: ${message}`),
       ...(place && { place })

@@ -6,7 +6,7 @@ import type { KubeObject } from '../model/object.ts'
 import { allConfigUsesOf } from '../model/pod-spec.ts'
 import { messageOf } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import { usesConfigHash, type Facts } from '../plan/body.ts'
+import { usesConfigHash, type ResolvedInputs } from '../plan/body.ts'
 import type { ConfigState } from '../plan/config-hash.ts'
 import type { Names } from '../plan/names.ts'
 import type { Graph } from '../plan/plan.ts'
@@ -14,7 +14,7 @@ import { warn, type Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
 
 /** What planning, or the rollout, knows about the other objects of the release. */
-export interface Knowledge {
+export interface DependencyLookup {
   session: Session
   state: LiveState
   names: Names
@@ -29,13 +29,13 @@ export function readConfig(state: LiveState, source: ObjectId): Promise<KubeObje
   return state.get(source.kind === 'Secret' ? knownTypes.secret : knownTypes.configMap, source)
 }
 
-export async function gatherFacts(resource: Resource, knowledge: Knowledge): Promise<Facts> {
-  const { session, state, names, graph } = knowledge
+export async function resolveInputs(resource: Resource, lookup: DependencyLookup): Promise<ResolvedInputs> {
+  const { session, state, names, graph } = lookup
   const targets = new Map<string, KubeObject | undefined>()
   for (const { reference } of referencesIn(resource.object)) {
     targets.set(
       reference.target.text,
-      await knowledge.readyObject(names.find(reference.target, resource.id.namespace).key)
+      await lookup.readyObject(names.find(reference.target, resource.id.namespace).key)
     )
   }
 
@@ -52,7 +52,7 @@ export async function gatherFacts(resource: Resource, knowledge: Knowledge): Pro
   const read = async ([key, source]: [string, ObjectId]): Promise<void> => {
     try {
       const before = await readConfig(state, source)
-      const after = hashes && comesFirst.has(key) ? await knowledge.writtenObject(key) : before
+      const after = hashes && comesFirst.has(key) ? await lookup.writtenObject(key) : before
       if (after === 'later') isConfigOpen = true
       else config.set(key, { before, after })
     } catch (error) {

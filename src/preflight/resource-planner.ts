@@ -3,46 +3,51 @@ import { foldStringData } from '../manifest/normalize.ts'
 import { mapStrings, valueAt } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, overlay, type KubeObject } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import { isOwnedBy, patchManager, prefix, withTags } from '../model/ownership.ts'
-import { buildBody, withSpec, type Body, type Facts } from '../plan/body.ts'
+import { isOwnedBy, patchManager, prefix, withOwnership } from '../model/ownership.ts'
+import { buildBody, withSpec, type Body, type ResolvedInputs } from '../plan/body.ts'
 import { decideDeletion, type DeletionPolicy } from '../plan/deletion-rule.ts'
 import { fingerprintOf, isSameObject, withoutDropped } from '../plan/diff.ts'
 import { entryFor } from '../plan/inventory.ts'
 import { isTask, mustRun, rememberedJob } from '../plan/jobs.ts'
 import { hasPredecessors } from '../plan/managers.ts'
 import { checkOwnership, isPatched } from '../plan/ownership.ts'
-import type { Step } from '../plan/plan.ts'
+import type { ResourceChange } from '../plan/plan.ts'
 import { previousManifest } from '../plan/previous-manifest.ts'
 import { isTargetedByAutoscaler } from './autoscaling.ts'
-import type { Examination } from './plan-context.ts'
+import type { PlanContext } from './plan-context.ts'
 import { immutableFields } from './rejection.ts'
-import { claimsMadeBy } from './deletions.ts'
-import { excuseFor, tryCreate, tryUpdate, type Outlook } from './dry-run.ts'
+import { pvcsMadeBy } from './deletions.ts'
+import { excuseFor, dryRunCreate, dryRunUpdate, type PendingChanges } from './dry-run.ts'
 
 /** Decides what one resource needs, and has the server check it. */
-export class Examiner {
-  readonly #context: Examination
+export class ResourcePlanner {
+  readonly #context: PlanContext
 
-  constructor(context: Examination) {
+  constructor(context: PlanContext) {
     this.#context = context
   }
 
-  bodyFor(resource: Resource, live: KubeObject | undefined, facts: Facts, isAutoscaled: boolean): Body {
+  bodyFor(resource: Resource, live: KubeObject | undefined, inputs: ResolvedInputs, isAutoscaled: boolean): Body {
     const { session, inventory, hashKey } = this.#context
-    const built = buildBody(resource, facts, {
+    const built = buildBody(resource, inputs, {
       release: session.release,
       hashKey,
       live,
       entry: inventory.get(resource.key),
       isAutoscaled
     })
-    session.cluster.manner.onObject(built.body)
+    session.cluster.requestOptions.onObject(built.body)
     return built
   }
 
-  async examine(resource: Resource, found: KubeObject | undefined, facts: Facts, outlook: Outlook): Promise<Step> {
+  async examine(
+    resource: Resource,
+    found: KubeObject | undefined,
+    inputs: ResolvedInputs,
+    pendingChanges: PendingChanges
+  ): Promise<ResourceChange> {
     const { settings, release, preview } = this.#context.session
     const { mode } = resource.directives
     // One that is being deleted counts as gone; the writer waits until it is.
@@ -52,9 +57,9 @@ export class Examiner {
       checkOwnership(resource, live, this.#context.inventory.has(resource.key), claimant)
     }
     const isAutoscaled = await isTargetedByAutoscaler(resource, live, this.#context)
-    const { isResolved, ...built } = this.bodyFor(resource, live, facts, isAutoscaled)
+    const { isResolved, ...built } = this.bodyFor(resource, live, inputs, isAutoscaled)
     const isAdopted = live !== undefined && mode === 'owned' && !isOwnedBy(live, release)
-    const step: Step = {
+    const step: ResourceChange = {
       ...built,
       resource,
       live: found,
@@ -79,21 +84,21 @@ export class Examiner {
       }
     }
     const planned = this.#plan(step, live, isResolved)
-    if (planned.action === 'none' || planned.action === 'tag') return { ...planned, isProvisional: facts.isConfigOpen }
+    if (planned.action === 'none' || planned.action === 'tag') return { ...planned, isProvisional: inputs.isConfigOpen }
     if (!isResolved) return this.#unresolved(planned)
-    if (!resource.isServed && outlook.isDefinitionChanging)
+    if (!resource.isServed && pendingChanges.isCrdChanging)
       return { ...planned, isProvisional: !!live, unchecked: 'its CRD is still to come' }
     try {
-      return { ...(await this.#try(planned, live)), isProvisional: facts.isConfigOpen }
+      return { ...(await this.#try(planned, live)), isProvisional: inputs.isConfigOpen }
     } catch (error) {
-      const unchecked = await excuseFor(error, outlook)
+      const unchecked = await excuseFor(error, pendingChanges)
       if (!unchecked) throw error
-      return { ...planned, unchecked, isProvisional: facts.isConfigOpen || live !== undefined }
+      return { ...planned, unchecked, isProvisional: inputs.isConfigOpen || live !== undefined }
     }
   }
 
   /** What the history and the live object say, before the server is asked. */
-  #plan(step: Step, live: KubeObject | undefined, isResolved: boolean): Step {
+  #plan(step: ResourceChange, live: KubeObject | undefined, isResolved: boolean): ResourceChange {
     const { resource, body, hash } = step
     const { release } = this.#context.session
     const entry = this.#context.inventory.get(resource.key)
@@ -113,7 +118,7 @@ export class Examiner {
     }
   }
 
-  #unresolved(step: Step): Step {
+  #unresolved(step: ResourceChange): ResourceChange {
     const secrets = deferredIn(step.resource.object).flatMap(({ deferred }) =>
       deferred.type === 'missing-secret' ? deferred.name : []
     )
@@ -133,23 +138,26 @@ export class Examiner {
     }
   }
 
-  async #try(step: Step, live: KubeObject | undefined): Promise<Step> {
+  async #try(step: ResourceChange, live: KubeObject | undefined): Promise<ResourceChange> {
     const { session, inventory } = this.#context
     const { resource, body, action } = step
     if (!live || action === 'replace') {
       if (live) await this.#checkReplaceable(resource, live, 'It must be replaced to run again')
-      await tryCreate(session.cluster, resource, body, step.live !== undefined)
+      await dryRunCreate(session.cluster, resource, body, step.live !== undefined)
       return step
     }
     try {
       const manager = action === 'patch' ? patchManager(session.release) : undefined
-      const trial = await tryUpdate(session.cluster, resource, live, body, { manager, isAutoscaled: step.isAutoscaled })
+      const dryRun = await dryRunUpdate(session.cluster, resource, live, body, {
+        manager,
+        isAutoscaled: step.isAutoscaled
+      })
       const absorbs = action === 'apply' && hasPredecessors(live)
       const previous = absorbs ? previousManifest(live, this.#context.history) : undefined
       // An autoscaler's replicas are dropped from the body, but do not go.
       const kept = step.isAutoscaled ? withSpec(body, { replicas: 0 }) : body
-      const result = withoutDropped(trial.result, previous, kept) as KubeObject
-      const overwrites = action === 'apply' && !step.isAdopted ? trial.overwrites : []
+      const result = withoutDropped(dryRun.result, previous, kept) as KubeObject
+      const overwrites = action === 'apply' && !step.isAdopted ? dryRun.overwrites : []
       if (!isSameObject(result, live)) return { ...step, result, overwrites }
       const isRecorded = inventory.get(resource.key)?.hash === step.hash
       return { ...step, result: live, change: 'unchanged', action: isRecorded ? 'none' : action }
@@ -160,18 +168,18 @@ export class Examiner {
     }
   }
 
-  async #replace(step: Step, live: KubeObject, why: string): Promise<Step> {
+  async #replace(step: ResourceChange, live: KubeObject, why: string): Promise<ResourceChange> {
     const { resource, body } = step
     const { session, target } = this.#context
     // A rollback crosses the change that the live object's annotation allowed.
     const wasAllowed = target.restores && annotationOf(live, `${prefix}replace`) === 'true'
     if (!resource.directives.replace && !resource.directives.hook && !wasAllowed) {
-      throw new Refusal(
+      throw new UserError(
         `${why}. Undo the change, or set the annotation ${prefix}replace: "true" to delete and recreate it.`
       )
     }
     await this.#checkReplaceable(resource, live, why)
-    await tryCreate(session.cluster, resource, body, true)
+    await dryRunCreate(session.cluster, resource, body, true)
     const recreated = step.isAutoscaled
       ? overlay(body, { spec: { replicas: valueAt(live, 'spec', 'replicas') } })
       : body
@@ -186,8 +194,8 @@ export class Examiner {
       allowDataLoss: session.settings.allowDataLoss
     }
     // Ownership has been checked, and an adopted object has no tags yet.
-    const tagged = withTags(live, session.release)
-    const { action, reason } = decideDeletion(entryFor(resource), tagged, policy, await claimsMadeBy(live, state))
-    if (action !== 'delete') throw new Refusal(`${why}, but it is not deleted because ${reason}.`)
+    const tagged = withOwnership(live, session.release)
+    const { action, reason } = decideDeletion(entryFor(resource), tagged, policy, await pvcsMadeBy(live, state))
+    if (action !== 'delete') throw new UserError(`${why}, but it is not deleted because ${reason}.`)
   }
 }

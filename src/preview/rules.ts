@@ -1,5 +1,5 @@
 import type { ReleaseId } from '../model/identity.ts'
-import { problemAt, Refusal, type Problem } from '../model/problem.ts'
+import { problemAt, UserError, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History, Preview } from '../model/revision.ts'
 import { formatDuration } from '../model/wording.ts'
@@ -16,7 +16,7 @@ export interface PullRequest {
 
 export function checkFork(pullRequest: PullRequest, event: string | undefined, isAllowed: boolean): void {
   if (!pullRequest.isFork || event !== 'pull_request_target' || isAllowed) return
-  throw new Refusal(
+  throw new UserError(
     `Pull request ${pullRequest.number} comes from a fork, and this run holds the repository's secrets. Its manifests could read them from the cluster. Set allow-fork-preview: true once a person has approved the run.`
   )
 }
@@ -31,7 +31,7 @@ export function checkIsOwnPreview(history: History, preview: Preview, release: R
     owner?.pullRequest === preview.pullRequest && owner.repository.toLowerCase() === preview.repository.toLowerCase()
   if (history.length === 0 || isOwn) return
   const what = owner ? `a preview of ${owner.repository}` : 'not a preview'
-  throw new Refusal(
+  throw new UserError(
     `Release ${release.name} already exists in namespace ${release.namespace}, and is ${what}. Choose another release name.`
   )
 }

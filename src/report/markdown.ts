@@ -1,5 +1,5 @@
 import { displayName } from '../model/identity.ts'
-import type { Failure, Outcome } from '../model/run-report.ts'
+import type { Failure, RunReport } from '../model/run-report.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
 import { count, shorten } from '../model/wording.ts'
 import { code, fenced, folded, htmlCode, link, prose, table } from './markdown-text.ts'
@@ -66,13 +66,13 @@ function failureBlocks({ headline, place, explanations, events, nextCommand }: F
   ]
 }
 
-function changeTable(rows: Row[], outcome: Outcome): string[] {
+function changeTable(rows: Row[], report: RunReport): string[] {
   const cells = rows.slice(0, most.rows).map(({ effect, word, resource }) => {
     const state = ['failed', 'pending', 'terminating'].includes(resource.state) ? [`**${resource.state}**`] : []
     const details = resource.details.map((detail) => prose(shorten(detail, 300)))
     return [
       `${icons[effect]}&nbsp;${word}`,
-      code(displayName(resource, outcome.release)),
+      code(displayName(resource, report.release)),
       [...state, ...details].join('; ')
     ]
   })
@@ -82,7 +82,7 @@ function changeTable(rows: Row[], outcome: Outcome): string[] {
       ['Change', 'Object', 'Note'].slice(0, columns),
       part.map((row) => row.slice(0, columns))
     )
-  const isPlainTeardown = outcome.status === 'uninstalled' && columns === 2
+  const isPlainTeardown = report.status === 'uninstalled' && columns === 2
   const [inSight, rest] = isPlainTeardown
     ? [[], cells]
     : [cells.slice(0, most.rowsInSight), cells.slice(most.rowsInSight)]
@@ -94,7 +94,7 @@ function changeTable(rows: Row[], outcome: Outcome): string[] {
   ]
 }
 
-function historyTable({ history }: Outcome): string[] {
+function historyTable({ history }: RunReport): string[] {
   if (!history?.length) return []
   const rows = history.map((row) => [
     String(row.revision),
@@ -104,22 +104,22 @@ function historyTable({ history }: Outcome): string[] {
 }
 
 /** In order of importance, which is also the order in which they are kept when space runs out. */
-function blocksOf(outcome: Outcome, { withLogs }: Page): string[] {
-  const { url, notes, release, resources, command } = outcome
-  const rows = changeRows(outcome)
-  const totals = command === 'status' ? '' : tally(outcome)
+function blocksOf(report: RunReport, { withLogs }: Page): string[] {
+  const { url, notes, release, resources, command } = report
+  const rows = changeRows(report)
+  const totals = command === 'status' ? '' : tally(report)
   const unchanged = resources
     .filter(({ change, isHeldBack }) => change === 'unchanged' && !isHeldBack)
     .map((one) => displayName(one, release))
   return [
-    ...(url && outcome.succeeded ? [`🔗 ${link(prose(url), url)}`] : []),
-    ...problemList(outcome.problems, ''),
-    ...outcome.failures.flatMap((failure) => failureBlocks(failure, withLogs)),
-    ...outcome.remarks.map((remark) => prose(shorten(remark, 1500))),
-    ...problemList(outcome.warnings, '⚠️ '),
-    ...historyTable(outcome),
+    ...(url && report.succeeded ? [`🔗 ${link(prose(url), url)}`] : []),
+    ...problemList(report.problems, ''),
+    ...report.failures.flatMap((failure) => failureBlocks(failure, withLogs)),
+    ...report.remarks.map((remark) => prose(shorten(remark, 1500))),
+    ...problemList(report.warnings, '⚠️ '),
+    ...historyTable(report),
     ...(rows.length > 0 ? [`**${totals}**`] : []),
-    ...changeTable(rows, outcome),
+    ...changeTable(rows, report),
     ...(notes ? [folded('Notes', fenced(shorten(notes, most.block)), true)] : []),
     ...rows.flatMap(({ resource }) =>
       resource.diff
@@ -136,19 +136,19 @@ function blocksOf(outcome: Outcome, { withLogs }: Page): string[] {
 }
 
 /** The comment and the job summary. Whole blocks are dropped to fit, so the verdict and the markup always survive. */
-export function reportMarkdown(outcome: Outcome, page: Page): string {
-  const { mood, words } = verdictOf(outcome)
-  const { release, planDigest, commit, failures } = outcome
+export function reportMarkdown(report: RunReport, page: Page): string {
+  const { mood, words } = verdictOf(report)
+  const { release, planDigest, commit, failures } = report
   const hidesLogs = !page.withLogs && failures.some(({ explanations }) => explanations.some(({ logs }) => logs))
   const footer = [
-    release.namespace && outcome.command !== 'sweep' && `Namespace ${code(release.namespace)}`,
+    release.namespace && report.command !== 'sweep' && `Namespace ${code(release.namespace)}`,
     planDigest && `plan ${code(planDigest)}`,
     page.runUrl && link(hidesLogs ? 'the run has the log lines' : 'view the run', page.runUrl)
   ].filter(Boolean)
-  const kept = [firstLine(moods[mood], words, release.name, factsOf(outcome), commit)]
+  const kept = [firstLine(moods[mood], words, release.name, factsOf(report), commit)]
   let room = page.limit - 2000
   let isCut = false
-  for (const block of blocksOf(outcome, page)) {
+  for (const block of blocksOf(report, page)) {
     const size = Buffer.byteLength(block) + 2
     if (size > room) isCut = true
     else {

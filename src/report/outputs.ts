@@ -1,10 +1,10 @@
-import type { Outcome } from '../model/run-report.ts'
+import type { RunReport } from '../model/run-report.ts'
 import { hasChanges } from './overview.ts'
 
 export interface Output {
   description: string
   /** `manifestFile` is where the caller has saved the manifests. */
-  value: (outcome: Outcome, manifestFile?: string) => unknown
+  value: (report: RunReport, manifestFile?: string) => unknown
 }
 
 /** The one list of outputs, for action.yml, docs/reference.md and `--json`. */
@@ -55,6 +55,6 @@ export const outputs: Record<string, Output> = {
   }
 }
 
-export function outputValues(outcome: Outcome, manifestFile?: string): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value(outcome, manifestFile)]))
+export function outputValues(report: RunReport, manifestFile?: string): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value(report, manifestFile)]))
 }

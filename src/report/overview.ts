@@ -1,11 +1,11 @@
-import { isChange, type Outcome, type ResourceResult } from '../model/run-report.ts'
+import { isChange, type RunReport, type ResourceResult } from '../model/run-report.ts'
 import { formatDuration } from '../model/wording.ts'
 
 // What the log and the comment have in common.
 
 export type Mood = 'good' | 'bad' | 'plan' | 'removed' | 'neutral'
 
-export function verdictOf({ status, succeeded, command, cancelled }: Outcome): { mood: Mood; words: string } {
+export function verdictOf({ status, succeeded, command, cancelled }: RunReport): { mood: Mood; words: string } {
   if (command === 'status' && succeeded) return { mood: 'neutral', words: `Status ${status}` }
   if (!succeeded) {
     const what = cancelled ? 'Cancelled' : 'Failed'
@@ -25,7 +25,7 @@ export function verdictOf({ status, succeeded, command, cancelled }: Outcome): {
   return verdicts[status] ?? { mood: 'neutral', words: status }
 }
 
-export function factsOf({ revision, dryRun, durationMs }: Outcome): string[] {
+export function factsOf({ revision, dryRun, durationMs }: RunReport): string[] {
   return [...(revision ? [`${dryRun ? 'on ' : ''}revision ${revision}`] : []), formatDuration(durationMs)]
 }
 
@@ -57,7 +57,7 @@ export interface Row {
   resource: ResourceResult
 }
 
-export function changeRows({ resources, dryRun }: Outcome): Row[] {
+export function changeRows({ resources, dryRun }: RunReport): Row[] {
   const order = Object.keys(effects)
   return resources
     .filter(({ change }) => change !== 'unchanged')
@@ -67,12 +67,12 @@ export function changeRows({ resources, dryRun }: Outcome): Row[] {
 }
 
 /** `1 to delete, 2 to create, 9 unchanged`; empty where there are no objects. */
-export function tally(outcome: Outcome): string {
-  const parts = [...Map.groupBy(changeRows(outcome), ({ word }) => word)].map(
-    ([word, rows]) => `${rows.length} ${outcome.dryRun ? 'to ' : ''}${word}`
+export function tally(report: RunReport): string {
+  const parts = [...Map.groupBy(changeRows(report), ({ word }) => word)].map(
+    ([word, rows]) => `${rows.length} ${report.dryRun ? 'to ' : ''}${word}`
   )
   const { heldBack = [], same = [] } = Object.groupBy(
-    outcome.resources.filter(({ change }) => change === 'unchanged'),
+    report.resources.filter(({ change }) => change === 'unchanged'),
     ({ isHeldBack }) => (isHeldBack ? 'heldBack' : 'same')
   )
   if (same.length > 0) parts.push(`${same.length} unchanged`)
@@ -80,4 +80,4 @@ export function tally(outcome: Outcome): string {
   return parts.join(', ')
 }
 
-export const hasChanges = ({ resources }: Outcome): boolean => resources.some(isChange)
+export const hasChanges = ({ resources }: RunReport): boolean => resources.some(isChange)

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util'
 import { valueAt } from '../model/field-path.ts'
 import { fromBase64, toBase64 } from '../model/json.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
-import type { Outcome, Result } from '../model/run-report.ts'
+import type { RunReport, Result } from '../model/run-report.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import { shorten, splitLines } from '../model/wording.ts'
@@ -96,8 +96,8 @@ export class Redactor {
     return { ...progress, text: progress.type === 'log' ? this.#logLine(progress.text) : this.text(progress.text) }
   }
 
-  outcome(outcome: Outcome): Outcome {
-    return { ...outcome, ...this.#result(outcome), warnings: outcome.warnings.map((problem) => this.#problem(problem)) }
+  report(report: RunReport): RunReport {
+    return { ...report, ...this.#result(report), warnings: report.warnings.map((problem) => this.#problem(problem)) }
   }
 
   #result(result: Result): Result {

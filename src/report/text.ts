@@ -1,5 +1,5 @@
 import { displayName } from '../model/identity.ts'
-import type { Failure, HistoryRow, Outcome } from '../model/run-report.ts'
+import type { Failure, HistoryRow, RunReport } from '../model/run-report.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import { splitLines } from '../model/wording.ts'
@@ -57,37 +57,37 @@ function historyLines(history: HistoryRow[]): string[] {
   )
 }
 
-function rowLines({ word, effect, resource }: Row, outcome: Outcome, paint: Paint): string[] {
+function rowLines({ word, effect, resource }: Row, report: RunReport, paint: Paint): string[] {
   const colour = effect === 'delete' || effect === 'replace' ? 'red' : effect === 'create' ? 'green' : 'yellow'
   const details = resource.details.length > 0 ? ` (${resource.details.join('; ')})` : ''
-  const diff = outcome.dryRun && resource.diff ? splitLines(resource.diff) : []
+  const diff = report.dryRun && resource.diff ? splitLines(resource.diff) : []
   return [
-    `${paint(colour, word.padEnd(9))} ${displayName(resource, outcome.release)}${details}`,
+    `${paint(colour, word.padEnd(9))} ${displayName(resource, report.release)}${details}`,
     ...diff.map((line) => `    ${paint(line.startsWith('+') ? 'green' : line.startsWith('-') ? 'red' : 'dim', line)}`)
   ]
 }
 
 /** The closing report. Changes that were told as they happened are not repeated. */
-export function reportLines(outcome: Outcome, paint: Paint = noPaint): string[] {
-  const { release, dryRun, history, url, notes, planDigest, command } = outcome
-  const { mood, words } = verdictOf(outcome)
+export function reportLines(report: RunReport, paint: Paint = noPaint): string[] {
+  const { release, dryRun, history, url, notes, planDigest, command } = report
+  const { mood, words } = verdictOf(report)
   const [mark, colour] = marks[mood]
   const subject = command === 'sweep' ? 'previews' : release.name + (release.namespace && ` in ${release.namespace}`)
-  const totals = command === 'status' ? '' : tally(outcome)
+  const totals = command === 'status' ? '' : tally(report)
   return [
-    ...changeRows(outcome)
+    ...changeRows(report)
       .filter(({ effect }) => dryRun || effect === 'keep')
-      .flatMap((row) => rowLines(row, outcome, paint)),
+      .flatMap((row) => rowLines(row, report, paint)),
     ...(history?.length ? historyLines(history) : []),
-    ...outcome.problems.flatMap((problem) =>
+    ...report.problems.flatMap((problem) =>
       splitLines(problemText(problem)).map((line, index) =>
         index === 0 ? `${paint('red', '✗')} ${line}` : `  ${line}`
       )
     ),
-    ...outcome.failures.flatMap((failure) => failureLines(failure, paint)),
-    ...outcome.remarks,
-    `${paint(colour, `${mark} ${words}`)}: ${[subject, ...factsOf(outcome)].filter(Boolean).join(', ')}${totals && ` (${totals})`}`,
-    ...(url && outcome.succeeded ? [`  ${url}`] : []),
+    ...report.failures.flatMap((failure) => failureLines(failure, paint)),
+    ...report.remarks,
+    `${paint(colour, `${mark} ${words}`)}: ${[subject, ...factsOf(report)].filter(Boolean).join(', ')}${totals && ` (${totals})`}`,
+    ...(url && report.succeeded ? [`  ${url}`] : []),
     ...(planDigest ? [`  plan-digest: ${planDigest}`] : []),
     ...(notes ? ['', ...splitLines(notes)] : [])
   ]

@@ -1,5 +1,5 @@
 import { limits, MiB } from '../model/limits.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 
 /** The bytes that one run may still read, over all its sources. */
 export class Budget {
@@ -8,7 +8,7 @@ export class Budget {
   spend(bytes: number, source: string): void {
     this.#left -= bytes
     if (this.#left >= 0) return
-    throw new Refusal(
+    throw new UserError(
       `With ${source}, the manifests pass the limit of ${limits.bytes / MiB} MiB. Split them into several releases.`
     )
   }

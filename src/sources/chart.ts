@@ -78,7 +78,7 @@ function withCrdMode(manifest: Manifest): Manifest {
   const isInCrds = /^[^/]+(\/charts\/[^/]+)*\/crds\//.test(manifest.origin.file)
   const isTemplate = /^[^/]+(\/charts\/[^/]+)*\/templates\//.test(manifest.origin.file)
   const isPlain = [Annotation.hook, `${prefix}mode`].every((name) => annotationOf(manifest.object, name) === undefined)
-  if (!isPlain || !(isInCrds || (!isTemplate && isKind(manifest.object, Kind.definition)))) return manifest
+  if (!isPlain || !(isInCrds || (!isTemplate && isKind(manifest.object, Kind.crd)))) return manifest
   return { ...manifest, object: withMetadata(manifest.object, { annotations: { [`${prefix}mode`]: 'create-only' } }) }
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import pRetry from 'p-retry'
 import type { SourceText } from '../manifest/documents.ts'
-import { messageOf, Refusal } from '../model/problem.ts'
+import { messageOf, UserError } from '../model/problem.ts'
 import { decodeText, type Environment } from '../model/text-file.ts'
 import { exchange, isCertificateError } from '../system/http.ts'
 import { isLoopback, proxyAgent, proxyFor } from '../system/proxy.ts'
@@ -14,7 +14,7 @@ const shown = (url: URL): string => `${url.protocol}//${url.host}${url.pathname}
 
 async function fetchBytes(url: URL, env: Environment, signal: AbortSignal, hops = 0): Promise<Buffer> {
   if (url.protocol !== 'https:' && !(url.protocol === 'http:' && isLoopback(url))) {
-    throw new Refusal(`${shown(url)} is not https, so anyone on the way could change it. Use an https address.`)
+    throw new UserError(`${shown(url)} is not https, so anyone on the way could change it. Use an https address.`)
   }
   const proxy = proxyFor(url, env)
   const agent = proxy ? await proxyAgent(proxy) : undefined
@@ -26,7 +26,7 @@ async function fetchBytes(url: URL, env: Environment, signal: AbortSignal, hops 
     }
     if (status >= 500 || status === 429 || status === 408) throw new Error(`the server answered ${status}`)
     if (status !== 200)
-      throw new Refusal(`${shown(url)} answered ${status}. Check the address; no token is sent with it.`)
+      throw new UserError(`${shown(url)} answered ${status}. Check the address; no token is sent with it.`)
     new Budget().spend(Number(headers['content-length'] ?? 0), shown(url))
     const budget = new Budget()
     const chunks: Buffer[] = []
@@ -47,28 +47,28 @@ export async function download(
   signal: AbortSignal
 ): Promise<SourceText> {
   const url = URL.parse(address)
-  if (!url) throw new Refusal('Input manifests: an item starts like a URL but is not one. Check it for spaces.')
+  if (!url) throw new UserError('Input manifests: an item starts like a URL but is not one. Check it for spaces.')
   const file = shown(url)
   const expected = /^#sha256=([\da-f]{64})$/i.exec(url.hash)?.[1]?.toLowerCase()
-  if (url.hash && !expected) throw new Refusal(`${file}: write its checksum as #sha256= and 64 hexadecimal digits.`)
+  if (url.hash && !expected) throw new UserError(`${file}: write its checksum as #sha256= and 64 hexadecimal digits.`)
 
   const bytes = await pRetry(() => fetchBytes(url, env, signal), {
     retries: 5,
     minTimeout: 250,
     signal,
-    shouldRetry: ({ error }) => !(error instanceof Refusal) && !isCertificateError(error)
+    shouldRetry: ({ error }) => !(error instanceof UserError) && !isCertificateError(error)
   }).catch((error: unknown) => {
     signal.throwIfAborted()
-    throw error instanceof Refusal ? error : new Refusal(`Cannot download ${file}: ${messageOf(error)}.`)
+    throw error instanceof UserError ? error : new UserError(`Cannot download ${file}: ${messageOf(error)}.`)
   })
   budget.spend(bytes.length, file)
   const actual = createHash('sha256').update(bytes).digest('hex')
   if (expected && actual !== expected) {
-    throw new Refusal(
+    throw new UserError(
       `${file} has the checksum sha256=${actual}, not the expected ${expected}. Review what changed before you update it.`
     )
   }
   const text = decodeText(bytes)
-  if (/^\s*<(!doctype|html)/i.test(text)) throw new Refusal(`${file} is a web page. Use the address of the raw file.`)
+  if (/^\s*<(!doctype|html)/i.test(text)) throw new UserError(`${file} is a web page. Use the address of the raw file.`)
   return { file, text, kind: 'download' }
 }

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { globSync, isDynamicPattern } from 'tinyglobby'
 import type { Folder } from '../manifest/bundles/bundle.ts'
-import { didYouMean, Refusal } from '../model/problem.ts'
+import { didYouMean, UserError } from '../model/problem.ts'
 import { decodeText } from '../model/text-file.ts'
 import type { Budget } from './budget.ts'
 
@@ -35,7 +35,7 @@ function inFolder(folder: string, isExcluded: (path: string) => boolean, trail: 
   const kustomization = kustomizationNames.map((name) => join(folder, name)).find((path) => existsSync(path))
   if (kustomization && !isExcluded(kustomization)) return [{ path: kustomization, kind: 'kustomization' }]
   if (existsSync(join(folder, 'Chart.yaml'))) {
-    throw new Refusal(
+    throw new UserError(
       `${shownPath(folder)} is a Helm chart. Give it as the chart input, or leave it out with !${shownPath(folder)}.`
     )
   }
@@ -45,13 +45,13 @@ function inFolder(folder: string, isExcluded: (path: string) => boolean, trail: 
   })
 }
 
-function missing(item: string): Refusal {
+function missing(item: string): UserError {
   const parent = dirname(item)
   const siblings = existsSync(parent) ? glob('*', parent).map((path) => basename(path)) : []
   const hint = /[\s,]/.test(item)
     ? ' Write one path a line.'
     : didYouMean(basename(item), siblings) || ' Was the repository checked out?'
-  return new Refusal(`Input manifests: ${item} does not exist.${hint}`)
+  return new UserError(`Input manifests: ${item} does not exist.${hint}`)
 }
 
 export function exclusionTest(patterns: string[]): (path: string) => boolean {
@@ -70,7 +70,7 @@ export function findFiles(item: string, isExcluded: (path: string) => boolean): 
     return isPath || isManifestName(path) ? [{ path, kind: isPath ? 'named' : 'found' }] : []
   })
   if (all.length === 0 && !(isPath && isExcluded(resolve(item)))) {
-    throw new Refusal(
+    throw new UserError(
       `Input manifests: ${item} matches no .yaml, .yml or .json file. Check the path and the exclusions.`
     )
   }
@@ -83,7 +83,7 @@ export function findFiles(item: string, isExcluded: (path: string) => boolean): 
 
 function readBytes(path: string, budget: Budget): Buffer {
   const stats = statSync(path, { throwIfNoEntry: false })
-  if (!stats?.isFile()) throw new Refusal(`${shownPath(path)} does not exist, or is not a file. Check the path.`)
+  if (!stats?.isFile()) throw new UserError(`${shownPath(path)} does not exist, or is not a file. Check the path.`)
   budget.spend(stats.size, shownPath(path))
   return readFileSync(path)
 }
@@ -98,10 +98,10 @@ export function readWorkspaceFolder(folder: string, budget: Budget): Folder {
   const check = (path: string): void => {
     const real = realpathSync(path)
     if (isInside(real, workspace) && !isInside(real, join(workspace, '.git'))) return
-    throw new Refusal(`filesFrom: ${shownPath(path)} lies outside the workspace. Use a folder of the repository.`)
+    throw new UserError(`filesFrom: ${shownPath(path)} lies outside the workspace. Use a folder of the repository.`)
   }
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new Refusal(`filesFrom: the folder ${folder} does not exist. Give its path from the repository's root.`)
+    throw new UserError(`filesFrom: the folder ${folder} does not exist. Give its path from the repository's root.`)
   }
   check(folder)
   const files: Folder = {}

@@ -15,7 +15,7 @@ import { globSync } from 'tinyglobby'
 import { writeYaml } from '../manifest/yaml.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { omit } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { shorten } from '../model/wording.ts'
 import { runProgram, type Finished } from '../system/program.ts'
@@ -55,13 +55,13 @@ data:
 `
 }
 
-function failure(doing: string, { stderr }: Finished): Refusal {
+function failure(doing: string, { stderr }: Finished): UserError {
   // Warnings come before the last "Error:", and may quote values.
   const reason = stderr
     .slice(Math.max(0, stderr.lastIndexOf('\nError:')))
     .trim()
     .replace(/\s*(Use --debug|helm\.go:|level=).*/s, '')
-  return new Refusal(`Helm could not ${doing}. ${shorten(reason, 2000)}`)
+  return new UserError(`Helm could not ${doing}. ${shorten(reason, 2000)}`)
 }
 
 /** The real helm program, working in a private folder that holds everything secret. */
@@ -131,14 +131,14 @@ export class Helm implements Disposable {
     const local = repo ? undefined : statSync(chart, { throwIfNoEntry: false })
     if (local?.isDirectory()) {
       if (!existsSync(join(chart, 'Chart.yaml')))
-        throw new Refusal(`Input chart: ${chart} has no Chart.yaml. Name the chart's own folder.`)
+        throw new UserError(`Input chart: ${chart} has no Chart.yaml. Name the chart's own folder.`)
       await this.#buildDependencies(resolve(chart))
       cpSync(chart, target, { recursive: true, dereference: true, filter: (path) => !/[/\\]\.git$/.test(path) })
       return target
     }
     mkdirSync(target)
     if (!local && !repo && (/^[./]/.test(chart) || !chart.includes('/'))) {
-      throw new Refusal(
+      throw new UserError(
         `Input chart: ${chart} does not exist. Give a path, an oci:// address, or a name with chart-repo.`
       )
     }

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path'
 import type { SourceText } from '../manifest/documents.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { shorten } from '../model/wording.ts'
 import { runProgram } from '../system/program.ts'
@@ -21,5 +21,5 @@ export async function kustomize(path: string, env: Environment, signal: AbortSig
   })
   if (succeeded) return { file, text: stdout, kind: 'kustomized' }
   const message = `kubectl kustomize failed: ${withoutDumps(stderr)} Run "kubectl kustomize ${dirname(file)}" to see all of it.`
-  throw new Refusal([{ message, place: { file } }])
+  throw new UserError([{ message, place: { file } }])
 }

@@ -1,5 +1,5 @@
 import type { SourceText } from '../manifest/documents.ts'
-import { collect, keepRefusal, refuseIfAny, type Problem } from '../model/problem.ts'
+import { collect, keepProblems, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import type { Budget } from './budget.ts'
 import { download, isUrl } from './download.ts'
@@ -30,7 +30,7 @@ export async function readSources(
     return source
   }
   const sources = await Promise.all(
-    [...wanted].map((item) => read(item).catch((error: unknown) => keepRefusal(problems, error)))
+    [...wanted].map((item) => read(item).catch((error: unknown) => keepProblems(problems, error)))
   )
   refuseIfAny(problems.slice(0, 10))
   return sources.filter((source) => source !== undefined)

@@ -3,7 +3,7 @@ import { hasStatus, ignoring } from '../kube/api-error.ts'
 import type { Address, JsonPatch } from '../kube/cluster.ts'
 import { hashOf } from '../model/json.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Revision } from '../model/revision.ts'
 import { Label } from '../model/ownership.ts'
 import { Interruption, pause, scopeOf, until } from '../system/signals.ts'
@@ -68,7 +68,7 @@ export class Lock {
       (await closing.create(recordsIn(release), secret).catch(ignoringRaces)) ??
       (await closing.get(recordAddress(release, revision.number)))
     if (created && created.metadata.labels?.owner !== 'helm') {
-      throw new Refusal(
+      throw new UserError(
         `The Secret ${created.metadata.name} is in the way, and is not labelled as a release record. Restore its labels, or delete it.`
       )
     }

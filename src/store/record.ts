@@ -4,7 +4,7 @@ import type { ReleaseId } from '../model/identity.ts'
 import { fromBase64, fromJson, toBase64, toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
 import { annotationOf, isFields, type Fields, type KubeObject } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Confirmation, ReleaseData, Revision, StoredHook, StoredRevision } from '../model/revision.ts'
 import { prefix } from '../model/ownership.ts'
 
@@ -35,7 +35,7 @@ function unpack(secret: KubeObject): Fields {
     return fromJson(gunzipSync(zipped, { maxOutputLength: 256 * MiB }).toString()) as Fields
   } catch {
     const { name, namespace } = secret.metadata
-    throw new Refusal(
+    throw new UserError(
       `The release record ${name} cannot be read. Restore it, or remove it with: kubectl -n ${namespace} delete secret ${name}`
     )
   }
@@ -76,7 +76,7 @@ function readData(content: Fields, name: string): ReleaseData | undefined {
   if (text === undefined) return undefined
   const { format, revision, ...data } = fromJson(text) as ReleaseData & { format: number; revision: number }
   if (format > formatVersion) {
-    throw new Refusal(
+    throw new UserError(
       `${name} was written by a newer kube-release (format ${format}; this one reads up to ${formatVersion}). Upgrade kube-release.`
     )
   }

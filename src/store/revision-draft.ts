@@ -4,41 +4,41 @@ import { idOf, keyOf } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
 import type { KubeObject } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
-import type { Entry, ReleaseData, Revision } from '../model/revision.ts'
+import { UserError } from '../model/problem.ts'
+import type { InventoryEntry, ReleaseData, Revision } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
 import { withSpec } from '../plan/body.ts'
 import { lastGood } from '../plan/history.ts'
 import { entryFor, inventoryFor, isRestorable } from '../plan/inventory.ts'
-import type { Plan, Step } from '../plan/plan.ts'
+import type { Plan, ResourceChange } from '../plan/plan.ts'
 import { encodeRevision, storedSize } from './record.ts'
 import type { Session } from '../session/session.ts'
 
 /** What a rollout adds to each entry, at most, after compression. */
 const bytesPerEntry = 48
 
-const forManifest = ({ body, isAutoscaled }: Step): KubeObject =>
+const forManifest = ({ body, isAutoscaled }: ResourceChange): KubeObject =>
   isAutoscaled ? withSpec(body, { replicas: undefined }) : body
 
 /** One revision as it takes shape. Whatever it holds can be stored at any moment. */
-export class Ledger {
-  readonly inventory: Map<string, Entry>
+export class RevisionDraft {
+  readonly inventory: Map<string, InventoryEntry>
   readonly #session: Session
   readonly #data: ReleaseData
   readonly #written = new Map<string, KubeObject>()
   #revision: Revision
 
-  static begin(session: Session, plan: Plan): Ledger {
+  static begin(session: Session, plan: Plan): RevisionDraft {
     const { target, history, hashKey } = plan
     const { run, preview, cluster, release } = session
     const number = (history.at(-1)?.number ?? 0) + 1
     const good = lastGood(history)
     const now = new Date(cluster.connection.now()).toISOString()
     const rolledBackFrom = target.restores && history.at(-1)?.number
-    return new Ledger(session, {
+    return new RevisionDraft(session, {
       number,
-      status: `pending-${target.occasion === 'delete' ? 'upgrade' : target.occasion}`,
-      description: target.occasion === 'delete' ? 'Uninstalling' : `Running: ${target.description}`,
+      status: `pending-${target.action === 'delete' ? 'upgrade' : target.action}`,
+      description: target.action === 'delete' ? 'Uninstalling' : `Running: ${target.description}`,
       firstDeployed: history[0]?.firstDeployed || now,
       lastDeployed: now,
       notes: '',
@@ -69,13 +69,13 @@ export class Ledger {
     return { ...this.#revision, data: { ...this.#data, inventory: [...this.inventory.values()] } }
   }
 
-  update(key: string, fields: Partial<Entry>): void {
+  update(key: string, fields: Partial<InventoryEntry>): void {
     const entry = this.inventory.get(key)
     if (entry) this.inventory.set(key, { ...entry, ...fields })
   }
 
   /** Notes what stands in the cluster for a step, for the stored manifest. */
-  record(step: Step): void {
+  record(step: ResourceChange): void {
     if (isRestorable(entryFor(step.resource))) this.#written.set(step.resource.key, forManifest(step))
   }
 
@@ -92,7 +92,7 @@ export class Ledger {
     )
     const needed = size + this.inventory.size * bytesPerEntry
     if (needed <= MiB) return
-    throw new Refusal(
+    throw new UserError(
       `This release's record would take ${Math.ceil(needed / 1024)} KiB, and a Secret holds at most 1 MiB. Split the release.`
     )
   }

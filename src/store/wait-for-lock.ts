@@ -1,7 +1,7 @@
 import { ignoring } from '../kube/api-error.ts'
 import type { JsonPatch } from '../kube/cluster.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Run } from '../model/revision.ts'
 import { formatDuration } from '../model/wording.ts'
 import { pause } from '../system/signals.ts'
@@ -81,7 +81,7 @@ async function outlast(session: Session, record: ReleaseRecord): Promise<void> {
 }
 
 /** The history, once nobody holds the release. After a wait, the session that is returned has its full time again. */
-export async function waitForTurn(session: Session): Promise<{ history: ReleaseRecord[]; session: Session }> {
+export async function waitForLock(session: Session): Promise<{ history: ReleaseRecord[]; session: Session }> {
   let history = await readHistory(session)
   let latest = history.at(-1)
   if (!latest || !isLocked(latest.secret)) return { history, session }
@@ -96,7 +96,7 @@ export async function waitForTurn(session: Session): Promise<{ history: ReleaseR
   } catch (error) {
     if (!waiting.cluster.signal.aborted || session.cancel.aborted) throw error
     const waited = formatDuration(session.settings.timeout)
-    throw new Refusal(
+    throw new UserError(
       `After ${waited}, ${describeRun(latest?.data?.run)} still holds revision ${latest?.number}. Nothing was changed. Run again once it has ended.`
     )
   }

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
 import { limits, MiB } from '../model/limits.ts'
 import { omit } from '../model/object.ts'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 
 export interface Invocation {
@@ -27,9 +27,9 @@ export function runProgram(
   return new Promise((resolve, reject) => {
     const child = execFile(command, args, { ...options, killSignal: 'SIGKILL' }, (error, stdout, stderr) => {
       if (signal.aborted) reject(signal.reason as Error)
-      else if (error?.code === 'ENOENT') reject(new Refusal(whenMissing))
+      else if (error?.code === 'ENOENT') reject(new UserError(whenMissing))
       else if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
-        reject(new Refusal(`${command} printed more than ${limits.bytes / MiB} MiB. Split the release.`))
+        reject(new UserError(`${command} printed more than ${limits.bytes / MiB} MiB. Split the release.`))
       } else
         resolve({ succeeded: !error, stdout, stderr: stderr || (typeof error?.code === 'string' ? error.message : '') })
     })

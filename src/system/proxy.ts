@@ -1,7 +1,7 @@
 import type { Agent } from 'node:http'
 import type { AgentOptions } from 'node:https'
 import { BlockList, isIP } from 'node:net'
-import { Refusal } from '../model/problem.ts'
+import { UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 
 const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '')
@@ -46,7 +46,7 @@ export function proxyFor(url: URL, env: Environment): string | undefined {
 export async function proxyAgent(proxy: string, options: AgentOptions = {}): Promise<Agent> {
   const url = URL.parse(proxy.includes('://') ? proxy : `http://${proxy}`)
   // The address is not quoted: it may hold a password.
-  if (!url) throw new Refusal("The proxy's address is not a URL. Check proxy-url and HTTPS_PROXY.")
+  if (!url) throw new UserError("The proxy's address is not a URL. Check proxy-url and HTTPS_PROXY.")
   if (url.protocol.startsWith('socks')) {
     const { SocksProxyAgent } = await import('socks-proxy-agent')
     return new SocksProxyAgent(url.href.replace(/^socks5:/, 'socks5h:'), options)

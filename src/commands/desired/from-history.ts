@@ -3,19 +3,19 @@ import { storedHooks, storedManifests } from '../../manifest/stored.ts'
 import { keyOf } from '../../model/identity.ts'
 import { annotationOf } from '../../model/object.ts'
 import { collect, type Problem } from '../../model/problem.ts'
-import type { Manifest, Occasion, Resource } from '../../model/resource.ts'
-import type { Entry, History, Revision } from '../../model/revision.ts'
+import type { Manifest, ReleaseAction, Resource } from '../../model/resource.ts'
+import type { InventoryEntry, History, Revision } from '../../model/revision.ts'
 import { Annotation } from '../../model/ownership.ts'
 import { splitLines } from '../../model/wording.ts'
 import { isGood, knownInventory, lastGood } from '../../plan/history.ts'
 import { entryFor, isRestorable } from '../../plan/inventory.ts'
-import type { Target } from '../../plan/plan.ts'
+import type { DesiredRelease } from '../../plan/plan.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import type { Session } from '../../session/session.ts'
-import { splitByOccasion, typedResources } from './typed.ts'
+import { splitByAction, typedResources } from './typed.ts'
 
-const hooksFor = (revision: Revision, occasion: Occasion): Manifest[] =>
-  storedHooks(revision).filter(({ object }) => annotationOf(object, Annotation.hook)?.includes(occasion))
+const hooksFor = (revision: Revision, action: ReleaseAction): Manifest[] =>
+  storedHooks(revision).filter(({ object }) => annotationOf(object, Annotation.hook)?.includes(action))
 
 async function toResources(
   session: Session,
@@ -28,13 +28,13 @@ async function toResources(
 }
 
 /** What `rollback` wants. `mayDelete` narrows what goes of the objects that the revision lacks. */
-export async function restoredTarget(
+export async function desiredFromRevision(
   session: Session,
   state: LiveState,
   history: History,
   revision: Revision,
-  mayDelete: (entry: Entry) => boolean = () => true
-): Promise<Target> {
+  mayDelete: (entry: InventoryEntry) => boolean = () => true
+): Promise<DesiredRelease> {
   const problems: Problem[] = []
   const inventory = knownInventory(history, session.release)
   // Helm's manifests also hold Jobs, CRDs and Namespaces.
@@ -42,7 +42,7 @@ export async function restoredTarget(
   const stored = await toResources(session, state, [...manifests, ...hooksFor(revision, 'rollback')], problems)
   const isStillOurs = (resource: Resource): boolean =>
     resource.directives.hook !== undefined || isRestorable(inventory.get(resource.key) ?? entryFor(resource))
-  const { resources } = splitByOccasion(stored.filter(isStillOurs), 'rollback')
+  const { resources } = splitByAction(stored.filter(isStillOurs), 'rollback')
 
   // What only a failed run adopted was there before, and is not the rollback's to delete.
   const everGood = new Set(
@@ -58,7 +58,7 @@ export async function restoredTarget(
   )
   const { description, command } = session.settings
   return {
-    occasion: 'rollback',
+    action: 'rollback',
     resources,
     dormant: [],
     leftAlone: new Set(staying.map(keyOf)),
@@ -75,16 +75,16 @@ export async function restoredTarget(
 }
 
 /** What `uninstall` wants: nothing, but for the hooks that it runs. */
-export async function emptyTarget(session: Session, state: LiveState, history: History): Promise<Target> {
+export async function desiredNothing(session: Session, state: LiveState, history: History): Promise<DesiredRelease> {
   const problems: Problem[] = []
   const good = lastGood(history)
-  const { resources } = splitByOccasion(
+  const { resources } = splitByAction(
     await toResources(session, state, good ? hooksFor(good, 'delete') : [], problems),
     'delete'
   )
   const chart = history.at(-1)?.chart
   return {
-    occasion: 'delete',
+    action: 'delete',
     resources,
     dormant: [],
     leftAlone: new Set(),

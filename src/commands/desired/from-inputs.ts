@@ -4,7 +4,7 @@ import { checkObjectCount } from '../../manifest/documents.ts'
 import { plainText, substitute } from '../../manifest/references.ts'
 import { formatPath, parsePath, valueAt, type FieldPath } from '../../model/field-path.ts'
 import { isFields } from '../../model/object.ts'
-import { collect, messageOf, Refusal, type Problem } from '../../model/problem.ts'
+import { collect, messageOf, UserError, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
 import { listSome, splitLines } from '../../model/wording.ts'
@@ -12,13 +12,13 @@ import { knownInventory, lastGood } from '../../plan/history.ts'
 import { toStoredHooks } from '../../plan/hooks.ts'
 import { checkOverlap } from '../../plan/inventory.ts'
 import { Names } from '../../plan/names.ts'
-import type { Target } from '../../plan/plan.ts'
+import type { DesiredRelease } from '../../plan/plan.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import { strayObjects } from '../../preview/rules.ts'
 import { warn, type Session } from '../../session/session.ts'
 import type { Chart } from '../../sources/chart.ts'
 import { finishManifests, type Read } from './reading.ts'
-import { splitByOccasion, typedResources } from './typed.ts'
+import { splitByAction, typedResources } from './typed.ts'
 
 function leafPaths(value: unknown, path: FieldPath = []): FieldPath[] {
   return isFields(value) ? Object.entries(value).flatMap(([key, item]) => leafPaths(item, [...path, key])) : [path]
@@ -82,7 +82,12 @@ function closingText(
 }
 
 /** What `deploy` wants: the manifests and the chart. */
-export async function desiredTarget(session: Session, state: LiveState, history: History, read: Read): Promise<Target> {
+export async function desiredFromInputs(
+  session: Session,
+  state: LiveState,
+  history: History,
+  read: Read
+): Promise<DesiredRelease> {
   const { settings, release, preview } = session
   const problems = [...read.problems]
   const chart = await chartOf(session, state, history, read)
@@ -92,19 +97,20 @@ export async function desiredTarget(session: Session, state: LiveState, history:
 
   const all = await typedResources(session, state.discovery, manifests, settings.labels, problems)
   if (problems.length === 0 && all.length === 0) {
-    throw new Refusal('The manifests hold no object. Check the paths; to remove a release, use command: uninstall.')
+    throw new UserError('The manifests hold no object. Check the paths; to remove a release, use command: uninstall.')
   }
   if (problems.length === 0 && settings.allowDataLoss !== true)
     checkOverlap(all, history, knownInventory(history, release))
   // Refused at once, so that not even a dry run reaches outside the preview.
-  if (preview && strayObjects(all, release).length > 0) throw new Refusal([...problems, ...strayObjects(all, release)])
+  if (preview && strayObjects(all, release).length > 0)
+    throw new UserError([...problems, ...strayObjects(all, release)])
 
-  const occasion = lastGood(history) ? 'upgrade' : 'install'
-  const { resources, dormant } = splitByOccasion(all, occasion)
+  const action = lastGood(history) ? 'upgrade' : 'install'
+  const { resources, dormant } = splitByAction(all, action)
   const description =
-    splitLines(settings.description ?? '')[0] || (occasion === 'install' ? 'Install complete' : 'Upgrade complete')
+    splitLines(settings.description ?? '')[0] || (action === 'install' ? 'Install complete' : 'Upgrade complete')
   return {
-    occasion,
+    action,
     resources,
     dormant,
     leftAlone: new Set(dormant.map(({ key }) => key)),

@@ -5,7 +5,7 @@ import { toResources } from '../../manifest/resources.ts'
 import { typesDefinedBy } from '../../model/crd.ts'
 import type { ApiType, KindId } from '../../model/identity.ts'
 import type { Problem } from '../../model/problem.ts'
-import type { Manifest, Occasion, Resource } from '../../model/resource.ts'
+import type { Manifest, ReleaseAction, Resource } from '../../model/resource.ts'
 import { isTestHook, stageOf } from '../../plan/hooks.ts'
 import type { Session } from '../../session/session.ts'
 
@@ -35,7 +35,7 @@ export async function typedResources(
     }
   }
   const types = new Map(await Promise.all([...kinds].map(lookUp)))
-  for (const { object } of manifests) session.cluster.manner.onObject(object)
+  for (const { object } of manifests) session.cluster.requestOptions.onObject(object)
   const setting = {
     release: session.release,
     labels,
@@ -45,7 +45,7 @@ export async function typedResources(
   return toResources(manifests, setting, problems).filter((resource) => !isTestHook(resource))
 }
 
-export function splitByOccasion(all: Resource[], occasion: Occasion): { resources: Resource[]; dormant: Resource[] } {
-  const fires = (resource: Resource): boolean => stageOf(resource, occasion) !== undefined
+export function splitByAction(all: Resource[], action: ReleaseAction): { resources: Resource[]; dormant: Resource[] } {
+  const fires = (resource: Resource): boolean => stageOf(resource, action) !== undefined
   return { resources: all.filter(fires), dormant: all.filter((resource) => !fires(resource)) }
 }

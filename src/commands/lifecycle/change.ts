@@ -5,7 +5,7 @@ import { count } from '../../model/wording.ts'
 import { checkGate, digestOf } from '../../plan/digest.ts'
 import { checkManaged, knownInventory } from '../../plan/history.ts'
 import { needsRevision } from '../../plan/inventory.ts'
-import { isRemoved, type Plan, type Target } from '../../plan/plan.ts'
+import { isRemoved, type Plan, type DesiredRelease } from '../../plan/plan.ts'
 import { stepResult } from '../../plan/results.ts'
 import { LiveState } from '../../preflight/live-state.ts'
 import { makePlan } from '../../preflight/make-plan.ts'
@@ -13,18 +13,18 @@ import { checkIsOwnPreview } from '../../preview/rules.ts'
 import type { ReleaseRecord } from '../../store/record.ts'
 import { warn, type Session } from '../../session/session.ts'
 import { readHistory } from '../../store/store.ts'
-import { describeRun, isLocked, waitForTurn } from '../../store/wait-for-lock.ts'
+import { describeRun, isLocked, waitForLock } from '../../store/wait-for-lock.ts'
 import { previewNamespace } from '../../execute/namespace.ts'
 import { pause } from '../../system/signals.ts'
 import { confirm, converge, describeFailure, pendingRemovals } from './converge.ts'
 import { dismantle } from './dismantle.ts'
-import { closeRevision, openRevision, type Tenure } from './open-revision.ts'
+import { closeRevision, openRevision, type OpenRevision } from './open-revision.ts'
 import { notUndone, undoAndClose } from './undo.ts'
 
 /** What sets deploy, rollback and uninstall apart. */
 export interface Goal {
   /** A result instead of a target ends the command there. */
-  target: (session: Session, state: LiveState, history: History) => Promise<Target | Result>
+  target: (session: Session, state: LiveState, history: History) => Promise<DesiredRelease | Result>
   /** Asked under the lock. A result calls the change off. */
   reconsider?: () => Promise<Result | undefined>
   /** The plan will be refused anyway, so there is no need to queue for the lock. */
@@ -52,21 +52,21 @@ function describePlan(session: Session, plan: Plan, planDigest: string, latest: 
   })
 }
 
-async function execute(session: Session, plan: Plan, state: LiveState, tenure: Tenure): Promise<Result> {
-  const { occasion, restores } = plan.target
-  if (occasion === 'delete') {
+async function execute(session: Session, plan: Plan, state: LiveState, open: OpenRevision): Promise<Result> {
+  const { action, restores } = plan.target
+  if (action === 'delete') {
     session.tell({ type: 'phase', text: `Removing ${count(plan.removals.filter(isRemoved).length, 'object')}` })
-    return dismantle(session, plan, state, tenure)
+    return dismantle(session, plan, state, open)
   }
   const what = restores ? `Restoring revision ${restores.number} as` : 'Deploying'
-  session.tell({ type: 'phase', text: `${what} revision ${tenure.lock.number}` })
-  const result = await converge(session, plan, state, tenure)
+  session.tell({ type: 'phase', text: `${what} revision ${open.lock.number}` })
+  const result = await converge(session, plan, state, open)
   // A rollout that works is never undone because its record could not be stored.
-  if (!result.succeeded && tenure.ledger.revision.status !== 'deployed') {
-    tenure.ledger.fail(describeFailure(result))
-    return undoAndClose(session, tenure, result)
+  if (!result.succeeded && open.draft.revision.status !== 'deployed') {
+    open.draft.fail(describeFailure(result))
+    return undoAndClose(session, open, result)
   }
-  await closeRevision(session, tenure)
+  await closeRevision(session, open)
   if (restores && result.succeeded)
     result.remarks.push([`Rolled back to revision ${restores.number}.`, ...notUndone(session, plan)].join(' '))
   return result
@@ -82,7 +82,7 @@ export async function changeRelease(
   let session = first
   for (let isFirstPlan = true; ; isFirstPlan = false) {
     const turn =
-      settings.dryRun || goal.isDoomed ? { session, history: await readHistory(session) } : await waitForTurn(session)
+      settings.dryRun || goal.isDoomed ? { session, history: await readHistory(session) } : await waitForLock(session)
     const { history } = turn
     const latest = history.at(-1)
     session = turn.session
@@ -95,24 +95,24 @@ export async function changeRelease(
     const target = await goal.target(session, state, history)
     if ('status' in target) return target
     const plan = await makePlan(session, state, target, history)
-    if (target.occasion === 'delete') plan.removals.push(...(await previewNamespace(session, plan.removals)))
+    if (target.action === 'delete') plan.removals.push(...(await previewNamespace(session, plan.removals)))
     const digest = (): string => digestOf(plan, session.cluster.connection.identity, release)
     if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, digest())
     if (settings.dryRun) return describePlan(session, plan, digest(), latest)
     if (latest && !needsRevision(plan, settings.wait)) return confirm(session, plan, state, latest)
 
-    const tenure = await openRevision(session, plan, history)
-    if (!tenure) {
+    const open = await openRevision(session, plan, history)
+    if (!open) {
       await pause(100, session.cluster.signal)
       continue
     }
     try {
       const calledOff = await goal.reconsider?.()
-      if (!calledOff) return await execute(session, plan, state, tenure)
-      await tenure.lock.discard()
+      if (!calledOff) return await execute(session, plan, state, open)
+      await open.lock.discard()
       return calledOff
     } finally {
-      tenure.lock.stop()
+      open.lock.stop()
     }
   }
 }

@@ -3,22 +3,22 @@ import { keyOf } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { resultOf, type ResourceResult, type Result } from '../../model/run-report.ts'
 import { messageOf, problemsOf } from '../../model/problem.ts'
-import type { Entry } from '../../model/revision.ts'
+import type { InventoryEntry } from '../../model/revision.ts'
 import { count, listSome } from '../../model/wording.ts'
 import { isLaterRun } from '../../plan/history.ts'
 import { isDeletedAfter } from '../../plan/hooks.ts'
-import { isRemoved, type Plan, type Removal } from '../../plan/plan.ts'
+import { isRemoved, type Plan, type Deletion } from '../../plan/plan.ts'
 import { removalResult } from '../../plan/results.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import type { ReleaseRecord } from '../../store/record.ts'
 import { forClosing, note, warn, type Session } from '../../session/session.ts'
 import { confirmRecord } from '../../store/store.ts'
 import { isTtlWithheld, restoreTtl } from '../../execute/job-keeper.ts'
-import { Ledger } from '../../store/revision-draft.ts'
-import { Observer } from '../../execute/watches.ts'
+import { RevisionDraft } from '../../store/revision-draft.ts'
+import { Watches } from '../../execute/watches.ts'
 import { remove } from '../../execute/removal.ts'
 import { Rollout } from '../../execute/rollout.ts'
-import { surveyAgain, underLock, type Tenure } from './open-revision.ts'
+import { planDeletionsAgain, underLock, type OpenRevision } from './open-revision.ts'
 
 /** A mistake in the closing text is no reason to fail a deploy that works. */
 function closingTexts(session: Session, { target }: Plan, rollout: Rollout): Pick<Result, 'notes' | 'url'> {
@@ -52,21 +52,23 @@ async function prune(
   session: Session,
   plan: Plan,
   state: LiveState,
-  observer: Observer,
-  { ledger }: Tenure
+  watches: Watches,
+  { draft }: OpenRevision
 ): Promise<ResourceResult[]> {
-  const entryOf = (key: string): Entry | [] => ledger.inventory.get(key) ?? []
+  const entryOf = (key: string): InventoryEntry | [] => draft.inventory.get(key) ?? []
   const hooks = plan.steps
     .filter(({ resource }) => isDeletedAfter(resource, 'succeeded'))
     .flatMap(({ resource }) => entryOf(resource.key))
   const due = plan.removes ? plan.removals.filter(isRemoved).map(({ entry }) => entry) : []
-  const kept: Removal[] = plan.removes ? plan.removals.filter((removal) => !isRemoved(removal)) : []
+  const kept: Deletion[] = plan.removes ? plan.removals.filter((removal) => !isRemoved(removal)) : []
   try {
     if (due.length > 0) session.tell({ type: 'phase', text: `Pruning ${count(due.length, 'object')}` })
     // Minutes may have passed since the plan, and an object may have changed hands.
-    const surveyed = await surveyAgain(session, state, ledger.inventory, [...due, ...hooks], { isUninstall: false })
+    const surveyed = await planDeletionsAgain(session, state, draft.inventory, [...due, ...hooks], {
+      isUninstall: false
+    })
     const decided = new Map([...kept, ...surveyed].map((removal) => [keyOf(removal.entry), removal]))
-    const { resources, leftovers } = await remove(session, observer, [...decided.values()], ledger.inventory)
+    const { resources, leftovers } = await remove(session, watches, [...decided.values()], draft.inventory)
     for (const { message } of leftovers) warn(session, `${message}. The next run tries again.`)
     const hookKeys = new Set(hooks.map(keyOf))
     return [
@@ -82,21 +84,21 @@ async function prune(
 async function deleteFailedHooks(
   session: Session,
   state: LiveState,
-  observer: Observer,
+  watches: Watches,
   rollout: Rollout,
-  { ledger, lock }: Tenure
+  { draft, lock }: OpenRevision
 ): Promise<void> {
-  const failed = [...rollout.courses].filter(
-    ([, course]) => course.state === 'failed' && isDeletedAfter(course.step.resource, 'failed')
+  const failed = [...rollout.runs].filter(
+    ([, run]) => run.state === 'failed' && isDeletedAfter(run.step.resource, 'failed')
   )
   if (failed.length === 0) return
   const closing = underLock(forClosing(session), lock)
-  const entries = failed.flatMap(([key]) => ledger.inventory.get(key) ?? [])
+  const entries = failed.flatMap(([key]) => draft.inventory.get(key) ?? [])
   await remove(
     closing,
-    observer,
-    await surveyAgain(closing, state, ledger.inventory, entries, { isUninstall: false }),
-    ledger.inventory
+    watches,
+    await planDeletionsAgain(closing, state, draft.inventory, entries, { isUninstall: false }),
+    draft.inventory
   )
 }
 
@@ -106,16 +108,16 @@ export function describeFailure({ failures, problems }: Result): string {
 }
 
 /** Applies a plan, waits, records success and prunes. The revision stays open for the caller to undo or close. */
-export async function converge(outer: Session, plan: Plan, state: LiveState, tenure: Tenure): Promise<Result> {
-  const { lock, ledger } = tenure
+export async function converge(outer: Session, plan: Plan, state: LiveState, open: OpenRevision): Promise<Result> {
+  const { lock, draft } = open
   const session = underLock(outer, lock)
-  using observer = new Observer(session)
-  const rollout = new Rollout({ session, plan, state, observer, ledger, lock })
+  using watches = new Watches(session)
+  const rollout = new Rollout({ session, plan, state, watches, draft, lock })
   const common = (): Partial<Result> => ({ revision: lock.number, ...rollout.summary() })
   try {
     if (!(await rollout.run(plan.steps))) {
       const explanation = await rollout.explain()
-      await deleteFailedHooks(outer, state, observer, rollout, tenure).catch((error: unknown) =>
+      await deleteFailedHooks(outer, state, watches, rollout, open).catch((error: unknown) =>
         warn(session, messageOf(error))
       )
       return resultOf('failed', { ...common(), ...explanation })
@@ -123,14 +125,14 @@ export async function converge(outer: Session, plan: Plan, state: LiveState, ten
     const texts = closingTexts(session, plan, rollout)
     await Promise.all([
       lock.checkNotOvertaken(forClosing(outer)),
-      setImmediate().then(() => ledger.succeed(plan, texts.notes ?? ''))
+      setImmediate().then(() => draft.succeed(plan, texts.notes ?? ''))
     ])
     const hasMoreToDo =
       (plan.removes && plan.removals.some(({ action }) => action !== 'forget')) ||
       plan.steps.some(({ resource }) => resource.directives.hook)
-    await (hasMoreToDo ? lock.save(ledger.revision) : lock.release(ledger.revision))
+    await (hasMoreToDo ? lock.save(draft.revision) : lock.release(draft.revision))
     const result = resultOf(plan.target.restores ? 'rolled-back' : 'deployed', { ...common(), ...texts })
-    result.resources.push(...(await prune(session, plan, state, observer, tenure)))
+    result.resources.push(...(await prune(session, plan, state, watches, open)))
     return result
   } catch (error) {
     return resultOf('failed', { ...common(), problems: problemsOf(error) })
@@ -140,8 +142,8 @@ export async function converge(outer: Session, plan: Plan, state: LiveState, ten
 /** A run with nothing to change writes no revision, but green must still mean that it works. */
 export async function confirm(session: Session, plan: Plan, state: LiveState, current: ReleaseRecord): Promise<Result> {
   note(session, `Nothing differs from revision ${current.number}.`)
-  using observer = new Observer(session)
-  const rollout = new Rollout({ session, plan, state, observer, ledger: new Ledger(session, current) })
+  using watches = new Watches(session)
+  const rollout = new Rollout({ session, plan, state, watches, draft: new RevisionDraft(session, current) })
   const isHealthy = await rollout.run(plan.steps)
   const common = { revision: current.number, ...rollout.summary() }
   if (!isHealthy) return resultOf('failed', { ...common, ...(await rollout.explain()) })
@@ -149,7 +151,7 @@ export async function confirm(session: Session, plan: Plan, state: LiveState, cu
   // A preview's idle time counts from its last run, changed or not.
   if (session.preview ?? isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {}))
     await confirmRecord(session, current)
-  for (const { step, latest } of rollout.courses.values()) {
+  for (const { step, latest } of rollout.runs.values()) {
     const isRecorded = plan.inventory.get(step.resource.key)?.job?.state === 'complete'
     if (latest && isKind(latest, Kind.job) && isRecorded && isTtlWithheld(step, latest))
       await restoreTtl(session, step, latest)

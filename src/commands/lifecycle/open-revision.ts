@@ -1,21 +1,21 @@
-import type { Entry } from '../../model/revision.ts'
+import type { InventoryEntry } from '../../model/revision.ts'
 import { keyOf } from '../../model/identity.ts'
-import type { Plan, Removal } from '../../plan/plan.ts'
+import type { Plan, Deletion } from '../../plan/plan.ts'
 import { LiveState } from '../../preflight/live-state.ts'
-import { surveyRemovals, type Survey } from '../../preflight/deletions.ts'
+import { planDeletions, type DeletionScope } from '../../preflight/deletions.ts'
 import { Lock } from '../../store/lock.ts'
 import type { ReleaseRecord } from '../../store/record.ts'
 import { forClosing, warn, type Session } from '../../session/session.ts'
 import { tidyHistory } from '../../store/store.ts'
-import { Ledger } from '../../store/revision-draft.ts'
+import { RevisionDraft } from '../../store/revision-draft.ts'
 import { createNamespace } from '../../execute/namespace.ts'
 import { messageOf } from '../../model/problem.ts'
 import { scopeOf } from '../../system/signals.ts'
 
 /** A revision that this run has opened and must close. */
-export interface Tenure {
+export interface OpenRevision {
   lock: Lock
-  ledger: Ledger
+  draft: RevisionDraft
   /** The records before it. */
   earlier: ReleaseRecord[]
 }
@@ -25,13 +25,13 @@ export async function openRevision(
   session: Session,
   plan: Plan,
   earlier: ReleaseRecord[]
-): Promise<Tenure | undefined> {
-  const ledger = Ledger.begin(session, plan)
-  ledger.checkSize(plan)
+): Promise<OpenRevision | undefined> {
+  const draft = RevisionDraft.begin(session, plan)
+  draft.checkSize(plan)
   if (plan.createsNamespace) await createNamespace(session, plan)
-  const lock = await Lock.take(session, earlier.at(-1), ledger.revision)
+  const lock = await Lock.take(session, earlier.at(-1), draft.revision)
   if (lock) session.tell({ type: 'locked', revision: lock.number, holder: lock.holder })
-  return lock && { lock, ledger, earlier }
+  return lock && { lock, draft, earlier }
 }
 
 /** A session whose writes stop with the lock. */
@@ -40,13 +40,13 @@ export function underLock(session: Session, lock: Lock): Session {
   return { ...session, cluster: session.cluster.with({ signal, mayWrite: () => lock.mayWrite(signal) }) }
 }
 
-/** Stores the ledger as it stands, and lets the next run in. */
-export async function closeRevision(session: Session, { lock, ledger, earlier }: Tenure): Promise<void> {
+/** Stores the draft as it stands, and lets the next run in. */
+export async function closeRevision(session: Session, { lock, draft, earlier }: OpenRevision): Promise<void> {
   if (lock.lost.aborted) return
   try {
     // Tidying needs no lock: it touches only older records, and a run that comes meanwhile would do the same.
-    if (lock.isHeld) await lock.release(ledger.revision)
-    await tidyHistory(forClosing(session), earlier, ledger.revision)
+    if (lock.isHeld) await lock.release(draft.revision)
+    await tidyHistory(forClosing(session), earlier, draft.revision)
   } catch (error) {
     warn(
       session,
@@ -58,16 +58,16 @@ export async function closeRevision(session: Session, { lock, ledger, earlier }:
 }
 
 /** Reads the candidates anew and decides on them. Everything else in the inventory counts as declared. */
-export function surveyAgain(
+export function planDeletionsAgain(
   session: Session,
   state: LiveState | undefined,
-  inventory: Map<string, Entry>,
-  candidates: Entry[],
-  options: Pick<Survey, 'isUninstall' | 'takesClaim'>
-): Promise<Removal[]> {
+  inventory: Map<string, InventoryEntry>,
+  candidates: InventoryEntry[],
+  options: Pick<DeletionScope, 'isUninstall' | 'takesPvc'>
+): Promise<Deletion[]> {
   const keys = new Set(candidates.map(keyOf))
   const fresh = new LiveState(session, state?.discovery)
   fresh.expect(candidates)
   const declared = [...inventory.values()].filter((entry) => !keys.has(keyOf(entry)) && entry.declared)
-  return surveyRemovals(candidates, { ...options, session, state: fresh, declared })
+  return planDeletions(candidates, { ...options, session, state: fresh, declared })
 }

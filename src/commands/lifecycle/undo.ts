@@ -3,25 +3,25 @@ import { isKind, isWorkload, Kind } from '../../model/kinds.ts'
 import type { KubeObject } from '../../model/object.ts'
 import { resultOf, type ResourceResult, type Result } from '../../model/run-report.ts'
 import { problemsOf } from '../../model/problem.ts'
-import type { Entry, Revision } from '../../model/revision.ts'
+import type { InventoryEntry, Revision } from '../../model/revision.ts'
 import { count, formatDuration, listSome } from '../../model/wording.ts'
 import { spareContainers } from '../../plan/deletion-rule.ts'
 import { knownInventory, lastGood } from '../../plan/history.ts'
 import { neededBy } from '../../plan/in-use.ts'
-import type { Plan, Removal } from '../../plan/plan.ts'
+import type { Plan, Deletion } from '../../plan/plan.ts'
 import { LiveState } from '../../preflight/live-state.ts'
 import { makePlan } from '../../preflight/make-plan.ts'
 import { warn, withTimeout, type Session } from '../../session/session.ts'
-import { Observer } from '../../execute/watches.ts'
+import { Watches } from '../../execute/watches.ts'
 import { remove } from '../../execute/removal.ts'
-import { restoredTarget } from '../desired/from-history.ts'
+import { desiredFromRevision } from '../desired/from-history.ts'
 import { converge, describeFailure } from './converge.ts'
-import { closeRevision, openRevision, surveyAgain, underLock, type Tenure } from './open-revision.ts'
+import { closeRevision, openRevision, planDeletionsAgain, underLock, type OpenRevision } from './open-revision.ts'
 
 /** What a rollback leaves as it is. */
 export function notUndone(session: Session, { target, inventory }: Plan): string[] {
   const then = new Map(target.restores?.data?.inventory.map((entry) => [keyOf(entry), entry]))
-  const hasChanged = (entry: Entry): boolean => {
+  const hasChanged = (entry: InventoryEntry): boolean => {
     const before = then.get(keyOf(entry))
     return isKind(entry, Kind.job)
       ? entry.job?.uid !== before?.job?.uid
@@ -32,7 +32,8 @@ export function notUndone(session: Session, { target, inventory }: Plan): string
   const changed = [...inventory.values()].filter(
     (entry) => isLeft(keyOf(entry)) && entry.mode !== 'external' && hasChanged(entry)
   )
-  const names = (entries: Entry[]): string => listSome(entries.map((entry) => displayName(entry, session.release)))
+  const names = (entries: InventoryEntry[]): string =>
+    listSome(entries.map((entry) => displayName(entry, session.release)))
   const jobs = changed.filter((entry) => entry.job?.state === 'complete')
   const others = changed.filter((entry) => !isKind(entry, Kind.job))
   return [
@@ -45,11 +46,11 @@ export function notUndone(session: Session, { target, inventory }: Plan): string
   ]
 }
 
-async function spareWhatIsUsed(session: Session, removals: Removal[], others: Entry[]): Promise<Removal[]> {
+async function spareWhatIsUsed(session: Session, removals: Deletion[], others: InventoryEntry[]): Promise<Deletion[]> {
   const state = new LiveState(session)
   const workloads = others.filter((entry) => isWorkload(entry) || entry.apiVersion.includes('.'))
   state.expect(workloads)
-  const read = async (entry: Entry): Promise<KubeObject | undefined> => {
+  const read = async (entry: InventoryEntry): Promise<KubeObject | undefined> => {
     const type = await state.discovery.anyVersion(entry)
     return type && state.get(type, entry)
   }
@@ -59,7 +60,7 @@ async function spareWhatIsUsed(session: Session, removals: Removal[], others: En
     survivors,
     removals.flatMap(({ action, live }) => (action === 'delete' && live ? live : []))
   )
-  const spared = removals.map((removal): Removal => {
+  const spared = removals.map((removal): Deletion => {
     const user = needed.get(keyOf(removal.entry))
     return user ? { ...removal, action: 'protect', reason: `${user.kind}/${user.metadata.name} now uses it` } : removal
   })
@@ -67,27 +68,30 @@ async function spareWhatIsUsed(session: Session, removals: Removal[], others: En
 }
 
 /** Deletes what one revision created, and nothing else. It needs only the record, so the post step can do it too. */
-async function cleanUp(outer: Session, { lock, ledger, earlier }: Tenure): Promise<Result> {
+async function cleanUp(outer: Session, { lock, draft, earlier }: OpenRevision): Promise<Result> {
   const session = underLock(withTimeout({ ...outer, settings: { ...outer.settings, wait: true } }), lock)
   const before = knownInventory(earlier, session.release)
   // A Job that was due to run again, and never did, must keep its earlier result.
-  const neverRan = ({ entry, action }: Removal): boolean =>
+  const neverRan = ({ entry, action }: Deletion): boolean =>
     action === 'forget' && entry.job !== undefined && entry.job.uid === before.get(keyOf(entry))?.job?.uid
-  const { created = [], others = [] } = Object.groupBy(ledger.inventory.values(), ({ createdIn }) =>
+  const { created = [], others = [] } = Object.groupBy(draft.inventory.values(), ({ createdIn }) =>
     createdIn === lock.number ? 'created' : 'others'
   )
   session.tell({ type: 'phase', text: 'Cleaning up' })
   // A claim from an earlier life of the StatefulSet is not this run's.
-  const takesClaim = (claim: KubeObject, set: KubeObject): boolean =>
+  const takesPvc = (claim: KubeObject, set: KubeObject): boolean =>
     (claim.metadata.creationTimestamp ?? '') >= (set.metadata.creationTimestamp ?? '')
-  const surveyed = await surveyAgain(session, undefined, ledger.inventory, created, { isUninstall: false, takesClaim })
+  const surveyed = await planDeletionsAgain(session, undefined, draft.inventory, created, {
+    isUninstall: false,
+    takesPvc
+  })
   const removals = await spareWhatIsUsed(
     session,
     surveyed.filter((removal) => !neverRan(removal)),
     others
   )
-  using observer = new Observer(session)
-  const { resources, leftovers } = await remove(session, observer, removals, ledger.inventory)
+  using watches = new Watches(session)
+  const { resources, leftovers } = await remove(session, watches, removals, draft.inventory)
   for (const { message } of leftovers) warn(session, `${message}.`)
   const deleted = resources.filter(({ state }) => state === 'gone').length
   return resultOf('failed', {
@@ -98,30 +102,35 @@ async function cleanUp(outer: Session, { lock, ledger, earlier }: Tenure): Promi
   })
 }
 
-async function rollBack(outer: Session, failed: Tenure, good: Revision): Promise<Result> {
+async function rollBack(outer: Session, failed: OpenRevision, good: Revision): Promise<Result> {
   const started = performance.now()
   const session = withTimeout({ ...outer, settings: { ...outer.settings, wait: true, prune: true } })
   session.tell({ type: 'phase', text: `Rolling back to revision ${good.number}` })
   // Still pending: the failed revision keeps the lock until the rollback has its own.
-  await failed.lock.save({ ...failed.ledger.revision, status: failed.lock.record.status })
+  await failed.lock.save({ ...failed.draft.revision, status: failed.lock.record.status })
   const history = [...failed.earlier, failed.lock.record]
   const state = new LiveState(session)
-  await state.prefetch([...failed.ledger.inventory.values()])
-  const mayDelete = ({ createdIn = 0 }: Entry): boolean => createdIn > good.number
-  const plan = await makePlan(session, state, await restoredTarget(session, state, history, good, mayDelete), history)
-  const tenure = await openRevision(session, plan, history)
-  if (!tenure) throw new Error('Another run has taken the release.')
+  await state.prefetch([...failed.draft.inventory.values()])
+  const mayDelete = ({ createdIn = 0 }: InventoryEntry): boolean => createdIn > good.number
+  const plan = await makePlan(
+    session,
+    state,
+    await desiredFromRevision(session, state, history, good, mayDelete),
+    history
+  )
+  const open = await openRevision(session, plan, history)
+  if (!open) throw new Error('Another run has taken the release.')
   try {
-    await failed.lock.release(failed.ledger.revision)
-    tenure.earlier = [...failed.earlier, failed.lock.record]
-    const result = await converge(session, plan, state, tenure)
-    if (!result.succeeded) tenure.ledger.fail(describeFailure(result))
+    await failed.lock.release(failed.draft.revision)
+    open.earlier = [...failed.earlier, failed.lock.record]
+    const result = await converge(session, plan, state, open)
+    if (!result.succeeded) open.draft.fail(describeFailure(result))
     const verdict = result.succeeded
       ? `Rolled back to revision ${good.number} in ${formatDuration(performance.now() - started)}.`
       : `The rollback to revision ${good.number} failed too.`
     return { ...result, remarks: [...result.remarks, [verdict, ...notUndone(session, plan)].join(' ')] }
   } finally {
-    await closeRevision(session, tenure)
+    await closeRevision(session, open)
   }
 }
 
@@ -140,10 +149,10 @@ const wantsUndo = ({ settings }: Session): boolean =>
   settings.command === 'deploy' && (settings.cleanupOnFail || settings.rollbackOnFailure)
 
 /** Does what `cleanup-on-fail` or `rollback-on-failure` ask for, and closes the failed revision. */
-export async function undoAndClose(session: Session, tenure: Tenure, failure: Result): Promise<Result> {
-  const good = session.settings.rollbackOnFailure ? lastGood(tenure.earlier) : undefined
-  const isPossible = wantsUndo(session) && !session.cancel.aborted && tenure.lock.isHeld
-  const undoing = !isPossible ? undefined : good ? rollBack(session, tenure, good) : cleanUp(session, tenure)
+export async function undoAndClose(session: Session, open: OpenRevision, failure: Result): Promise<Result> {
+  const good = session.settings.rollbackOnFailure ? lastGood(open.earlier) : undefined
+  const isPossible = wantsUndo(session) && !session.cancel.aborted && open.lock.isHeld
+  const undoing = !isPossible ? undefined : good ? rollBack(session, open, good) : cleanUp(session, open)
   const undone = await undoing?.catch((error: unknown) =>
     resultOf('failed', {
       problems: problemsOf(error).map((problem) => ({
@@ -152,7 +161,7 @@ export async function undoAndClose(session: Session, tenure: Tenure, failure: Re
       }))
     })
   )
-  if (tenure.lock.isHeld) await closeRevision(session, tenure)
+  if (open.lock.isHeld) await closeRevision(session, open)
   if (!undone) return failure
   return {
     ...failure,

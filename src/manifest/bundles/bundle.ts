@@ -1,7 +1,7 @@
 import type { V1EnvVar, V1Volume, V1VolumeMount } from '@kubernetes/client-node'
 import { textAt, valueAt } from '../../model/field-path.ts'
 import { isFields, type KubeObject, type Raw } from '../../model/object.ts'
-import { didYouMean, problemAt, Refusal, refuseIfAny, type Problem } from '../../model/problem.ts'
+import { didYouMean, problemAt, UserError, refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 
 export type Files = Record<string, string>
@@ -69,7 +69,9 @@ const checks: Record<keyof BundleSpec, Check> = {
 export function readBundleSpec({ object, origin }: Manifest): BundleSpec {
   const spec = valueAt(object, 'spec') ?? {}
   if (object.apiVersion !== 'kube-release/v1' || object.kind !== 'ScriptBundle' || !isFields(spec)) {
-    throw new Refusal([problemAt(origin, 'Write apiVersion: kube-release/v1, kind: ScriptBundle and a spec mapping.')])
+    throw new UserError([
+      problemAt(origin, 'Write apiVersion: kube-release/v1, kind: ScriptBundle and a spec mapping.')
+    ])
   }
   const known = Object.keys(checks)
   const problems: Problem[] = []

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net'
 import type { Fields } from '../../model/object.ts'
-import { Refusal } from '../../model/problem.ts'
+import { UserError } from '../../model/problem.ts'
 
 const dns = { ports: ['UDP', 'TCP'].map((protocol) => ({ protocol, port: 53 })) }
 
@@ -16,7 +16,7 @@ function ruleFor(endpoint: string, warn: (message: string) => void): Fields {
   const isAddress = family !== 0 && Number(bits ?? 0) <= width
   const isHostName = family === 0 && /[a-z]/i.test(host) && bits === undefined && port !== undefined
   if ((!isAddress && !isHostName) || Number(port ?? 1) < 1 || Number(port ?? 1) > 65535) {
-    throw new Refusal(
+    throw new UserError(
       `"${endpoint}" is not an endpoint. Write 10.0.0.0/8:5432, 10.1.2.3, [fd00::]/8:443 or example.com:443.`
     )
   }

@@ -1,7 +1,7 @@
 import { hashOf } from '../../model/json.ts'
 import { annotationOf, type KubeObject } from '../../model/object.ts'
 import { podTemplateOf, containersOf } from '../../model/pod-spec.ts'
-import { collect, didYouMean, messageOf, problemAt, Refusal, refuseIfAny, type Problem } from '../../model/problem.ts'
+import { collect, didYouMean, messageOf, problemAt, UserError, refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { Annotation, Label, prefix } from '../../model/ownership.ts'
 import { readDirectives } from '../directives.ts'
@@ -20,8 +20,8 @@ const defaultImages = { alpine: 'alpine:3.22', ubuntu: 'ubuntu:24.04' }
 
 function flatten(name: string, declared: Map<string, Manifest>, expansion: Expansion, trail: string[] = []): Bundle {
   const manifest = declared.get(name)
-  if (!manifest) throw new Refusal(`There is no ScriptBundle ${name}.${didYouMean(name, [...declared.keys()])}`)
-  if (trail.includes(name)) throw new Refusal(`ScriptBundles include each other: ${[...trail, name].join(' → ')}.`)
+  if (!manifest) throw new UserError(`There is no ScriptBundle ${name}.${didYouMean(name, [...declared.keys()])}`)
+  if (trail.includes(name)) throw new UserError(`ScriptBundles include each other: ${[...trail, name].join(' → ')}.`)
   const { include = [], filesFrom, ...own } = readBundleSpec(manifest)
   const parts = include.map((included) => flatten(included, declared, expansion, [...trail, name]))
   const folder = filesFrom === undefined ? {} : { files: expansion.folders.get(filesFrom) }
@@ -33,7 +33,7 @@ function filesOf(bundle: Bundle): Folder {
   for (const group of [bundle.files, bundle.preInstallScripts, bundle.setupScripts, bundle.cleanupScripts]) {
     for (const [name, content] of Object.entries(group ?? {})) {
       if (Object.hasOwn(files, name) && files[name] !== content) {
-        throw new Refusal(`Two different files would be ${mountPath}/${name}. Rename one.`)
+        throw new UserError(`Two different files would be ${mountPath}/${name}. Rename one.`)
       }
       files[name] = content
     }
@@ -75,7 +75,7 @@ function attach(
   const containers = template ? containersOf(template.spec) : []
   const container = containerName ? containers.find((one) => one.name === containerName) : template?.spec.containers[0]
   if (!template || !container) {
-    throw new Refusal(
+    throw new UserError(
       `There is no container ${containerName ?? 'to run'}.${didYouMean(
         containerName ?? '',
         containers.map((one) => one.name)
@@ -83,7 +83,7 @@ function attach(
     )
   }
   if (container.image && !container.command && !container.args) {
-    throw new Refusal(`Give container ${container.name} a command: the bundle replaces its image's entry point.`)
+    throw new UserError(`Give container ${container.name} a command: the bundle replaces its image's entry point.`)
   }
   const namespace = user.object.metadata.namespace || expansion.namespace
   const files = filesOf(bundle)
@@ -154,7 +154,7 @@ export function expandBundles(manifests: Manifest[], expansion: Expansion): Mani
         generated.set(`${object.kind}/${object.metadata.namespace}/${object.metadata.name}`, { object, origin })
       }
       if (annotationOf(user.object, Annotation.hook)?.includes('delete'))
-        throw new Refusal('A delete hook cannot use a bundle.')
+        throw new UserError('A delete hook cannot use a bundle.')
     } catch (error) {
       const path = ['metadata', 'annotations', `${prefix}scripts`]
       problems.push(problemAt(user.origin, `ScriptBundle/${scripts.bundle}: ${messageOf(error)}`, path))
