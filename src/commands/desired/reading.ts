@@ -1,16 +1,15 @@
-import { isBundle, readBundleSpec, type Folder } from '../../manifest/bundles/bundle.ts'
-import { expandBundles } from '../../manifest/bundles/expand.ts'
+import { isBundle } from '../../manifest/bundles/bundle.ts'
 import { checkDocumentCount, isOwnText, readManifests } from '../../manifest/documents.ts'
 import { addPullSecrets, replaceImages } from '../../manifest/images.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
 import { newReading, type Reading } from '../../manifest/yaml.ts'
-import { collect, problemAt, problemsOf, refuseIfAny, type Problem } from '../../model/problem.ts'
+import { collect, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { note, type Session } from '../../session/session.ts'
 import { Budget } from '../../sources/budget.ts'
-import { readWorkspaceFolder } from '../../sources/files.ts'
+import { readAndExpandBundles } from '../../sources/bundle-files.ts'
 import { readSources } from '../../sources/manifest-sources.ts'
 
 /** The `manifests` input, read. It needs no cluster, and is done once however often the plan is made. */
@@ -65,23 +64,6 @@ export async function readManifestsInput(session: Session): Promise<Read> {
   return { manifests, problems, variables, reading, budget }
 }
 
-function readBundleFolders(manifests: Manifest[], budget: Budget): Map<string, Folder> {
-  const problems: Problem[] = []
-  const folders = new Map<string, Folder>()
-  for (const manifest of manifests.filter(({ object }) => isBundle(object))) {
-    const { filesFrom } = collect(problems, () => readBundleSpec(manifest)) ?? {}
-    try {
-      if (filesFrom) folders.set(filesFrom, readWorkspaceFolder(filesFrom, budget))
-    } catch (error) {
-      problems.push(
-        ...problemsOf(error).map(({ message }) => problemAt(manifest.origin, message, ['spec', 'filesFrom']))
-      )
-    }
-  }
-  refuseIfAny(problems)
-  return folders
-}
-
 /** Applies bundles, images and pull secrets to a copy of the manifests. */
 export function finishManifests(
   session: Session,
@@ -95,12 +77,7 @@ export function finishManifests(
   )
   // With objects missing, a bundle or an image that matches nothing would be a false alarm.
   const isWhole = problems.length === 0
-  const expand = (): Manifest[] =>
-    expandBundles(clean, {
-      namespace: release.namespace,
-      folders: readBundleFolders(clean, budget),
-      warnings: reading.warnings
-    })
+  const expand = (): Manifest[] => readAndExpandBundles(clean, release.namespace, budget, reading.warnings)
   const expanded = isWhole ? collect(problems, expand) : undefined
   if (!expanded)
     return clean.filter(({ object }) => !isBundle(object) && !object.metadata.annotations?.['kube-release/scripts'])

@@ -1,0 +1,53 @@
+import { toKubeconfig } from '../../kube/kubeconfig.ts'
+import { formatPath, parsePath, valueAt, type FieldPath } from '../../model/field-path.ts'
+import { isFields } from '../../model/object.ts'
+import type { History } from '../../model/revision.ts'
+import { listSome } from '../../model/wording.ts'
+import { lastGood } from '../../plan/history.ts'
+import type { LiveState } from '../../preflight/live-state.ts'
+import { warn, type Session } from '../../session/session.ts'
+import type { Chart } from '../../sources/chart.ts'
+import type { Read } from './reading.ts'
+
+function leafPaths(value: unknown, path: FieldPath = []): FieldPath[] {
+  return isFields(value) ? Object.entries(value).flatMap(([key, item]) => leafPaths(item, [...path, key])) : [path]
+}
+
+/** Helm's `--reuse-values` habit hides settings that exist nowhere but in its record. */
+function warnOfDroppedValues(session: Session, history: History, { values }: Chart): void {
+  const revision = lastGood(history)
+  const setPaths = values.set.map(({ key }) => formatPath(parsePath(key) ?? []))
+  const isGiven = (path: FieldPath): boolean =>
+    values.files.some((file) => valueAt(file, ...path) !== undefined) ||
+    setPaths.some((set) => `${set}.`.replace('[', '.').startsWith(`${formatPath(path)}.`))
+  const dropped = leafPaths(revision?.data ? {} : (revision?.values ?? {})).filter((path) => !isGiven(path))
+  if (dropped.length === 0) return
+  const { name, namespace } = session.release
+  warn(
+    session,
+    `Helm deployed this release with values that are not given now, and fall back to the chart's defaults: ${listSome(dropped.map(formatPath), 10)}. See them with: helm -n ${namespace} get values ${name}`
+  )
+}
+
+export async function chartOf(
+  session: Session,
+  state: LiveState,
+  history: History,
+  read: Read
+): Promise<Chart | undefined> {
+  const { settings, release, cluster, env } = session
+  if (!settings.chart) return undefined
+  const [{ renderChart }, capabilities] = await Promise.all([
+    import('../../sources/chart.ts'),
+    state.discovery.capabilities()
+  ])
+  const target = {
+    release,
+    isUpgrade: lastGood(history) !== undefined,
+    kubeconfig: toKubeconfig(cluster.connection.access),
+    ...capabilities
+  }
+  const chart = await renderChart(settings.chart, { ...read, settings, target, env, signal: cluster.signal })
+  warnOfDroppedValues(session, history, chart)
+  return chart
+}
