@@ -1,17 +1,17 @@
+import type { Settings } from '../inputs/inputs.ts'
 import { Cluster } from '../kube/cluster.ts'
 import { Connection } from '../kube/connection.ts'
 import { loadAccess, NoCredentials, type KubeconfigChoice } from '../kube/kubeconfig.ts'
 import type { ReleaseId } from '../model/identity.ts'
-import { resultOf, type RunReport, type Result } from '../model/run-report.ts'
 import { problemsOf, UserError, type Problem } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
+import { resultOf, type Result, type RunReport } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
 import { previewEnvironment, previewName } from '../preview/names.ts'
 import { forkHasNoCredentials, type PullRequest } from '../preview/rules.ts'
-import { withTimeout, type Session } from '../session/session.ts'
 import { Redactor } from '../report/redactor.ts'
-import type { Settings } from '../inputs/inputs.ts'
+import { withTimeout, type Session } from '../session/session.ts'
 import { deploy } from './deploy.ts'
 import { deployPreview, type AskState } from './preview.ts'
 import { rollback } from './rollback.ts'
@@ -102,8 +102,9 @@ export async function runCommand(
     tell({ type: 'connected', release, cluster: connection.authority })
     const cluster = new Cluster(connection, { signal: cancel, onObject: (object) => redactor.learn(object) })
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
+    const hideSecret = (value: string): void => redactor.hide(value)
     result = await handler(
-      withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, cancel }),
+      withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, hideSecret, cancel }),
       invocation
     )
   } catch (error) {

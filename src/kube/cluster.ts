@@ -27,7 +27,7 @@ export interface Listing {
 export type JsonPatch = { op: 'test' | 'add' | 'replace' | 'remove'; path: string; value?: unknown }[]
 
 /** How one view of the cluster sends its requests. */
-export interface RequestOptions extends Pick<ApiRequest, 'signal' | 'isUrgent' | 'attempts'> {
+export interface RequestOptions extends Pick<ApiRequest, 'signal' | 'isUrgent' | 'attempts' | 'onNoAnswer'> {
   /** Resolves while writing is allowed. */
   mayWrite?: () => Promise<void>
   /** Sees every object that is read, so that no Secret passes unhidden. */

@@ -31,6 +31,8 @@ export interface ApiRequest {
   isUrgent?: boolean
   /** Its caller repeats it in its own way, or can do without. */
   attempts?: number
+  /** Told of each attempt that the API server may yet receive, although no answer of its own came back. */
+  onNoAnswer?: () => void
 }
 
 const inFlight = 32
@@ -207,6 +209,9 @@ export class Connection {
         maxTimeout: 2000,
         randomize: true,
         signal: request.signal,
+        onFailedAttempt: ({ error }) => {
+          if (!(error instanceof ApiError) || error.status > 500) request.onNoAnswer?.()
+        },
         shouldRetry: async ({ error }) => {
           if (request.signal.aborted || !canHeal(error)) return false
           this.lastFault = error.message || codeOf(error)

@@ -72,7 +72,7 @@ export interface Revision {
   manifest: string
   hooks: StoredHook[]
   chart: { name: string; version: string; appVersion?: string }
-  /** The values that Helm was given, on a revision that Helm wrote. */
+  /** The values that the chart was given. */
   values?: Fields
   /** Absent on a revision that Helm wrote. */
   data?: ReleaseData

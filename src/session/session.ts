@@ -1,10 +1,10 @@
+import type { Settings } from '../inputs/inputs.ts'
 import type { Cluster } from '../kube/cluster.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
 import { formatDuration } from '../model/wording.ts'
-import type { Settings } from '../inputs/inputs.ts'
 import { delayed, Interruption, scopeOf, timeLimited, whenAborted } from '../system/signals.ts'
 
 /** One command's view of one release. */
@@ -18,6 +18,8 @@ export interface Session {
   cluster: Cluster
   env: Environment
   tell: Tell
+  /** Keeps a value out of everything that is shown from now on. */
+  hideSecret: (value: string) => void
   /** Aborted when the run is cancelled. */
   cancel: AbortSignal
 }
