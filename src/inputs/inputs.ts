@@ -1,5 +1,5 @@
-import { parseImageRule } from '../model/image.ts'
 import * as as from './values.ts'
+import { parseImageRule } from '../model/image.ts'
 
 export interface Input<T> {
   description: string
@@ -70,8 +70,35 @@ export const inputs = {
   },
   chartRepo: { description: "The address of the chart's repository.", parse: as.optional(as.text) },
   chartVersion: { description: "The chart's version. By default the latest.", parse: as.optional(as.text) },
-  values: { description: 'A list of values files for the chart.', parse: as.list, cli: 'repeated' },
+  chartUsername: { description: "The user name for the chart's repository or registry.", parse: as.optional(as.text) },
+  chartPassword: {
+    description: 'Its password (on the command line, the name of the environment variable that holds it).',
+    parse: as.optional(as.text)
+  },
+  chartCa: {
+    description: "The certificate authority of the chart's repository or registry: PEM text, or a file's path.",
+    parse: as.optional(as.text)
+  },
+  values: {
+    description: 'A list of values files and URLs for the chart. A path that ends in `?` may be missing.',
+    parse: as.list,
+    cli: 'repeated'
+  },
   set: { description: 'A list of `key=value` for the chart.', parse: as.pairs, cli: 'repeated' },
+  setString: { description: 'Like `set`, but every value is a string.', parse: as.pairs, cli: 'repeated' },
+  crds: {
+    description: "For a chart's `crds/`: `create` the missing ones, `update` the others too, or `skip` them.",
+    parse: as.oneOf('create', 'update', 'skip'),
+    default: 'create'
+  },
+  hooks: toggle(true, 'Run Helm hooks. With `false` none runs, whatever the command.'),
+  test: toggle(false, "Run the chart's test hooks as checks."),
+  patches: {
+    description:
+      "A list of files in kustomize's `patches` forms, applied to objects of any source. One that matches nothing is an error.",
+    parse: as.list,
+    cli: 'repeated'
+  },
   vars: {
     description: 'A list of `NAME=value`, or a bare `NAME` for the value in the environment. Used as `${vars.NAME}`.',
     parse: as.namedValues,
@@ -100,6 +127,21 @@ export const inputs = {
   },
   notes: { description: 'Text to show after success. It may hold references.', parse: as.text },
   description: { description: 'One line to keep in the history.', parse: as.optional(as.text) },
+  commit: {
+    description:
+      "The commit that is deployed. By default the pull request's head or the triggering run's, else the workflow's.",
+    parse: as.optional(as.matching(/^[\da-f]{7,64}$/i, 'Give the hash of a commit, not a branch or a tag.'))
+  },
+  restartOnConfigChange: toggle(
+    true,
+    'Restart a workload when a ConfigMap or Secret that it uses changes. Its own annotation wins.'
+  ),
+  checks: {
+    description:
+      'A list of `Service/name:port/path` and URLs. Once everything is ready, each must answer 2xx, or the deploy fails.',
+    parse: as.list,
+    cli: 'repeated'
+  },
   wait: toggle(
     true,
     'Wait until every object is ready. With `false`, only explicit dependencies are waited for, and pruning is left to the next run that waits.'
