@@ -121,12 +121,13 @@ export class Cluster {
 
   /**
    * Deletes this very object, never a newer one of its name.
-   * Returns it where it lingers. `Foreground` makes it linger until its pods are gone.
+   * Returns it where it lingers. `Foreground` makes it linger until its pods are gone, and `Orphan` until they
+   * are released.
    */
   async delete(
     address: Address,
     uid: string | undefined,
-    propagationPolicy: 'Foreground' | 'Background',
+    propagationPolicy: 'Foreground' | 'Background' | 'Orphan',
     dryRun?: boolean
   ): Promise<KubeObject | undefined> {
     const body = { preconditions: { uid }, propagationPolicy, dryRun: dryRun ? ['All'] : undefined }
