@@ -3,10 +3,10 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Interruption, scopeOf } from './signals.ts'
 
-/** The runner sends SIGINT, SIGTERM 7.5 s later, and kills 2.5 s after that. */
+/** The runner sends SIGINT, SIGTERM 7.5 s later, and kills 2.5 s after that. On Windows, the second is CTRL_BREAK. */
 export function cancelOnSignals(onRepeat?: () => void): AbortSignal {
   const scope = scopeOf()
-  for (const name of ['SIGINT', 'SIGTERM']) {
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGBREAK']) {
     process.on(name, () => {
       if (scope.signal.aborted) onRepeat?.()
       scope.abort(new Interruption('cancel', 'The run was cancelled.'))
