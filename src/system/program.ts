@@ -1,14 +1,18 @@
-import { execFile } from 'node:child_process'
+import type { Readable } from 'node:stream'
+import { spawn } from 'cross-spawn'
 import { limits, MiB } from '../model/limits.ts'
 import { omit } from '../model/object.ts'
 import { UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
+import { codeOf } from './http.ts'
 
 export interface Invocation {
   env: Environment
   signal: AbortSignal
   /** What to say when the program is not installed. */
   whenMissing: string
+  /** Its standard input. Without one, it reads the end of the file at once. */
+  input?: string | Uint8Array
 }
 
 export interface Finished {
@@ -17,22 +21,44 @@ export interface Finished {
   stderr: string
 }
 
-/** Runs a program without a shell, and without the action's inputs, which hold secrets. */
+/** The action's inputs and its saved state hold secrets. Windows ignores the case of a variable's name. */
+const isPrivate = (name: string): boolean => /^(INPUT|STATE)_/i.test(name)
+
+/** Runs a program whose arguments stay text. cross-spawn, because Node alone cannot do that for a Windows .cmd file. */
 export function runProgram(
   command: string,
   args: string[],
-  { env, signal, whenMissing }: Invocation
+  { env, signal, whenMissing, input }: Invocation
 ): Promise<Finished> {
-  const options = { env: omit(env, (name) => name.startsWith('INPUT_')), signal, maxBuffer: limits.bytes }
   return new Promise((resolve, reject) => {
-    const child = execFile(command, args, { ...options, killSignal: 'SIGKILL' }, (error, stdout, stderr) => {
-      if (signal.aborted) reject(signal.reason as Error)
-      else if (error?.code === 'ENOENT') reject(new UserError(whenMissing))
-      else if (error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') {
+    signal.throwIfAborted()
+    const child = spawn(command, args, { env: omit(env, isPrivate), signal, killSignal: 'SIGKILL', windowsHide: true })
+    const gather = (stream: Readable): Buffer[] => {
+      const chunks: Buffer[] = []
+      let bytes = 0
+      stream.on('data', (chunk: Buffer) => {
+        chunks.push(chunk)
+        if ((bytes += chunk.length) <= limits.bytes) return
+        stream.destroy()
+        child.kill('SIGKILL')
         reject(new UserError(`${command} printed more than ${limits.bytes / MiB} MiB. Split the release.`))
-      } else
-        resolve({ succeeded: !error, stdout, stderr: stderr || (typeof error?.code === 'string' ? error.message : '') })
+      })
+      return chunks
+    }
+    const [stdout, stderr] = [gather(child.stdout), gather(child.stderr)]
+    child.on('error', (error) => {
+      if (signal.aborted) reject(signal.reason as Error)
+      else if (codeOf(error) === 'ENOENT') reject(new UserError(whenMissing))
+      else resolve({ succeeded: false, stdout: '', stderr: error.message })
     })
-    child.stdin?.end()
+    child.on('close', (code) =>
+      resolve({
+        succeeded: code === 0,
+        stdout: Buffer.concat(stdout).toString(),
+        stderr: Buffer.concat(stderr).toString()
+      })
+    )
+    // A program may end without reading its input. Its exit code then says why.
+    child.stdin.on('error', () => undefined).end(input)
   })
 }
