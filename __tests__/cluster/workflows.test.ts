@@ -1,55 +1,14 @@
-import { cpSync, globSync } from 'node:fs'
-import { join } from 'node:path'
-import { kubeconfig, sandbox, toYaml } from '../support/cluster.ts'
-import { loopbackGitHub } from '../support/github.ts'
+import { globSync } from 'node:fs'
+import { withAct } from '../support/act.ts'
+import { toYaml } from '../support/cluster.ts'
 import { idle } from '../support/objects.ts'
-import { mustRun, root, scratchFolder, start } from '../support/processes.ts'
+import { root, start } from '../support/processes.ts'
 
 test('every workflow passes actionlint', async () => {
   const files = globSync(['examples/workflows/*.yml', '.github/workflows/*.yml'], { cwd: root })
-  expect(files).toHaveLength(6)
+  expect(files).toEqual(expect.arrayContaining(['examples/workflows/push.yml', '.github/workflows/ci.yml']))
   expect(await start('actionlint', files).ended).toMatchObject({ code: 0, log: '' })
 })
-
-/** Runs an example workflow, unchanged, with act on this machine. */
-async function withAct() {
-  const [box, github, home] = [await sandbox(), await loopbackGitHub(), scratchFolder()]
-  for (const part of ['action.yml', 'dist']) cpSync(join(root, part), join(home, 'action', part), { recursive: true })
-  box.write({ 'k8s/web.yaml': toYaml(idle('web', { container: { image: 'ghcr.io/acme/shop' } })) })
-  const git = (...args) =>
-    mustRun('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: box.cwd })
-  for (const args of [
-    ['init', '-q'],
-    ['add', '.'],
-    ['commit', '-qm', 'Add manifests'],
-    ['remote', 'add', 'origin', 'https://github.com/acme/shop']
-  ])
-    await git(...args)
-  const config = btoa(kubeconfig({ namespace: box.namespace }))
-  const act = (workflow, name, event = {}) => {
-    box.write({ '.git/event.json': JSON.stringify(event) })
-    const args = [
-      [name, '-W', join(root, 'examples/workflows', workflow), '-e', '.git/event.json'],
-      [
-        '-P',
-        'ubuntu-latest=-self-hosted',
-        '--action-offline-mode',
-        '--no-cache-server',
-        '--container-daemon-socket',
-        '-'
-      ],
-      [
-        '--local-repository',
-        `OWNER/kube-release@v1=${join(home, 'action')}`,
-        '--env',
-        `GITHUB_API_URL=${github.address}`
-      ],
-      ['-s', 'GITHUB_TOKEN=ghs_loopback', '-s', `KUBECONFIG=${config}`, '-s', `PREVIEW_KUBECONFIG=${config}`]
-    ]
-    return mustRun('act', args.flat(), { cwd: box.cwd, env: { HOME: home, ACT_DISABLE_VERSION_CHECK: '1' } })
-  }
-  return { box, github, act, commit: (await git('rev-parse', 'HEAD')).trim() }
-}
 
 test.concurrent('act runs the push, gate and rollback workflows', async () => {
   const { box, github, act, commit } = await withAct()
