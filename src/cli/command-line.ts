@@ -1,13 +1,13 @@
 import { runCommand } from '../commands/run-command.ts'
+import type { Settings } from '../inputs/inputs.ts'
+import { readSettings } from '../inputs/read-settings.ts'
 import { toJson } from '../model/json.ts'
-import { refusedReport, type RunReport } from '../model/run-report.ts'
 import { problemsOf, UserError } from '../model/problem.ts'
 import type { Run } from '../model/revision.ts'
+import { refusedReport, type RunReport } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
 import { outputValues } from '../report/outputs.ts'
 import { problemText, reportLines } from '../report/text.ts'
-import type { Settings } from '../inputs/inputs.ts'
-import { readSettings } from '../inputs/read-settings.ts'
 import { cancelOnSignals, saveManifest } from '../system/process.ts'
 import { runProgram } from '../system/program.ts'
 import { readArguments } from './arguments.ts'
@@ -24,7 +24,7 @@ async function localRun(env: Environment, signal: AbortSignal): Promise<Run> {
 }
 
 function toJsonReport(report: RunReport): string {
-  const { problems, failures, warnings, remarks } = report
+  const { problems, failures, warnings, remarks, checks = [] } = report
   const diffs = report.resources.flatMap(({ kind, namespace, name, diff }) =>
     diff ? { kind, namespace, name, diff } : []
   )
@@ -34,6 +34,7 @@ function toJsonReport(report: RunReport): string {
     failures,
     warnings,
     remarks,
+    checks,
     diffs
   })
 }

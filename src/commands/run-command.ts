@@ -118,11 +118,11 @@ export async function runCommand(
   const { command, dryRun } = settings
   const durationMs = performance.now() - started
   return redactor.report({
+    commit: run.commit,
     ...result,
     command,
     dryRun,
     release,
-    commit: run.commit,
     durationMs,
     cancelled: cancel.aborted,
     warnings: [...warnings.values()]

@@ -1,11 +1,11 @@
-import type { RunReport } from '../model/run-report.ts'
+import type { Settings } from '../inputs/inputs.ts'
 import { messageOf } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
+import type { RunReport } from '../model/run-report.ts'
 import { previewEnvironment } from '../preview/names.ts'
 import type { PullRequest, PullRequestState } from '../preview/rules.ts'
 import { reportMarkdown, runningMarkdown } from '../report/markdown.ts'
 import { verdictOf } from '../report/overview.ts'
-import type { Settings } from '../inputs/inputs.ts'
 import { GitHubApi, statusOf } from './api.ts'
 import { Comment, commentLimit, type CommentKey } from './comment.ts'
 import type { RunContext } from './context.ts'
@@ -57,7 +57,8 @@ export class GitHubReporter {
       if (this.#comments) void this.findPullRequest()
     }
     // Only once the lock is held: before that, the comment is still the running deploy's.
-    if (progress.type === 'locked') this.#announcing ??= this.#announce(progress.revision)
+    if (progress.type === 'locked')
+      this.#announcing ??= this.#announce({ commit: this.#context.run.commit, ...progress })
   }
 
   async conclude(report: RunReport): Promise<void> {
@@ -88,15 +89,16 @@ export class GitHubReporter {
     )
   }
 
-  async #announce(revision: number): Promise<void> {
-    const { commit, url } = this.#context.run
+  async #announce({ revision, commit }: { revision: number; commit?: string }): Promise<void> {
+    const { url } = this.#context.run
     const isTeardown = await this.#isTeardown()
     const words = isTeardown ? 'Removing' : this.#settings.command === 'rollback' ? 'Rolling back' : 'Deploying'
     await Promise.all([
       this.#writeComment(runningMarkdown(words, this.#key?.release.name ?? '', revision, commit, url)),
       isTeardown ||
+        !commit ||
         this.#record(async (api, stage) =>
-          setDeploymentStatus(api, stage, await this.#ownDeployment(api, stage), {
+          setDeploymentStatus(api, stage, await this.#ownDeployment(api, stage, commit), {
             state: 'in_progress',
             description: words
           })
@@ -114,11 +116,12 @@ export class GitHubReporter {
   }
 
   async #recordEnd(report: RunReport): Promise<void> {
-    const { status, succeeded, url, revision } = report
+    const { status, succeeded, url, revision, commit } = report
     if (status === 'uninstalled') return this.#record((api, stage) => deactivate(api, stage))
     if (!this.#deployment && (status === 'skipped' || (await this.#isTeardown()))) return
     await this.#record(async (api, stage) => {
-      const id = await this.#ownDeployment(api, stage)
+      const id = this.#deployment ?? (commit && (await this.#ownDeployment(api, stage, commit)))
+      if (!id) return
       const description = verdictOf(report).words + (revision ? `, revision ${revision}` : '')
       await setDeploymentStatus(api, stage, id, { state: succeeded ? 'success' : 'failure', description, url })
       if (succeeded) await deactivate(api, stage, id)
@@ -149,8 +152,8 @@ export class GitHubReporter {
     }
   }
 
-  async #ownDeployment(api: GitHubApi, stage: Stage): Promise<number> {
-    this.#deployment ??= await createDeployment(api, stage, this.#context.run.commit ?? '')
+  async #ownDeployment(api: GitHubApi, stage: Stage, commit: string): Promise<number> {
+    this.#deployment ??= await createDeployment(api, stage, commit)
     remember('deployment', String(this.#deployment))
     return this.#deployment
   }

@@ -1,6 +1,6 @@
 import type { ReleaseId } from './identity.ts'
-import type { Change } from './run-report.ts'
 import type { Problem } from './problem.ts'
+import type { Change } from './run-report.ts'
 
 /** What a command tells while it runs. */
 export type Progress =
@@ -13,6 +13,7 @@ export type Progress =
   | { type: 'waiting'; subject: string; text: string }
   | { type: 'settled'; subject: string; isReady: boolean; text: string }
   | { type: 'log'; subject: string; text: string }
-  | { type: 'locked'; revision: number; holder: string }
+  /** `commit` is the new revision's, as in a Result. */
+  | { type: 'locked'; revision: number; holder: string; commit?: string }
 
 export type Tell = (progress: Progress) => void

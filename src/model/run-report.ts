@@ -1,7 +1,7 @@
 import type { ObjectId, ReleaseId } from './identity.ts'
 import type { Fields } from './object.ts'
-import type { Preview } from './revision.ts'
 import type { Place, Problem } from './problem.ts'
+import type { Preview } from './revision.ts'
 
 export type Command = 'deploy' | 'rollback' | 'uninstall' | 'status' | 'sweep'
 
@@ -18,6 +18,8 @@ export type State =
   | 'gone'
   | 'terminating'
   | 'left'
+  /** The server refused its delete. `details` give the reason, and its `change` counts as `unchanged`. */
+  | 'undeleted'
   | 'recorded'
 
 export interface ResourceResult extends ObjectId {
@@ -63,12 +65,23 @@ export interface HistoryRow {
   commit: string
 }
 
+export interface CheckResult {
+  name: string
+  passed: boolean
+  summary: string
+}
+
 /** What a command found and did. */
 export interface Result {
   /** One of the documented words; for `status`, the revision's own. */
   status: string
   succeeded: boolean
   revision?: number
+  /** Of the revision that was deployed, restored or looked at. Present but undefined means unknown. */
+  commit?: string
+  /** That revision's, each in the form of the `images` input. */
+  images?: string[]
+  checks?: CheckResult[]
   resources: ResourceResult[]
   jobs: Record<string, JobOutput>
   problems: Problem[]
@@ -88,7 +101,6 @@ export interface RunReport extends Result {
   command: Command
   dryRun: boolean
   release: ReleaseId
-  commit?: string
   durationMs: number
   cancelled: boolean
   warnings: Problem[]
@@ -113,6 +125,8 @@ export function refusedReport(problems: Problem[], given: Map<string, string>): 
   }
 }
 
-export function isChange({ change }: ResourceResult): boolean {
-  return change !== 'unchanged' && change !== 'kept'
+export const changeOf = ({ change, state }: ResourceResult): Change => (state === 'undeleted' ? 'unchanged' : change)
+
+export function isChange(resource: ResourceResult): boolean {
+  return !['unchanged', 'kept'].includes(changeOf(resource))
 }

@@ -1,9 +1,9 @@
 import { displayName } from '../model/identity.ts'
-import type { Failure, RunReport } from '../model/run-report.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
+import type { Failure, RunReport } from '../model/run-report.ts'
 import { count, shorten } from '../model/wording.ts'
 import { code, fenced, folded, htmlCode, link, prose, table } from './markdown-text.ts'
-import { changeRows, factsOf, tally, verdictOf, type Effect, type Mood, type Row } from './overview.ts'
+import { changeRows, factsOf, tally, unchangedIn, verdictOf, type Effect, type Mood, type Row } from './overview.ts'
 
 export interface Page {
   /** In bytes. */
@@ -15,6 +15,7 @@ export interface Page {
 const moods: Record<Mood, string> = { good: '✅', bad: '❌', plan: '📋', removed: '🧹', neutral: 'ℹ️' }
 
 const icons: Record<Effect, string> = {
+  undeleted: '❌',
   delete: '🔴',
   replace: '🟠',
   restart: '🔄',
@@ -103,13 +104,23 @@ function historyTable({ history }: RunReport): string[] {
   return [table(['Revision', 'Status', 'Deployed at', 'Commit', 'Description'], rows)]
 }
 
+function checkTable({ checks }: RunReport): string[] {
+  if (!checks?.length) return []
+  const rows = checks
+    .toSorted((a, b) => Number(a.passed) - Number(b.passed))
+    .slice(0, most.problems)
+    .map(({ name, passed, summary }) => [passed ? '✅' : '❌', code(shorten(name, 200)), prose(shorten(summary, 300))])
+  const unlisted = checks.length > rows.length ? [`The run's log lists the other ${checks.length - rows.length}.`] : []
+  return [table(['', 'Check', 'Result'], rows), ...unlisted]
+}
+
 /** In order of importance, which is also the order in which they are kept when space runs out. */
 function blocksOf(report: RunReport, { withLogs }: Page): string[] {
-  const { url, notes, release, resources, command } = report
+  const { url, notes, release, command } = report
   const rows = changeRows(report)
   const totals = command === 'status' ? '' : tally(report)
-  const unchanged = resources
-    .filter(({ change, isHeldBack }) => change === 'unchanged' && !isHeldBack)
+  const unchanged = unchangedIn(report)
+    .filter(({ isHeldBack }) => !isHeldBack)
     .map((one) => displayName(one, release))
   return [
     ...(url && report.succeeded ? [`🔗 ${link(prose(url), url)}`] : []),
@@ -117,6 +128,7 @@ function blocksOf(report: RunReport, { withLogs }: Page): string[] {
     ...report.failures.flatMap((failure) => failureBlocks(failure, withLogs)),
     ...report.remarks.map((remark) => prose(shorten(remark, 1500))),
     ...problemList(report.warnings, '⚠️ '),
+    ...checkTable(report),
     ...historyTable(report),
     ...(rows.length > 0 ? [`**${totals}**`] : []),
     ...changeTable(rows, report),

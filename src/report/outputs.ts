@@ -1,4 +1,4 @@
-import type { RunReport } from '../model/run-report.ts'
+import { changeOf, type RunReport } from '../model/run-report.ts'
 import { hasChanges } from './overview.ts'
 
 export interface Output {
@@ -23,6 +23,15 @@ export const outputs: Record<string, Output> = {
     description: 'The revision that this run wrote, or else the one that it found.',
     value: ({ revision }) => revision
   },
+  commit: {
+    description: 'The commit of the revision that was deployed, restored or looked at. Empty where it is not known.',
+    value: ({ commit }) => commit
+  },
+  images: {
+    description:
+      "That revision's images, one a line as the `images` input takes them, with the digests that its pods run.",
+    value: ({ images }) => images?.join('\n')
+  },
   url: { description: "The release's address.", value: ({ url }) => url },
   notes: { description: 'The notes, with their references filled in.', value: ({ notes }) => notes },
   changed: { description: '`true` or `false`: whether any object changed, or in a dry run would.', value: hasChanges },
@@ -30,14 +39,10 @@ export const outputs: Record<string, Output> = {
     description:
       'A JSON list of `{apiVersion, kind, namespace, name, change, state}`. `change` is `created`, `updated`, `replaced`, `unchanged`, `deleted` or `kept`.',
     value: ({ resources }) =>
-      resources.map(({ apiVersion, kind, namespace, name, change, state }) => ({
-        apiVersion,
-        kind,
-        namespace,
-        name,
-        change,
-        state
-      }))
+      resources.map((resource) => {
+        const { apiVersion, kind, namespace, name, state } = resource
+        return { apiVersion, kind, namespace, name, change: changeOf(resource), state }
+      })
   },
   jobs: {
     description:

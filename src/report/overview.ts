@@ -1,4 +1,4 @@
-import { isChange, type RunReport, type ResourceResult } from '../model/run-report.ts'
+import { isChange, type ResourceResult, type RunReport } from '../model/run-report.ts'
 import { formatDuration } from '../model/wording.ts'
 
 // What the log and the comment have in common.
@@ -31,6 +31,7 @@ export function factsOf({ revision, dryRun, durationMs }: RunReport): string[] {
 
 /** Most dangerous first. */
 const effects = {
+  undeleted: 'not deleted',
   delete: 'deleted',
   replace: 'replaced',
   restart: 'restarted',
@@ -42,7 +43,12 @@ const effects = {
 
 export type Effect = keyof typeof effects
 
-function effectOf({ change, runs, restarts }: ResourceResult): Effect {
+const hasRow = ({ change, state }: ResourceResult): boolean => change !== 'unchanged' || state === 'undeleted'
+
+export const unchangedIn = ({ resources }: RunReport): ResourceResult[] => resources.filter((one) => !hasRow(one))
+
+function effectOf({ change, state, runs, restarts }: ResourceResult): Effect {
+  if (state === 'undeleted') return 'undeleted'
   if (change === 'deleted') return 'delete'
   if (change === 'kept') return 'keep'
   if (runs) return 'run'
@@ -60,7 +66,7 @@ export interface Row {
 export function changeRows({ resources, dryRun }: RunReport): Row[] {
   const order = Object.keys(effects)
   return resources
-    .filter(({ change }) => change !== 'unchanged')
+    .filter(hasRow)
     .map((resource) => ({ resource, effect: effectOf(resource) }))
     .sort((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect))
     .map((row) => ({ ...row, word: dryRun ? row.effect : effects[row.effect] }))
@@ -71,9 +77,8 @@ export function tally(report: RunReport): string {
   const parts = [...Map.groupBy(changeRows(report), ({ word }) => word)].map(
     ([word, rows]) => `${rows.length} ${report.dryRun ? 'to ' : ''}${word}`
   )
-  const { heldBack = [], same = [] } = Object.groupBy(
-    report.resources.filter(({ change }) => change === 'unchanged'),
-    ({ isHeldBack }) => (isHeldBack ? 'heldBack' : 'same')
+  const { heldBack = [], same = [] } = Object.groupBy(unchangedIn(report), ({ isHeldBack }) =>
+    isHeldBack ? 'heldBack' : 'same'
   )
   if (same.length > 0) parts.push(`${same.length} unchanged`)
   if (heldBack.length > 0) parts.push(`${heldBack.length} not touched`)

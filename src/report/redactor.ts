@@ -2,9 +2,9 @@ import { stripVTControlCharacters } from 'node:util'
 import { valueAt } from '../model/field-path.ts'
 import { fromBase64, toBase64 } from '../model/json.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
-import type { RunReport, Result } from '../model/run-report.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
+import type { Result, RunReport } from '../model/run-report.ts'
 import { shorten, splitLines } from '../model/wording.ts'
 
 /** Hiding anything shorter would shred every message and give the value away by where the stars fall. */
@@ -107,6 +107,7 @@ export class Redactor {
       notes: result.notes && text(result.notes),
       url: result.url && text(result.url),
       manifest: result.manifest && text(result.manifest),
+      checks: result.checks?.map((check) => ({ ...check, name: text(check.name), summary: text(check.summary) })),
       remarks: result.remarks.map(text),
       problems: result.problems.map((problem) => this.#problem(problem)),
       history: result.history?.map((row) => ({ ...row, description: text(row.description) })),

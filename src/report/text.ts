@@ -1,7 +1,7 @@
 import { displayName } from '../model/identity.ts'
-import type { Failure, HistoryRow, RunReport } from '../model/run-report.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
+import type { CheckResult, Failure, HistoryRow, RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
 import { changeRows, factsOf, tally, verdictOf, type Mood, type Row } from './overview.ts'
 
@@ -37,6 +37,10 @@ function failureLines({ headline, place, explanations, events, nextCommand }: Fa
   ]
 }
 
+function checkLine({ name, passed, summary }: CheckResult, paint: Paint): string {
+  return `${passed ? paint('green', '✓') : paint('red', '✗')} Check ${splitLines(`${name}: ${summary}`).join(' ')}`
+}
+
 function historyLines(history: HistoryRow[]): string[] {
   const rows = [
     ['REVISION', 'STATUS', 'DEPLOYED AT', 'COMMIT', 'DESCRIPTION'],
@@ -58,7 +62,7 @@ function historyLines(history: HistoryRow[]): string[] {
 }
 
 function rowLines({ word, effect, resource }: Row, report: RunReport, paint: Paint): string[] {
-  const colour = effect === 'delete' || effect === 'replace' ? 'red' : effect === 'create' ? 'green' : 'yellow'
+  const colour = ['undeleted', 'delete', 'replace'].includes(effect) ? 'red' : effect === 'create' ? 'green' : 'yellow'
   const details = resource.details.length > 0 ? ` (${resource.details.join('; ')})` : ''
   const diff = report.dryRun && resource.diff ? splitLines(resource.diff) : []
   return [
@@ -76,9 +80,10 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
   const totals = command === 'status' ? '' : tally(report)
   return [
     ...changeRows(report)
-      .filter(({ effect }) => dryRun || effect === 'keep')
+      .filter(({ effect }) => dryRun || effect === 'keep' || effect === 'undeleted')
       .flatMap((row) => rowLines(row, report, paint)),
     ...(history?.length ? historyLines(history) : []),
+    ...(report.checks ?? []).map((check) => checkLine(check, paint)),
     ...report.problems.flatMap((problem) =>
       splitLines(problemText(problem)).map((line, index) =>
         index === 0 ? `${paint('red', '✗')} ${line}` : `  ${line}`
