@@ -3,6 +3,7 @@ import https, { type RequestOptions } from 'node:https'
 import { pipeline, type Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
 import { createGunzip } from 'node:zlib'
+import { isFields } from '../model/object.ts'
 
 export interface Exchange extends RequestOptions {
   body?: string
@@ -60,7 +61,7 @@ export function readText({ body }: Answer): Promise<string> {
 }
 
 export function codeOf(error: unknown): string {
-  return error instanceof Error && 'code' in error ? String(error.code) : ''
+  return isFields(error) && typeof error.code === 'string' ? error.code : ''
 }
 
 export function isCertificateError(error: unknown): boolean {
