@@ -1,8 +1,11 @@
+import { textAt } from '../model/field-path.ts'
 import type { ApiType } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
 import type { Fields, KubeObject, Metadata } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
 import { hasStatus, ignoring } from './api-error.ts'
 import type { ApiRequest, Connection } from './connection.ts'
+import type { OnWarning } from './warnings.ts'
 
 /** All objects of a type in a namespace; with an empty namespace, in the whole cluster. */
 export interface Collection {
@@ -32,6 +35,8 @@ export interface RequestOptions extends Pick<ApiRequest, 'signal' | 'isUrgent' |
   mayWrite?: () => Promise<void>
   /** Sees every object that is read, so that no Secret passes unhidden. */
   onObject: (object: KubeObject) => void
+  /** Gets the API server's warnings about writes and dry runs, once each. `subject` is `Kind/name`. */
+  onWarning?: OnWarning
 }
 
 export const versionPath = (apiVersion: string): string => `/${apiVersion.includes('/') ? 'apis' : 'api'}/${apiVersion}`
@@ -43,6 +48,12 @@ export function pathOf({ type, namespace, name }: Collection & { name?: string }
 
 const metadataOnly = (kind: 'PartialObjectMetadata' | 'PartialObjectMetadataList'): string =>
   `application/json;as=${kind};g=meta.k8s.io;v=v1,application/json`
+
+/** What a write's warnings are about. Nothing for a Secret that may be a release record: users cannot change those. */
+function subjectOf({ type, name }: Address, body?: KubeObject): string | undefined {
+  const isOwn = isKind(type, Kind.secret) && (!body || /^(helm\.sh|kube-release)\//.test(textAt(body, 'type') ?? ''))
+  return isOwn ? undefined : `${type.kind}/${name}`
+}
 
 /** The API's verbs, on raw JSON: typed clients silently drop the fields that they do not know. */
 export class Cluster {
@@ -96,6 +107,7 @@ export class Cluster {
       fieldValidation: 'Strict'
     }
     return this.#write(
+      subjectOf(address, body),
       {
         method: 'PATCH',
         path: pathOf(address),
@@ -110,13 +122,24 @@ export class Cluster {
 
   create(collection: Collection, body: KubeObject, dryRun?: boolean): Promise<KubeObject> {
     const path = pathOf({ type: collection.type, namespace: collection.namespace })
-    return this.#write({ method: 'POST', path, body, query: { fieldManager, fieldValidation: 'Strict' } }, dryRun)
+    const subject = subjectOf({ ...collection, name: body.metadata.generateName ?? body.metadata.name }, body)
+    return this.#write(
+      subject,
+      { method: 'POST', path, body, query: { fieldManager, fieldValidation: 'Strict' } },
+      dryRun
+    )
   }
 
   /** A JSON patch where `body` is a list, else a merge patch. */
   patch(address: Address, body: JsonPatch | Fields, manager = 'kube-release'): Promise<KubeObject> {
     const contentType = `application/${Array.isArray(body) ? 'json' : 'merge'}-patch+json`
-    return this.#write({ method: 'PATCH', path: pathOf(address), contentType, body, query: { fieldManager: manager } })
+    return this.#write(subjectOf(address), {
+      method: 'PATCH',
+      path: pathOf(address),
+      contentType,
+      body,
+      query: { fieldManager: manager }
+    })
   }
 
   /**
@@ -131,9 +154,11 @@ export class Cluster {
     dryRun?: boolean
   ): Promise<KubeObject | undefined> {
     const body = { preconditions: { uid }, propagationPolicy, dryRun: dryRun ? ['All'] : undefined }
-    const answer = await this.#write({ method: 'DELETE', path: pathOf(address), body }, dryRun).catch(
-      ignoring(404, 409)
-    )
+    const answer = await this.#write(
+      subjectOf(address),
+      { method: 'DELETE', path: pathOf(address), body },
+      dryRun
+    ).catch(ignoring(404, 409))
     return answer?.metadata.deletionTimestamp ? answer : undefined
   }
 
@@ -154,10 +179,24 @@ export class Cluster {
     return { items, resourceVersion: page.metadata.resourceVersion }
   }
 
-  async #write(request: Omit<ApiRequest, 'signal'>, dryRun?: boolean): Promise<KubeObject> {
+  async #write(
+    subject: string | undefined,
+    request: Omit<ApiRequest, 'signal'>,
+    dryRun?: boolean
+  ): Promise<KubeObject> {
     const query = { ...request.query, dryRun: dryRun ? 'All' : undefined }
     const beforeAttempt = dryRun ? undefined : this.requestOptions.mayWrite
-    return this.#seen(await this.connection.send({ ...this.requestOptions, ...request, query, beforeAttempt }))
+    const warnings: string[] = []
+    const onWarnings = (texts: string[]): void => void warnings.push(...texts)
+    try {
+      return this.#seen(
+        await this.connection.send({ ...this.requestOptions, ...request, query, beforeAttempt, onWarnings })
+      )
+    } finally {
+      // Only once the answer has been seen, because a warning may quote a Secret's value.
+      const { onWarning } = this.requestOptions
+      if (subject && onWarning) for (const text of warnings) this.connection.warnings.pass(text, subject, onWarning)
+    }
   }
 
   #seen(answer: unknown): KubeObject {

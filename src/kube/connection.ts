@@ -16,6 +16,7 @@ import { ApiError, hasStatus, isBadBody, isWebhookDown } from './api-error.ts'
 import { Credentials, type HideSecret } from './credentials.ts'
 import type { Credential } from './exec-plugin.ts'
 import { pemOf, type Access } from './kubeconfig.ts'
+import { parseWarnings, WarningFilter } from './warnings.ts'
 
 export interface ApiRequest {
   method: 'GET' | 'POST' | 'PATCH' | 'DELETE'
@@ -33,6 +34,8 @@ export interface ApiRequest {
   attempts?: number
   /** Told of each attempt that the API server may yet receive, although no answer of its own came back. */
   onNoAnswer?: () => void
+  /** Gets the Warning headers of each answer, a refusal's too. */
+  onWarnings?: (texts: string[]) => void
 }
 
 const inFlight = 32
@@ -62,6 +65,7 @@ function parseOrText(text: string): unknown {
 /** Authenticated requests to one API server: kept alive, many at once, and repeated where that can help. */
 export class Connection {
   readonly access: Access
+  readonly warnings = new WarningFilter()
   readonly #server: URL
   readonly #credentials: Credentials
   readonly #tls: ConnectionOptions
@@ -171,6 +175,7 @@ export class Connection {
       silenceMs
     })
     this.#readClock(answer)
+    request.onWarnings?.(parseWarnings(answer.headers.warning))
     if (answer.status >= 200 && answer.status < 300) {
       this.#isAuthenticated = true
       this.lastFault = undefined
