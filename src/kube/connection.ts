@@ -1,5 +1,6 @@
 import http from 'node:http'
 import https from 'node:https'
+import { isIP } from 'node:net'
 import { stringify } from 'node:querystring'
 import { createSecureContext, type ConnectionOptions, type SecureContext } from 'node:tls'
 import pLimit from 'p-limit'
@@ -25,6 +26,8 @@ export interface ApiRequest {
   body?: unknown
   contentType?: string
   accept?: string
+  /** For a request that the API server passes on to a pod: these headers go along, and any status is an answer. */
+  forwarded?: Record<string, string>
   signal: AbortSignal
   /** Awaited before every attempt, so that a retry cannot outlive the lock. */
   beforeAttempt?: () => Promise<void>
@@ -152,6 +155,7 @@ export class Connection {
       accept: request.accept ?? 'application/json',
       'accept-encoding': request.query?.watch ? 'identity' : 'gzip',
       'user-agent': 'kube-release',
+      ...request.forwarded,
       ...(body && {
         'content-type': request.contentType ?? 'application/json',
         'content-length': Buffer.byteLength(body)
@@ -163,6 +167,8 @@ export class Connection {
     // Else Node would parse the certificates again for every connection.
     const secureContext = remembered(this.#contexts, cert, () => createSecureContext({ ca: this.#tls.ca, cert, key }))
     const answer = await exchange(url, {
+      // Else Node would expect the certificate of a forwarded Host header.
+      ...(request.forwarded?.host && { servername: isIP(url.hostname.replace(/^\[|\]$/g, '')) ? '' : url.hostname }),
       ...this.#tls,
       secureContext,
       // The agent tells connections apart by this, so that a renewed certificate gets new ones.
@@ -174,6 +180,8 @@ export class Connection {
       signal,
       silenceMs
     })
+    // A pod's Date header and its 401 say nothing about the API server.
+    if (request.forwarded) return answer
     this.#readClock(answer)
     request.onWarnings?.(parseWarnings(answer.headers.warning))
     if (answer.status >= 200 && answer.status < 300) {

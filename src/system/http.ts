@@ -46,6 +46,11 @@ export function exchange(url: URL, { body, silenceMs, signal, ...options }: Exch
       const stream = isZipped ? pipeline(response, createGunzip(), () => undefined) : response
       resolve({ status: response.statusCode ?? 0, headers: response.headers, body: stream })
     })
+    request.on('upgrade', (response, socket, head) => {
+      clearTimeout(timer)
+      socket.unshift(head)
+      resolve({ status: 101, headers: response.headers, body: socket })
+    })
     request.end(body)
   })
 }
