@@ -1,10 +1,11 @@
+import { isCheck } from '../model/check.ts'
 import { valueAt, type FieldPath } from '../model/field-path.ts'
 import { fromBase64 } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, isFields, type KubeObject } from '../model/object.ts'
+import { prefix } from '../model/ownership.ts'
 import { problemAt, refuseIfAny } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
-import { prefix } from '../model/ownership.ts'
 import {
   hasReference,
   randomOnlyOnce,
@@ -14,7 +15,20 @@ import {
   type Variables
 } from './references.ts'
 
+const mustBeKnown = 'This field must be known before the deploy starts. Use a variable.'
+
+const placementInCheck: Placement = {
+  secret: (path) =>
+    path[0] === 'spec' && path[2] === 'headers' ? undefined : "In a Check, a secret's value may only go into headers.",
+  random: () => randomOnlyOnce,
+  ref: (path) =>
+    path[0] === 'spec' && ['url', 'port', 'path', 'headers', 'contains', 'query'].some((field) => field === path[2])
+      ? undefined
+      : mustBeKnown
+}
+
 function placementIn(object: KubeObject): Placement {
+  if (isCheck(object)) return placementInCheck
   const isSecret = isKind(object, Kind.secret)
   const isUnder = (path: FieldPath, section: string): boolean => isSecret && path[0] === section
   const isCreateOnly = annotationOf(object, `${prefix}mode`) === 'create-only'
@@ -26,7 +40,7 @@ function placementIn(object: KubeObject): Placement {
       const isIdentity = /^(apiVersion|kind|metadata,(name|generateName|namespace|annotations,kube-release\/.*))$/.test(
         path.filter((step) => typeof step === 'string').join()
       )
-      return isIdentity ? 'This field must be known before the deploy starts. Use a variable.' : undefined
+      return isIdentity ? mustBeKnown : undefined
     }
   }
 }

@@ -1,0 +1,65 @@
+import type { Place } from './problem.ts'
+import type { Failure } from './run-report.ts'
+
+/** One port of a Service, by its number or its name. */
+export interface ServicePort {
+  namespace: string
+  name: string
+  /** May be left out where the Service has only one. */
+  port?: number | string
+  scheme?: 'http' | 'https'
+}
+
+export type CheckRequest = ({ url: string } | { service: ServicePort; path: string }) & {
+  /** The names are in lower case. */
+  headers: Record<string, string>
+}
+
+export interface HttpTest {
+  type: 'http'
+  /** Any 2xx where it is left out. */
+  status?: number
+  contains?: string
+}
+
+export interface PrometheusTest {
+  type: 'prometheus'
+  query: string
+  min?: number
+  max?: number
+}
+
+/** Plain JSON, because it is stored with the revision. Its strings may hold deferred references. */
+export interface Check {
+  name: string
+  place?: Place
+  request: CheckRequest
+  test: HttpTest | PrometheusTest
+  /** How long it must hold after its first pass. */
+  forMs: number
+  intervalMs: number
+  /** How many failures in a row fail it. */
+  failures: number
+  /** For one answer. The default depends on whether users are exposed meanwhile. */
+  timeoutMs?: number
+}
+
+export interface CheckResult {
+  name: string
+  passed: boolean
+  /** Never quotes an answer. */
+  summary: string
+  failure?: Failure
+}
+
+/** Stands in a query for a regular expression of the new pods' names. */
+export const podsPlaceholder = '${check.pods}'
+
+export const isCheck = ({ apiVersion, kind }: { apiVersion: string; kind: string }): boolean =>
+  apiVersion === 'kube-release/v1' && kind === 'Check'
+
+/** A URL without its login and its query, which may be secret. */
+export function shownUrl(address: string): string {
+  const url = URL.parse(address)
+  return url ? url.origin + url.pathname : 'its URL'
+}
