@@ -1,0 +1,143 @@
+import { asHeader, asPath, asUrl } from '../manifest/check-values.ts'
+import { podsPlaceholder, shownUrl, type Check } from '../model/check.ts'
+import { messageOf, UserError } from '../model/problem.ts'
+import { asSentence, count, formatDuration } from '../model/wording.ts'
+import type { Session } from '../session/session.ts'
+import { codeOf } from '../system/http.ts'
+import { scopeOf, timeLimited } from '../system/signals.ts'
+import { judgeHttp, judgePrometheus } from './answers.ts'
+import { Endpoints, type CheckTargets, type Endpoint } from './endpoints.ts'
+import { CheckFault } from './fault.ts'
+import { isServing, PodFinder } from './new-pods.ts'
+import { Requests, type Reply } from './requests.ts'
+
+const mostPods = 50
+
+/** One attempt at a check. It passed if it has no faults. */
+export interface Attempt {
+  faults: CheckFault[]
+  summary: string
+}
+
+/** One request, as messages name it and as it is sent. */
+interface Question {
+  subject: string
+  nextCommand: string
+  send: (signal: AbortSignal) => Promise<Reply>
+}
+
+function toFault(error: unknown): CheckFault {
+  if (error instanceof CheckFault) return error
+  return new CheckFault(asSentence(messageOf(error)), { isFinal: error instanceof UserError })
+}
+
+function withQuery(address: URL, query: string | undefined): URL {
+  if (query === undefined) return address
+  const url = new URL(address)
+  url.pathname = url.pathname.replace(/(\/api\/v1\/query)?\/?$/, '/api/v1/query')
+  url.searchParams.set('query', query)
+  return url
+}
+
+/** Makes the attempts at one check. */
+export class Attempts {
+  readonly #session: Session
+  readonly #check: Check
+  readonly #targets: () => CheckTargets
+  readonly #timeoutMs: number
+  readonly #requests: Requests
+  #endpoints?: Endpoints
+
+  constructor(session: Session, check: Check, targets: () => CheckTargets, timeoutMs: number) {
+    this.#session = session
+    this.#check = check
+    this.#targets = targets
+    this.#timeoutMs = timeoutMs
+    this.#requests = new Requests(session, check.request.headers)
+  }
+
+  /** Never rejects: whatever goes wrong is a fault. */
+  async make(signal: AbortSignal): Promise<Attempt> {
+    try {
+      return await this.#attempt(signal)
+    } catch (error) {
+      return { faults: [toFault(error)], summary: '' }
+    }
+  }
+
+  async #attempt(signal: AbortSignal): Promise<Attempt> {
+    const { request, test } = this.#check
+    const targets = this.#targets()
+    const cluster = this.#session.cluster.with({ signal })
+    // References have been resolved since the check was read, so its text is tested again.
+    for (const [name, value] of Object.entries(request.headers)) if (value) asHeader(name, value)
+    const query =
+      test.type === 'prometheus' ? await this.#query(test.query, new PodFinder(cluster), targets) : undefined
+    const asked = query === undefined ? 'GET' : `The query ${query} at`
+    if ('url' in request) {
+      const url = withQuery(new URL(asUrl(request.url)), query)
+      const shown = shownUrl(request.url)
+      const send = (limit: AbortSignal): Promise<Reply> => this.#requests.toUrl(url, limit)
+      return this.#ask({ subject: `${asked} ${shown}`, nextCommand: `curl -i ${shown}`, send }, signal)
+    }
+
+    const { pathname, search } = withQuery(new URL(`http://localhost${asPath(request.path)}`), query)
+    const { name, port } = request.service
+    const subject = `${asked} Service/${name}${port ? `:${port}` : ''}${query === undefined ? pathname : ''}`
+    const askAt = (endpoint: Endpoint): Promise<Attempt> => {
+      const isPod = endpoint.resource === 'pods'
+      const question: Question = {
+        subject: isPod && query === undefined ? `${subject} at pod ${endpoint.name}` : subject,
+        nextCommand: `kubectl -n ${endpoint.namespace} ${isPod ? 'logs' : 'describe service'} ${endpoint.name}`,
+        send: (limit) => this.#requests.toEndpoint(endpoint, pathname + search, limit)
+      }
+      return this.#ask(question, signal)
+    }
+    const endpoints = (this.#endpoints ??= new Endpoints(request.service))
+    try {
+      const all = await endpoints.find(cluster, targets)
+      const some = all.slice(0, query === undefined ? mostPods : 1)
+      const attempts = await Promise.all(some.map(askAt))
+      const pods = `${some.length < all.length ? `${some.length} of ` : ''}${count(all.length, 'pod')} `
+      const who = query === undefined && all[0]?.resource === 'pods' ? pods : ''
+      return { faults: attempts.flatMap(({ faults }) => faults), summary: who + attempts[0]?.summary }
+    } catch (error) {
+      const service = endpoints.insteadOfPods(error, targets, query !== undefined)
+      const attempt = service && (await askAt(service).catch(() => undefined))
+      if (!attempt) throw error
+      return attempt
+    }
+  }
+
+  async #query(query: string, finder: PodFinder, { workloads }: CheckTargets): Promise<string> {
+    if (!query.includes(podsPlaceholder)) return query
+    const pods = (await Promise.all(workloads.map((workload) => finder.newOf(workload)))).flat().filter(isServing)
+    if (pods.length === 0) throw new CheckFault(`The release has no ready new pod for ${podsPlaceholder} to name.`)
+    // A backslash would need escaping again in some of PromQL's strings.
+    const names = pods.map(({ metadata }) => metadata.name.replaceAll('.', '[.]'))
+    return query.replaceAll(podsPlaceholder, `(${names.sort().join('|')})`)
+  }
+
+  /** Rejects only where the request cannot be made at all. */
+  async #ask({ subject, nextCommand, send }: Question, signal: AbortSignal): Promise<Attempt> {
+    const { test } = this.#check
+    const scope = scopeOf(signal)
+    const limit = timeLimited(this.#timeoutMs, 'The answer took too long.', scope.signal)
+    try {
+      const reply = await send(limit)
+      const { passed, text, ...details } = test.type === 'http' ? judgeHttp(test, reply) : judgePrometheus(test, reply)
+      return {
+        faults: passed ? [] : [new CheckFault(`${subject} ${text}.`, { ...details, nextCommand })],
+        summary: text
+      }
+    } catch (error) {
+      if (error instanceof CheckFault) throw error
+      const why = limit.aborted
+        ? `got no whole answer within ${formatDuration(this.#timeoutMs)}, which is the check's timeout`
+        : `got no answer: ${messageOf(error) || codeOf(error)}`
+      return { faults: [new CheckFault(asSentence(`${subject} ${why}`), { nextCommand })], summary: '' }
+    } finally {
+      scope.abort()
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import type { V1Service, V1ServicePort } from '@kubernetes/client-node'
+import { isLeaving } from '../health/pods.ts'
+import type { Pod } from '../health/verdict.ts'
+import type { Cluster } from '../kube/cluster.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import type { ServicePort } from '../model/check.ts'
+import type { KubeObject, Raw, Typed } from '../model/object.ts'
+import { containersOf, podTemplateOf } from '../model/pod-spec.ts'
+import { listSome } from '../model/wording.ts'
+import { CheckFault, MissingPermission, needing } from './fault.ts'
+import { isServing, PodFinder, type Labels } from './new-pods.ts'
+
+export interface CheckTargets {
+  /** The release's live workloads as this run left them. During a canary, the canaries stand for the stable ones. */
+  workloads: KubeObject[]
+  /** From `namespace/name` of a Service to the name of the one that selects the canary's pods. */
+  serviceAliases?: Map<string, string>
+}
+
+/** What the API server is asked to pass a request on to. */
+export interface Endpoint {
+  resource: 'pods' | 'services'
+  namespace: string
+  name: string
+  port: number | string
+  scheme: 'http' | 'https'
+}
+
+type Service = Typed<V1Service>
+
+type Port = Raw<V1ServicePort>
+
+function portOf(service: Service, { name, port }: ServicePort): Port {
+  const ports = (service.spec?.ports ?? []).filter(({ protocol = 'TCP' }) => protocol === 'TCP')
+  if (port === undefined && ports.length === 1) return ports[0] as Port
+  const found = ports.find((one) => port !== undefined && (one.port === Number(port) || one.name === port))
+  if (found) return found
+  // A headless Service need not list its pods' ports.
+  if (ports.length === 0 && Number(port) > 0) return { port: Number(port) }
+  const known = listSome(ports.map((one) => (one.name ? `${one.port} (${one.name})` : String(one.port)))) || 'none'
+  const problem =
+    port === undefined ? `The check must name a port of Service/${name}` : `Service/${name} has no port ${port}`
+  throw new CheckFault(`${problem}. Its TCP ports: ${known}.`)
+}
+
+function schemeOf(wanted: ServicePort, { port, name, appProtocol }: Partial<Port>): Endpoint['scheme'] {
+  const protocol = [appProtocol, name].find((word) => word === 'http' || word === 'https')
+  return wanted.scheme ?? protocol ?? (port === 443 ? 'https' : 'http')
+}
+
+function targetPortOf(pod: Pod, { port, targetPort = port }: Port): number | undefined {
+  if (typeof targetPort === 'number') return targetPort
+  const ports = containersOf(pod.spec ?? { containers: [] }).flatMap((container) => container.ports ?? [])
+  return ports.find(({ name }) => name === targetPort)?.containerPort
+}
+
+function mayOwn(workload: KubeObject, selector: Labels, pods: Pod[]): boolean {
+  const labels = podTemplateOf(workload)?.metadata?.labels ?? {}
+  const { uid, name } = workload.metadata
+  // A selector may also name labels that pods get only when they run.
+  const isOwner = (pod: Pod): boolean =>
+    (pod.metadata.ownerReferences ?? []).some(
+      (owner) => owner.uid === uid || owner.name === `${name}-${pod.metadata.labels?.['pod-template-hash']}`
+    )
+  return Object.entries(selector).every(([key, value]) => labels[key] === value) || pods.some(isOwner)
+}
+
+/** Finds the pods that answer for one Service, anew for each attempt. */
+export class Endpoints {
+  readonly #wanted: ServicePort
+  readonly #asked = new Set<string | undefined>()
+
+  constructor(wanted: ServicePort) {
+    this.#wanted = wanted
+  }
+
+  async find(cluster: Cluster, targets: CheckTargets): Promise<Endpoint[]> {
+    const { namespace, name } = this.#wanted
+    const alias = targets.serviceAliases?.get(`${namespace}/${name}`)
+    const service = (await cluster
+      .get({ type: knownTypes.service, namespace, name: alias ?? name })
+      .catch(needing('get', 'services', namespace))) as Service | undefined
+    if (!service) throw new CheckFault(`There is no Service/${alias ?? name} in the namespace ${namespace}.`)
+    if (service.spec?.type === 'ExternalName')
+      throw new CheckFault(`Service/${name} is an ExternalName and has no pods. Check a url.`, { isFinal: true })
+    const port = portOf(service, this.#wanted)
+    const scheme = schemeOf(this.#wanted, port)
+    const selector = service.spec?.selector ?? {}
+    if (Object.keys(selector).length === 0) return [{ resource: 'services', namespace, name, port: port.port, scheme }]
+
+    const workloads = targets.workloads.filter(({ metadata }) => metadata.namespace === namespace)
+    const pods = await this.#pods(new PodFinder(cluster), selector, workloads, alias !== undefined)
+    const endpoints = pods.flatMap((pod): Endpoint[] => {
+      const number = targetPortOf(pod, port)
+      return number ? [{ resource: 'pods', namespace, name: pod.metadata.name, port: number, scheme }] : []
+    })
+    if (endpoints.length > 0) return endpoints
+    throw new CheckFault(`No pod of Service/${name} has a port named ${port.targetPort}, which is its targetPort.`)
+  }
+
+  /** The Service itself, for an account that may not reach its pods. Any pod may answer, so never for the release's own. */
+  insteadOfPods(error: unknown, targets: CheckTargets, isAnyPodEnough: boolean): Endpoint | undefined {
+    const { namespace, name, port } = this.#wanted
+    const mayBeOwn = targets.workloads.some(({ metadata }) => metadata.namespace === namespace)
+    if (!(error instanceof MissingPermission) || port === undefined || (mayBeOwn && !isAnyPodEnough)) return undefined
+    const scheme = schemeOf(this.#wanted, typeof port === 'number' ? { port } : { name: port })
+    return { resource: 'services', namespace, name, port, scheme }
+  }
+
+  async #pods(finder: PodFinder, selector: Labels, workloads: KubeObject[], isCanary: boolean): Promise<Pod[]> {
+    const { namespace, name } = this.#wanted
+    const selected = await finder.matching(namespace, selector)
+    const own = workloads.filter((workload) => mayOwn(workload, selector, selected))
+    const isOurs = isCanary || own.length > 0
+    const current = isOurs ? (await Promise.all(own.map((one) => finder.newAmong(selected, one)))).flat() : selected
+    // A new pod that hangs soon stops being ready, which must not take it out of the check.
+    const pods = current.filter(
+      (pod) => isServing(pod) || (isOurs && this.#asked.has(pod.metadata.uid) && !isLeaving(pod))
+    )
+    for (const { metadata } of pods) this.#asked.add(metadata.uid)
+    if (pods.length > 0) return pods.sort((a, b) => a.metadata.name.localeCompare(b.metadata.name))
+    throw new CheckFault(`Service/${name} has no ready pod${isOurs ? ' of the new version' : ''} to ask.`)
+  }
+}

@@ -1,0 +1,43 @@
+import { isDenied } from '../kube/api-error.ts'
+import type { Explanation } from '../model/run-report.ts'
+
+/** Why one attempt at a check did not pass. */
+export class CheckFault extends Error {
+  /** Users' text, which may hold secrets and is therefore never cut here. */
+  readonly answer?: string
+  readonly nextCommand?: string
+  /** Trying again cannot help. */
+  readonly isFinal: boolean
+
+  constructor(message: string, details: { answer?: string; nextCommand?: string; isFinal?: boolean } = {}) {
+    super(message)
+    this.answer = details.answer
+    this.nextCommand = details.nextCommand
+    this.isFinal = details.isFinal ?? false
+  }
+
+  get explanation(): Explanation {
+    if (this.answer === undefined) return { text: this.message }
+    if (this.answer.trim() === '') return { text: `${this.message} The answer is empty.` }
+    const explanation = { text: `${this.message} The answer starts with:`, answer: this.answer }
+    return explanation
+  }
+}
+
+export class MissingPermission extends CheckFault {
+  constructor(verbs: string[], resource: string, namespace: string) {
+    const [type, subresource] = resource.split('/')
+    const wanted = verbs.map((verb) => `"${verb}"`).join(' and ')
+    super(`The check needs ${wanted} on ${resource} in the namespace ${namespace}. Add that to the deployer's Role.`, {
+      isFinal: true,
+      nextCommand: `kubectl -n ${namespace} auth can-i ${verbs[0]} ${type}${subresource ? ` --subresource=${subresource}` : ''}`
+    })
+  }
+}
+
+/** For `.catch`: a denied request names the permission that it needs. */
+export function needing(verb: string, resource: string, namespace: string): (error: unknown) => never {
+  return (error) => {
+    throw isDenied(error) ? new MissingPermission([verb], resource, namespace) : error
+  }
+}

@@ -1,0 +1,97 @@
+import { isLeaving, isPodReady } from '../health/pods.ts'
+import { isObserved, type Pod } from '../health/verdict.ts'
+import type { Cluster } from '../kube/cluster.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import { textAt, valueAt } from '../model/field-path.ts'
+import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
+import { annotationOf, type KubeObject } from '../model/object.ts'
+import { Annotation } from '../model/ownership.ts'
+import { remembered } from '../model/remembered.ts'
+import { needing } from './fault.ts'
+
+export type Labels = Record<string, string>
+
+const isChildOf = (child: KubeObject, owner: KubeObject | undefined): boolean =>
+  child.metadata.ownerReferences?.some(({ uid }) => uid === owner?.metadata.uid) ?? false
+
+const revisionOf = (set: KubeObject): number => Number(annotationOf(set, Annotation.deploymentRevision) ?? 0)
+
+export const isServing = (pod: Pod): boolean => isPodReady(pod) && !isLeaving(pod)
+
+/** One look at the cluster's pods. A new one is made for each attempt, because pods come and go. */
+export class PodFinder {
+  readonly #cluster: Cluster
+  readonly #lists = new Map<string, Promise<KubeObject[]>>()
+
+  constructor(cluster: Cluster) {
+    this.#cluster = cluster
+  }
+
+  matching(namespace: string, labels: Labels): Promise<Pod[]> {
+    return this.#list('pod', namespace, labels) as Promise<Pod[]>
+  }
+
+  /** Those of `pods` that the workload made from its current template. */
+  async newAmong(pods: Pod[], given: KubeObject): Promise<Pod[]> {
+    if (isKind(given, Kind.pod)) return pods.filter(({ metadata }) => metadata.uid === given.metadata.uid)
+    if (!isRolledOut(given)) return pods.filter((pod) => isChildOf(pod, given))
+    const workload = isObserved(given) ? given : await this.#readAgain(given)
+    // Until its controller has seen the change, the newest pods are still old ones.
+    if (!workload || !isObserved(workload)) return []
+    if (isKind(workload, Kind.deployment)) {
+      const sets = await this.#list('replicaSet', workload.metadata.namespace ?? '', selectorOf(workload))
+      const [current] = sets.filter((set) => isChildOf(set, workload)).sort((a, b) => revisionOf(b) - revisionOf(a))
+      return pods.filter((pod) => isChildOf(pod, current))
+    }
+    const own = pods.filter((pod) => isChildOf(pod, workload))
+    const current = own.filter((pod) => isOfCurrentRevision(pod, workload))
+    // Where the strategy updates no pod, the ones that run are all that this deploy has.
+    return current.length === 0 && updatesNoPod(workload) ? own : current
+  }
+
+  async newOf(workload: KubeObject): Promise<Pod[]> {
+    return this.newAmong(await this.matching(workload.metadata.namespace ?? '', selectorOf(workload)), workload)
+  }
+
+  #readAgain({ kind, metadata: { name, namespace = '' } }: KubeObject): Promise<KubeObject | undefined> {
+    const { deployment, statefulSet, daemonSet } = knownTypes
+    const type = [statefulSet, daemonSet].find((one) => one.kind === kind) ?? deployment
+    return this.#cluster.get({ type, namespace, name }).catch(needing('get', type.plural, namespace))
+  }
+
+  #list(kind: 'pod' | 'replicaSet', namespace: string, labels: Labels): Promise<KubeObject[]> {
+    const type = knownTypes[kind]
+    const labelSelector = Object.entries(labels)
+      .map(([key, value]) => `${key}=${value}`)
+      .join()
+    return remembered(this.#lists, `${kind}/${namespace}/${labelSelector}`, () =>
+      this.#cluster
+        .list({ type, namespace }, { labelSelector })
+        .then(({ items }) => items, needing('list', type.plural, namespace))
+    )
+  }
+}
+
+/** Only narrows a list: owners decide whose a pod is. */
+function selectorOf(workload: KubeObject): Labels {
+  const labels = isKind(workload, Kind.pod)
+    ? workload.metadata.labels
+    : valueAt(workload, 'spec', 'selector', 'matchLabels')
+  return (labels ?? {}) as Labels
+}
+
+function isOfCurrentRevision(pod: Pod, workload: KubeObject): boolean {
+  const labels = pod.metadata.labels ?? {}
+  if (isKind(workload, Kind.statefulSet))
+    return labels['controller-revision-hash'] === textAt(workload, 'status', 'updateRevision')
+  // After a change and its undoing, a DaemonSet's pod of an earlier generation is current again.
+  const isUpdated =
+    valueAt(workload, 'status', 'updatedNumberScheduled') === valueAt(workload, 'status', 'desiredNumberScheduled')
+  return isUpdated || labels['pod-template-generation'] === annotationOf(workload, Annotation.templateGeneration)
+}
+
+function updatesNoPod(workload: KubeObject): boolean {
+  const strategy = valueAt(workload, 'spec', 'updateStrategy')
+  const partition = Number(valueAt(strategy, 'rollingUpdate', 'partition') ?? 0)
+  return textAt(strategy, 'type') === 'OnDelete' || partition >= Number(valueAt(workload, 'spec', 'replicas') ?? 1)
+}
