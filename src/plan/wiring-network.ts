@@ -1,0 +1,143 @@
+import { valueAt, type FieldPath } from '../model/field-path.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import { remembered } from '../model/remembered.ts'
+import { listSome } from '../model/wording.ts'
+import {
+  isService,
+  makesPods,
+  namespaceOf,
+  portsOf,
+  selectorOf,
+  templateOf,
+  type Backend,
+  type Labels,
+  type Service
+} from './wiring-links.ts'
+
+export type ServicePort = NonNullable<NonNullable<Service['spec']>['ports']>[number]
+
+/** Pods that look alike to a Service. */
+export interface PodGroup {
+  /** A workload, or a pod from outside the release. */
+  source: KubeObject
+  labels: Labels
+  ports: string[]
+}
+
+export interface BrokenLink {
+  type: 'selector' | 'target-port' | 'service' | 'port'
+  /** Continues a sentence that starts with the Service's name. */
+  text: string
+  path: FieldPath
+}
+
+export const formatLabels = (labels: Labels): string =>
+  Object.entries(labels)
+    .map(([key, value]) => `${key}=${value}`)
+    .join(', ')
+
+export const isJob = ({ source }: PodGroup): boolean => isKind(source, Kind.job, Kind.cronJob)
+
+export function isPodOf(pod: KubeObject, workload: KubeObject): boolean {
+  const { uid, name } = workload.metadata
+  if (namespaceOf(pod) !== namespaceOf(workload)) return false
+  if (isKind(workload, Kind.pod)) return pod.metadata.name === name
+  const labels = pod.metadata.labels ?? {}
+  const replicaSet = `${name}-${labels['pod-template-hash'] ?? labels['rollouts-pod-template-hash']}`
+  return (pod.metadata.ownerReferences ?? []).some((owner) => owner.uid === uid || owner.name === replicaSet)
+}
+
+/**
+ * The pods of a template. Labels and sidecars that its live pods have and none of `versions` declares come from
+ * a webhook or from the application itself, as a database's `role=primary` does, so the next pods will have them too.
+ */
+export function groupsOf(source: KubeObject, versions: KubeObject[], livePods: KubeObject[]): PodGroup[] {
+  const { labels, containers } = templateOf(source)
+  const templates = versions.map(templateOf)
+  const declaredNames = templates.flatMap((template) => template.containers.map(({ name }) => name))
+  const additions = livePods.map(templateOf).map((pod) => ({
+    labels: Object.entries(pod.labels).filter(([key]) => !templates.some((template) => key in template.labels)),
+    containers: pod.containers.filter(({ name }) => !declaredNames.includes(name))
+  }))
+  return [{ labels: [], containers: [] }, ...additions].map((added) => ({
+    source,
+    labels: { ...Object.fromEntries(added.labels), ...labels },
+    ports: portsOf([...containers, ...added.containers])
+  }))
+}
+
+function hasLabel({ source, labels }: PodGroup, key: string, value: string): boolean {
+  if (labels[key] === value) return true
+  if (isKind(source, Kind.job))
+    return /^(batch\.kubernetes\.io\/)?job-name$/.test(key) && value === source.metadata.name
+  if (!isKind(source, Kind.statefulSet)) return false
+  const isOwnName = key === 'statefulset.kubernetes.io/pod-name' && value.replace(/-\d+$/, '') === source.metadata.name
+  return isOwnName || key === 'apps.kubernetes.io/pod-index'
+}
+
+/** Services and pods at one moment: before the deploy, or after it. */
+export class Network {
+  readonly #services = new Map<string, Service>()
+  readonly #groups: Map<string, PodGroup[]>
+  readonly #selected = new Map<Service, PodGroup[]>()
+
+  constructor(objects: KubeObject[], groups: PodGroup[]) {
+    for (const service of objects.filter(isService))
+      this.#services.set(`${namespaceOf(service)}/${service.metadata.name}`, service as Service)
+    this.#groups = Map.groupBy(groups, ({ source }) => namespaceOf(source))
+  }
+
+  service({ namespace = '', name }: { namespace?: string; name: string }): Service | undefined {
+    return this.#services.get(`${namespace}/${name}`)
+  }
+
+  selectedBy(service: Service): PodGroup[] {
+    const selector = Object.entries(selectorOf(service) ?? {})
+    const matches = (group: PodGroup): boolean => selector.every(([key, value]) => hasLabel(group, key, value))
+    return remembered(this.#selected, service, () => (this.#groups.get(namespaceOf(service)) ?? []).filter(matches))
+  }
+
+  /** The link from a Service to its pods. A Job's pods soon end, so they cannot stand in for pods that served. */
+  linkToPods(service: Service, port: ServicePort | undefined, countsJobs = false): BrokenLink | undefined {
+    const selector = selectorOf(service)
+    if (!selector) return undefined
+    const groups = this.selectedBy(service).filter((group) => countsJobs || !isJob(group))
+    if (groups.length === 0)
+      return {
+        type: 'selector',
+        text: `selects ${formatLabels(selector)}, which matches no pod`,
+        path: ['spec', 'selector']
+      }
+    if (typeof port?.targetPort !== 'string' || port.targetPort === '' || this.isDeclared(service, port))
+      return undefined
+    const names = groups
+      .flatMap(({ ports }) => ports.map((one) => one.replace('/TCP', '')))
+      .filter((one) => !/^\d+(\/|$)/.test(one))
+    const known = names.length > 0 ? `they have ${listSome([...new Set(names)])}` : 'they name no port'
+    return {
+      type: 'target-port',
+      text: `sends port ${port.port} to the targetPort "${port.targetPort}", which no container of its pods has (${known})`,
+      path: ['spec', 'ports', service.spec?.ports?.indexOf(port) ?? 0, 'targetPort']
+    }
+  }
+
+  isDeclared(service: Service, { port, targetPort, protocol = 'TCP' }: ServicePort): boolean {
+    return this.selectedBy(service).some(({ ports }) => ports.includes(`${targetPort || port}/${protocol}`))
+  }
+
+  /** The whole way from a route's backend to the pods. */
+  linkOf(backend: Backend): BrokenLink | undefined {
+    const service = this.service(backend)
+    if (!service) return { type: 'service', text: 'does not exist', path: [] }
+    const ports = service.spec?.ports ?? []
+    const port = ports.find((one) => one.port === backend.port || one.name === backend.port)
+    if (port || backend.port === undefined || service.spec?.type === 'ExternalName')
+      return this.linkToPods(service, port)
+    const known = listSome(ports.map((one) => (one.name ? `${one.port} named ${one.name}` : String(one.port))))
+    return { type: 'port', text: `has no port ${backend.port} (it has ${known || 'none'})`, path: [] }
+  }
+}
+
+/** Whether it had pods to serve anyone with. */
+export const runsPods = (object: KubeObject): boolean => makesPods(object) && valueAt(object, 'spec', 'replicas') !== 0

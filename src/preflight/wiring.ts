@@ -1,0 +1,71 @@
+import { ignoring } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import type { ApiType } from '../model/identity.ts'
+import type { KubeObject } from '../model/object.ts'
+import type { Problem } from '../model/problem.ts'
+import { changesLinks, withKnownLinks, type ReleaseChange, type Surroundings } from '../plan/wiring-change.ts'
+import { isRoute, isService, linksOf, namespaceOf } from '../plan/wiring-links.ts'
+import { judgeWiring, type Finding } from '../plan/wiring.ts'
+import type { Session } from '../session/session.ts'
+import type { LiveState } from './live-state.ts'
+
+async function readInto(
+  lists: Map<string, KubeObject[]>,
+  state: LiveState,
+  type: ApiType,
+  namespaces: string[]
+): Promise<void> {
+  await Promise.all(
+    [...new Set(namespaces)].map(async (namespace) => {
+      const items = await state.all({ type, namespace })
+      if (items) lists.set(namespace, items)
+    })
+  )
+}
+
+/** The routes that may lead to Services in these namespaces. An HTTPRoute can do so from any other. */
+async function routesInto(state: LiveState, namespaces: string[]): Promise<KubeObject[]> {
+  if (namespaces.length === 0) return []
+  const inEach = async (type: ApiType): Promise<KubeObject[]> =>
+    (await Promise.all([...new Set(namespaces)].map((namespace) => state.all({ type, namespace })))).flatMap(
+      (items) => items ?? []
+    )
+  const httpRoutes = async (): Promise<KubeObject[]> => {
+    const type = await state.discovery
+      .anyVersion({ apiVersion: 'gateway.networking.k8s.io/v1', kind: 'HTTPRoute' })
+      .catch(ignoring(403))
+    return type ? ((await state.all({ type, namespace: '' })) ?? inEach(type)) : []
+  }
+  return (await Promise.all([inEach(knownTypes.ingress), httpRoutes()])).flat()
+}
+
+/** Finds the ways in that a deploy would break. It reads the cluster only where the release's own objects leave a doubt. */
+export async function checkWiring(
+  session: Session,
+  state: LiveState,
+  release: ReleaseChange
+): Promise<{ broken: Problem[]; warnings: Problem[] }> {
+  const change = { ...release, objects: release.objects.map(withKnownLinks) }
+  const changed = change.objects.filter(changesLinks)
+  // Only what exists already can have something from outside the release that depends on it.
+  const altered = [...changed.flatMap(({ before }) => before ?? []), ...change.deleted].filter(
+    (object) => linksOf(object) && !isRoute(object)
+  )
+  if (changed.length === 0 && altered.length === 0) return { broken: [], warnings: [] }
+
+  const around: Surroundings = { services: new Map(), pods: new Map(), routes: [] }
+  const judge = (): Finding[] => judgeWiring(session.release, change, around)
+  const doubted = (): string[] => judge().map(({ namespace }) => namespace)
+  const [routes] = await Promise.all([
+    routesInto(state, altered.filter(isService).map(namespaceOf)),
+    readInto(around.services, state, knownTypes.service, [...altered.map(namespaceOf), ...doubted()])
+  ])
+  around.routes = routes
+  // Without the pods, a Service that has only other people's would seem never to have worked.
+  await readInto(around.pods, state, knownTypes.pod, [...altered.filter(isService).map(namespaceOf), ...doubted()])
+
+  const findings = judge()
+  const problems = (areBroken: boolean): Problem[] =>
+    findings.filter(({ isBroken }) => isBroken === areBroken).map(({ problem }) => problem)
+  return { broken: problems(true), warnings: problems(false) }
+}
