@@ -3,7 +3,16 @@ import { join } from 'node:path'
 import { load } from 'js-yaml'
 import { root, scratchFolder, start, writeFiles } from './processes.ts'
 
-const definition = load(readFileSync(join(root, 'action.yml'), 'utf8'))
+/** A folder with another build's action.yml and dist/, to show that a test fails without its fix. */
+const buildUnderTest = process.env.KUBE_RELEASE_BUILD || root
+
+const definitions = new Map()
+
+function definitionIn(actionPath) {
+  if (!definitions.has(actionPath))
+    definitions.set(actionPath, load(readFileSync(join(actionPath, 'action.yml'), 'utf8')))
+  return definitions.get(actionPath)
+}
 
 function readCommandFile(path) {
   const entries = readFileSync(path, 'utf8').matchAll(/^([\w-]+)<<(\S+)\n([\s\S]*?)\n\2$/gm)
@@ -13,8 +22,9 @@ function readCommandFile(path) {
 /** Starts the built action as the runner does: defaults from action.yml, files for outputs, state and summary. */
 export function startAction(
   inputs,
-  { cwd, env = {}, event, step = 'main', actionPath = root, nodeArgs = [], echo } = {}
+  { cwd, env = {}, event, step = 'main', actionPath = buildUnderTest, nodeArgs = [], echo } = {}
 ) {
+  const definition = definitionIn(actionPath)
   const folder = scratchFolder()
   writeFiles(folder, { output: '', state: '', summary: '', 'event.json': JSON.stringify(event ?? {}) })
   const defaults = Object.entries(definition.inputs).map(([name, input]) => [
@@ -39,32 +49,48 @@ export function startAction(
       ...env
     }
   })
-  const ended = running.ended.then((end) => {
-    const outputs = readCommandFile(join(folder, 'output'))
-    const summary = readFileSync(join(folder, 'summary'), 'utf8')
-    const resources = JSON.parse(outputs.resources || '[]')
+  /** Runs the post step with the state that has been saved so far. `changed` replaces some of its inputs. */
+  const post = (changed = {}) => {
     const state = Object.entries(readCommandFile(join(folder, 'state'))).map(([name, value]) => [
       `STATE_${name}`,
       value
     ])
+    const options = { cwd, event, actionPath, step: 'post', env: { ...env, ...Object.fromEntries(state) } }
+    return startAction({ ...inputs, ...changed }, options).ended
+  }
+  const ended = running.ended.then((end) => {
+    const outputs = readCommandFile(join(folder, 'output'))
+    const summary = readFileSync(join(folder, 'summary'), 'utf8')
+    const resources = JSON.parse(outputs.resources || '[]')
+    const byName = (field) => Object.fromEntries(resources.map((one) => [`${one.kind}/${one.name}`, one[field]]))
     return {
       ...end,
+      command: inputs.command ?? 'deploy',
       outputs,
       summary,
       resources,
       status: outputs.status,
       jobs: JSON.parse(outputs.jobs || '{}'),
-      changes: Object.fromEntries(resources.map(({ kind, name, change }) => [`${kind}/${name}`, change])),
+      changes: byName('change'),
+      states: byName('state'),
+      warnings: end.log.match(/^::warning.*/gm)?.join('\n') ?? '',
       everything: [end.log, summary, JSON.stringify(outputs)].join('\n'),
-      post: () => startAction(inputs, { cwd, event, step: 'post', env: { ...env, ...Object.fromEntries(state) } }).ended
+      post
     }
   })
-  return { ...running, ended }
+  return { ...running, ended, post }
 }
 
-/** Fails with the whole log, which is what explains a wrong status. */
+function exitCodeFor(status, command) {
+  // A rollback is a success only where it is what was asked for.
+  if (status === 'rolled-back') return command === 'rollback' || command === 'abort' ? 0 : 1
+  return status === 'drifted' || status === 'failed' ? 1 : 0
+}
+
+/** Insists on a status, or one of several, and its exit code. Fails with the whole log, which explains a wrong one. */
 export function mustBe(status, run) {
-  const code = status === 'failed' ? 1 : 0
-  if (run.status === status && (run.code === code || status === 'rolled-back')) return run
-  throw new Error(`Expected ${status}, got ${run.status} with exit code ${run.code}:\n${run.log}`)
+  const allowed = [status].flat()
+  if (allowed.includes(run.status) && run.code === exitCodeFor(run.status, run.command)) return run
+  const expected = allowed.map((one) => `${one} with exit code ${exitCodeFor(one, run.command)}`).join(' or ')
+  throw new Error(`Expected ${expected}, got ${run.status} with ${run.code}:\n${run.log}`)
 }
