@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { dump, load } from 'js-yaml'
 import { mustBe, startAction } from './action.ts'
-import { mustRun, scratchFolder, writeFiles } from './processes.ts'
+import { eventually, mustRun, scratchFolder, writeFiles } from './processes.ts'
 
 export const kubeconfigPath = process.env.TEST_KUBECONFIG
 if (!kubeconfigPath) throw new Error('This needs the throwaway cluster. Run it through npm, or scripts/with-cluster.')
@@ -66,6 +66,12 @@ export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
     cwd,
     kubectl: (...args) => inNamespace(args),
     apply: (manifests, ...flags) => inNamespace(['apply', '-f', '-', ...flags], toYaml(manifests)),
+    /** Whether the server's dry run of these manifests fails with this text. */
+    refuses: (manifests, text) =>
+      box.apply(manifests, '--dry-run=server').then(
+        () => false,
+        (error) => error.message.includes(text)
+      ),
     helm: (args, program = 'helm') => mustRun(program, ['-n', namespace, ...args], { cwd, env: toolEnv }),
     write: (files) => writeFiles(cwd, files),
     get: async (kind, name) => (await read(kind, name)) ?? undefined,
@@ -77,6 +83,25 @@ export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
     records: async () =>
       (await box.list('secret', '-l', 'owner=helm')).map(decodeRecord).sort((a, b) => a.version - b.version),
     statuses: async () => (await box.records()).map(({ info }) => info.status),
+    /** Metadata for an object of the whole cluster, so that it is deleted with the sandbox. */
+    async ownedByNamespace() {
+      const { uid } = (await box.get('namespace', namespace)).metadata
+      return { ownerReferences: [{ apiVersion: 'v1', kind: 'Namespace', name: namespace, uid }] }
+    },
+    appears: (kind, name) => eventually(() => box.get(kind, name)),
+    /** The key `a` of a ConfigMap. */
+    value: async (name) => (await box.get('configmap', name))?.data.a,
+    /** Ends the wait for a `pending` ConfigMap. */
+    settle: (name, state) => box.kubectl('patch', 'configmap', name, '-p', JSON.stringify({ data: { state } })),
+    /** Backdates a dead run's heartbeat, so that the next run need not wait for it to expire. */
+    async expireLock(release = 'shop') {
+      const heartbeat = `kube-release/heartbeat=${new Date(Date.now() - 60_000).toISOString()}`
+      const selector = `owner in (helm,kube-release),name=${release}`
+      await box.kubectl('annotate', 'secret', '-l', selector, '--overwrite', heartbeat).catch((error) => {
+        // The namespace's deletion may be taking the records along.
+        if (!error.message.includes('NotFound')) throw error
+      })
+    },
     secretValue: async (name, key) => atob((await box.get('secret', name)).data[key]),
     podUids: async (app) =>
       (await box.list('pod', '-l', `app=${app}`))

@@ -22,7 +22,9 @@ const status = (code) =>
 
 /**
  * Stands before the real API server, records every request, and does to it what `decide` says:
- * `reset`, `stall`, `lose-answer` (the server does get it), `expire-watch`, a status code, or nothing.
+ * `reset`, `stall`, `lose-answer` (the server does get it), `expire-watch`, `end-watch` (at once, and cleanly),
+ * `throttle` (429 with no Retry-After), a status code, or nothing.
+ * The answer is held back until the request's `onAnswer` has ended, where `decide` has given it one.
  */
 export async function faultProxy(decide = () => undefined) {
   const agent = new https.Agent({ keepAlive: true, ca: tls.cert })
@@ -36,6 +38,7 @@ export async function faultProxy(decide = () => undefined) {
       url,
       headers,
       body: body.toString(),
+      answerBytes: 0,
       isWatch: url.includes('watch=true'),
       isWrite: method !== 'GET' && !url.includes('dryRun=')
     }
@@ -44,18 +47,22 @@ export async function faultProxy(decide = () => undefined) {
     if (fault === 'stall') return
     if (fault === 'reset') return incoming.socket.destroy()
     if (fault === 'expire-watch') return outgoing.end(`{"type":"ERROR","object":${status(410)}}\n`)
+    if (fault === 'end-watch') return outgoing.end()
+    if (fault === 'throttle') return outgoing.writeHead(429, { 'content-type': 'application/json' }).end(status(429))
     if (typeof fault === 'number')
       return outgoing
         .writeHead(fault, { 'content-type': 'application/json', ...(fault === 429 && { 'retry-after': '1' }) })
         .end(status(fault))
 
-    const upstream = https.request(admin.cluster.server + url, { method, headers, agent }, (answer) => {
+    const upstream = https.request(admin.cluster.server + url, { method, headers, agent }, async (answer) => {
+      answer.on('error', () => outgoing.destroy())
       if (fault === 'lose-answer') {
         request.onLost?.()
         return incoming.socket.destroy()
       }
+      await request.onAnswer?.()
       outgoing.writeHead(answer.statusCode, answer.headers).flushHeaders()
-      answer.on('error', () => outgoing.destroy()).pipe(outgoing)
+      answer.on('data', ({ length }) => (request.answerBytes += length)).pipe(outgoing)
     })
     upstream.on('error', () => outgoing.destroy()).end(body)
     outgoing.on('close', () => outgoing.writableFinished || upstream.destroy())
@@ -71,10 +78,29 @@ export async function faultProxy(decide = () => undefined) {
     address,
     kubeconfig: (options = {}) => kubeconfig({ ...options, cluster: { server: address } }),
     writes: () => proxy.requests.filter(({ isWrite }) => isWrite),
+    /** Sends a recorded request to the server after all, as a gateway that had held it would. Gives the status. */
+    async deliver({ method, url, headers, body }) {
+      const upstream = https.request(admin.cluster.server + url, { method, headers, agent }).end(body)
+      const [answer] = await once(upstream, 'response')
+      return answer.resume().statusCode
+    },
     dropConnections: () => server.closeAllConnections(),
     close() {
       server.close().closeAllConnections()
       agent.destroy()
     }
   })
+}
+
+/** Kills a run once the server has answered the first write that `isLast` picks. No later write gets through. */
+export function killAfter(proxy, running, isLast) {
+  let hasCome = false
+  proxy.decide = (request) => {
+    if (!request.isWrite) return undefined
+    if (hasCome) return 'stall'
+    hasCome = isLast(request)
+    if (!hasCome) return undefined
+    request.onLost = () => running.child.kill('SIGKILL')
+    return 'lose-answer'
+  }
 }

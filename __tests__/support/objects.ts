@@ -20,6 +20,15 @@ export function object(apiVersion, kind, name, fields = {}, notes = {}) {
 
 export const configMap = (name, data = { a: '1' }, notes = {}) => object('v1', 'ConfigMap', name, { data }, notes)
 
+/** Fails as soon as it is written, for tests that are about what follows a failure. */
+export const failing = (name, notes = {}) =>
+  configMap(name, { state: 'bad' }, { 'ready-when': 'data.state=good', 'failed-when': 'data.state=bad', ...notes })
+
+/** Is waited for until the test sets its `state` to `good` or `bad`. */
+export const pending = (name, notes = {}) => ({ ...failing(name, notes), data: { a: '1' } })
+
+export const keep = { 'helm.sh/resource-policy': 'keep' }
+
 export const secret = (name, stringData, notes = {}) => object('v1', 'Secret', name, { stringData }, notes)
 
 export const service = (name, spec = {}, notes = {}) =>
