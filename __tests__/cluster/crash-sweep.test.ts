@@ -1,70 +1,149 @@
-import { sandbox } from '../support/cluster.ts'
-import { faultProxy } from '../support/fault-proxy.ts'
-import { configMap, idle, secret, service } from '../support/objects.ts'
+import { mustBe } from '../support/action.ts'
+import { decodeRecord, sandbox, toYaml, unique } from '../support/cluster.ts'
+import { faultProxy, killAfter } from '../support/fault-proxy.ts'
+import { loopbackGitHub } from '../support/github.ts'
+import { configMap, failing, idle, secret, service } from '../support/objects.ts'
 
-const before = [configMap('stays'), configMap('changes'), configMap('dropped'), idle('web')]
+// Each kill gets a release of its own, and they share a namespace, which is costly to delete.
+const own = (name) => `\${release.name}-${name}`
+
 const upgrade = [
-  configMap('stays'),
-  configMap('changes', { a: '2' }),
-  secret('added', { key: 'hunter22' }),
-  service('web'),
-  idle('web', { run: 'true' })
+  configMap(own('stays')),
+  configMap(own('changes'), { a: '2' }),
+  secret(own('added'), { key: 'hunter22' }),
+  service(own('web')),
+  idle(own('web'), { run: 'true' })
 ]
-const after = [configMap('stays'), configMap('changes', { a: '3' }), idle('web')]
-
-/** Runs the upgrade and kills it at a write: before the server gets it, or before its answer arrives. */
-async function cutOff(atWrite, reachesServer) {
-  const [box, proxy] = [await sandbox(), await faultProxy()]
-  await box.deploy(before)
-  const { uid } = (await box.get('configmap', 'stays')).metadata
-  const running = box.start(upgrade, { kubeconfig: proxy.kubeconfig() })
-  const kill = () => running.child.kill('SIGKILL')
-  proxy.decide = (request) => {
-    const writes = proxy.writes()
-    if (writes.length < atWrite) return undefined
-    if (request !== writes[atWrite - 1]) return 'stall'
-    if (!reachesServer) return kill() && 'stall'
-    request.onLost = kill
-    return 'lose-answer'
-  }
-  const { code } = await running.ended
-  proxy.close()
-  return { box, uid, wasCut: code === null, writes: proxy.writes().length }
+const files = {
+  'before.yaml': toYaml([...['stays', 'changes', 'dropped'].map((name) => configMap(own(name))), idle(own('web'))]),
+  'upgrade.yaml': toYaml(upgrade),
+  'bad.yaml': toYaml([configMap(own('stays')), configMap(own('changes'), { a: '2' }), failing(own('bad'))]),
+  'after.yaml': toYaml([configMap(own('stays')), configMap(own('changes'), { a: '3' }), idle(own('web'))])
 }
 
-test('killed at any write of an upgrade, the next deploy converges', async () => {
-  const { writes } = await cutOff(Infinity, false)
-  expect(writes).toBeGreaterThanOrEqual(9)
+const deploy = (name, inputs) => ({ manifests: `${name}.yaml`, ...inputs })
+
+const converged = {
+  recovery: deploy('after'),
+  recovered: ['deployed'],
+  state: { objects: ['changes', 'stays', 'web'], value: '3', open: ['deployed'] }
+}
+const nothing = { objects: [], value: undefined, open: [] }
+
+const commands = [
+  { name: 'an install', setup: [], killed: deploy('upgrade'), uncut: 'deployed', least: 7, ...converged },
+  { name: 'an upgrade', setup: ['before'], killed: deploy('upgrade'), uncut: 'deployed', least: 9, ...converged },
+  {
+    name: 'a failed upgrade and its rollback',
+    setup: ['before'],
+    killed: deploy('bad', { 'rollback-on-failure': true }),
+    uncut: 'rolled-back',
+    least: 8,
+    ...converged
+  },
+  {
+    name: 'a rollback',
+    setup: ['before', 'upgrade'],
+    killed: { command: 'rollback' },
+    uncut: 'rolled-back',
+    least: 8,
+    recovery: { command: 'rollback', revision: 1 },
+    recovered: ['rolled-back', 'unchanged'],
+    state: { objects: ['changes', 'dropped', 'stays', 'web'], value: '1', open: ['deployed'] }
+  },
+  {
+    name: 'an uninstall',
+    setup: ['before'],
+    killed: { command: 'uninstall' },
+    uncut: 'uninstalled',
+    least: 7,
+    recovery: { command: 'uninstall' },
+    recovered: ['uninstalled'],
+    state: nothing
+  }
+]
+
+async function stateOf(box, release) {
+  const all = (await box.list('configmap,secret,service,deployment')).filter(({ metadata }) =>
+    metadata.name.includes(release)
+  )
+  const { records = [], objects = [] } = Object.groupBy(all, ({ metadata }) =>
+    metadata.labels.owner === 'helm' ? 'records' : 'objects'
+  )
+  const named = (name) => objects.find(({ metadata }) => metadata.name === `${release}-${name}`)
+  return {
+    uid: named('stays')?.metadata.uid,
+    objects: objects.map(({ metadata }) => metadata.name.replace(`${release}-`, '')).sort(),
+    value: named('changes')?.data.a,
+    open: records.map((one) => decodeRecord(one).info.status).filter((one) => one !== 'failed' && one !== 'superseded')
+  }
+}
+
+/**
+ * Kills a run just after its first write has reached the server, the next after its second, and so on until one ends by
+ * itself. A kill just before a write leaves the same cluster as one just after the write before.
+ */
+async function sweep(prepare) {
   const recoveries = []
-  for (let atWrite = 1; atWrite <= writes; atWrite++) {
-    for (const { box, uid, wasCut } of await Promise.all([cutOff(atWrite, false), cutOff(atWrite, true)])) {
-      // Each recovery waits out the dead run's lock, so they overlap.
-      const recover = async () => {
-        const { status } = await box.start(after, { timeout: '3m' }).ended
-        const statuses = await box.statuses()
-        return {
-          atWrite,
-          // Under load a heartbeat adds a write to the run that was counted.
-          wasCut: wasCut || atWrite > 9,
-          status,
-          objects: await box.names('configmap,secret,service,deployment'),
-          value: (await box.get('configmap', 'changes')).data.a,
-          isSameObject: (await box.get('configmap', 'stays')).metadata.uid === uid,
-          open: statuses.filter((one) => one !== 'failed' && one !== 'superseded')
-        }
-      }
-      recoveries.push(recover())
+  for (let atWrite = 1; ; atWrite++) {
+    const proxy = await faultProxy()
+    const { running, recover } = await prepare(proxy.kubeconfig(), atWrite)
+    killAfter(proxy, running, () => proxy.writes().length === atWrite)
+    const run = await running.ended
+    proxy.close()
+    if (run.code !== null) {
+      expect(proxy.writes().length).toBeLessThan(atWrite)
+      for (const error of await Promise.all(recoveries)) if (error) throw error
+      return { uncut: run, kills: recoveries.length }
     }
+    recoveries.push(recover().catch((error) => new Error(`Killed at write ${atWrite}: ${error.message}`)))
   }
-  for (const result of await Promise.all(recoveries)) {
-    expect(result).toEqual({
-      atWrite: result.atWrite,
-      wasCut: true,
-      status: 'deployed',
-      objects: ['changes', 'stays', 'web'],
-      value: '3',
-      isSameObject: true,
-      open: ['deployed']
+}
+
+test.concurrent.each(commands)(
+  'killed at any write of $name, the next run converges',
+  async ({ setup, killed, uncut, least, recovery, recovered, state }) => {
+    const box = await sandbox()
+    box.write(files)
+    const result = await sweep(async (kubeconfig) => {
+      const release = unique('r')
+      for (const name of setup) await box.deploy(null, deploy(name, { release }))
+      const before = setup.length > 0 && state !== nothing ? await stateOf(box, release) : undefined
+      const recover = async () => {
+        await box.expireLock(release)
+        await box.expect(recovered, null, { ...recovery, release })
+        const { uid, ...after } = await stateOf(box, release)
+        expect(after).toEqual(state)
+        if (before) expect(uid).toBe(before.uid)
+      }
+      return { running: box.start(null, { ...killed, release, kubeconfig }), recover }
     })
-  }
-}, 480_000)
+    mustBe(uncut, result.uncut)
+    expect(result.kills).toBeGreaterThanOrEqual(least)
+  },
+  480_000
+)
+
+test.concurrent(
+  "killed at any write of a preview's teardown, the next teardown leaves nothing",
+  async () => {
+    const [github, release] = [await loopbackGitHub(`acme/${unique('shop')}`), unique('shop')]
+    const result = await sweep(async (kubeconfig, pull) => {
+      const name = `${release}-pr-${pull}`
+      const box = await sandbox({ exists: false, namespace: name })
+      const inputs = { ...github.inputs, release, namespace: '', preview: true, comment: false, timeout: '3m' }
+      await box.deploy([configMap('a'), idle('web')], inputs, github.run({ pull }))
+      github.pulls.set(pull, 'closed')
+      const closed = github.run({ pull, action: 'closed', number: 2 })
+      const recover = async () => {
+        await box.expireLock(name)
+        const { log } = await box.expect('uninstalled', null, inputs, closed)
+        if (await box.get('namespace', name)) throw new Error(`The namespace is still there:\n${log}`)
+      }
+      return { running: box.start(null, { ...inputs, kubeconfig }, closed), recover }
+    })
+    mustBe('uninstalled', result.uncut)
+    expect(result.kills).toBeGreaterThanOrEqual(4)
+  },
+  480_000
+)
