@@ -1,6 +1,7 @@
+import { mustBe } from './action.ts'
 import { sandbox } from './cluster.ts'
 import { faultProxy } from './fault-proxy.ts'
-import { broken, configMap, deployment, job, secret } from './objects.ts'
+import { broken, configMap, deployment, image, job, secret } from './objects.ts'
 
 /** A small seeded generator (mulberry32). */
 function generator(seed) {
@@ -28,7 +29,11 @@ export async function lifeUnderFaults(seed) {
     JSON.stringify(actual) === JSON.stringify(expected) || wrong.push(`${what}: ${JSON.stringify(actual)}`)
   const step = async (expected, manifests, inputs) => {
     const run = await box.start(manifests, { kubeconfig: proxy.kubeconfig(), timeout: '4m', ...inputs }).ended
-    if (run.status !== expected) wrong.push(`${run.status} instead of ${expected}:\n${run.log}`)
+    try {
+      mustBe(expected, run)
+    } catch (error) {
+      wrong.push(error.message)
+    }
     return run
   }
   const state = async () => [
@@ -45,10 +50,15 @@ export async function lifeUnderFaults(seed) {
   const password = await box.secretValue('login', 'password')
   await step('deployed', [...common, configMap('a', { a: '2' }), configMap('new'), deployment('web')])
   check('after the upgrade', await state(), [['a', 'new'], '2', ['superseded', 'deployed']])
-  const failure = await step('failed', [...common, configMap('a', { a: '3' }), configMap('new'), broken('web')])
+  const bad = [...common, configMap('a', { a: '3' }), configMap('new'), configMap('stray'), broken('web')]
+  await step('rolled-back', bad, { 'rollback-on-failure': true })
+  const earlier = ['superseded', 'superseded', 'failed']
+  check('after the automatic rollback', await state(), [['a', 'new'], '2', [...earlier, 'deployed']])
+  check('the image that runs', (await box.get('deployment', 'web')).spec.template.spec.containers[0].image, image)
+  const failure = await step('failed', bad)
   check('the cause is named', failure.log.includes('invalid image name'), true)
   await step('rolled-back', null, { command: 'rollback', revision: 1 })
-  check('after the rollback', await state(), [['a', 'old'], '1', ['superseded', 'superseded', 'failed', 'deployed']])
+  check('after the rollback', await state(), [['a', 'old'], '1', [...earlier, 'superseded', 'failed', 'deployed']])
   check('the password is the first', (await box.secretValue('login', 'password')) === password, true)
   await step('uninstalled', null, { command: 'uninstall', 'allow-data-loss': true })
   check('after the uninstall', [await box.names('configmap,secret,deployment,job'), await box.records()], [[], []])
