@@ -1,4 +1,5 @@
 import { randomInt } from 'node:crypto'
+import { deny, markingWebhook } from '../support/admission.ts'
 import { kubectl, sandbox, unique } from '../support/cluster.ts'
 import {
   autoscaler,
@@ -163,64 +164,23 @@ test.concurrent('a manifest exported from a cluster, and an aggregated ClusterRo
   await box.expect('unchanged', [exported, role])
 })
 
-function webhook(box, name) {
-  const rule = { apiGroups: [''], apiVersions: ['v1'], resources: ['configmaps'], operations: ['CREATE'] }
-  const hook = {
-    name: 'check.example.com',
-    sideEffects: 'None',
-    admissionReviewVersions: ['v1'],
-    timeoutSeconds: 1,
-    rules: [rule],
-    objectSelector: { matchLabels: { checked: name } }
-  }
-  const clientConfig = { service: { namespace: box.namespace, name: 'hook', port: 80 } }
-  return object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', name, {
-    webhooks: [{ ...hook, clientConfig }]
-  })
-}
-
-test.concurrent("a webhook's connection errors are retried until it lets the object through", async () => {
+test.concurrent("a webhook's connection errors are retried until it is up and answers", async () => {
   const box = await sandbox()
-  const name = unique('hook')
-  const checked = configMap('checked', {}, { 'depends-on': `ValidatingWebhookConfiguration/${name}` })
+  const { name, registration, server } = await markingWebhook(box)
+  const checked = configMap('checked', {}, { 'depends-on': `MutatingWebhookConfiguration/${name}` })
   checked.metadata.labels = { checked: name }
-  await box.deploy([service('hook'), webhook(box, name)])
-  const running = box.start([service('hook'), webhook(box, name), checked])
-  await running.says('ConfigMap/checked waits for a webhook')
-  // The test image speaks no TLS, so the webhook's recovery is played by its failure policy.
-  await kubectl([
-    'patch',
-    'validatingwebhookconfiguration',
-    name,
-    '--type=json',
-    '-p',
-    '[{"op":"replace","path":"/webhooks/0/failurePolicy","value":"Ignore"}]'
-  ])
-  expect((await running.ended).changes['ConfigMap/checked']).toBe('created')
+  await box.deploy(registration)
+  await eventually(() => box.refuses(checked, 'failed calling webhook'))
+  const run = await box.deploy([...registration, ...server, checked], { timeout: '3m' })
+  expect(run.log).toContain('ConfigMap/checked waits for a webhook')
+  expect((await box.get('configmap', 'checked')).metadata.labels.admitted).toBe('yes')
   await box.uninstall()
 })
 
 test.concurrent('an admission denial fails at once with its message', async () => {
   const box = await sandbox()
-  const name = unique('policy')
-  const matchConstraints = {
-    namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': box.namespace } },
-    resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], resources: ['services'], operations: ['CREATE'] }]
-  }
-  await box.apply([
-    object('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicy', name, {
-      spec: { matchConstraints, validations: [{ expression: 'false', message: 'no Services here' }] }
-    }),
-    object('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicyBinding', name, {
-      spec: { policyName: name, validationActions: ['Deny'] }
-    })
-  ])
-  await eventually(() =>
-    box.apply(service('probe'), '--dry-run=server').then(
-      () => false,
-      () => true
-    )
-  )
+  await deny(box, { resource: 'services', operation: 'CREATE', message: 'no Services here' })
+  await eventually(() => box.refuses(service('probe'), 'no Services here'))
   expect((await box.fail([configMap('a'), service('web')])).log).toMatch(/Service\/web: .*no Services here/)
   expect(await box.names('configmap')).toEqual([])
 })
