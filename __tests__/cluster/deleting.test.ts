@@ -7,14 +7,13 @@ import {
   definition,
   deployment,
   idle,
+  keep,
   object,
   secret,
   statefulSet,
   widget
 } from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
-
-const keep = { 'helm.sh/resource-policy': 'keep' }
 
 test.concurrent.each(['deploy', 'uninstall'])(
   'what only a failed upgrade created is removed by the next %s',
@@ -72,6 +71,7 @@ test.concurrent(
     expect(log).toContain('release tenant is in it')
     expect(log).toContain('would delete ConfigMap/kept, which stays')
     expect(await other.names('configmap')).toEqual(['a'])
+    for (const name of [other.namespace, third]) expect((await box.get('namespace', name)).status.phase).toBe('Active')
   }
 )
 

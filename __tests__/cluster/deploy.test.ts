@@ -43,7 +43,8 @@ test.concurrent('deploys, tags, waits and reports; a second run changes and writ
   const proxy = await faultProxy()
   const second = await box.expect('unchanged', app, { labels: 'team=shop', kubeconfig: proxy.kubeconfig() })
   expect(second.outputs).toMatchObject({ revision: '1', changed: 'false' })
-  expect(second.jobs.seed.uid).toBe(first.jobs.seed.uid)
+  const { uid } = (await box.get('job', 'seed')).metadata
+  expect([first.jobs.seed.uid, second.jobs.seed.uid]).toEqual([uid, uid])
   expect(proxy.requests.filter(({ method }) => method !== 'GET')).toEqual([])
 
   const third = await box.deploy([configMap('settings', { a: '2' }), ...app.slice(1)], { labels: 'team=shop' })
@@ -187,6 +188,7 @@ test.concurrent('an unrelated API that is down goes unnoticed', async () => {
     })
   )
   try {
+    await kubectl(['wait', `apiservice/v1.${group}`, '--for=condition=Available=False', '--timeout=60s'])
     expect((await box.deploy(configMap('a'))).log).not.toContain(group)
   } finally {
     await kubectl(['delete', 'apiservice', `v1.${group}`])
@@ -217,7 +219,7 @@ test.concurrent(
       'PersistentVolumeClaim/data': 'kept'
     })
     expect(run.log).toContain('Deployment/worker now uses it')
-    expect(run.log.indexOf('deleted   Deployment/web')).toBeLessThan(run.log.indexOf('deleted   ConfigMap/new'))
+    expect(run.log).toMatch(/deleted +Deployment\/web[^]*deleted +ConfigMap\/new/)
     expect(await box.names('configmap,secret,deployment,pvc,pod')).toEqual(['adopted', 'old', 'used', 'worker', 'data'])
   }
 )

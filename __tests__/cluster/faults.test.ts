@@ -1,3 +1,4 @@
+import { mustBe } from '../support/action.ts'
 import { sandbox } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { lifeUnderFaults } from '../support/fault-run.ts'
@@ -28,8 +29,8 @@ test.concurrent(
     proxy.dropConnections()
     await sleep(20_000)
     proxy.decide = () => undefined
-    const run = await running.ended
-    expect([run.status, run.jobs.migrate.state, await box.statuses()]).toEqual(['deployed', 'complete', ['deployed']])
+    const run = mustBe('deployed', await running.ended)
+    expect([run.jobs.migrate.state, await box.statuses()]).toEqual(['complete', ['deployed']])
   }
 )
 

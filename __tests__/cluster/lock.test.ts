@@ -1,3 +1,4 @@
+import { mustBe } from '../support/action.ts'
 import { encodeRecord, sandbox } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { loopbackGitHub } from '../support/github.ts'
@@ -28,7 +29,7 @@ test.concurrent('a run that was frozen past its lock writes nothing when it wake
   await frozen.says('created   Job/slow')
   frozen.child.kill('SIGSTOP')
   await box.deploy([configMap('a'), job('slow', 'sleep 2')]).finally(() => frozen.child.kill('SIGCONT'))
-  expect((await frozen.ended).log).toContain("lost the release's lock")
+  expect(mustBe('failed', await frozen.ended).log).toContain("lost the release's lock")
   expect([await box.statuses(), await box.names('configmap')]).toEqual([['failed', 'deployed'], ['a']])
 })
 
@@ -47,7 +48,7 @@ test.concurrent("two deploys queue, the second names the first's run, and one re
     '{"status":{"loadBalancer":{"ingress":[{"ip":"192.0.2.7"}]}}}'
   )
   expect((await first.ended).outputs).toMatchObject({ status: 'deployed', url: 'http://192.0.2.7' })
-  expect((await second.ended).status).toBe('deployed')
+  mustBe('deployed', await second.ended)
   expect(await box.statuses()).toEqual(['superseded', 'deployed'])
 })
 
@@ -143,6 +144,6 @@ test.concurrent('a run stops when its record is deleted, and does not bring it b
   const running = box.start([deployment('web'), endless], { kubeconfig: proxy.kubeconfig(), 'cleanup-on-fail': true })
   await running.says('waiting   Service/edge')
   await box.kubectl('delete', 'secret', 'sh.helm.release.v1.shop.v1')
-  expect((await running.ended).log).toContain('the record of revision 1 was deleted')
+  expect(mustBe('failed', await running.ended).log).toContain('the record of revision 1 was deleted')
   expect([await box.records(), proxy.writes().filter(({ method }) => method === 'DELETE')]).toEqual([[], []])
 })

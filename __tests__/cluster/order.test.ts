@@ -91,7 +91,7 @@ test.concurrent.each([
   const { log } = await box.deploy(slow(newRun))
   const starts = [...log.matchAll(/(created|replaced) +Job/g)]
   expect(starts).toHaveLength(runs)
-  expect(log.indexOf('| done')).toBeLessThan(starts[0]?.index ?? Infinity)
+  expect(log.slice(0, starts[0]?.index)).toContain('| done')
 })
 
 test.concurrent('a changed Job replaces one that could never start', async () => {
