@@ -13,6 +13,9 @@ jobs:
     timeout-minutes: 25
     steps:
       - uses: actions/checkout@v5
+        with:
+          # The compatibility tests run an earlier commit's dist/.
+          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 24

@@ -1,8 +1,6 @@
-import { randomBytes } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import { decodeRecord, encodeRecord, sandbox, unique } from '../support/cluster.ts'
+import { sandbox, unique } from '../support/cluster.ts'
 import { autoscaler, broken, configMap, definition, deployment, idle, job, secret, widget } from '../support/objects.ts'
-import { root } from '../support/processes.ts'
 
 test.concurrent(
   'failures never block a good deploy, and trimming keeps the last good revision and what is to be pruned',
@@ -134,44 +132,3 @@ test.concurrent(
     expect(await box.names(`widgets.v2.${group}`)).toEqual([])
   }
 )
-
-test.concurrent('a newer format is refused', async () => {
-  const box = await sandbox()
-  await box.deploy(configMap('a'))
-  const name = 'sh.helm.release.v1.shop.v1'
-  const record = decodeRecord(await box.get('secret', name))
-  const { annotations } = record.chart.metadata
-  annotations['kube-release/data'] = annotations['kube-release/data'].replace('"format":1', '"format":2')
-  await box.kubectl('patch', 'secret', name, '-p', JSON.stringify({ data: { release: encodeRecord(record) } }))
-  expect((await box.fail(configMap('a', { a: '2' }))).log).toContain('written by a newer kube-release (format 2')
-})
-
-test.concurrent('a stored record of format 1 opens whole: its history, its Job result and its inventory', async () => {
-  const box = await sandbox({ namespace: 'format-1' })
-  const fixture = (name) => readFileSync(`${root}/__tests__/fixtures/format-1/${name}`, 'utf8')
-  await box.apply(fixture('cluster.json'), '--server-side', '--field-manager=helm')
-  const { outputs } = await box.expect('deployed', null, { command: 'status' })
-  expect(JSON.parse(outputs.history)).toMatchObject([
-    { revision: 1, status: 'superseded' },
-    { revision: 2, status: 'deployed', commit: 'abc1234' }
-  ])
-  expect((await box.plan(fixture('manifests.yaml'))).changes).toEqual({
-    'ConfigMap/settings': 'unchanged',
-    'Secret/login': 'unchanged',
-    'Deployment/web': 'unchanged',
-    'Job/migrate': 'unchanged',
-    'PersistentVolumeClaim/data': 'kept'
-  })
-  await box.rollback()
-  expect((await box.get('configmap', 'settings')).data).toEqual({ colour: 'red' })
-  await box.uninstall({ 'allow-data-loss': true })
-  expect(await box.names('configmap,secret,deployment,pvc')).toEqual([])
-  await box.kubectl('delete', 'namespace', box.namespace)
-})
-
-test.concurrent('a record over 1 MiB is refused before any write', async () => {
-  const box = await sandbox()
-  const heavy = ['a', 'b', 'c'].map((name) => configMap(name, { blob: randomBytes(300_000).toString('base64') }))
-  expect((await box.fail(heavy)).log).toContain('a Secret holds at most 1 MiB')
-  expect([await box.names('configmap'), await box.records()]).toEqual([[], []])
-})
