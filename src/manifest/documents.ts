@@ -1,7 +1,7 @@
 import { listAt, mapStrings, textAt, valueAt, type FieldPath } from '../model/field-path.ts'
 import { limits } from '../model/limits.ts'
 import { isFields, type Fields, type KubeObject } from '../model/object.ts'
-import { collect, problemAt, UserError, refuseIfAny, type Origin, type Problem } from '../model/problem.ts'
+import { collect, problemAt, refuseIfAny, UserError, type Origin, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import { readDocuments, splitDocuments, type Reading, type YamlDocument } from './yaml.ts'
 
@@ -85,8 +85,7 @@ function checkEncoding({ value, origin, source }: YamlDocument): void {
 }
 
 function originIn(source: SourceText, document: YamlDocument): Origin {
-  if (source.kind === 'chart') return { file: /^# Source: (.+)$/m.exec(document.source)?.[1] ?? source.file }
-  return source.kind === 'kustomized' || source.kind === 'stored' ? { file: source.file } : document.origin
+  return ['kustomized', 'chart', 'stored'].includes(source.kind) ? { file: source.file } : document.origin
 }
 
 function isPlainlyNoManifest(documents: YamlDocument[]): boolean {

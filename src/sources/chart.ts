@@ -1,31 +1,39 @@
 import { randomBytes } from 'node:crypto'
-import { readManifests } from '../manifest/documents.ts'
-import { plainText, substitute, type Placement, type Variables } from '../manifest/references.ts'
-import { readYaml, type Reading } from '../manifest/yaml.ts'
-import { textAt } from '../model/field-path.ts'
-import { toBase64, toJson } from '../model/json.ts'
-import { isKind, Kind } from '../model/kinds.ts'
-import { annotationOf, isFields, withMetadata } from '../model/object.ts'
-import { collect, problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
+import type { Settings } from '../inputs/inputs.ts'
+import {
+  exposing,
+  hookEventsOf,
+  nameOf,
+  randomFields,
+  withCrdPolicy,
+  withoutUnknownHooks
+} from '../manifest/chart-objects.ts'
+import { joinedSettings, mergeValues, type ChartValues, type GivenValues } from '../manifest/chart-values.ts'
+import { readManifests, type SourceText } from '../manifest/documents.ts'
+import type { Variables } from '../manifest/references.ts'
+import type { Reading } from '../manifest/yaml.ts'
+import type { Fields } from '../model/object.ts'
+import { problemAt, refuseIfAny } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { Revision } from '../model/revision.ts'
-import { Annotation, prefix } from '../model/ownership.ts'
 import type { Environment } from '../model/text-file.ts'
-import type { Settings } from '../inputs/inputs.ts'
 import type { Budget } from './budget.ts'
-import { readTextFile } from './files.ts'
-import { aboutChart, Helm, type ChartTarget, type ChartValues } from './helm.ts'
+import { fetchChart } from './helm/fetch.ts'
+import { Helm } from './helm/helm.ts'
+import { render, type ChartTarget, type Rendered } from './helm/render.ts'
 
 export interface Chart {
+  /** Hooks are among them, test hooks too. */
   manifests: Manifest[]
   about: Revision['chart']
   notes: string
-  /** The values files and `set` keys, to compare with what Helm has stored. */
-  values: ChartValues
+  /** The values that were given, merged as Helm stores them in its record. They may hold secrets. */
+  config: Fields
 }
 
 export interface ChartContext {
   settings: Settings
+  values: GivenValues
   variables: Variables
   target: ChartTarget
   reading: Reading
@@ -33,9 +41,6 @@ export interface ChartContext {
   env: Environment
   signal: AbortSignal
 }
-
-/** Where a secret ends up is known only after rendering, and is checked then. */
-const inValues: Placement = { ...plainText, secret: () => undefined }
 
 /** Secrets in which every missing one has a recognisable stand-in. */
 class StandIns extends Map<string, string> {
@@ -46,79 +51,50 @@ class StandIns extends Map<string, string> {
   }
 }
 
-function readValues({ settings, reading, budget }: ChartContext, variables: Variables): ChartValues {
-  const problems: Problem[] = []
-  const documents = settings.values.flatMap(
-    (file) => collect(problems, () => readYaml(readTextFile(file, budget), file, reading)) ?? []
+/** A password such as "postgres" also stands in image names. A render with stand-ins tells a leak from such a match. */
+async function refuseLeaks(
+  suspects: Manifest[],
+  renderWith: (secrets: StandIns) => Promise<Manifest[]>
+): Promise<void> {
+  if (suspects.length === 0) return
+  const standIns = new StandIns()
+  const leaks = await renderWith(standIns).then(
+    (again) => exposing(again, [standIns.standIn]),
+    () => suspects
   )
-  const files = documents.map(({ value, origin }) => {
-    if (!isFields(value)) problems.push(problemAt(origin, 'A values file must be a mapping. Check its indentation.'))
-    return collect(problems, () => substitute(value, origin, variables, inValues))
-  })
-  const secrets = [...variables.secrets.values()].filter(Boolean)
-  const set = settings.set.map(([key, text]) => {
-    const value = String(collect(problems, () => substitute(text, undefined, variables, inValues)))
-    return { key, value, isSecret: /\$\{(secrets|dockerconfig)/.test(text) || secrets.includes(value) }
-  })
-  refuseIfAny(problems)
-  return { files, set }
-}
-
-/** The objects in which one of these values stands outside a Secret's data. */
-function exposing(manifests: Manifest[], secrets: string[]): Manifest[] {
-  const forms = secrets.filter(Boolean).flatMap((value) => [toJson(value).slice(1, -1), toBase64(value)])
-  return manifests.filter(({ object }) => {
-    const json = toJson(isKind(object, Kind.secret) ? object.metadata : object)
-    return object.metadata.name !== aboutChart && forms.some((form) => json.includes(form))
-  })
-}
-
-/** As in Helm, what stands in `crds/` is installed once and never changed: other releases may share it. */
-function withCrdMode(manifest: Manifest): Manifest {
-  const isInCrds = /^[^/]+(\/charts\/[^/]+)*\/crds\//.test(manifest.origin.file)
-  const isTemplate = /^[^/]+(\/charts\/[^/]+)*\/templates\//.test(manifest.origin.file)
-  const isPlain = [Annotation.hook, `${prefix}mode`].every((name) => annotationOf(manifest.object, name) === undefined)
-  if (!isPlain || !(isInCrds || (!isTemplate && isKind(manifest.object, Kind.crd)))) return manifest
-  return { ...manifest, object: withMetadata(manifest.object, { annotations: { [`${prefix}mode`]: 'create-only' } }) }
+  const advice = "A secret's value may only go into a Secret. Use the chart's option for an existing Secret."
+  refuseIfAny(leaks.map((leak) => problemAt(leak.origin, `The chart puts a secret into ${nameOf(leak)}. ${advice}`)))
 }
 
 export async function renderChart(name: string, context: ChartContext): Promise<Chart> {
-  const { settings, variables, target, reading, budget } = context
+  const { settings, variables, target, reading } = context
+  const valuesWith = (secrets: Map<string, string>): ChartValues =>
+    mergeValues(context.values, { ...variables, secrets })
   const secrets = variables.allowsMissingSecrets ? new StandIns(variables.secrets) : variables.secrets
-  const values = readValues(context, { ...variables, secrets })
+  const values = valuesWith(secrets)
+  reading.warnings.push(...joinedSettings(context.values))
 
   using helm = new Helm(context.env, context.signal)
-  const folder = await helm.fetch({ chart: name, repo: settings.chartRepo, version: settings.chartVersion })
-  const render = async (given: ChartValues): Promise<Manifest[]> => {
-    const text = await helm.render(folder, given, target)
-    budget.spend(text.length, name)
+  const folder = await fetchChart(helm, name, settings)
+  const objectsIn = (sources: SourceText[]): Manifest[] => {
     // A copy, because a chart that is rendered twice must not count twice.
-    return readManifests({ file: name, text, kind: 'chart' }, { ...reading }) ?? []
+    const counted = { ...reading }
+    return sources.flatMap((source) => readManifests(source, counted) ?? [])
   }
-  const rendered = await render(values)
+  const objectsOf = ({ templates }: Rendered): Manifest[] => withoutUnknownHooks(objectsIn(templates), reading.warnings)
+  const renderAgain = async (given: ChartValues): Promise<Manifest[]> =>
+    objectsOf(await render(helm, folder, given, target))
+  const rendered = await render(helm, folder, values, target)
+  for (const { text } of [...rendered.crds, ...rendered.templates]) context.budget.spend(text.length, name)
+  const manifests = objectsOf(rendered)
 
-  // A password such as "postgres" also stands in image names. A render with stand-ins tells a leak from such a match.
-  const suspects = exposing(rendered, [...secrets.values(), ...(secrets instanceof StandIns ? [secrets.standIn] : [])])
-  if (suspects.length > 0) {
-    const standIns = new StandIns()
-    const leaks = await render(readValues(context, { ...variables, secrets: standIns })).then(
-      (again) => exposing(again, [standIns.standIn]),
-      () => suspects
-    )
-    const advice = "A secret's value may only go into a Secret. Use the chart's option for an existing Secret."
-    refuseIfAny(
-      leaks.map(({ object, origin }) =>
-        problemAt(origin, `The chart puts a secret into ${object.kind}/${object.metadata.name}. ${advice}`)
-      )
-    )
+  const hidden = [...secrets.values(), ...(secrets instanceof StandIns ? [secrets.standIn] : [])]
+  await refuseLeaks(exposing(manifests, hidden), (standIns) => renderAgain(valuesWith(standIns)))
+  if (settings.dryRun) {
+    const isRun = (manifest: Manifest): boolean =>
+      hookEventsOf(manifest)?.some((event) => settings.hooks && (settings.test || !event.startsWith('test'))) ?? true
+    reading.warnings.push(...randomFields(manifests.filter(isRun), (await renderAgain(values)).filter(isRun)))
   }
-
-  const about = rendered.find(({ object }) => object.metadata.name === aboutChart)
-  const field = (key: string): string => textAt(about?.object, 'data', key) ?? ''
-  return {
-    manifests: rendered.filter((manifest) => manifest !== about).map(withCrdMode),
-    about: { name: field('name'), version: field('version'), appVersion: field('appVersion') || undefined },
-    notes: field('notes').trim(),
-    values
-  }
+  const crds = settings.crds === 'skip' ? [] : withCrdPolicy(objectsIn(rendered.crds), settings.crds)
+  return { manifests: [...crds, ...manifests], about: rendered.about, notes: rendered.notes, config: values.config }
 }

@@ -9,6 +9,8 @@ import { Budget } from './budget.ts'
 
 export const isUrl = (item: string): boolean => /^[a-z][a-z0-9+.-]+:\/\//i.test(item)
 
+export class NotFound extends UserError {}
+
 /** Without the login and the query, where signed addresses keep their secret. */
 const shown = (url: URL): string => `${url.protocol}//${url.host}${url.pathname}`
 
@@ -25,8 +27,10 @@ async function fetchBytes(url: URL, env: Environment, signal: AbortSignal, hops 
       return await fetchBytes(new URL(headers.location, url), env, signal, hops + 1)
     }
     if (status >= 500 || status === 429 || status === 408) throw new Error(`the server answered ${status}`)
-    if (status !== 200)
-      throw new UserError(`${shown(url)} answered ${status}. Check the address; no token is sent with it.`)
+    if (status !== 200) {
+      const message = `${shown(url)} answered ${status}. Check the address; no token is sent with it.`
+      throw status === 404 ? new NotFound(message) : new UserError(message)
+    }
     new Budget().spend(Number(headers['content-length'] ?? 0), shown(url))
     const budget = new Budget()
     const chunks: Buffer[] = []
@@ -47,7 +51,7 @@ export async function download(
   signal: AbortSignal
 ): Promise<SourceText> {
   const url = URL.parse(address)
-  if (!url) throw new UserError('Input manifests: an item starts like a URL but is not one. Check it for spaces.')
+  if (!url) throw new UserError('An item starts like a URL but is not one. Check it for spaces.')
   const file = shown(url)
   const expected = /^#sha256=([\da-f]{64})$/i.exec(url.hash)?.[1]?.toLowerCase()
   if (url.hash && !expected) throw new UserError(`${file}: write its checksum as #sha256= and 64 hexadecimal digits.`)

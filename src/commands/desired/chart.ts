@@ -1,5 +1,6 @@
 import { toKubeconfig } from '../../kube/kubeconfig.ts'
-import { formatPath, parsePath, valueAt, type FieldPath } from '../../model/field-path.ts'
+import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
+import { toBase64 } from '../../model/json.ts'
 import { isFields } from '../../model/object.ts'
 import type { History } from '../../model/revision.ts'
 import { listSome } from '../../model/wording.ts'
@@ -14,12 +15,9 @@ function leafPaths(value: unknown, path: FieldPath = []): FieldPath[] {
 }
 
 /** Helm's `--reuse-values` habit hides settings that exist nowhere but in its record. */
-function warnOfDroppedValues(session: Session, history: History, { values }: Chart): void {
+function warnOfDroppedValues(session: Session, history: History, { config }: Chart): void {
   const revision = lastGood(history)
-  const setPaths = values.set.map(({ key }) => formatPath(parsePath(key) ?? []))
-  const isGiven = (path: FieldPath): boolean =>
-    values.files.some((file) => valueAt(file, ...path) !== undefined) ||
-    setPaths.some((set) => `${set}.`.replace('[', '.').startsWith(`${formatPath(path)}.`))
+  const isGiven = (path: FieldPath): boolean => valueAt(config, ...path) !== undefined
   const dropped = leafPaths(revision?.data ? {} : (revision?.values ?? {})).filter((path) => !isGiven(path))
   if (dropped.length === 0) return
   const { name, namespace } = session.release
@@ -31,21 +29,22 @@ function warnOfDroppedValues(session: Session, history: History, { values }: Cha
 
 export async function chartOf(
   session: Session,
-  state: LiveState,
+  _state: LiveState,
   history: History,
   read: Read
 ): Promise<Chart | undefined> {
   const { settings, release, cluster, env } = session
   if (!settings.chart) return undefined
-  const [{ renderChart }, capabilities] = await Promise.all([
-    import('../../sources/chart.ts'),
-    state.discovery.capabilities()
-  ])
+  const { renderChart } = await import('../../sources/chart.ts')
+  if (settings.chartPassword) {
+    session.hideSecret(settings.chartPassword)
+    session.hideSecret(toBase64(`${settings.chartUsername}:${settings.chartPassword}`))
+  }
   const target = {
     release,
+    revision: (history.at(-1)?.number ?? 0) + 1,
     isUpgrade: lastGood(history) !== undefined,
-    kubeconfig: toKubeconfig(cluster.connection.access),
-    ...capabilities
+    kubeconfig: toKubeconfig(cluster.connection.access)
   }
   const chart = await renderChart(settings.chart, { ...read, settings, target, env, signal: cluster.signal })
   warnOfDroppedValues(session, history, chart)

@@ -1,20 +1,23 @@
 import { isBundle } from '../../manifest/bundles/bundle.ts'
+import type { GivenValues } from '../../manifest/chart-values.ts'
 import { checkDocumentCount, isOwnText, readManifests } from '../../manifest/documents.ts'
 import { addPullSecrets, replaceImages } from '../../manifest/images.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
-import { newReading, type Reading } from '../../manifest/yaml.ts'
+import { newReading, readYaml, type Reading } from '../../manifest/yaml.ts'
 import { collect, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { note, type Session } from '../../session/session.ts'
 import { Budget } from '../../sources/budget.ts'
 import { readAndExpandBundles } from '../../sources/bundle-files.ts'
+import { readListedFiles } from '../../sources/listed-files.ts'
 import { readSources } from '../../sources/manifest-sources.ts'
 
 /** The `manifests` input, read. It needs no cluster, and is done once however often the plan is made. */
 export interface Read {
   manifests: Manifest[]
+  values: GivenValues
   problems: Problem[]
   variables: Variables
   reading: Reading
@@ -36,19 +39,21 @@ export async function readManifestsInput(session: Session): Promise<Read> {
   const variablesFor = async (texts: string[]): Promise<Variables> =>
     variablesOf(
       session,
-      texts.some((text) => text.includes('release.pr')) || settings.values.length > 0
-        ? await session.findPullRequest()
-        : undefined
+      texts.some((text) => text.includes('release.pr')) ? await session.findPullRequest() : undefined
     )
   const [reading, budget] = [newReading(), new Budget()]
-  const items = substitute(settings.manifests, undefined, await variablesFor(settings.manifests), plainText)
-  const sources = await readSources(items, budget, env, cluster.signal)
+  const listed = { manifests: settings.manifests, values: settings.values }
+  const items = substitute(listed, undefined, await variablesFor(Object.values(listed).flat()), plainText)
+  const [sources, valueFiles] = await Promise.all([
+    readSources(items.manifests, budget, env, cluster.signal),
+    readListedFiles('values', items.values, budget, env, cluster.signal)
+  ])
   checkDocumentCount(sources)
   const variables = await variablesFor([
-    ...sources.map(({ text }) => text),
+    ...[...sources, ...valueFiles].map(({ text }) => text),
     settings.notes,
     settings.url ?? '',
-    ...settings.set.flat()
+    ...[...settings.set, ...settings.setString].flat()
   ])
 
   const problems: Problem[] = []
@@ -61,7 +66,12 @@ export async function readManifestsInput(session: Session): Promise<Read> {
     if (!isOwnText(source)) return found ?? []
     return (found ?? []).flatMap((manifest) => collect(problems, () => substituteInManifest(manifest, variables)) ?? [])
   })
-  return { manifests, problems, variables, reading, budget }
+  const files = valueFiles.map((source) => ({
+    documents: readYaml(source.text, source.file, reading),
+    hasReferences: isOwnText(source)
+  }))
+  const values = { files, set: settings.set, setString: settings.setString }
+  return { manifests, values, problems, variables, reading, budget }
 }
 
 /** Applies bundles, images and pull secrets to a copy of the manifests. */
