@@ -1,18 +1,33 @@
 import type { V1EnvVar, V1Volume, V1VolumeMount } from '@kubernetes/client-node'
 import { textAt, valueAt } from '../../model/field-path.ts'
-import { isFields, type KubeObject, type Raw } from '../../model/object.ts'
-import { didYouMean, problemAt, UserError, refuseIfAny, type Problem } from '../../model/problem.ts'
+import { isFields, type Fields, type KubeObject, type Raw } from '../../model/object.ts'
+import {
+  collect,
+  didYouMean,
+  problemAt,
+  UserError,
+  refuseIfAny,
+  type Origin,
+  type Problem
+} from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 
 export type Files = Record<string, string>
 
-export interface BundleSpec {
-  distribution?: 'alpine' | 'ubuntu'
+export type Distribution = 'alpine' | 'ubuntu'
+
+/** The fields that a distribution's block may hold too. */
+interface Block {
   image?: string
-  include?: string[]
   preInstallPackages?: string[]
   preInstallScripts?: Files
   packages?: string[]
+  allowedEndpoints?: string[]
+}
+
+export interface BundleSpec extends Block, Partial<Record<Distribution, Block>> {
+  distribution?: Distribution
+  include?: string[]
   setupScripts?: Files
   cleanupScripts?: Files
   files?: Files
@@ -20,13 +35,12 @@ export interface BundleSpec {
   env?: Raw<V1EnvVar>[]
   volumes?: Raw<V1Volume>[]
   volumeMounts?: Raw<V1VolumeMount>[]
-  allowedEndpoints?: string[]
 }
 
 /** A folder's files by their relative paths. Those that are not text stay bytes. */
 export type Folder = Record<string, string | Uint8Array>
 
-export interface Bundle extends Omit<BundleSpec, 'files'> {
+export interface Bundle extends Omit<BundleSpec, 'files' | Distribution> {
   files?: Folder
 }
 
@@ -37,7 +51,7 @@ export function isBundle(object: KubeObject): boolean {
 const isText = (value: unknown): boolean => typeof value === 'string' && value !== ''
 const listOf = (test: (item: unknown) => boolean) => (value: unknown) => Array.isArray(value) && value.every(test)
 
-type Check = [test: (value: unknown) => boolean, expected: string]
+type Check = [test: (value: unknown) => boolean, expected: string, fields?: Record<string, Check>]
 
 const words: Check = [listOf(isText), 'a list of text']
 const packages: Check = [listOf((name) => isText(name) && /^\w\S*$/.test(name as string)), 'a list of package names']
@@ -49,21 +63,45 @@ const files: Check = [
   'a mapping of plain file names to text'
 ]
 
-const checks: Record<keyof BundleSpec, Check> = {
-  distribution: [(value) => value === 'alpine' || value === 'ubuntu', 'alpine or ubuntu'],
+const blockChecks: Record<keyof Block, Check> = {
   image: [isText, 'text'],
-  include: words,
   preInstallPackages: packages,
   preInstallScripts: files,
   packages,
+  allowedEndpoints: words
+}
+
+const checks: Record<keyof BundleSpec, Check> = {
+  ...blockChecks,
+  distribution: [(value) => value === 'alpine' || value === 'ubuntu', 'alpine or ubuntu'],
+  alpine: [isFields, 'a mapping', blockChecks],
+  ubuntu: [isFields, 'a mapping', blockChecks],
+  include: words,
   setupScripts: files,
   cleanupScripts: files,
   files,
   filesFrom: [isText, 'the path of a folder'],
   env: named,
   volumes: named,
-  volumeMounts: named,
-  allowedEndpoints: words
+  volumeMounts: named
+}
+
+/** Returns the fields that are set. */
+function readFields(given: Fields, known: Record<string, Check>, path: string[], origin: Origin): Fields {
+  const problems: Problem[] = []
+  const read: Fields = {}
+  for (const [field, value] of Object.entries(given)) {
+    const at = [...path, field]
+    const complain = (text: string): unknown => problems.push(problemAt(origin, `${at.join('.')} ${text}`, at))
+    const [test, expected, fields] = (Object.hasOwn(known, field) && known[field]) || []
+    if (!test && Object.hasOwn(checks, field)) complain('cannot differ by distribution. Write it directly under spec.')
+    else if (!test) complain(`is not a field of ScriptBundle.${didYouMean(field, Object.keys(known))}`)
+    else if (value === null) continue
+    else if (!test(value)) complain(`must be ${expected}.`)
+    else read[field] = fields ? collect(problems, () => readFields(value as Fields, fields, at, origin)) : value
+  }
+  refuseIfAny(problems)
+  return read
 }
 
 export function readBundleSpec({ object, origin }: Manifest): BundleSpec {
@@ -73,16 +111,7 @@ export function readBundleSpec({ object, origin }: Manifest): BundleSpec {
       problemAt(origin, 'Write apiVersion: kube-release/v1, kind: ScriptBundle and a spec mapping.')
     ])
   }
-  const known = Object.keys(checks)
-  const problems: Problem[] = []
-  for (const [field, value] of Object.entries(spec)) {
-    const check = known.includes(field) ? checks[field as keyof BundleSpec] : undefined
-    if (check?.[0](value) || (check && value === null)) continue
-    const complaint = check ? `must be ${check[1]}.` : `is not a field of ScriptBundle.${didYouMean(field, known)}`
-    problems.push(problemAt(origin, `spec.${field} ${complaint}`, ['spec', field]))
-  }
-  refuseIfAny(problems)
-  return Object.fromEntries(Object.entries(spec).filter(([, value]) => value !== null))
+  return readFields(spec, checks, ['spec'], origin)
 }
 
 /** A later item replaces an earlier one of the same identity. */

@@ -5,9 +5,10 @@ import { collect, didYouMean, messageOf, problemAt, UserError, refuseIfAny, type
 import type { Manifest } from '../../model/resource.ts'
 import { Annotation, Label, prefix } from '../../model/ownership.ts'
 import { readDirectives } from '../directives.ts'
-import { isBundle, mergeBundles, mergeLists, readBundleSpec, type Bundle, type Folder } from './bundle.ts'
+import { isBundle, mergeLists, readBundleSpec, type Bundle, type Folder } from './bundle.ts'
 import { egressRules } from './egress.ts'
 import { entryPoint, entryPointName, mountPath } from './entry-point.ts'
+import { flatten } from './flatten.ts'
 
 export interface Expansion {
   namespace: string
@@ -17,16 +18,6 @@ export interface Expansion {
 }
 
 const defaultImages = { alpine: 'alpine:3.22', ubuntu: 'ubuntu:24.04' }
-
-function flatten(name: string, declared: Map<string, Manifest>, expansion: Expansion, trail: string[] = []): Bundle {
-  const manifest = declared.get(name)
-  if (!manifest) throw new UserError(`There is no ScriptBundle ${name}.${didYouMean(name, [...declared.keys()])}`)
-  if (trail.includes(name)) throw new UserError(`ScriptBundles include each other: ${[...trail, name].join(' → ')}.`)
-  const { include = [], filesFrom, ...own } = readBundleSpec(manifest)
-  const parts = include.map((included) => flatten(included, declared, expansion, [...trail, name]))
-  const folder = filesFrom === undefined ? {} : { files: expansion.folders.get(filesFrom) }
-  return [...parts, folder, own].reduce(mergeBundles, {})
-}
 
 function filesOf(bundle: Bundle): Folder {
   const files: Folder = { [entryPointName]: entryPoint(bundle) }
@@ -145,7 +136,7 @@ export function expandBundles(manifests: Manifest[], expansion: Expansion): Mani
     const scripts = collect(problems, () => readDirectives(user).scripts)
     if (!scripts) continue
     try {
-      const bundle = flatten(scripts.bundle, declared, expansion)
+      const bundle = flatten(scripts.bundle, declared, expansion.folders)
       const origin = {
         file: declared.get(scripts.bundle)?.origin.file ?? '',
         line: declared.get(scripts.bundle)?.origin.line
