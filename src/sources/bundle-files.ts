@@ -1,9 +1,14 @@
-import { isBundle, readBundleSpec, type Folder } from '../manifest/bundles/bundle.ts'
+import { isBundle, readBundleSpec, type Bundle, type Folder } from '../manifest/bundles/bundle.ts'
 import { expandBundles } from '../manifest/bundles/expand.ts'
+import type { Functions } from '../manifest/bundles/functions/runtime.ts'
 import { collect, problemAt, problemsOf, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { Budget } from './budget.ts'
 import { readWorkspaceFolder } from './files.ts'
+import { readFunctions } from './functions/read-functions.ts'
+
+const needsNode = ({ functions, dependencies }: Bundle): boolean =>
+  Object.keys({ ...functions, ...dependencies }).length > 0
 
 function readBundleFolders(manifests: Manifest[], budget: Budget): Map<string, Folder> {
   const problems: Problem[] = []
@@ -29,5 +34,11 @@ export function readAndExpandBundles(
   budget: Budget,
   warnings: Problem[]
 ): Manifest[] {
-  return expandBundles(manifests, { namespace, folders: readBundleFolders(manifests, budget), warnings })
+  const folders = readBundleFolders(manifests, budget)
+  const read = new Map<string, Functions | undefined>()
+  const functionsOf = (name: string, bundle: Bundle): Functions | undefined => {
+    if (needsNode(bundle) && !read.has(name)) read.set(name, readFunctions(bundle, budget, warnings))
+    return read.get(name)
+  }
+  return expandBundles(manifests, { namespace, folders, functionsOf, warnings })
 }

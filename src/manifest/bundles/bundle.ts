@@ -8,6 +8,7 @@ import {
   UserError,
   refuseIfAny,
   type Origin,
+  type Place,
   type Problem
 } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
@@ -32,6 +33,8 @@ export interface BundleSpec extends Block, Partial<Record<Distribution, Block>> 
   cleanupScripts?: Files
   files?: Files
   filesFrom?: string
+  functions?: Record<string, string>
+  dependencies?: Record<string, string | number>
   env?: Raw<V1EnvVar>[]
   volumes?: Raw<V1Volume>[]
   volumeMounts?: Raw<V1VolumeMount>[]
@@ -40,8 +43,16 @@ export interface BundleSpec extends Block, Partial<Record<Distribution, Block>> 
 /** A folder's files by their relative paths. Those that are not text stay bytes. */
 export type Folder = Record<string, string | Uint8Array>
 
-export interface Bundle extends Omit<BundleSpec, 'files' | Distribution> {
+/** A value, and where it was written. */
+export interface Written {
+  value: string
+  place: Place
+}
+
+export interface Bundle extends Omit<BundleSpec, 'files' | 'functions' | 'dependencies' | Distribution> {
   files?: Folder
+  functions?: Record<string, Written>
+  dependencies?: Record<string, Written>
 }
 
 export function isBundle(object: KubeObject): boolean {
@@ -50,18 +61,19 @@ export function isBundle(object: KubeObject): boolean {
 
 const isText = (value: unknown): boolean => typeof value === 'string' && value !== ''
 const listOf = (test: (item: unknown) => boolean) => (value: unknown) => Array.isArray(value) && value.every(test)
+const mappingOf = (key: RegExp, test: (item: unknown) => boolean) => (value: unknown) =>
+  isFields(value) && Object.entries(value).every(([name, item]) => key.test(name) && test(item))
+
+const fileName = /^\w[\w.-]*$/
+
+export const packageName = /^(@\w[\w.-]*\/)?\w[\w.-]*$/
 
 type Check = [test: (value: unknown) => boolean, expected: string, fields?: Record<string, Check>]
 
 const words: Check = [listOf(isText), 'a list of text']
 const packages: Check = [listOf((name) => isText(name) && /^\w\S*$/.test(name as string)), 'a list of package names']
 const named: Check = [listOf((item) => textAt(item, 'name') !== undefined), 'a list of items with a name']
-const files: Check = [
-  (value) =>
-    isFields(value) &&
-    Object.entries(value).every(([name, text]) => /^\w[\w.-]*$/.test(name) && typeof text === 'string'),
-  'a mapping of plain file names to text'
-]
+const files: Check = [mappingOf(fileName, (text) => typeof text === 'string'), 'a mapping of plain file names to text']
 
 const blockChecks: Record<keyof Block, Check> = {
   image: [isText, 'text'],
@@ -81,6 +93,12 @@ const checks: Record<keyof BundleSpec, Check> = {
   cleanupScripts: files,
   files,
   filesFrom: [isText, 'the path of a folder'],
+  functions: [mappingOf(fileName, isText), 'a mapping of plain file names to the paths of modules'],
+  dependencies: [
+    // YAML reads 8.10 as 8.1.
+    mappingOf(packageName, (version) => isText(version) || Number.isInteger(version)),
+    "a mapping of npm package names to versions, such as pg: '8.10'"
+  ],
   env: named,
   volumes: named,
   volumeMounts: named

@@ -1,10 +1,11 @@
 import type { Bundle, Files } from './bundle.ts'
+import type { Functions } from './functions/runtime.ts'
 
 export const mountPath = '/scripts'
 
 export const entryPointName = 'kube-release-entrypoint.sh'
 
-const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
+export const quote = (word: string): string => `'${word.replaceAll("'", `'\\''`)}'`
 
 // A shell that is process 1 neither dies of a signal nor passes it on, so each step runs as a child that it signals.
 // Shells start background children with INT and QUIT ignored: those are passed on as TERM.
@@ -46,17 +47,19 @@ function run(scripts: Files = {}): string[] {
 }
 
 /** A POSIX script that takes the container's command as its arguments. */
-export function entryPoint(bundle: Bundle): string {
+export function entryPoint(bundle: Bundle, { variables = [], installation = [] }: Partial<Functions> = {}): string {
   const preparation = [
     ...install(bundle, bundle.preInstallPackages),
     ...run(bundle.preInstallScripts),
     ...install(bundle, bundle.packages),
+    ...installation,
     ...run(bundle.setupScripts)
   ]
   const cleanup = run(bundle.cleanupScripts)
   return [
     '#!/bin/sh',
     supervisor,
+    ...variables.map((variable) => `export ${variable}`),
     'main() {',
     ...preparation.map((command) => `  step ${command} || return`),
     '  [ -z "$stopped" ] || return "$stopped"',

@@ -1,7 +1,17 @@
-import { hashOf } from '../../model/json.ts'
+import { hashOf, isSameJson } from '../../model/json.ts'
+import { MiB } from '../../model/limits.ts'
 import { annotationOf, type KubeObject } from '../../model/object.ts'
 import { podTemplateOf, containersOf } from '../../model/pod-spec.ts'
-import { collect, didYouMean, messageOf, problemAt, UserError, refuseIfAny, type Problem } from '../../model/problem.ts'
+import {
+  collect,
+  didYouMean,
+  placeOf,
+  problemAt,
+  problemsOf,
+  UserError,
+  refuseIfAny,
+  type Problem
+} from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { Annotation, Label, prefix } from '../../model/ownership.ts'
 import { readDirectives } from '../directives.ts'
@@ -9,19 +19,26 @@ import { isBundle, mergeLists, readBundleSpec, type Bundle, type Folder } from '
 import { egressRules } from './egress.ts'
 import { entryPoint, entryPointName, mountPath } from './entry-point.ts'
 import { flatten } from './flatten.ts'
+import { installMount, type Functions } from './functions/runtime.ts'
 
 export interface Expansion {
   namespace: string
   /** The contents of each `filesFrom` folder. */
   folders: Map<string, Folder>
+  /** Reads a bundle's functions and dependencies, if it has any. */
+  functionsOf: (name: string, bundle: Bundle) => Functions | undefined
   warnings: Problem[]
 }
 
 const defaultImages = { alpine: 'alpine:3.22', ubuntu: 'ubuntu:24.04' }
 
-function filesOf(bundle: Bundle): Folder {
-  const files: Folder = { [entryPointName]: entryPoint(bundle) }
-  for (const group of [bundle.files, bundle.preInstallScripts, bundle.setupScripts, bundle.cleanupScripts]) {
+// Node publishes no Ubuntu image. Its Debian one has the same package manager.
+const nodeImages = { alpine: 'node:24-alpine', ubuntu: 'node:24-slim' }
+
+function filesOf(bundle: Bundle, functions: Functions | undefined): Folder {
+  const files: Folder = { [entryPointName]: entryPoint(bundle, functions) }
+  const scripts = [bundle.preInstallScripts, bundle.setupScripts, bundle.cleanupScripts]
+  for (const group of [bundle.files, ...scripts, functions?.files]) {
     for (const [name, content] of Object.entries(group ?? {})) {
       if (Object.hasOwn(files, name) && files[name] !== content) {
         throw new UserError(`Two different files would be ${mountPath}/${name}. Rename one.`)
@@ -29,12 +46,27 @@ function filesOf(bundle: Bundle): Folder {
       files[name] = content
     }
   }
+  const folder = Object.keys(files)
+    .map((path) => /^[^/]+(?=\/)/.exec(path)?.[0])
+    .find((name) => name && Object.hasOwn(files, name))
+  if (folder) throw new UserError(`${mountPath}/${folder} would be both a file and a folder. Rename one.`)
   return files
+}
+
+function checkSize(files: Folder): void {
+  const sizes = Object.entries(files).map(([path, content]) => ({ path, bytes: Buffer.byteLength(content) }))
+  const total = sizes.reduce((sum, { bytes }) => sum + bytes, 0)
+  if (total <= MiB) return
+  const inKiB = (bytes: number): string => `${Math.ceil(bytes / 1024)} KiB`
+  const largest = sizes.sort((a, b) => b.bytes - a.bytes).slice(0, 3)
+  throw new UserError(
+    `Its files take ${inKiB(total)}, and a ConfigMap holds at most 1 MiB. Move large ones into an image or a package: ${largest.map(({ path, bytes }) => `${path} (${inKiB(bytes)})`).join(', ')}.`
+  )
 }
 
 /** A ConfigMap's keys cannot hold a slash, so the volume maps them back to paths. */
 const keyFor = (path: string): string =>
-  /^\w[\w.-]*$/.test(path) ? path : `${hashOf(path)}-${path.replace(/[^\w.-]/g, '_')}`
+  /^\w[\w.-]*$/.test(path) ? path : `${hashOf(path)}-${path.replace(/[^\w.-]/g, '_').slice(-236)}`
 
 function configMapFor(name: string, namespace: string, files: Folder): KubeObject {
   const data: Record<string, string> = {}
@@ -77,23 +109,26 @@ function attach(
     throw new UserError(`Give container ${container.name} a command: the bundle replaces its image's entry point.`)
   }
   const namespace = user.object.metadata.namespace || expansion.namespace
-  const files = filesOf(bundle)
+  const functions = expansion.functionsOf(name, bundle)
+  const files = filesOf(bundle, functions)
+  checkSize(files)
   const configMap = configMapFor(name, namespace, files)
   const volume = 'kube-release-scripts'
   const items = Object.keys(files).map((path) => ({ key: keyFor(path), path }))
 
-  container.image ??= bundle.image ?? defaultImages[bundle.distribution ?? 'alpine']
+  container.image ??= bundle.image ?? (functions ? nodeImages : defaultImages)[bundle.distribution ?? 'alpine']
   container.args = [...(container.command ?? []), ...(container.args ?? [])]
   container.command = ['/bin/sh', `${mountPath}/${entryPointName}`]
   if (bundle.env) container.env = mergeLists(bundle.env, container.env)
   container.volumeMounts = mergeLists(
-    [...(bundle.volumeMounts ?? []), { name: volume, mountPath, readOnly: true }],
+    [...(bundle.volumeMounts ?? []), { name: volume, mountPath, readOnly: true }, ...(functions ? [installMount] : [])],
     container.volumeMounts
   )
   template.spec.volumes = mergeLists(
     [
       ...(bundle.volumes ?? []),
-      { name: volume, configMap: { name: configMap.metadata.name, defaultMode: 0o555, items } }
+      { name: volume, configMap: { name: configMap.metadata.name, defaultMode: 0o555, items } },
+      ...(functions ? [{ name: installMount.name, emptyDir: {} }] : [])
     ],
     template.spec.volumes
   )
@@ -148,7 +183,14 @@ export function expandBundles(manifests: Manifest[], expansion: Expansion): Mani
         throw new UserError('A delete hook cannot use a bundle.')
     } catch (error) {
       const path = ['metadata', 'annotations', `${prefix}scripts`]
-      problems.push(problemAt(user.origin, `ScriptBundle/${scripts.bundle}: ${messageOf(error)}`, path))
+      for (const { message, place } of problemsOf(error)) {
+        const problem = {
+          message: `ScriptBundle/${scripts.bundle}: ${message}`,
+          place: place ?? placeOf(user.origin, path)
+        }
+        // A module's mistake comes up once for each workload that uses its bundle.
+        if (!problems.some((other) => isSameJson(other, problem))) problems.push(problem)
+      }
     }
   }
   refuseIfAny(problems)
