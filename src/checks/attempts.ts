@@ -1,5 +1,7 @@
+import { unescape } from 'node:querystring'
+import type { Cluster } from '../kube/cluster.ts'
 import { asHeader, asPath, asUrl } from '../manifest/check-values.ts'
-import { podsPlaceholder, shownUrl, type Check } from '../model/check.ts'
+import { podsPlaceholder, shownUrl, type Check, type CheckRequest } from '../model/check.ts'
 import { messageOf, UserError } from '../model/problem.ts'
 import { asSentence, count, formatDuration } from '../model/wording.ts'
 import type { Session } from '../session/session.ts'
@@ -12,6 +14,9 @@ import { isServing, PodFinder } from './new-pods.ts'
 import { Requests, type Reply } from './requests.ts'
 
 const mostPods = 50
+
+/** For finding the pods. Without a limit, a canary would go unwatched while the API server is away. */
+const lookUpMs = 15_000
 
 /** One attempt at a check. It passed if it has no faults. */
 export interface Attempt {
@@ -39,6 +44,14 @@ function withQuery(address: URL, query: string | undefined): URL {
   return url
 }
 
+/** An answer may repeat them, and they need not have come from the `secrets` input. */
+function loginsOf(request: CheckRequest): string[] {
+  const token = request.headers.authorization?.replace(/^\w+ +/, '')
+  const url = 'url' in request ? URL.parse(request.url) : null
+  const login = url?.password ? [url.password, unescape(`${url.username}:${url.password}`)] : []
+  return [...(token ? [token] : []), ...login]
+}
+
 /** Makes the attempts at one check. */
 export class Attempts {
   readonly #session: Session
@@ -54,26 +67,30 @@ export class Attempts {
     this.#targets = targets
     this.#timeoutMs = timeoutMs
     this.#requests = new Requests(session, check.request.headers)
+    for (const login of loginsOf(check.request)) session.hideSecret(login)
   }
 
   /** Never rejects: whatever goes wrong is a fault. */
   async make(signal: AbortSignal): Promise<Attempt> {
+    const scope = scopeOf(signal)
+    const lookUp = timeLimited(lookUpMs, 'The API server did not say in time which pods to ask.', scope.signal)
     try {
-      return await this.#attempt(signal)
+      return await this.#attempt(this.#session.cluster.with({ signal: lookUp }), signal)
     } catch (error) {
       return { faults: [toFault(error)], summary: '' }
+    } finally {
+      scope.abort()
     }
   }
 
-  async #attempt(signal: AbortSignal): Promise<Attempt> {
+  async #attempt(cluster: Cluster, signal: AbortSignal): Promise<Attempt> {
     const { request, test } = this.#check
     const targets = this.#targets()
-    const cluster = this.#session.cluster.with({ signal })
     // References have been resolved since the check was read, so its text is tested again.
     for (const [name, value] of Object.entries(request.headers)) if (value) asHeader(name, value)
     const query =
       test.type === 'prometheus' ? await this.#query(test.query, new PodFinder(cluster), targets) : undefined
-    const asked = query === undefined ? 'GET' : `The query ${query} at`
+    const asked = test.type === 'http' ? 'GET' : `The query ${test.query} at`
     if ('url' in request) {
       const url = withQuery(new URL(asUrl(request.url)), query)
       const shown = shownUrl(request.url)

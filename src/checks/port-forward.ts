@@ -13,6 +13,7 @@ const largestFrame = 4 * 1024 * 1024
 
 export function upgradeHeaders(): Record<string, string> {
   return {
+    accept: '*/*',
     connection: 'Upgrade',
     upgrade: 'websocket',
     'sec-websocket-version': '13',

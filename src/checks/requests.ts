@@ -89,7 +89,7 @@ export class Requests {
     const lost = Object.keys(this.#headers).find((name) => lostInProxy.test(name))
     const { host } = this.#headers
     if (lost !== undefined || host === undefined) return lost
-    this.#passesHost ??= await this.#reachesApiServer(host, signal)
+    this.#passesHost ??= await this.#reachesApiServer(host, signal).catch(() => undefined)
     return this.#passesHost ? undefined : 'host'
   }
 

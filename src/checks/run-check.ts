@@ -55,7 +55,9 @@ function failed(check: Check, summary: string, faults: CheckFault[]): CheckResul
   const explanations = [
     ...faults.slice(0, mostFaultsShown).map(({ explanation }) => explanation),
     ...(rest > 0 ? [{ text: `It also failed at ${count(rest, 'other pod')}.` }] : []),
-    ...(faults.length === 0 ? [{ text: 'No attempt had failed by then. Raise the timeout input.' }] : [])
+    ...(faults.length === 0
+      ? [{ text: 'It was still waiting for an answer, or for its time to pass. Raise the timeout input.' }]
+      : [])
   ]
   const look =
     'url' in request
