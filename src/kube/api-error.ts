@@ -1,4 +1,4 @@
-import { listAt, textAt } from '../model/field-path.ts'
+import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { shorten } from '../model/wording.ts'
 
 export interface ErrorCause {
@@ -6,6 +6,8 @@ export interface ErrorCause {
   message: string
   field: string
 }
+
+const longestRetryAfterMs = 60_000
 
 /** The API server's refusal. */
 export class ApiError extends Error {
@@ -25,7 +27,10 @@ export class ApiError extends Error {
       message: textAt(cause, 'message') ?? '',
       field: textAt(cause, 'field') ?? ''
     }))
-    this.retryAfterMs = Number(retryAfter) * 1000 || undefined
+    // An error inside a watch has no headers.
+    const seconds = Number(retryAfter ?? valueAt(answer, 'details', 'retryAfterSeconds'))
+    const asked = Number.isNaN(seconds) ? Date.parse(retryAfter ?? '') - Date.now() : seconds * 1000
+    this.retryAfterMs = asked > 0 ? Math.min(asked, longestRetryAfterMs) : undefined
   }
 }
 

@@ -162,16 +162,20 @@ export class Cluster {
     return answer?.metadata.deletionTimestamp ? answer : undefined
   }
 
-  async #pages(collection: Collection, selector: Selector): Promise<Listing> {
+  async #pages(collection: Collection, selector: Selector, isWhole = false): Promise<Listing> {
     const path = pathOf({ type: collection.type, namespace: collection.namespace })
     const items: KubeObject[] = []
     let page: Page | undefined
     do {
       try {
-        page = (await this.read(path, { ...selector, limit: '500', continue: page?.metadata.continue })) as Page
+        page = (await this.read(path, {
+          ...selector,
+          limit: isWhole ? undefined : '500',
+          continue: page?.metadata.continue
+        })) as Page
       } catch (error) {
-        // The continue token has expired.
-        if (page && hasStatus(error, 410)) return this.#pages(collection, selector)
+        // The continue token has expired, and so might the next one.
+        if (page && !isWhole && hasStatus(error, 410)) return this.#pages(collection, selector, true)
         throw error
       }
       items.push(...(page.items ?? []))

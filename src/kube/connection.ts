@@ -124,7 +124,8 @@ export class Connection {
         const text = await readText(await this.#attempt(request, silenceMs))
         return request.accept === '*/*' ? text : fromJson(text)
       }
-      return request.isUrgent ? attempt() : this.#queue(attempt)
+      // The requests ahead in the queue, and the wait for the lock, may have later deadlines.
+      return until(request.isUrgent ? attempt() : this.#queue(attempt), request.signal)
     })
   }
 
@@ -229,8 +230,7 @@ export class Connection {
           if (request.signal.aborted || !canHeal(error)) return false
           this.lastFault = error.message || codeOf(error)
           if (codeOf(error) === 'ETIMEDOUT') seen.silences++
-          if (error instanceof ApiError && error.retryAfterMs)
-            await pause(Math.min(error.retryAfterMs, 60_000), request.signal)
+          if (error instanceof ApiError && error.retryAfterMs) await pause(error.retryAfterMs, request.signal)
           return true
         }
       })

@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline'
 import { valueAt } from '../model/field-path.ts'
 import { fromJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
+import { codeOf } from '../system/http.ts'
 import { pause } from '../system/signals.ts'
 import { ApiError, hasStatus } from './api-error.ts'
 import { pathOf, type Cluster, type Collection, type Listing, type Selector } from './cluster.ts'
@@ -10,6 +11,15 @@ import { pathOf, type Cluster, type Collection, type Listing, type Selector } fr
 const watchSeconds = 10
 
 const pollMs = 1000
+
+/** After this many faults in a row, watching may never work here, and only a list can show progress. */
+const mostResumes = 3
+
+/** Doubles from 200 ms up to 5 s, a little at random so that watches do not return together. */
+function backOffMs(faults: number, error: unknown): number {
+  const asked = error instanceof ApiError ? error.retryAfterMs : undefined
+  return Math.max(asked ?? 0, Math.min(100 * 2 ** faults, 5000) * (1 + Math.random() / 4))
+}
 
 /** Whether one resourceVersion of a type is known to come before another. */
 export function isOlder(version: string | undefined, than: string | undefined): boolean {
@@ -30,6 +40,8 @@ export class Informer {
   readonly #selector: Selector
   readonly #name?: string
   readonly #onChange: () => void
+  /** Since a watch last worked. */
+  #faults = 0
 
   /** Runs until the cluster's signal is aborted. `scope` is a selector, or the name of one object. */
   constructor(cluster: Cluster, collection: Collection, scope: Selector | string, onChange: () => void) {
@@ -42,6 +54,7 @@ export class Informer {
   }
 
   async #follow(): Promise<void> {
+    const { signal } = this.#cluster
     let needsList = true
     let mayWatch = true
     while (this.denial === undefined) {
@@ -49,14 +62,16 @@ export class Informer {
         if (needsList) await this.#list()
         needsList = !mayWatch
         if (mayWatch) await this.#watch()
-        await pause(mayWatch ? 20 : pollMs, this.#cluster.signal)
+        await pause(mayWatch ? 20 : pollMs, signal)
       } catch (error) {
+        signal.throwIfAborted()
         if (hasStatus(error, 403, 405) && needsList) this.denial = error.message
         else if (hasStatus(error, 403, 405)) mayWatch = false
-        // A list is the one recovery that works after every fault, a 410 included.
-        needsList = true
+        this.#faults++
+        // An expired version cannot be resumed, and silence may mean that something on the way holds watches back.
+        needsList ||= !mayWatch || hasStatus(error, 410) || codeOf(error) === 'ETIMEDOUT' || this.#faults > mostResumes
         this.#onChange()
-        await pause((error instanceof ApiError && error.retryAfterMs) || 200, this.#cluster.signal)
+        await pause(backOffMs(this.#faults, error), signal)
       }
     }
   }
@@ -87,16 +102,21 @@ export class Informer {
       timeoutSeconds: String(watchSeconds)
     }
     const request = { method: 'GET', path: pathOf(this.#collection), query, signal } as const
+    const { resourceVersion } = this
+    const started = performance.now()
     const { body } = await this.#cluster.connection.stream(request, (watchSeconds + 3) * 1000)
     try {
       for await (const line of createInterface({ input: body })) if (line) this.#take(fromJson(line) as WatchEvent)
     } finally {
       body.destroy()
     }
+    if (performance.now() - started >= pollMs) this.#faults = 0
+    else if (this.resourceVersion === resourceVersion) throw new Error('The watch ended at once.')
   }
 
   #take({ type, object }: WatchEvent): void {
     if (type === 'ERROR') throw new ApiError(Number(valueAt(object, 'code')), object)
+    this.#faults = 0
     this.resourceVersion = object.metadata.resourceVersion
     if (type === 'DELETED') this.#depart(object)
     else if (type !== 'BOOKMARK') this.objects.set(object.metadata.name, object)
