@@ -1,5 +1,6 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { shorten } from '../model/wording.ts'
+import { readText, type Answer } from '../system/http.ts'
 
 export interface ErrorCause {
   reason: string
@@ -32,6 +33,27 @@ export class ApiError extends Error {
     const asked = Number.isNaN(seconds) ? Date.parse(retryAfter ?? '') - Date.now() : seconds * 1000
     this.retryAfterMs = asked > 0 ? Math.min(asked, longestRetryAfterMs) : undefined
   }
+}
+
+function parseOrText(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return text
+  }
+}
+
+export async function refusalOf(answer: Answer): Promise<ApiError> {
+  const { status, headers } = answer
+  const text = await readText(answer)
+  const content = parseOrText(text)
+  // The API server forbids with a Status. Anything else would send the user to look at Roles in vain.
+  if (status !== 403 || textAt(content, 'kind') === 'Status')
+    return new ApiError(status, content, headers['retry-after'])
+  const said = shorten(text.replace(/\s+/g, ' ').trim(), 200)
+  return new ApiError(status, {
+    message: `A proxy or gateway in front of the cluster answered 403${said && `: ${said}`}`
+  })
 }
 
 export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {

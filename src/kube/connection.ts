@@ -2,7 +2,7 @@ import http from 'node:http'
 import https from 'node:https'
 import { isIP } from 'node:net'
 import { stringify } from 'node:querystring'
-import { createSecureContext, type ConnectionOptions, type SecureContext } from 'node:tls'
+import type { SecureContext } from 'node:tls'
 import pLimit from 'p-limit'
 import pRetry from 'p-retry'
 import { fromJson, hashOf, toJson } from '../model/json.ts'
@@ -13,10 +13,11 @@ import type { Environment } from '../model/text-file.ts'
 import { codeOf, exchange, isCertificateError, readText, type Answer } from '../system/http.ts'
 import { proxyAgent, proxyFor } from '../system/proxy.ts'
 import { Interruption, pause, until } from '../system/signals.ts'
-import { ApiError, hasStatus, isBadBody, isWebhookDown } from './api-error.ts'
+import { secureContextFor, type ServerTrust } from '../system/trust.ts'
+import { ApiError, hasStatus, isBadBody, isWebhookDown, refusalOf } from './api-error.ts'
 import { Credentials, type HideSecret } from './credentials.ts'
 import type { Credential } from './exec-plugin.ts'
-import { pemOf, type Access } from './kubeconfig.ts'
+import { trustOf, type Access } from './kubeconfig.ts'
 import { parseWarnings, WarningFilter } from './warnings.ts'
 
 export interface ApiRequest {
@@ -57,21 +58,13 @@ function encodeBody(body: unknown): string {
   return toJson(body).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escape)
 }
 
-function parseOrText(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return text
-  }
-}
-
 /** Authenticated requests to one API server: kept alive, many at once, and repeated where that can help. */
 export class Connection {
   readonly access: Access
   readonly warnings = new WarningFilter()
   readonly #server: URL
   readonly #credentials: Credentials
-  readonly #tls: ConnectionOptions
+  readonly #tls: ServerTrust
   readonly #agent: http.Agent
   readonly #contexts = new Map<Credential['cert'], SecureContext>()
   readonly #queue = pLimit(inFlight)
@@ -84,23 +77,20 @@ export class Connection {
     const server = new URL(access.cluster.server)
     const proxy = access.cluster['proxy-url'] ?? proxyFor(server, env)
     const options = { keepAlive: true }
+    const tls = trustOf(access.cluster)
     const agent = proxy
-      ? await proxyAgent(proxy, options)
+      ? await proxyAgent(proxy, options, tls)
       : new (server.protocol === 'https:' ? https : http).Agent(options)
-    return new Connection(access, new Credentials(access, env, hide), agent)
+    return new Connection(access, new Credentials(access, env, hide), agent, tls)
   }
 
-  private constructor(access: Access, credentials: Credentials, agent: http.Agent) {
+  private constructor(access: Access, credentials: Credentials, agent: http.Agent, tls: ServerTrust) {
     const { cluster } = access
     this.access = access
     this.#server = new URL(cluster.server)
     this.#credentials = credentials
     this.#agent = agent
-    this.#tls = {
-      ca: pemOf(cluster['certificate-authority-data'], cluster['certificate-authority']),
-      rejectUnauthorized: cluster['insecure-skip-tls-verify'] !== true,
-      ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] })
-    }
+    this.#tls = tls
   }
 
   /** Tells clusters apart, even two behind one tunnel address. */
@@ -166,7 +156,7 @@ export class Connection {
     }
     const { cert, key } = credential
     // Else Node would parse the certificates again for every connection.
-    const secureContext = remembered(this.#contexts, cert, () => createSecureContext({ ca: this.#tls.ca, cert, key }))
+    const secureContext = remembered(this.#contexts, cert, () => secureContextFor({ ca: this.#tls.ca, cert, key }))
     const answer = await exchange(url, {
       // Else Node would expect the certificate of a forwarded Host header.
       ...(request.forwarded?.host && { servername: isIP(url.hostname.replace(/^\[|\]$/g, '')) ? '' : url.hostname }),
@@ -191,7 +181,7 @@ export class Connection {
       return answer
     }
     if (answer.status === 401) this.#credentials.reject(credential)
-    throw new ApiError(answer.status, parseOrText(await readText(answer)), answer.headers['retry-after'])
+    throw await refusalOf(answer)
   }
 
   #readClock({ headers }: Answer): void {

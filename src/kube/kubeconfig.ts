@@ -6,6 +6,7 @@ import { isFields, type Fields } from '../model/object.ts'
 import { didYouMean, UserError } from '../model/problem.ts'
 import { decodeText, type Environment } from '../model/text-file.ts'
 import { listSome } from '../model/wording.ts'
+import type { ServerTrust } from '../system/trust.ts'
 
 // Read here and not by client-node, whose reader ignores tokenFile, merges files unlike kubectl,
 // falls back to localhost:8080 and brings 4 MB of models with it.
@@ -177,6 +178,14 @@ export function pemOf(inline: string | undefined, path: string | undefined): Buf
       `The kubeconfig names ${path}, which does not exist. Embed it with kubectl config view --flatten.`
     )
   return path ? readFileSync(path) : undefined
+}
+
+export function trustOf(cluster: ClusterEntry): ServerTrust {
+  return {
+    ca: pemOf(cluster['certificate-authority-data'], cluster['certificate-authority']),
+    rejectUnauthorized: cluster['insecure-skip-tls-verify'] !== true,
+    ...(cluster['tls-server-name'] && { servername: cluster['tls-server-name'] })
+  }
 }
 
 /** For Helm, so that it sees exactly the cluster that we do. */

@@ -4,6 +4,8 @@ import { pipeline, type Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
 import { createGunzip } from 'node:zlib'
 import { isFields } from '../model/object.ts'
+import { UserError } from '../model/problem.ts'
+import { systemContext } from './trust.ts'
 
 export interface Exchange extends RequestOptions {
   body?: string
@@ -18,11 +20,20 @@ export interface Answer {
   body: Readable
 }
 
+/** A proxy's answer to CONNECT would otherwise pass for the server's. Only its 5xx and the like are worth a retry. */
+function proxyRefusal(url: URL, status: number): Error {
+  const refusal = `proxy answered ${status} when asked to connect to ${url.host}`
+  if (status >= 500 || status === 429 || status === 408) return new Error(`the ${refusal}`)
+  const advice = status === 407 ? "Check the user and password in the proxy's address" : 'Allow that host in the proxy'
+  return new UserError(`The ${refusal}. ${advice}, or go around it (proxy-url, HTTPS_PROXY, NO_PROXY).`)
+}
+
 /** One attempt at a request. node:http, because fetch takes neither a client certificate nor a proxy agent. */
 export function exchange(url: URL, { body, silenceMs, signal, ...options }: Exchange): Promise<Answer> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted()
     const silence = (): Error => Object.assign(new Error(`no answer for ${silenceMs / 1000}s`), { code: 'ETIMEDOUT' })
+    if (url.protocol === 'https:' && !options.ca && !options.cert) options.secureContext ??= systemContext()
     const request = (url.protocol === 'https:' ? https : http).request(url, options)
     // The socket's own timeout starts too late to cover a stalled handshake or proxy.
     const timer = setTimeout(() => fail(silence()), silenceMs)
@@ -32,6 +43,9 @@ export function exchange(url: URL, { body, silenceMs, signal, ...options }: Exch
       reject(error)
     }
     request.on('error', fail)
+    request.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
+      if (statusCode !== 200) fail(proxyRefusal(url, statusCode))
+    })
     const abort = (): void => fail(signal?.reason as Error)
     signal?.addEventListener('abort', abort)
     request.on('close', () => {

@@ -1,8 +1,10 @@
 import type { Agent } from 'node:http'
 import type { AgentOptions } from 'node:https'
 import { BlockList, isIP } from 'node:net'
+import { checkServerIdentity } from 'node:tls'
 import { UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
+import { secureContextFor, systemAuthorities, systemContext, type ServerTrust } from './trust.ts'
 
 const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '')
 
@@ -42,8 +44,18 @@ export function proxyFor(url: URL, env: Environment): string | undefined {
   return setting(url.protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY')
 }
 
+/** kubectl applies a cluster's own TLS settings to an https proxy too. */
+function tlsOptions({ ca, rejectUnauthorized = true, servername }: ServerTrust): AgentOptions {
+  return {
+    secureContext: ca ? secureContextFor({ ca: [ca, ...systemAuthorities()] }) : systemContext(),
+    rejectUnauthorized,
+    checkServerIdentity: (host, certificate) =>
+      checkServerIdentity(host, certificate) && checkServerIdentity(servername ?? host, certificate)
+  }
+}
+
 /** Loaded only when a proxy is set, since most runs have none. */
-export async function proxyAgent(proxy: string, options: AgentOptions = {}): Promise<Agent> {
+export async function proxyAgent(proxy: string, options: AgentOptions = {}, trust: ServerTrust = {}): Promise<Agent> {
   const url = URL.parse(proxy.includes('://') ? proxy : `http://${proxy}`)
   // The address is not quoted: it may hold a password.
   if (!url) throw new UserError("The proxy's address is not a URL. Check proxy-url and HTTPS_PROXY.")
@@ -52,5 +64,5 @@ export async function proxyAgent(proxy: string, options: AgentOptions = {}): Pro
     return new SocksProxyAgent(url.href.replace(/^socks5:/, 'socks5h:'), options)
   }
   const { HttpsProxyAgent } = await import('https-proxy-agent')
-  return new HttpsProxyAgent(url, options)
+  return new HttpsProxyAgent(url, { ...options, ...(url.protocol === 'https:' && tlsOptions(trust)) })
 }
