@@ -103,20 +103,20 @@ export class Informer {
     }
     const request = { method: 'GET', path: pathOf(this.#collection), query, signal } as const
     const { resourceVersion } = this
-    const started = performance.now()
     const { body } = await this.#cluster.connection.stream(request, (watchSeconds + 3) * 1000)
+    const opened = performance.now()
+    const hasWorked = (): boolean => this.resourceVersion !== resourceVersion || performance.now() - opened >= pollMs
     try {
       for await (const line of createInterface({ input: body })) if (line) this.#take(fromJson(line) as WatchEvent)
     } finally {
       body.destroy()
+      if (hasWorked()) this.#faults = 0
     }
-    if (performance.now() - started >= pollMs) this.#faults = 0
-    else if (this.resourceVersion === resourceVersion) throw new Error('The watch ended at once.')
+    if (!hasWorked()) throw new Error('The watch ended at once.')
   }
 
   #take({ type, object }: WatchEvent): void {
     if (type === 'ERROR') throw new ApiError(Number(valueAt(object, 'code')), object)
-    this.#faults = 0
     this.resourceVersion = object.metadata.resourceVersion
     if (type === 'DELETED') this.#depart(object)
     else if (type !== 'BOOKMARK') this.objects.set(object.metadata.name, object)
