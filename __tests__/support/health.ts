@@ -60,3 +60,7 @@ export const crashed = (restartCount, terminated = { exitCode: 3 }) => ({
 })
 export const rolling = { observedGeneration: 2, replicas: 1, updatedReplicas: 1 }
 export const complete = { ...rolling, availableReplicas: 1 }
+
+/** For a custom resource that this run has just changed, given whole. */
+export const customVerdictOf = (live, context = {}) =>
+  assess({ metadata: {}, ...live }, {}, { startedAt, isFresh: true, ...context })

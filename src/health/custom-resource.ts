@@ -1,46 +1,72 @@
-import { listAt, textAt, valueAt } from '../model/field-path.ts'
+import { valueAt } from '../model/field-path.ts'
+import { groupKind } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
-import type { KubeObject } from '../model/object.ts'
+import { isFields, type KubeObject } from '../model/object.ts'
 import type { StatusTest } from '../model/resource.ts'
+import type { Finding } from './conditions.ts'
+import { readStatus } from './operators.ts'
 import {
   conditionOf,
   describeCondition,
   failed,
+  GracePeriod,
   isStatusStale,
   notObserved,
-  GracePeriod,
+  passed,
   pending,
   ready,
   type Cause,
-  type Condition,
   type HealthContext,
   type Verdict
 } from './verdict.ts'
 
-/** How long a controller gets to write its first status. Many custom resources never get one. */
+/** How long a controller gets to answer a change. Many custom resources never get a status. */
 const firstStatusMs = 3000
 
-const causeFrom = (condition: Condition): Cause[] => [
-  { key: condition.type, text: describeCondition(condition), graceMs: GracePeriod.endless }
-]
+/** These always get one, from controllers that batch their work or serve a whole cluster. */
+const slowToReport = /(Route|^Gateway)\.gateway\.networking\.k8s\.io$|^Rollout\.argoproj\.io$|\.cert-manager\.io$/
+
+const slowFirstStatusMs = 10_000
+
+const causesOf = (findings: Finding[], graceMs: number = GracePeriod.endless): Cause[] =>
+  findings.map(({ key, text }) => ({ key, text, graceMs }))
+
+function notJudged(object: KubeObject, { isFresh }: HealthContext): Verdict {
+  const status = Object.values(isFields(object.status) ? object.status : {}).flat()
+  const why = status.length === 0 ? 'no controller has written its status' : 'its status does not say whether it works'
+  const ms = slowToReport.test(groupKind(object)) ? slowFirstStatusMs : firstStatusMs
+  return ready('not judged', {
+    notice: `It was not judged: ${why}. Set kube-release/ready-when to wait for it.`,
+    hold: { key: 'grace', ms: isFresh ? ms : 0 }
+  })
+}
 
 export function assessCustomResource(object: KubeObject, context: HealthContext): Verdict {
-  const types = ['Stalled', 'Reconciling', 'Ready']
-  const [stalled, reconciling, readiness] = types.map((type) => conditionOf(object, type))
-  const hasStaleReady =
-    !readiness && listAt(object, 'status', 'conditions').some((item) => textAt(item, 'type') === 'Ready')
-  if (isStatusStale(object)) return notObserved()
-  if (stalled?.status === 'True') return failed('stalled', causeFrom(stalled))
-  if (reconciling?.status === 'True')
-    return pending('reconciling', causeFrom(readiness?.status === 'False' ? readiness : reconciling))
-  if (hasStaleReady) return notObserved()
-  if (readiness && readiness.status !== 'True') return pending('not ready', causeFrom(readiness))
+  const findings = isStatusStale(object) ? undefined : readStatus(object)
+  const at = (level: Finding['level']): Finding[] => findings?.filter((finding) => finding.level === level) ?? []
+  const [final, bad, busy] = [at('final'), at('bad'), at('busy')]
+  // Without a generation, a status that follows a change may still be the one from before it.
+  const isCurrent = (some: Finding[]): boolean =>
+    !context.isFresh || valueAt(object, 'status', 'observedGeneration') !== undefined || some.some((one) => one.isDated)
+  const isFirst = object.metadata.generation === 1
 
-  const isCertain =
-    readiness && (readiness.observedGeneration ?? valueAt(object, 'status', 'observedGeneration')) !== undefined
-  const isFirst = readiness && object.metadata.generation === 1
-  const summary = readiness ? 'ready' : 'no Ready condition'
-  return ready(summary, { hold: { key: 'grace', ms: context.isFresh && !isCertain && !isFirst ? firstStatusMs : 0 } })
+  if (final.length > 0) {
+    if (isFirst || isCurrent(final)) return failed('failed', causesOf([...final, ...bad]))
+    return pending('not ready', [...causesOf(final, GracePeriod.persistent), ...causesOf(bad)])
+  }
+  if (bad.length > 0) return pending('not ready', causesOf([...bad, ...busy]))
+  // Its controller may not even look at it.
+  const switchedOff = ['suspend', 'paused'].find((name) => valueAt(context.declared ?? object, 'spec', name) === true)
+  if (switchedOff) return passed(`Its spec.${switchedOff} is true, so no change takes effect until it is resumed.`)
+  if (!findings) return notObserved()
+  if (at('stale').length > 0) return { ...notObserved(), causes: causesOf(at('stale').slice(0, 1)) }
+  if (busy.length > 0) return pending('progressing', causesOf(busy))
+  const [pause] = at('paused')
+  if (pause) return ready('not waited for', { notice: `It waits to be promoted: its ${pause.text}.` })
+  if (findings.length === 0) return notJudged(object, context)
+
+  const isCertain = isCurrent(findings) || (isFirst && findings.some(({ key }) => key === 'Ready'))
+  return ready('ready', { hold: { key: 'grace', ms: isCertain ? 0 : firstStatusMs } })
 }
 
 /** Whether a `ready-when` or `failed-when` holds, and what was found. */

@@ -18,6 +18,8 @@ export interface HealthContext {
   /** Whether this run changed the object. */
   isFresh: boolean
   stableForMs?: number
+  /** The object as the manifests have it, to tell their wishes from what admission or a person has added. */
+  declared?: KubeObject
 }
 
 /** One reason why an object is not ready. */
@@ -43,6 +45,8 @@ export interface Verdict {
   causes: Cause[]
   /** Why it passes although it has not finished. */
   note?: string
+  /** Why its passing says less than the user may think. */
+  notice?: string
   hold?: Hold
   /** A pod that blocks the rollout until someone deletes it. */
   blocker?: Hold & { pod: Pod }
@@ -68,6 +72,7 @@ export interface Condition {
   status: string
   reason?: string
   message?: string
+  severity?: string
   observedGeneration?: number
   lastUpdateTime?: string
   lastTransitionTime?: string

@@ -1,0 +1,135 @@
+import { listAt, textAt, valueAt } from '../model/field-path.ts'
+import { groupKind } from '../model/identity.ts'
+import { annotationOf, isFields, type KubeObject } from '../model/object.ts'
+import { count } from '../model/wording.ts'
+import { conditionsIn, readConditions, type Finding } from './conditions.ts'
+import { describeField, readConventions } from './status-conventions.ts'
+import { meaningOfState } from './status-words.ts'
+import { describeCondition } from './verdict.ts'
+
+type Level = Finding['level']
+
+/** Corrects what the conventions found. */
+type Correction = (findings: Finding[], object: KubeObject) => Finding[]
+
+const replacing = (findings: Finding[], finding: Finding): Finding[] => [
+  finding,
+  ...findings.filter(({ key }) => key !== finding.key)
+]
+
+/** Gives some values of a status field their own meaning. */
+const field =
+  (name: string, levels: Record<string, Level>): Correction =>
+  (findings, { status }) => {
+    const level = valueAt(levels, String(valueAt(status, name))) as Level | undefined
+    return level ? replacing(findings, { level, key: name, text: describeField(status, name) }) : findings
+  }
+
+/** Gives conditions their own meaning. Each is named as `Type=Status`, or as `Type=Status/Reason`. */
+const condition =
+  (levels: Record<string, Level>): Correction =>
+  (findings, { status }) =>
+    conditionsIn(status).reduce((all, one) => {
+      const level = levels[`${one.type}=${one.status}/${one.reason}`] ?? levels[`${one.type}=${one.status}`]
+      return level ? replacing(all, { level, key: one.type, text: describeCondition(one) }) : all
+    }, findings)
+
+const route: Correction = (_findings, object) => {
+  const idOf = (reference: unknown): string =>
+    `${textAt(reference, 'namespace') ?? object.metadata.namespace}/${textAt(reference, 'name')}`
+  const gatewayOf = (parent: unknown): string => idOf(valueAt(parent, 'parentRef'))
+  const isOld = (parent: unknown): boolean =>
+    readConditions(conditionsIn(parent), object.metadata.generation ?? 0).some(({ level }) => level === 'stale')
+  const all = listAt(object, 'status', 'parents')
+  const answered = all.filter((parent) => !isOld(parent)).map(gatewayOf)
+  const awaited = listAt(object, 'spec', 'parentRefs')
+    .map(idOf)
+    .filter((gateway) => !answered.includes(gateway))
+  const parents = all.filter((parent) => !isOld(parent) || awaited.includes(gatewayOf(parent)))
+  return readConventions({ ...object, status: { parents: parents.length > 0 ? parents : all } })
+}
+
+const rollout: Correction = (findings, object) => {
+  const { status } = object
+  const seen = textAt(status, 'workloadObservedGeneration')
+  if (seen && seen !== (annotationOf(object, 'rollout.argoproj.io/workload-generation') ?? seen))
+    return [{ level: 'stale', key: 'workloadRef', text: 'Its status is about an older version of its workload' }]
+  const strategy = valueAt(object, 'spec', 'strategy')
+  const pause = valueAt(strategy, 'canary', 'steps', Number(valueAt(status, 'currentStepIndex')), 'pause')
+  const isManual =
+    (isFields(pause) && pause.duration === undefined) ||
+    valueAt(strategy, 'blueGreen', 'autoPromotionEnabled') === false
+  if (textAt(status, 'phase') === 'Paused')
+    return [{ level: isManual ? 'paused' : 'busy', key: 'phase', text: describeField(status, 'phase') }]
+  const ends = condition({
+    'Progressing=False/RolloutAborted': 'final',
+    'Progressing=False/ProgressDeadlineExceeded': 'final'
+  })
+  return ends(findings, object)
+}
+
+const elastic: Correction = (findings, { status }) => {
+  const [available = 0, expected = 0] = ['availableNodes', 'expectedNodes'].map((name) =>
+    Number(valueAt(status, name) ?? 0)
+  )
+  const text = `It has ${available} of ${count(expected, 'node')} available`
+  return available < expected ? [...findings, { level: 'busy', key: 'nodes', text }] : findings
+}
+
+const flink: Correction = (findings, { status }) =>
+  /^(SUSPENDED|FINISHED)$/.test(textAt(status, 'jobStatus', 'state') ?? '')
+    ? findings.filter(({ key }) => key !== 'jobManagerDeploymentStatus')
+    : findings
+
+const kserve: Correction = (findings, { status }) => {
+  const model = valueAt(status, 'modelStatus')
+  const level = meaningOfState(textAt(model, 'transitionStatus') ?? '')
+  return level ? [...findings, { level, key: 'model', text: describeField(model, 'transitionStatus') }] : findings
+}
+
+const crossplane: Correction = (findings, { status }) => {
+  const [first, ...others] = conditionsIn(status)
+  const isEarly = first?.type === 'Synced' && others.length === 0
+  return isEarly ? [...findings, { level: 'busy', key: 'Ready', text: 'It has no Ready condition yet' }] : findings
+}
+
+/** Widely used operators that the conventions misread, by `Kind.group`. */
+const corrections: [kinds: RegExp, correct: Correction][] = [
+  // A controller may leave behind its entry for a parent that the route no longer names.
+  [/Route\.gateway\.networking\.k8s\.io$/, route],
+  // An aborted rollout is not retried, a pause may have no end, and the template may be another object's.
+  [/^Rollout\.argoproj\.io$/, rollout],
+  // These run once: Running is not the goal, and a failure is the end.
+  [
+    /^(AnalysisRun|Experiment|Workflow)\.argoproj\.io$/,
+    field('phase', { Running: 'busy', Inconclusive: 'final', Failed: 'final', Error: 'final' })
+  ],
+  [/Run\.tekton\.dev$/, condition({ 'Succeeded=False': 'final' })],
+  // Beside its health, an Application lists its resources and its last sync, which may have failed long ago.
+  [
+    /^Application\.argoproj\.io$/,
+    (findings) => findings.filter(({ key }) => !/^(resources|operationState|sync)\b/.test(key))
+  ],
+  // Synced comes first, and means only that the cloud took the request.
+  [/\.(crossplane|upbound)\.io$/, crossplane],
+  // AWS' controllers report errors under names of their own.
+  [/\.services\.k8s\.aws$/, condition({ 'ACK.Terminal=True': 'final', 'ACK.Recoverable=True': 'bad' })],
+  // It stays Ready while its metrics fail and it holds a fixed count.
+  [/^ScaledObject\.keda\.sh$/, condition({ 'Fallback=True': 'bad' })],
+  // Its analysis ends in two phases of its own.
+  [/^Canary\.flagger\.app$/, field('phase', { Promoting: 'busy', Finalising: 'busy' })],
+  // Elastic counts nodes, and leaves out its health until one is up.
+  [/\.k8s\.elastic\.co$/, elastic],
+  // A job that was suspended, or has finished, needs no job manager, which is then called MISSING.
+  [/^FlinkDeployment\.flink\.apache\.org$/, flink],
+  // It stays Ready on the old model when the new one cannot be loaded.
+  [/^InferenceService\.serving\.kserve\.io$/, kserve],
+  // Gloo wrote its states as numbers before it wrote them as words.
+  [/\.(gloo|gateway)\.solo\.io$/, field('state', { 0: 'busy', 1: 'good', 2: 'bad', 3: 'bad' })]
+]
+
+export function readStatus(object: KubeObject): Finding[] {
+  const findings = readConventions(object)
+  const [, correct] = corrections.find(([kinds]) => kinds.test(groupKind(object))) ?? []
+  return correct ? correct(findings, object) : findings
+}
