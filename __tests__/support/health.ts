@@ -5,9 +5,14 @@ const startedAt = Date.parse('2030-01-01T00:00:00Z')
 export const at = (seconds) => new Date(startedAt + seconds * 1000).toISOString()
 export const condition = (type, status, more = {}) => ({ type, status, ...more })
 
-export function verdictOf(manifest, status, { pods = [], warnings = [], claimEvents = [], ...more } = {}) {
+export function verdictOf(manifest, status, { pods = [], warnings = [], claimEvents = [], added, ...more } = {}) {
   const [{ object: declared, directives }] = resourcesOf([manifest])
-  const live = { ...declared, metadata: { ...declared.metadata, uid: 'owner', generation: 2 }, status }
+  const live = {
+    ...declared,
+    metadata: { ...declared.metadata, uid: 'owner', generation: 2 },
+    spec: { ...declared.spec, ...added },
+    status
+  }
   const sets = [
     { ...live, metadata: { name: 'new', uid: 'new' } },
     { metadata: { name: 'old', uid: 'old' }, spec: {} }
@@ -17,6 +22,7 @@ export function verdictOf(manifest, status, { pods = [], warnings = [], claimEve
   return assess(live, directives, {
     startedAt,
     isFresh: true,
+    declared,
     podsOf,
     replicaSetsOf: () => sets,
     warningsOf: () => warnings,

@@ -68,6 +68,8 @@ test.each([
   ['a Job that retries', job('j'), { failed: 5 }, { pods: [pod(crashed(5))] }, 'pending'],
   ['a Job about to fail', job('j'), conditions(condition('FailureTarget', 'True')), {}, 'failed'],
   ['a Job that met its criteria', job('j'), conditions(condition('SuccessCriteriaMet', 'True')), {}, 'pending'],
+  ['a Job that its manifest suspends', job('j', 'true', { spec: { suspend: true } }), {}, {}, 'ready'],
+  ['a Job that admission suspends', job('j'), {}, { added: { suspend: true } }, 'pending'],
   ['a bound claim', claim('c', {}, {}), { phase: 'Bound' }, {}, 'ready'],
   ['an unbound claim', claim('c', {}, {}), { phase: 'Pending' }, {}, 'pending'],
   [
@@ -178,6 +180,13 @@ test('a restart starts the stable time anew, and so does a cause that went away'
     pulling('ErrImagePull', 20_000),
     pulling('ImagePullBackOff', 40_000)
   ]).toEqual(['pending', 'pending', 'pending', 'hopeless'])
+})
+
+test('only a pause that the manifest does not ask for gets a notice', () => {
+  expect(verdictOf(deployment('web'), {}, { added: { paused: true } }).notice).toContain(
+    'rollout resume deployment/web'
+  )
+  expect(verdictOf(deployment('web', { spec: { paused: true } }), {}).notice).toBeUndefined()
 })
 
 test('a custom resource without a status passes after a grace', () => {

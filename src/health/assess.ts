@@ -5,15 +5,15 @@ import type { Directives } from '../model/resource.ts'
 import { assessCustomResource, runTest } from './custom-resource.ts'
 import { assessDaemonSet } from './daemon-set.ts'
 import { assessDeployment, assessReplicaSet } from './deployment.ts'
-import { assessApiService, assessPvc, assessCrd, assessSecret, assessService } from './infrastructure.ts'
+import { assessApiService, assessCrd, assessPvc, assessSecret, assessService } from './infrastructure.ts'
 import { assessJob } from './job.ts'
 import { assessPod } from './pods.ts'
 import { assessStatefulSet } from './stateful-set.ts'
 import {
   failed,
+  GracePeriod,
   isObserved,
   notObserved,
-  GracePeriod,
   pending,
   ready,
   type HealthContext,
@@ -70,6 +70,6 @@ const emptyContext: HealthContext = {
 }
 
 /** By the object alone, for planning. */
-export function looksReady(object: KubeObject, directives: Directives): boolean {
-  return assess(object, directives, emptyContext).state === 'ready'
+export function looksReady(object: KubeObject, directives: Directives, declared?: KubeObject): boolean {
+  return assess(object, directives, { ...emptyContext, declared }).state === 'ready'
 }

@@ -1,15 +1,16 @@
 import type { V1Deployment, V1ReplicaSet } from '@kubernetes/client-node'
+import { valueAt } from '../model/field-path.ts'
 import { isSameJson } from '../model/json.ts'
 import { annotationOf, omit, type KubeObject, type Typed } from '../model/object.ts'
-import { podTemplateOf } from '../model/pod-spec.ts'
 import { Annotation } from '../model/ownership.ts'
+import { podTemplateOf } from '../model/pod-spec.ts'
 import { assessPodSet } from './pod-set.ts'
 import {
   conditionOf,
+  GracePeriod,
   isObserved,
   notObserved,
   passed,
-  GracePeriod,
   ready,
   type HealthContext,
   type Verdict
@@ -29,8 +30,18 @@ function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | 
   )
 }
 
+function assessPaused(deployment: KubeObject, { declared = deployment }: HealthContext): Verdict {
+  if (valueAt(declared, 'spec', 'paused') === true)
+    return passed('It is paused, so no change is rolled out until it is resumed.')
+  const { name, namespace } = deployment.metadata
+  const resume = `kubectl -n ${namespace} rollout resume deployment/${name}`
+  return ready('not waited for', {
+    notice: `It is paused in the cluster, though not by its manifest, so no change is rolled out. Resume it with: ${resume}`
+  })
+}
+
 export function assessDeployment(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
-  if (deployment.spec?.paused) return passed('It is paused, so no change is rolled out until it is resumed.')
+  if (deployment.spec?.paused) return assessPaused(deployment, context)
   if (!isObserved(deployment)) return notObserved()
   const wanted = deployment.spec?.replicas ?? 1
   const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = deployment.status ?? {}

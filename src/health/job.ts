@@ -1,4 +1,5 @@
 import type { V1Job } from '@kubernetes/client-node'
+import { valueAt } from '../model/field-path.ts'
 import type { KubeObject, Typed } from '../model/object.ts'
 import { count } from '../model/wording.ts'
 import { creationCause } from './pod-set.ts'
@@ -6,9 +7,9 @@ import { groupCauses, isOver, isRunning, podCauses } from './pods.ts'
 import {
   conditionOf,
   failed,
+  GracePeriod,
   isTrue,
   passed,
-  GracePeriod,
   pending,
   ready,
   type HealthContext,
@@ -25,10 +26,18 @@ export function jobEnd(job: KubeObject): 'complete' | 'failed' | undefined {
   return failureTypes.some((type) => isTrue(job, type)) ? 'failed' : undefined
 }
 
+function assessSuspended(job: Job, { declared = job }: HealthContext): Verdict {
+  if (valueAt(declared, 'spec', 'suspend') === true)
+    return passed('It is suspended, so it does not run until it is resumed.')
+  const text =
+    'It is suspended, though not by its manifest. A queue such as Kueue may be holding it until there is room'
+  return pending('suspended', [{ key: 'suspended', text, graceMs: GracePeriod.endless }])
+}
+
 export function assessJob(job: Job, context: HealthContext): Verdict {
   const end = jobEnd(job)
   if (end === 'complete') return ready('complete')
-  if (!end && job.spec?.suspend) return passed('It is suspended, so it does not run until it is resumed.')
+  if (!end && job.spec?.suspend) return assessSuspended(job, context)
 
   const newestFirst = (context.podsOf(job) ?? []).toSorted((a, b) =>
     (b.metadata.creationTimestamp ?? '').localeCompare(a.metadata.creationTimestamp ?? '')
