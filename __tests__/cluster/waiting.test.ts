@@ -1,4 +1,6 @@
+import { mustBe } from '../support/action.ts'
 import { sandbox, unique } from '../support/cluster.ts'
+import { httpRoute, visit } from '../support/gateway.ts'
 import {
   broken,
   claim,
@@ -13,6 +15,7 @@ import {
   object,
   secret,
   serve,
+  service,
   statefulSet,
   widget
 } from '../support/objects.ts'
@@ -70,6 +73,55 @@ test.concurrent('a denied image fails early, and image-pull-secrets with a docke
     (await box.deploy([pull, web], { secrets: 'TOKEN=hunter2', 'image-pull-secrets': 'pull' })).everything
   ).not.toContain('hunter2')
 })
+
+test.concurrent('a pull secret that arrives late is named and waited for', async () => {
+  const box = await sandbox()
+  const container = { image: `registry.test/private/app:${unique('v')}` }
+  const running = box.start(deployment('web', { container, pod: { imagePullSecrets: [{ name: 'pull' }] } }), {
+    timeout: '3m'
+  })
+  await running.says('cannot pull the image')
+  // Longer than a denial is otherwise borne.
+  await sleep(21_000)
+  const login = ['--docker-server=registry.test', '--docker-username=robot', '--docker-password=hunter2']
+  await box.kubectl('create', 'secret', 'docker-registry', 'pull', ...login)
+  expect(mustBe('deployed', await running.ended).log).toContain('the pull secret pull was missing')
+})
+
+test.concurrent('a readiness gate that is not met is named, and the rollout ends once it is', async () => {
+  const box = await sandbox()
+  const running = box.start(deployment('web', { pod: { readinessGates: [{ conditionType: 'example.com/balanced' }] } }))
+  await running.says('readiness gate is not met: no controller has set example.com/balanced')
+  const status = { conditions: [{ type: 'example.com/balanced', status: 'True' }] }
+  await box.kubectl(
+    'patch',
+    'pod',
+    ...(await box.names('pod')),
+    '--subresource=status',
+    '-p',
+    JSON.stringify({ status })
+  )
+  expect((await running.ended).status).toBe('deployed')
+})
+
+test.concurrent(
+  'an HTTPRoute is green once the gateway has accepted it, and not with a wrong backend or listener',
+  async () => {
+    const box = await sandbox()
+    const host = `${box.namespace}.example.com`
+    const app = [deployment('web'), service('web', { ports: [{ port: 80, targetPort: 8080 }] }), httpRoute('web', host)]
+    expect((await box.deploy(app)).log).not.toContain('not judged')
+    await eventually(async () => (await visit(host, '/busybox')).status === 200)
+    const astray = httpRoute('astray', `astray.${host}`, { service: 'web' })
+    astray.spec.parentRefs[0].sectionName = 'https'
+    const routes = [httpRoute('dangling', `dangling.${host}`, { service: 'nowhere' }), astray]
+    const { log } = await box.fail([...app, ...routes], { timeout: '12s' })
+    const report = log.slice(log.indexOf('✗'))
+    expect(report).toMatch(/In parents\[gateway\/http\], ResolvedRefs is False \(BackendNotFound\): .*nowhere/)
+    expect(report).toContain('In parents[gateway/https], Accepted is False (NoMatchingParent)')
+    expect(report).not.toContain('✗ HTTPRoute/web')
+  }
+)
 
 test.concurrent('without fail-fast a hopeless rollout has until the timeout', async () => {
   const box = await sandbox()

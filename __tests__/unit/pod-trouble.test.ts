@@ -1,5 +1,5 @@
 import { VerdictTimer } from '../../src/health/verdict-timer.ts'
-import { at, condition, crashed, pod, rolling, verdictOf, waiting } from '../support/health.ts'
+import { at, condition, crashed, pod, rolling, serving, verdictOf, waiting } from '../support/health.ts'
 import { deployment } from '../support/objects.ts'
 
 /** Seconds until the same verdict counts as hopeless. */
@@ -7,6 +7,9 @@ function patienceFor(verdict) {
   const timer = new VerdictTimer()
   return [0, 10, 20, 3600].find((seconds) => timer.consider(verdict, seconds * 1000).state === 'hopeless') ?? Infinity
 }
+
+const gated = (...conditions) =>
+  pod(serving, { spec: { readinessGates: [{ conditionType: 'lb/healthy' }] }, status: { conditions } })
 
 test.each([
   ['an invalid image name', pod(waiting('InvalidImageName', 'invalid reference format')), 0, 'invalid image name'],
@@ -56,6 +59,18 @@ test.each([
     'Evicted'
   ],
   [
+    'a readiness gate that nobody sets',
+    gated(),
+    Infinity,
+    'readiness gate is not met: no controller has set lb/healthy'
+  ],
+  [
+    'a readiness gate that is false',
+    gated(condition('lb/healthy', 'False', { message: 'draining' })),
+    Infinity,
+    'lb/healthy is False: draining'
+  ],
+  [
     'no node',
     pod({}, { status: { conditions: [condition('PodScheduled', 'False', { message: 'Insufficient cpu' })] } }),
     Infinity,
@@ -90,4 +105,10 @@ test.each([
   ]
 ])('events explain %s', (_name, troubled, event, text) => {
   expect(verdictOf(deployment('web'), rolling, { pods: [troubled], warnings: [event] }).causes[0].text).toContain(text)
+})
+
+test('a denied image is borne for as long as its pull secret may still arrive', () => {
+  const warnings = [warning('FailedToRetrieveImagePullSecret', 'Unable to retrieve some image pull secrets (pull); …')]
+  const verdict = verdictOf(deployment('web'), rolling, { pods: [pod(waiting('ErrImagePull', 'denied'))], warnings })
+  expect([patienceFor(verdict), verdict.causes[0].text]).toEqual([Infinity, expect.stringContaining('secret pull')])
 })

@@ -42,9 +42,13 @@ function pullCause(view: ContainerView, message: string): Omit<Cause, 'key'> {
   const reason = full.replace(/^.*(?:failed to resolve reference "[^"]*"|ErrImagePull|desc =):? ?/s, '')
   const verdict = reason.replaceAll(status.image, '')
   const isFresh = !isOldPod(view) || event !== undefined
-  const isLasting = isFresh && lastingPullError.test(verdict) && !passingPullError.test(verdict)
+  // An operator often makes the pull secret late, and the kubelet's next attempt may be long after that.
+  const missing = /^Unable to retrieve some image pull secrets \((.*?)\)/.exec(
+    warnings.findLast((one) => one.reason === 'FailedToRetrieveImagePullSecret')?.message ?? ''
+  )?.[1]
+  const isLasting = isFresh && !missing && lastingPullError.test(verdict) && !passingPullError.test(verdict)
   return {
-    text: `cannot pull the image ${status.image}: ${reason}`,
+    text: `cannot pull the image ${status.image}${missing ? ` (the pull secret ${missing} was missing)` : ''}: ${reason}`,
     graceMs: isLasting ? GracePeriod.persistent : GracePeriod.endless
   }
 }

@@ -2,15 +2,16 @@ import type { KubeObject } from '../model/object.ts'
 import { containerCause, type ContainerStatus, type ContainerView } from './containers.ts'
 import {
   conditionOf,
+  describeCondition,
   failed,
-  isTrue,
   GracePeriod,
+  isTrue,
   pending,
   ready,
   type Cause,
+  type HealthContext,
   type Hold,
   type Pod,
-  type HealthContext,
   type Verdict
 } from './verdict.ts'
 
@@ -65,9 +66,15 @@ export function podCauses(pod: Pod, context: HealthContext, isOfJob = false): Ca
     )
   })
   const setUp = warnings.findLast((event) => /^Failed(Mount|AttachVolume|CreatePodSandBox)$/.test(event.reason ?? ''))
-  return causes.length === 0 && phase === 'Pending' && setUp
-    ? patient('set-up', `The pod cannot be set up: ${setUp.message}`)
-    : causes
+  if (causes.length > 0) return causes
+  if (phase === 'Pending' && setUp) return patient('set-up', `The pod cannot be set up: ${setUp.message}`)
+  if (phase !== 'Running' || isOfJob) return []
+  return (pod.spec?.readinessGates ?? []).flatMap(({ conditionType }) => {
+    const gate = conditionOf(pod, conditionType)
+    if (gate?.status === 'True') return []
+    const why = gate ? describeCondition(gate) : `no controller has set ${conditionType}`
+    return patient(`gate/${conditionType}`, `The pod's readiness gate is not met: ${why}`)
+  })
 }
 
 /** One entry a cause, the most hopeless first. `share` words how many pods have it. */

@@ -3,7 +3,7 @@ import type { Typed } from '../model/object.ts'
 import { count } from '../model/wording.ts'
 import { assessPodSet } from './pod-set.ts'
 import { isLeaving, isPodReady, podCauses } from './pods.ts'
-import { isObserved, notObserved, GracePeriod, ready, type Pod, type HealthContext, type Verdict } from './verdict.ts'
+import { GracePeriod, isObserved, notObserved, ready, type HealthContext, type Pod, type Verdict } from './verdict.ts'
 
 type StatefulSet = Typed<V1StatefulSet>
 
@@ -20,7 +20,7 @@ function findBlocker(
   if (set.spec?.podManagementPolicy === 'Parallel' || pods.some(isLeaving)) return undefined
   const pod = pods.toSorted((a, b) => indexOf(set, a) - indexOf(set, b)).find((one) => !isPodReady(one))
   if (!pod || !isDue(pod)) return undefined
-  const isBroken = podCauses(pod, context).some(({ key }) => !key.startsWith('running/'))
+  const isBroken = podCauses(pod, context).some(({ key }) => !/^(running|gate)\//.test(key))
   return { pod, key: pod.metadata.uid ?? '', ms: isBroken ? 0 : GracePeriod.persistent }
 }
 
