@@ -110,7 +110,7 @@ test.concurrent(
     const box = await sandbox()
     const host = `${box.namespace}.example.com`
     const app = [deployment('web'), service('web', { ports: [{ port: 80, targetPort: 8080 }] }), httpRoute('web', host)]
-    expect((await box.deploy(app)).log).not.toContain('not judged')
+    expect((await box.deploy(app)).log).toContain('HTTPRoute/web: ready')
     await eventually(async () => (await visit(host, '/busybox')).status === 200)
     const astray = httpRoute('astray', `astray.${host}`, { service: 'web' })
     astray.spec.parentRefs[0].sectionName = 'https'

@@ -20,7 +20,7 @@ function verdictFor(status, { kind = 'Widget.example.com', spec = {}, generation
 function outcomeOf(verdict) {
   const timer = new VerdictTimer()
   timer.consider(verdict, 0)
-  return verdict.summary === 'not judged' ? 'not judged' : timer.consider(verdict, 3600_000).state
+  return verdict.notice?.includes('not judged') ? 'not judged' : timer.consider(verdict, 3600_000).state
 }
 
 test.each([
@@ -93,6 +93,7 @@ test.each([
   ['Rollout.argoproj.io', pausing({ duration: '1m' }), paused, 'pending'],
   ['Workflow.argoproj.io', {}, { phase: 'Running' }, 'pending'],
   ['PipelineRun.tekton.dev', {}, says('Succeeded=False@2'), 'failed'],
+  ['PipelineRun.tekton.dev', {}, says('Succeeded=False@1'), 'pending'],
   ['Application.argoproj.io', {}, { health: { status: 'Healthy' }, operationState: { phase: 'Failed' } }, 'ready'],
   ['Bucket.s3.aws.upbound.io', {}, says('Synced=True'), 'pending'],
   ['Bucket.s3.services.k8s.aws', {}, says('ACK.Terminal=True'), 'hopeless'],

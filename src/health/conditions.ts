@@ -71,18 +71,22 @@ function levelOf(
   }
 }
 
+export function findingOf(condition: Condition, level: Finding['level']): Finding {
+  const isDated = condition.observedGeneration !== undefined
+  return { level, key: condition.type, text: describeCondition(condition), isDated }
+}
+
 /** What one list of conditions says: the object's own, or that of one parent or listener. */
 export function readConditions(conditions: Condition[], generation: number): Finding[] {
   const isOld = ({ observedGeneration = Infinity }: Condition): boolean => observedGeneration < generation
   const current = conditions.filter((condition) => !isOld(condition))
   const isSummedUp = saysReady(current)
   return conditions.flatMap((condition): Finding[] => {
-    const { type, observedGeneration } = condition
+    const { type } = condition
     // Controllers leave a part's condition alone while it does not change.
     if (isOld(condition) && current.length > 0 && !summaries.test(type)) return []
     if (isOld(condition)) return [{ level: 'stale', key: type, text: `${type} is about an older generation` }]
     const level = levelOf(condition, isSummedUp)
-    const isDated = observedGeneration !== undefined
-    return level ? [{ level, key: type, text: describeCondition(condition), isDated }] : []
+    return level ? [findingOf(condition, level)] : []
   })
 }

@@ -35,7 +35,7 @@ function notJudged(object: KubeObject, { isFresh }: HealthContext): Verdict {
   const status = Object.values(isFields(object.status) ? object.status : {}).flat()
   const why = status.length === 0 ? 'no controller has written its status' : 'its status does not say whether it works'
   const ms = slowToReport.test(groupKind(object)) ? slowFirstStatusMs : firstStatusMs
-  return ready('not judged', {
+  return ready('no status to judge', {
     notice: `It was not judged: ${why}. Set kube-release/ready-when to wait for it.`,
     hold: { key: 'grace', ms: isFresh ? ms : 0 }
   })

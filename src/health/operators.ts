@@ -1,11 +1,11 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { groupKind } from '../model/identity.ts'
+import { toJson } from '../model/json.ts'
 import { annotationOf, isFields, type KubeObject } from '../model/object.ts'
 import { count } from '../model/wording.ts'
-import { conditionsIn, readConditions, type Finding } from './conditions.ts'
+import { conditionsIn, findingOf, readConditions, type Finding } from './conditions.ts'
 import { describeField, readConventions } from './status-conventions.ts'
 import { meaningOfState } from './status-words.ts'
-import { describeCondition } from './verdict.ts'
 
 type Level = Finding['level']
 
@@ -21,17 +21,18 @@ const replacing = (findings: Finding[], finding: Finding): Finding[] => [
 const field =
   (name: string, levels: Record<string, Level>): Correction =>
   (findings, { status }) => {
-    const level = valueAt(levels, String(valueAt(status, name))) as Level | undefined
+    const level = valueAt(levels, textAt(status, name) ?? toJson(valueAt(status, name) ?? null)) as Level | undefined
     return level ? replacing(findings, { level, key: name, text: describeField(status, name) }) : findings
   }
 
 /** Gives conditions their own meaning. Each is named as `Type=Status`, or as `Type=Status/Reason`. */
 const condition =
   (levels: Record<string, Level>): Correction =>
-  (findings, { status }) =>
+  (findings, { status, metadata }) =>
     conditionsIn(status).reduce((all, one) => {
       const level = levels[`${one.type}=${one.status}/${one.reason}`] ?? levels[`${one.type}=${one.status}`]
-      return level ? replacing(all, { level, key: one.type, text: describeCondition(one) }) : all
+      if (!level || (one.observedGeneration ?? Infinity) < (metadata.generation ?? 0)) return all
+      return replacing(all, findingOf(one, level))
     }, findings)
 
 const route: Correction = (_findings, object) => {
