@@ -12,6 +12,7 @@ import { previewEnvironment, previewName } from '../preview/names.ts'
 import { forkHasNoCredentials, type PullRequest } from '../preview/rules.ts'
 import { Redactor } from '../report/redactor.ts'
 import { withTimeout, type Session } from '../session/session.ts'
+import { Interruption } from '../system/signals.ts'
 import { deploy } from './deploy.ts'
 import { deployPreview, type AskState } from './preview.ts'
 import { rollback } from './rollback.ts'
@@ -70,6 +71,8 @@ async function connect(
   }
 }
 
+const isTimeout = (reason: unknown): boolean => reason instanceof Interruption && reason.kind === 'timeout'
+
 /** Runs one command to its end, whatever happens. Everything that leaves has passed the one redactor. */
 export async function runCommand(
   invocation: Invocation,
@@ -91,7 +94,9 @@ export async function runCommand(
 
   const release: ReleaseId = { name: settings.release ?? '', namespace: settings.namespace ?? '' }
   let connection: Connection | undefined
+  let session: Session | undefined
   let result: Result
+  let thrown: unknown
   try {
     const preview = await previewOf(invocation)
     if (preview) release.name = previewName(preview.base, preview.pullRequest)
@@ -103,17 +108,16 @@ export async function runCommand(
     const cluster = new Cluster(connection, { signal: cancel, onObject: (object) => redactor.learn(object) })
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
     const hideSecret = (value: string): void => redactor.hide(value)
-    result = await handler(
-      withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, hideSecret, cancel }),
-      invocation
-    )
+    session = withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, hideSecret, cancel })
+    result = await handler(session, invocation)
   } catch (error) {
+    thrown = error
     result = resultOf('failed', { problems: problemsOf(error) })
   }
   // One fault, such as expired credentials, hits every request that is under way.
   result.problems = [...new Map(result.problems.map((problem) => [JSON.stringify(problem), problem])).values()]
-  const isTimeout = result.problems.some(({ message }) => message.includes('Timed out'))
-  if (isTimeout && connection?.lastFault)
+  const hasTimedOut = !result.succeeded && (isTimeout(thrown) || isTimeout(session?.cluster.signal.reason))
+  if (hasTimedOut && connection?.lastFault)
     result.problems.push({ message: `The cluster's last answer was a fault: ${connection.lastFault}` })
   const { command, dryRun } = settings
   const durationMs = performance.now() - started
