@@ -1,5 +1,6 @@
 import * as fc from 'fast-check'
 import { readArguments } from '../../src/cli/arguments.ts'
+import { inputs } from '../../src/inputs/inputs.ts'
 import { previewName } from '../../src/preview/names.ts'
 import { readSettings } from '../../src/inputs/read-settings.ts'
 import { proxyFor } from '../../src/system/proxy.ts'
@@ -46,7 +47,11 @@ test.each([
   [{ command: 'deplyo' }, 'Did you mean deploy?'],
   [{ labels: 'branch=feature/x' }, '"feature/x" is not allowed'],
   [{ revision: '2' }, 'not for deploy'],
-  [{ set: 'a=b' }, 'need chart'],
+  [{ set: 'a=b' }, 'need chart, which is not set: set.'],
+  [
+    { 'chart-username': 'a', 'chart-password': 'b', 'chart-ca': 'c', 'set-string': 'a=b', crds: 'skip' },
+    'not set: chart-username, chart-password, chart-ca, set-string, crds.'
+  ],
   [{ 'stable-for': '10m' }, 'shorter than timeout'],
   [{ 'expect-plan': ' ' }, 'expect-plan is empty']
 ])('%j is refused', (inputs, message) => {
@@ -58,13 +63,14 @@ test.each([
     'deploy --no-wait --adopt --prune=false --fail-fast false',
     { command: 'deploy', wait: 'false', adopt: 'true', prune: 'false', 'fail-fast': 'false' }
   ],
+  ['--chart-password PASSWORD', { 'chart-password': 'hunter22' }],
   ['--dry-run uninstall --allow-data-loss', { command: 'uninstall', 'dry-run': 'true', 'allow-data-loss': 'true' }],
   [
     '--allow-data-loss Secret/a --allow-data-loss=Secret/b -f a -f b -n prod',
     { 'allow-data-loss': 'Secret/a\nSecret/b', manifests: 'a\nb', namespace: 'prod' }
   ]
 ])('the arguments %s', (line, given) => {
-  expect(Object.fromEntries(readArguments(line.split(' ')).given)).toEqual(given)
+  expect(Object.fromEntries(readArguments(line.split(' '), { PASSWORD: 'hunter22' }).given)).toEqual(given)
 })
 
 test.each([
@@ -73,11 +79,18 @@ test.each([
   ['deploy --release --dry-run', 2, '--release needs a value'],
   ['deploy --release shop -f a --timeout 5', 2, '--timeout: "5" has no unit'],
   ['deploy --secrets KEY=hunter22', 2, /^(?![^]*hunter22)Every process/],
+  ['deploy --chart-password hunter22', 2, /^(?![^]*hunter22).*name of an environment variable/],
   ['deploy --github-token x', 2, 'There is no flag --github-token']
 ])('kube-release %s', async (line, code, text) => {
   const run = await start(process.execPath, ['dist/cli.js', ...line.split(' ')]).ended
   expect(run.log).toMatch(text)
   expect(run.code).toBe(code)
+})
+
+test('the help names every command but sweep', async () => {
+  const { log } = await start(process.execPath, ['dist/cli.js', '--help']).ended
+  const listed = /^Usage: kube-release (\S+)/m.exec(log)[1].split('|')
+  expect([...listed, 'sweep'].sort()).toEqual(inputs.command.parse.choices.toSorted())
 })
 
 test('preview names are valid and distinct at any length, and stay what they are', async () => {

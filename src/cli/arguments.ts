@@ -1,8 +1,10 @@
 import { parseArgs } from 'node:util'
+import { inputs, namedInputs } from '../inputs/inputs.ts'
 import { nearest, UserError } from '../model/problem.ts'
-import { namedInputs } from '../inputs/inputs.ts'
+import type { Environment } from '../model/text-file.ts'
 
-const commandNames = ['deploy', 'rollback', 'uninstall', 'status']
+/** Only a workflow can sweep, because that needs GitHub. */
+export const commandNames: string[] = inputs.command.parse.choices.filter((name) => name !== 'sweep')
 
 export const flags = namedInputs.filter(({ cli }) => cli !== 'absent')
 
@@ -16,8 +18,17 @@ export interface Arguments {
 
 const isBoolean = (word: string | undefined): boolean => word === 'true' || word === 'false'
 
+/** What was typed is never quoted, because it may be the password itself. */
+function passwordFrom(variable: string, env: Environment): string {
+  const password = Object.hasOwn(env, variable) ? env[variable] : undefined
+  if (password) return password
+  throw new UserError(
+    'The flag --chart-password takes the name of an environment variable, and the one given is unset or empty. Every process can see a command line, so put the password in the environment.'
+  )
+}
+
 /** `--wait`, `--no-wait`, `--wait=false` and `--wait false` all work; a list flag may be repeated. */
-export function readArguments(args: string[]): Arguments {
+export function readArguments(args: string[], env: Environment): Arguments {
   const mayStandAlone = (name: string): boolean => isBoolean(flags.find((flag) => flag.name === name)?.default)
   const options = Object.fromEntries(
     flags.map(({ name }) => [name, { type: mayStandAlone(name) ? 'boolean' : 'string' } as const])
@@ -64,5 +75,7 @@ export function readArguments(args: string[]): Arguments {
     }
     given.set(flag.name, flag.cli === 'repeated' && given.has(flag.name) ? `${given.get(flag.name)}\n${value}` : value)
   }
+  const variable = given.get('chart-password')
+  if (variable) given.set('chart-password', passwordFrom(variable, env))
   return { given, switches }
 }

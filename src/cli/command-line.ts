@@ -10,7 +10,7 @@ import { outputValues } from '../report/outputs.ts'
 import { problemText, reportLines } from '../report/text.ts'
 import { cancelOnSignals, saveManifest } from '../system/process.ts'
 import { runProgram } from '../system/program.ts'
-import { readArguments } from './arguments.ts'
+import { commandNames, readArguments } from './arguments.ts'
 import { helpText } from './help.ts'
 import { paintFor, Terminal } from './terminal.ts'
 
@@ -66,12 +66,12 @@ export async function runCommandLine(args: string[], version: string): Promise<n
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
   let settings: Settings
   try {
-    const { given, switches } = readArguments(args)
+    const { given, switches } = readArguments(args, process.env)
     if (switches.has('help') || switches.has('version') || args.length === 0) {
       print(switches.has('version') ? version : helpText())
       return args.length === 0 ? ExitCode.usage : ExitCode.success
     }
-    if (!given.has('command')) throw new UserError('Name a command: deploy, rollback, uninstall or status.')
+    if (!given.has('command')) throw new UserError(`Name a command: ${commandNames.join(', ')}.`)
     if (/\s*apiVersion:|^[\w+/=]{300,}$/.test(given.get('kubeconfig') ?? ''))
       throw new UserError("The flag --kubeconfig takes the file's path, not its text.")
     settings = readSettings(given, process.env)

@@ -1,4 +1,4 @@
-import { flags } from './arguments.ts'
+import { commandNames, flags } from './arguments.ts'
 
 const column = 30
 
@@ -18,7 +18,7 @@ export function helpText(): string {
   })
   return `Deploy Kubernetes manifests as a named release.
 
-Usage: kube-release deploy|rollback|uninstall|status --release NAME [flags]
+Usage: kube-release ${commandNames.join('|')} --release NAME [flags]
 
   kube-release deploy --release shop --manifests k8s/ --dry-run
   kube-release rollback --release shop --namespace prod

@@ -81,7 +81,8 @@ export async function runCommand(
   const started = performance.now()
   const { settings, run, env, cancel } = invocation
   const redactor = new Redactor()
-  for (const secret of [...settings.secrets.values(), settings.githubToken ?? '']) redactor.hide(secret)
+  for (const secret of [...settings.secrets.values(), settings.githubToken ?? '', settings.chartPassword ?? ''])
+    redactor.hide(secret)
   const warnings = new Map<string, Problem>()
   const tell: Tell = (progress) => {
     if (progress.type === 'warning') {

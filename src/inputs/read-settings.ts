@@ -1,17 +1,34 @@
 import { messageOf, nearest, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
-import { namedInputs, type Settings } from './inputs.ts'
+import { inputs, namedInputs, type Settings } from './inputs.ts'
+
+/** The names of the inputs that are in use and mean nothing without a chart. */
+function chartInputsIn(settings: Settings): string[] {
+  const { chartRepo, chartVersion, chartUsername, chartPassword, chartCa } = settings
+  const inUse: Partial<Record<keyof Settings, unknown>> = {
+    chartRepo,
+    chartVersion,
+    chartUsername,
+    chartPassword,
+    chartCa,
+    values: settings.values[0],
+    set: settings.set[0],
+    setString: settings.setString[0],
+    crds: settings.crds !== inputs.crds.default
+  }
+  return namedInputs.filter(({ key }) => inUse[key]).map(({ name }) => name)
+}
 
 function contradictions(settings: Settings): string[] {
   const { command, chart } = settings
-  const hasChartInput = settings.chartRepo ?? settings.chartVersion ?? settings.values[0] ?? settings.set[0]
+  const chartInputs = chartInputsIn(settings)
   const rules: [broken: unknown, message: string][] = [
     [!settings.release && command !== 'sweep', 'Input release is required. Give the release a name, such as "shop".'],
     [
       command === 'deploy' && settings.manifests.length === 0 && !chart && !settings.preview,
       'There is nothing to deploy. Set manifests or chart.'
     ],
-    [hasChartInput && !chart, 'Inputs chart-repo, chart-version, values and set need chart.'],
+    [chartInputs.length > 0 && !chart, `These inputs need chart, which is not set: ${chartInputs.join(', ')}.`],
     [
       settings.revision && command !== 'rollback' && command !== 'status',
       `Input revision is for rollback and status, not for ${command}.`
