@@ -1,6 +1,6 @@
 import { admin, sandbox, toYaml } from '../support/cluster.ts'
 import { loopbackGitHub } from '../support/github.ts'
-import { configMap, envFrom, job, secret } from '../support/objects.ts'
+import { configMap, envFrom, job, object, secret } from '../support/objects.ts'
 
 const value = 'c0rrect-horse-battery'
 
@@ -69,6 +69,32 @@ test.concurrent("a pod that prints a secret, the release's or someone else's, do
     })
   )
   expect(log).toContain('key=***')
+})
+
+test.concurrent('a value that the manifests state in the open is shown, unless it came from secrets', async () => {
+  const { run } = await watched()
+  const host = 'shop.example.com'
+  const ingress = object('networking.k8s.io/v1', 'Ingress', 'web', { spec: { rules: [{ host }] } })
+  const notes = `Visit ${host} with ${value}`
+  const open = await run('deployed', [ingress, secret('s', { host, url: `http://${host}`, key: value })], { notes })
+  expect(open.outputs).toMatchObject({ url: `http://${host}`, notes: `Visit ${host} with ***` })
+  expect((await run('deployed', null, { command: 'status' })).outputs.url).toBe(`http://${host}`)
+  const given = await run('deployed', [ingress, secret('s', { host: '${secrets.HOST}' })], { secrets: `HOST=${host}` })
+  expect(given.everything).not.toContain(host)
+})
+
+test.concurrent("a password stays hidden when a pod's termination message repeats it", async () => {
+  const { run } = await watched()
+  const env = [envFrom('secret', 's', 'key')]
+  const leak = job('leak', 'echo "denied: $KEY" | tee /dev/termination-log; exit 1', { container: { env } })
+  const { log } = await run('failed', [secret('s', { key: value }), leak])
+  expect(log).toContain('denied: ***')
+})
+
+test.concurrent("the chart's password is hidden", async () => {
+  const { run } = await watched()
+  const { log } = await run('failed', null, { chart: `./${value}`, 'chart-password': value })
+  expect(log).toContain('***')
 })
 
 test.concurrent('a malformed secrets line is refused without being echoed', async () => {

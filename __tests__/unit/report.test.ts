@@ -1,12 +1,18 @@
 import * as fc from 'fast-check'
 import { inert } from '../../src/github/runner.ts'
+import { refusedReport } from '../../src/model/run-report.ts'
+import { reportMarkdown } from '../../src/report/markdown.ts'
+import { outputValues } from '../../src/report/outputs.ts'
+import { reportLines } from '../../src/report/text.ts'
 import { code, fenced, link, prose } from '../../src/report/markdown-text.ts'
 import { Redactor } from '../../src/report/redactor.ts'
 import { configMap, secret } from '../support/objects.ts'
 
+const reportOf = (parts) => ({ ...refusedReport([], new Map()), ...parts })
+
 function redacted(value, text) {
   const redactor = new Redactor()
-  redactor.learn(configMap('postgres'))
+  redactor.showOpenly([configMap('postgres', { url: 'http://api.example.com/v1', port: 5432, note: 'hunter223' })])
   redactor.learn(secret('s', { value }))
   return redactor.text(text)
 }
@@ -19,9 +25,58 @@ test.each([
   ['hunter22', 'hun\x1b[31mter22', '***'],
   ['prod', 'prod, but production', '***, but production'],
   ['postgres', 'StatefulSet/postgres', 'StatefulSet/postgres'],
+  ['api.example.com', 'https://api.example.com/', 'https://api.example.com/'],
+  ['https://api.example.com', 'https://api.example.com', 'https://api.example.com'],
+  ['https://api.example.com/hook/T0K3N', 'to https://api.example.com/hook/T0K3N', 'to ***'],
+  ['5432', 'port 5432', 'port 5432'],
+  ['hunter22', 'is hunter22', 'is ***'],
   ['true', 'paused: true', 'paused: true']
 ])('with the secret %j, %j', (value, text, shown) => {
   expect(redacted(value, text)).toBe(shown)
+})
+
+test('neither a live object, nor a Secret, nor a later change to a manifest puts a value in the open', () => {
+  const [redactor, manifest] = [new Redactor(), configMap('a')]
+  redactor.showOpenly([manifest, secret('s', { key: 'hunter22' }, { note: 'hunter22' })])
+  manifest.data.a = 'hunter22'
+  for (const live of [secret('s', { key: 'hunter22' }), configMap('hunter22', { a: 'hunter22' })]) redactor.learn(live)
+  expect(redactor.text('is hunter22')).toBe('is ***')
+})
+
+test('a report keeps what later steps need, and hides the rest', () => {
+  const redactor = new Redactor()
+  redactor.hide('registry.internal')
+  redactor.showOpenly([configMap('a', { a: 'registry.internal' })])
+  redactor.learn(secret('s', { user: 'acme', commit: '0123abcd', job: 'migrate', key: 'hunter22' }))
+  const parts = {
+    commit: '0123abcd',
+    images: ['ghcr.io/acme/shop:0123abcd', 'registry.internal/db:1'],
+    jobs: { migrate: { name: 'migrate', state: 'failed', status: { conditions: [{ message: 'no hunter22' }] } } },
+    checks: [{ name: 'web', passed: false, summary: 'said hunter22' }]
+  }
+  expect(redactor.report(reportOf(parts))).toMatchObject({
+    commit: '0123abcd',
+    images: ['ghcr.io/acme/shop:0123abcd', '***/db:1'],
+    jobs: { migrate: { name: 'migrate', status: { conditions: [{ message: 'no ***' }] } } },
+    checks: [{ summary: 'said ***' }]
+  })
+})
+
+test('checks and a refused delete are shown in the log, the comment and the outputs', () => {
+  const refused = { apiVersion: 'v1', kind: 'ConfigMap', namespace: '', name: 'old', details: ['forbidden'] }
+  const report = reportOf({
+    resources: [{ ...refused, change: 'deleted', state: 'undeleted' }],
+    checks: [{ name: 'web', passed: false, summary: '500 @all' }],
+    images: ['a:1', 'b:2']
+  })
+  const [log, comment] = [reportLines(report).join('\n'), reportMarkdown(report, { limit: 9000, withLogs: false })]
+  expect(log).toMatch(/^not deleted ConfigMap\/old \(forbidden\)\n✗ Check web: 500 @all\n.*\(1 not deleted\)$/)
+  expect(comment).toMatch(/\| ❌ \| `web` \| 500 @&#8203;all \|[^]*not deleted \| `ConfigMap\/old` \| forbidden/)
+  expect(outputValues(report)).toMatchObject({
+    changed: false,
+    images: 'a:1\nb:2',
+    resources: [{ change: 'unchanged', state: 'undeleted' }]
+  })
 })
 
 test('no secret of eight characters or more survives, plain or as base64', async () => {

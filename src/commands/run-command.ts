@@ -3,6 +3,7 @@ import { Cluster } from '../kube/cluster.ts'
 import { Connection } from '../kube/connection.ts'
 import { loadAccess, NoCredentials, type KubeconfigChoice } from '../kube/kubeconfig.ts'
 import type { ReleaseId } from '../model/identity.ts'
+import type { KubeObject } from '../model/object.ts'
 import { problemsOf, UserError, type Problem } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
@@ -108,8 +109,11 @@ export async function runCommand(
     tell({ type: 'connected', release, cluster: connection.authority })
     const cluster = new Cluster(connection, { signal: cancel, onObject: (object) => redactor.learn(object) })
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
-    const hideSecret = (value: string): void => redactor.hide(value)
-    session = withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, hideSecret, cancel })
+    const secrecy = {
+      hideSecret: (value: string): void => redactor.hide(value),
+      showOpenly: (objects: KubeObject[]): void => redactor.showOpenly(objects)
+    }
+    session = withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, cancel, ...secrecy })
     result = await handler(session, invocation)
   } catch (error) {
     thrown = error

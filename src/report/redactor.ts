@@ -1,11 +1,12 @@
 import { stripVTControlCharacters } from 'node:util'
-import { valueAt } from '../model/field-path.ts'
+import { mapStrings, valueAt } from '../model/field-path.ts'
 import { fromBase64, toBase64 } from '../model/json.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import type { Result, RunReport } from '../model/run-report.ts'
 import { shorten, splitLines } from '../model/wording.ts'
+import { asWord, OpenText } from './open-text.ts'
 
 /** Hiding anything shorter would shred every message and give the value away by where the stars fall. */
 const shortest = 4
@@ -40,6 +41,14 @@ function formsOf(part: string): string[] {
 /** Colours and cursor movements could split a secret, or rewrite a terminal. */
 const toPlainText = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\t\n\r]/gu, '')
 
+/** One spelling of one part of a secret. */
+interface Form {
+  text: string
+  part: string
+  /** The run was told that it is secret, rather than finding it in a Secret. */
+  isGiven: boolean
+}
+
 /**
  * Hides secrets in everything that is shown. The runner's masks cannot do this job: comments bypass them,
  * and a mask on a value such as `true` would blank later jobs' outputs.
@@ -47,8 +56,8 @@ const toPlainText = (text: string): string => stripVTControlCharacters(text).rep
 export class Redactor {
   readonly #given = new Set<string>()
   readonly #found = new Set<string>()
-  readonly #names = new Set(['true', 'false', 'null'])
-  #forms?: string[]
+  readonly #open = new OpenText()
+  #forms?: Form[]
 
   hide(secret: string): void {
     this.#given.add(secret)
@@ -57,15 +66,16 @@ export class Redactor {
 
   /** A Secret's `username: shop` tells nothing that the name of the release does not. */
   allow(...names: string[]): void {
-    for (const name of names) {
-      if (this.#found.has(name) && !this.#names.has(name)) this.#forms = undefined
-      this.#names.add(name)
-    }
+    this.#open.addNames(...names)
+  }
+
+  /** Only for the release's own manifests: a live object may repeat a password that it was never meant to show. */
+  showOpenly(objects: KubeObject[]): void {
+    this.#open.addManifests(objects)
   }
 
   /** Takes note of any object that is read or written. */
   learn(object: KubeObject): void {
-    if (object.metadata?.name) this.allow(object.metadata.name)
     if (object.kind !== 'Secret' || object.type === 'helm.sh/release.v1') return
     for (const section of ['data', 'stringData']) {
       const values = valueAt(object, section)
@@ -80,14 +90,7 @@ export class Redactor {
   }
 
   text(text: string): string {
-    this.#forms ??= this.#allForms()
-    let result = toPlainText(text)
-    for (const form of this.#forms) {
-      if (!result.includes(form)) continue
-      const asWord = (): RegExp => new RegExp(`(?<![A-Za-z0-9])${RegExp.escape(form)}(?![A-Za-z0-9])`, 'g')
-      result = result.replaceAll(form.length < distinctive ? asWord() : form, '***')
-    }
-    return result
+    return this.#without(text, ({ isGiven, part }) => isGiven || !this.#open.states(part))
   }
 
   progress(progress: Progress): Progress {
@@ -104,6 +107,9 @@ export class Redactor {
     const text = (value: string): string => this.text(value)
     return {
       ...result,
+      // Manifests name their images in the open, even where the command has not read them.
+      images: result.images?.map((image) => this.#without(image, ({ isGiven }) => isGiven)),
+      jobs: mapStrings(result.jobs, (value, path) => (path.at(-1) === 'message' ? text(value) : value)),
       notes: result.notes && text(result.notes),
       url: result.url && text(result.url),
       manifest: result.manifest && text(result.manifest),
@@ -118,6 +124,7 @@ export class Redactor {
       })),
       failures: result.failures.map((failure) => ({
         ...failure,
+        headline: text(failure.headline),
         events: failure.events.map(text),
         explanations: failure.explanations.map((one) => ({
           text: text(one.text),
@@ -126,6 +133,15 @@ export class Redactor {
       })),
       swept: result.swept?.map((one) => ({ ...one, result: this.#result(one.result) }))
     }
+  }
+
+  #without(text: string, isSecret: (form: Form) => boolean): string {
+    let result = toPlainText(text)
+    for (const form of (this.#forms ??= this.#allForms())) {
+      if (result.includes(form.text) && isSecret(form))
+        result = result.replaceAll(form.text.length < distinctive ? asWord(form.text) : form.text, '***')
+    }
+    return result
   }
 
   /** Cut only after hiding, because half a secret would no longer be recognised. */
@@ -137,11 +153,14 @@ export class Redactor {
     return { ...problem, message: this.text(problem.message) }
   }
 
-  #allForms(): string[] {
-    const found = [...this.#found].flatMap(partsOf).filter((part) => !this.#names.has(part))
-    const parts = new Set([...[...this.#given].flatMap(partsOf), ...found].filter((part) => part.length >= shortest))
-    return [...new Set([...parts].flatMap(formsOf).map(toPlainText))]
-      .filter((form) => form.length >= shortest)
-      .sort((a, b) => b.length - a.length)
+  /** Longest first, so that a part does not break up the whole. */
+  #allForms(): Form[] {
+    const formsFor = (values: Set<string>, isGiven: boolean): Form[] =>
+      [...new Set([...values].flatMap(partsOf))]
+        .filter((part) => part.length >= shortest)
+        .flatMap((part) => [...new Set(formsOf(part).map(toPlainText))].map((text) => ({ text, part, isGiven })))
+    return [...formsFor(this.#given, true), ...formsFor(this.#found, false)]
+      .filter(({ text }) => text.length >= shortest)
+      .sort((a, b) => b.text.length - a.text.length)
   }
 }

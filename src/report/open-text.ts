@@ -1,0 +1,40 @@
+import { isFields, type KubeObject } from '../model/object.ts'
+
+/** Matches a value only where no letter or digit continues it. */
+export const asWord = (value: string): RegExp =>
+  new RegExp(`(?<![A-Za-z0-9])${RegExp.escape(value)}(?![A-Za-z0-9])`, 'g')
+
+/** What a release's own manifests state outside their Secrets. */
+export class OpenText {
+  readonly #values = new Set(['true', 'false', 'null'])
+  readonly #answers = new Map<string, boolean>()
+
+  addNames(...names: string[]): void {
+    this.#add(names)
+    this.#answers.clear()
+  }
+
+  /** The values are copied now, so that nothing that is later filled into an object counts. */
+  addManifests(objects: KubeObject[]): void {
+    for (const object of objects) this.#add(object.kind === 'Secret' ? object.metadata.name : object)
+    this.#answers.clear()
+  }
+
+  states(value: string): boolean {
+    const answer = this.#answers.get(value) ?? this.#search(value)
+    this.#answers.set(value, answer)
+    return answer
+  }
+
+  #search(value: string): boolean {
+    // An Ingress states only the host of an address.
+    const wanted = /^https?:\/\/([\w.-]+)\/?$/.exec(value)?.[1] ?? value
+    const word = asWord(wanted)
+    return this.#values.values().some((open) => open.includes(wanted) && open.search(word) >= 0)
+  }
+
+  #add(value: unknown): void {
+    if (typeof value === 'string' || typeof value === 'number') this.#values.add(String(value))
+    else if (Array.isArray(value) || isFields(value)) for (const item of Object.values(value)) this.#add(item)
+  }
+}
