@@ -1,5 +1,5 @@
 import type { getOctokit } from '@actions/github'
-import pRetry from 'p-retry'
+import pRetry, { AbortError } from 'p-retry'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { delayed, pause, timeLimited } from '../system/signals.ts'
 import { loadUndici } from './lazy-undici.ts'
@@ -16,17 +16,19 @@ export interface Common {
 export const statusOf = (error: unknown): number => Number(valueAt(error, 'status') ?? 500)
 
 /** How long GitHub asks us to wait; undefined for a refusal that waiting does not mend. */
-function delayFor(error: Error): number | undefined {
+export function delayFor(error: Error): number | undefined {
   const status = statusOf(error)
   const header = (name: string): string | undefined => textAt(error, 'response', 'headers', name)
   if (status !== 403 && status !== 429) return status >= 500 ? 0 : undefined
   if (header('retry-after')) return Number(header('retry-after')) * 1000
   if (header('x-ratelimit-remaining') === '0')
     return Math.max(0, Number(header('x-ratelimit-reset')) * 1000 - Date.now())
-  return status === 429 || /rate limit/i.test(error.message) ? 5000 : undefined
+  // A secondary rate limit that names no time asks for at least a minute.
+  return status === 429 || /rate limit/i.test(error.message) ? 60_000 : undefined
 }
 
-const longestDelayMs = 60_000
+/** How long one run waits for rate limits, in all. */
+const patienceMs = 130_000
 
 /** GitHub's REST API with retries, which @actions/github lacks. */
 export class GitHubApi {
@@ -34,6 +36,9 @@ export class GitHubApi {
   readonly #cancel: AbortSignal
   readonly #connect: () => Promise<Rest>
   #rest?: Promise<Rest>
+  /** A limit holds for the token, so every request heeds it: one sent meanwhile can prolong it. */
+  #limit?: { until: number; error: Error }
+  #delayedMs = 0
 
   constructor(token: string, apiUrl: string, repository: string, cancel: AbortSignal) {
     const [owner = '', repo = ''] = repository.split('/')
@@ -50,22 +55,32 @@ export class GitHubApi {
   /** `work` may be repeated whole, so work that creates something must first look for it. */
   async call<T>(work: (rest: Rest, common: Common) => Promise<T>): Promise<T> {
     const rest = await (this.#rest ??= this.#connect())
-    const attempt = (): Promise<T> =>
-      work(rest, {
-        ...this.#repository,
-        request: { signal: timeLimited(15_000, 'GitHub did not answer.', this.#cancel) }
-      })
+    const attempt = async (): Promise<T> => {
+      const limit = this.#limit
+      if (limit && limit.until > Date.now()) {
+        if (this.#delayedMs > patienceMs) throw new AbortError(limit.error)
+        await pause(limit.until - Date.now(), this.#cancel)
+      }
+      const signal = timeLimited(15_000, 'GitHub did not answer.', this.#cancel)
+      return work(rest, { ...this.#repository, request: { signal } })
+    }
     return pRetry(attempt, {
       retries: 3,
       minTimeout: 400,
       signal: this.#cancel,
-      shouldRetry: async ({ error }) => {
+      shouldRetry: ({ error }) => {
         const delay = delayFor(error)
-        if (delay === undefined || !(delay <= longestDelayMs)) return false
-        await pause(delay, this.#cancel)
-        return true
+        if (delay) this.#noteLimit(Date.now() + delay, error)
+        return delay !== undefined
       }
     })
+  }
+
+  #noteLimit(until: number, error: Error): void {
+    const added = until - Math.max(this.#limit?.until ?? 0, Date.now())
+    if (added <= 0) return
+    this.#delayedMs += added
+    this.#limit = { until, error }
   }
 }
 
