@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { readArguments } from '../../src/cli/arguments.ts'
 import { inputs } from '../../src/inputs/inputs.ts'
 import { previewName } from '../../src/preview/names.ts'
-import { readSettings } from '../../src/inputs/read-settings.ts'
+import { readSettings, resemblesInput } from '../../src/inputs/read-settings.ts'
 import { proxyFor } from '../../src/system/proxy.ts'
 import { start } from '../support/processes.ts'
 
@@ -85,6 +85,13 @@ test.each([
   const run = await start(process.execPath, ['dist/cli.js', ...line.split(' ')]).ended
   expect(run.log).toMatch(text)
   expect(run.code).toBe(code)
+})
+
+test.each([
+  [['dry_run', 'dryrun', 'relase', 'timeuot', 'wiat', 'manifest', 'cleanup-on-failure', 'kube_config'], true],
+  [['version', 'tag', 'ref', 'path', 'token', 'name', 'region', 'host', 'build_args', 'env'], false]
+])('%j are slips for inputs: %s', (names, isSlip) => {
+  expect(names.filter((name) => resemblesInput(name) !== isSlip)).toEqual([])
 })
 
 test('the help names every command but sweep', async () => {

@@ -1,13 +1,13 @@
 import { recover } from '../commands/recover.ts'
 import { runCommand, type Invocation } from '../commands/run-command.ts'
-import { refusedReport } from '../model/run-report.ts'
-import { messageOf, problemsOf } from '../model/problem.ts'
 import type { Settings } from '../inputs/inputs.ts'
-import { readSettings } from '../inputs/read-settings.ts'
+import { readSettings, resemblesInput } from '../inputs/read-settings.ts'
+import { messageOf, problemsOf } from '../model/problem.ts'
+import { refusedReport } from '../model/run-report.ts'
 import { cancelOnSignals } from '../system/process.ts'
 import { givenInputs, readContext, type RunContext } from './context.ts'
 import { GitHubReporter } from './reporter.ts'
-import { recall, remember, setOutputs, showReport, showProgress, warning } from './runner.ts'
+import { recall, remember, setOutputs, showProgress, showReport, warning } from './runner.ts'
 
 /** After a cancel, the runner gives the whole rest of the job five minutes. */
 const longestPostStepMs = 4 * 60_000
@@ -36,10 +36,20 @@ function prepare(settings: Settings, context: RunContext): { reporter: GitHubRep
   return { reporter, invocation }
 }
 
+/** A job's own `env` may have names that begin with INPUT_, and the runner hands those over like inputs. */
+function ownInputs(): Map<string, string> {
+  const given = givenInputs(process.env)
+  for (const name of [...given.keys()].filter((one) => !resemblesInput(one))) {
+    given.delete(name)
+    warning({ message: `There is no input ${name}, so INPUT_${name.toUpperCase()} is ignored.` })
+  }
+  return given
+}
+
 /** Returns the exit code. */
 export async function runMainStep(): Promise<number> {
   const context = readContext(process.env)
-  const given = givenInputs(process.env)
+  const given = ownInputs()
   let settings: Settings
   try {
     settings = readSettings(given, process.env)
@@ -51,7 +61,7 @@ export async function runMainStep(): Promise<number> {
   }
   const { reporter, invocation } = prepare(settings, context)
   const report = await runCommand(invocation)
-  setOutputs(report)
+  setOutputs(report, settings.kubeconfig)
   showReport(report, context.run.url)
   await reporter.conclude(report)
   if (!report.cancelled) remember('stage', 'finished')

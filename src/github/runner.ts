@@ -2,9 +2,9 @@ import { appendFileSync } from 'node:fs'
 import * as core from '@actions/core'
 import { toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
-import type { RunReport } from '../model/run-report.ts'
 import type { Place, Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
+import type { RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
 import { reportMarkdown } from '../report/markdown.ts'
 import { outputValues } from '../report/outputs.ts'
@@ -61,7 +61,17 @@ export function showReport(report: RunReport, runUrl: string | undefined): void 
     appendFileSync(summaryFile, `${reportMarkdown(report, { limit: MiB - 50_000, withLogs: true, runUrl })}\n`)
 }
 
-export function setOutputs(report: RunReport): void {
+/** The runner masks each line of a secret by itself, and drops a job's output that holds a masked text. */
+function warnOfMasks(texts: [name: string, text: string][], kubeconfig: string): void {
+  const lines = splitLines(kubeconfig).flatMap((line) => line.trim() || [])
+  const masked = texts.filter(([, text]) => lines.some((line) => text.includes(line))).map(([name]) => name)
+  if (lines.length < 2 || masked.length === 0) return
+  warning({
+    message: `GitHub masks each line of a secret, and a line of the kubeconfig also occurs in these outputs: ${masked.join(', ')}. They would not reach another job. Store the kubeconfig as one line of base64.`
+  })
+}
+
+export function setOutputs(report: RunReport, kubeconfig = ''): void {
   const values = outputValues(report, saveManifest(report.manifest, process.env.RUNNER_TEMP || undefined))
   if (toJson(values.resources).length > longestOutput) {
     const changed = report.resources.filter(({ change }) => change !== 'unchanged').slice(0, 1000)
@@ -71,8 +81,12 @@ export function setOutputs(report: RunReport): void {
         'The resources output would pass the size that GitHub allows, so it lists only the first 1000 changed objects.'
     })
   }
-  for (const [name, value] of Object.entries(values))
-    core.setOutput(name, typeof value === 'string' ? value : (toJson(value) ?? ''))
+  const texts = Object.entries(values).map(([name, value]): [string, string] => [
+    name,
+    typeof value === 'string' ? value : (toJson(value) ?? '')
+  ])
+  for (const [name, text] of texts) core.setOutput(name, text)
+  warnOfMasks(texts, kubeconfig)
 }
 
 /** What the main step leaves for the post step. */

@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein'
 import { messageOf, nearest, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { inputs, namedInputs, type Settings } from './inputs.ts'
@@ -47,6 +48,18 @@ function contradictions(settings: Settings): string[] {
     ]
   ]
   return rules.filter(([broken]) => broken).map(([, message]) => message)
+}
+
+/** Whether a name is an input's, or a slip for one: `dry_run`, `relase` or `wiat`, but not `version` for `revision`. */
+export function resemblesInput(typed: string): boolean {
+  const letters = (name: string): string => name.replace(/[^a-z\d]/g, '')
+  const sorted = (name: string): string => [...name].sort().join('')
+  const given = letters(typed)
+  return namedInputs.some(({ name }) => {
+    const known = letters(name)
+    const edits = distance(given, known)
+    return edits <= Math.max(given.length, known.length) / 4 || (edits === 2 && sorted(given) === sorted(known))
+  })
 }
 
 /** `given` maps input names, as users write them, to their text. */
