@@ -14,6 +14,7 @@ import { forkHasNoCredentials, type PullRequest } from '../preview/rules.ts'
 import { Redactor } from '../report/redactor.ts'
 import { withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
+import { clusterKeyOf } from './cluster-key.ts'
 import { deploy } from './deploy.ts'
 import { deployPreview, type AskState } from './preview.ts'
 import { rollback } from './rollback.ts'
@@ -106,7 +107,7 @@ export async function runCommand(
     connection = await connect(invocation, redactor)
     release.namespace ||= connection.access.namespace || 'default'
     redactor.allow(release.name, release.namespace)
-    tell({ type: 'connected', release, cluster: connection.authority })
+    tell({ type: 'connected', release, cluster: clusterKeyOf(connection) })
     const cluster = new Cluster(connection, { signal: cancel, onObject: (object) => redactor.learn(object) })
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
     const secrecy = {

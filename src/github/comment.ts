@@ -1,28 +1,30 @@
-import type { ReleaseId } from '../model/identity.ts'
 import { statusOf, type Common, type GitHubApi, type Rest } from './api.ts'
+import { matchOf, stampOf, type ReleaseKey, type Stamp } from './release-key.ts'
 
 /** A comment holds 65,536 characters. */
 export const commentLimit = 62_000
 
-/** Tells one release's comment from another's. The cluster is unknown where the run could not read its kubeconfig. */
-export interface CommentKey {
-  release: ReleaseId
-  cluster?: string
+function markerOf(key: ReleaseKey): string {
+  const { release, namespace = '?', cluster = '?' } = stampOf(key)
+  return `<!-- kube-release ${release} ${namespace} ${cluster} -->`
 }
-
-const markerOf = ({ release, cluster }: CommentKey): string =>
-  `<!-- kube-release ${release.name} ${release.namespace || '?'} ${cluster ?? '?'} -->`
 
 /** The marker must come first: in a quotation it stands behind a `>`. */
-function isFor({ release, cluster }: CommentKey, body: string | undefined): boolean {
-  const [, name, namespace, place] = /^<!-- kube-release (\S+) (\S+) (\S+) -->/.exec(body ?? '') ?? []
-  const agrees = (theirs: string | undefined, ours: string | undefined): boolean =>
-    theirs === '?' || !ours || theirs === ours
-  return name === release.name && agrees(namespace, release.namespace) && agrees(place, cluster)
+function stampIn(body: string | undefined): Stamp {
+  const words = /^<!-- kube-release (\S+) (\S+) (\S+) -->/.exec(body ?? '') ?? []
+  const [, release, namespace, cluster] = words.map((word) => (word === '?' ? undefined : word))
+  return { release, namespace, cluster }
 }
 
-async function findOwn(rest: Rest, common: Common, pullRequest: number, key: CommentKey): Promise<number | undefined> {
-  let login: string | undefined
+async function findOwn(rest: Rest, common: Common, pullRequest: number, key: ReleaseKey): Promise<number | undefined> {
+  let login: Promise<string> | undefined
+  // A person's comment is ours only with that person's token. The workflow's token cannot ask who it is.
+  const ownLogin = (): Promise<string> =>
+    (login ??= rest.users.getAuthenticated({ request: common.request }).then(
+      ({ data }) => data.login,
+      () => ''
+    ))
+  let possible: number | undefined
   for (let page = 1; ; page++) {
     const { data, headers } = await rest.issues.listComments({
       ...common,
@@ -30,16 +32,13 @@ async function findOwn(rest: Rest, common: Common, pullRequest: number, key: Com
       per_page: 100,
       page
     })
-    for (const { id, user } of data.filter(({ body }) => isFor(key, body))) {
-      if (user?.type === 'Bot') return id
-      // A person's comment is ours only with that person's token. The workflow's token cannot ask who it is.
-      login ??= await rest.users.getAuthenticated({ request: common.request }).then(
-        ({ data: self }) => self.login,
-        () => ''
-      )
-      if (user?.login === login) return id
+    for (const { id, user, body } of data) {
+      const match = matchOf(key, stampIn(body))
+      if (!match || (user?.type !== 'Bot' && user?.login !== (await ownLogin()))) continue
+      if (match === 'exact') return id
+      possible ??= id
     }
-    if (data.length < 100 && !headers.link?.includes('rel="next"')) return undefined
+    if (data.length < 100 && !headers.link?.includes('rel="next"')) return possible
   }
 }
 
@@ -47,10 +46,10 @@ async function findOwn(rest: Rest, common: Common, pullRequest: number, key: Com
 export class Comment {
   readonly #api: GitHubApi
   readonly #pullRequest: number
-  readonly #key: CommentKey
+  readonly #key: ReleaseKey
   #id?: number
 
-  constructor(api: GitHubApi, pullRequest: number, key: CommentKey) {
+  constructor(api: GitHubApi, pullRequest: number, key: ReleaseKey) {
     this.#api = api
     this.#pullRequest = pullRequest
     this.#key = key

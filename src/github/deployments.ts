@@ -2,10 +2,11 @@ import { randomUUID } from 'node:crypto'
 import { textAt } from '../model/field-path.ts'
 import { shorten } from '../model/wording.ts'
 import type { GitHubApi } from './api.ts'
+import { matchOf, stampOf, type ReleaseKey } from './release-key.ts'
 
 export interface Stage {
   environment: string
-  release: string
+  key: ReleaseKey
   isPreview: boolean
   runUrl?: string
 }
@@ -18,10 +19,10 @@ export interface DeploymentStatus {
 
 export function createDeployment(
   api: GitHubApi,
-  { environment, release, isPreview }: Stage,
+  { environment, key, isPreview }: Stage,
   commit: string
 ): Promise<number> {
-  const payload = { release, request: randomUUID() }
+  const payload = { ...stampOf(key), request: randomUUID() }
   let isRepeat = false
   return api.call(async (rest, common) => {
     // The first attempt may have arrived although its answer did not.
@@ -43,7 +44,9 @@ export async function setDeploymentStatus(
   id: number,
   { state, description, url }: DeploymentStatus
 ): Promise<void> {
-  const links = { log_url: stage.runUrl, environment_url: /^https?:\/\//.test(url ?? '') ? url : undefined }
+  // An address with a hidden part leads nowhere.
+  const isLink = url !== undefined && /^https?:\/\//.test(url) && !url.includes('***')
+  const links = { log_url: stage.runUrl, environment_url: isLink ? url : undefined }
   await api.call((rest, common) =>
     // GitHub's own deactivation would also hit other releases in the environment.
     rest.repos.createDeploymentStatus({
@@ -57,22 +60,41 @@ export async function setDeploymentStatus(
   )
 }
 
-/** Marks the release's deployments inactive, newest first, up to the first that already is. */
-export async function deactivate(api: GitHubApi, stage: Stage, before = Infinity): Promise<void> {
-  const { data } = await api.call((rest, common) =>
-    rest.repos.listDeployments({ ...common, environment: stage.environment, per_page: 100 })
-  )
-  const own = data
-    .filter(({ id, payload }) => id < before && textAt(payload, 'release') === stage.release)
-    .sort((a, b) => b.id - a.id)
-  for (const { id } of own) {
-    const statuses = await api.call((rest, common) =>
+/** Other releases' Deployments come in between, but a new release must not read an environment's whole past. */
+const mostPages = 5
+
+/** Newest first. */
+async function* ownDeployments(api: GitHubApi, { environment, key }: Stage): AsyncGenerator<number> {
+  for (let page = 1; page <= mostPages; page++) {
+    const { data } = await api.call((rest, common) =>
+      rest.repos.listDeployments({ ...common, environment, per_page: 100, page })
+    )
+    for (const { id, payload } of data.toSorted((a, b) => b.id - a.id)) {
+      const [release, namespace, cluster] = ['release', 'namespace', 'cluster'].map((part) => textAt(payload, part))
+      if (matchOf(key, { release, namespace, cluster })) yield id
+    }
+    if (data.length < 100) return
+  }
+}
+
+/**
+ * Marks the release's Deployments inactive, back to the first that already is, but for those from `from` on.
+ * One that failed never served, so nothing supersedes it.
+ */
+export async function deactivate(
+  api: GitHubApi,
+  stage: Stage,
+  description: 'Removed' | 'Superseded',
+  from = Infinity
+): Promise<void> {
+  for await (const id of ownDeployments(api, stage)) {
+    if (id >= from) continue
+    const { data } = await api.call((rest, common) =>
       rest.repos.listDeploymentStatuses({ ...common, deployment_id: id, per_page: 1 })
     )
-    if (statuses.data[0]?.state === 'inactive') return
-    await setDeploymentStatus(api, stage, id, {
-      state: 'inactive',
-      description: before === Infinity ? 'Removed' : 'Superseded'
-    })
+    const state = data[0]?.state
+    if (state === 'inactive') return
+    if (description === 'Superseded' && (state === 'failure' || state === 'error')) continue
+    await setDeploymentStatus(api, stage, id, { state: 'inactive', description })
   }
 }

@@ -7,10 +7,11 @@ import type { PullRequest, PullRequestState } from '../preview/rules.ts'
 import { reportMarkdown, runningMarkdown } from '../report/markdown.ts'
 import { verdictOf } from '../report/overview.ts'
 import { GitHubApi, statusOf } from './api.ts'
-import { Comment, commentLimit, type CommentKey } from './comment.ts'
+import { Comment, commentLimit } from './comment.ts'
 import type { RunContext } from './context.ts'
 import { createDeployment, deactivate, setDeploymentStatus, type Stage } from './deployments.ts'
 import { pullRequestOfCommit, pullRequestState } from './pull-requests.ts'
+import type { ReleaseKey } from './release-key.ts'
 import { recall, remember, warning } from './runner.ts'
 
 /** Tells GitHub about a run: the comment and the Deployment. No failure here changes the run's result. */
@@ -19,7 +20,7 @@ export class GitHubReporter {
   readonly #context: RunContext
   readonly #api?: GitHubApi
   #pullRequest?: Promise<PullRequest | undefined>
-  #key?: CommentKey
+  #key?: ReleaseKey
   #comment?: Comment
   #deployment = Number(recall('deployment')) || undefined
   #announcing?: Promise<unknown>
@@ -117,14 +118,14 @@ export class GitHubReporter {
 
   async #recordEnd(report: RunReport): Promise<void> {
     const { status, succeeded, url, revision, commit } = report
-    if (status === 'uninstalled') return this.#record((api, stage) => deactivate(api, stage))
+    if (status === 'uninstalled') return this.#record((api, stage) => deactivate(api, stage, 'Removed'))
     if (!this.#deployment && (status === 'skipped' || (await this.#isTeardown()))) return
     await this.#record(async (api, stage) => {
       const id = this.#deployment ?? (commit && (await this.#ownDeployment(api, stage, commit)))
       if (!id) return
       const description = verdictOf(report).words + (revision ? `, revision ${revision}` : '')
       await setDeploymentStatus(api, stage, id, { state: succeeded ? 'success' : 'failure', description, url })
-      if (succeeded) await deactivate(api, stage, id)
+      if (succeeded) await deactivate(api, stage, 'Superseded', id)
     })
   }
 
@@ -147,8 +148,10 @@ export class GitHubReporter {
         )
       }
       if (!environment) continue
-      const stage = { environment, release: release.name, isPreview: true, runUrl: this.#context.run.url }
-      await this.#try('A Deployment could not be set inactive', 'deployments: write', (api) => deactivate(api, stage))
+      const stage = { environment, key, isPreview: true, runUrl: this.#context.run.url }
+      await this.#try('A Deployment could not be set inactive', 'deployments: write', (api) =>
+        deactivate(api, stage, 'Removed')
+      )
     }
   }
 
@@ -162,10 +165,10 @@ export class GitHubReporter {
     const { environment, preview, dryRun, command } = this.#settings
     if (!environment || dryRun || command === 'status' || command === 'sweep') return
     const pullRequest = preview ? await this.findPullRequest() : undefined
-    if (preview && !pullRequest) return
+    if (!this.#key || (preview && !pullRequest)) return
     const stage: Stage = {
       environment: pullRequest ? previewEnvironment(environment, pullRequest.number) : environment,
-      release: this.#key?.release.name ?? '',
+      key: this.#key,
       isPreview: preview,
       runUrl: this.#context.run.url
     }

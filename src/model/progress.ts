@@ -2,9 +2,16 @@ import type { ReleaseId } from './identity.ts'
 import type { Problem } from './problem.ts'
 import type { Change } from './run-report.ts'
 
+/** Tells one cluster from another, in hashes that may be published. */
+export interface ClusterKey {
+  authority: string
+  /** Tells apart the clusters that share a certificate authority. */
+  route: string
+}
+
 /** What a command tells while it runs. */
 export type Progress =
-  | { type: 'connected'; release: ReleaseId; cluster: string }
+  | { type: 'connected'; release: ReleaseId; cluster: ClusterKey }
   | { type: 'phase'; text: string }
   | { type: 'notice'; text: string }
   | { type: 'note'; text: string }
