@@ -1,3 +1,4 @@
+import { checkedOutCommit } from '../commands/checkout.ts'
 import { runCommand } from '../commands/run-command.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { readSettings } from '../inputs/read-settings.ts'
@@ -9,7 +10,6 @@ import type { Environment } from '../model/text-file.ts'
 import { outputValues } from '../report/outputs.ts'
 import { problemText, reportLines } from '../report/text.ts'
 import { cancelOnSignals, saveManifest } from '../system/process.ts'
-import { runProgram } from '../system/program.ts'
 import { commandNames, readArguments } from './arguments.ts'
 import { helpText } from './help.ts'
 import { paintFor, Terminal } from './terminal.ts'
@@ -18,9 +18,8 @@ const ExitCode = { success: 0, failure: 1, usage: 2, interrupted: 130 } as const
 
 const print = (text: string): void => void process.stdout.write(`${text}\n`)
 
-async function localRun(env: Environment, signal: AbortSignal): Promise<Run> {
-  const git = await runProgram('git', ['rev-parse', 'HEAD'], { env, signal, whenMissing: '' }).catch(() => undefined)
-  return { commit: git?.succeeded ? git.stdout.trim() : undefined, actor: env.USER ?? env.USERNAME }
+async function localRun({ commit }: Settings, env: Environment, signal: AbortSignal): Promise<Run> {
+  return { commit: commit?.toLowerCase() ?? (await checkedOutCommit(env, signal)), actor: env.USER ?? env.USERNAME }
 }
 
 function toJsonReport(report: RunReport): string {
@@ -47,7 +46,7 @@ async function execute(settings: Settings, isJson: boolean): Promise<number> {
   const report = await runCommand({
     settings,
     kubeconfig: { path: settings.kubeconfig, context: settings.context },
-    run: await localRun(env, cancel),
+    run: await localRun(settings, env, cancel),
     findPullRequest: () => Promise.resolve(undefined),
     askState: () => Promise.resolve(undefined),
     env,

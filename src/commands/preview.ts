@@ -7,12 +7,7 @@ import { uninstall } from './uninstall.ts'
 export type AskState = (pullRequest: number) => Promise<PullRequestState>
 
 /** Events arrive out of order, so the pull request's state now decides, and is asked for again under the lock. */
-export async function deployPreview(
-  session: Session,
-  pullRequest: PullRequest,
-  event: string | undefined,
-  askState: AskState
-): Promise<Result> {
+export async function deployPreview(session: Session, pullRequest: PullRequest, askState: AskState): Promise<Result> {
   const stateNow = (): Promise<PullRequestState> => askState(pullRequest.number)
   const skipped = (why: string): Result =>
     resultOf('skipped', { remarks: [`Pull request ${pullRequest.number} ${why}.`] })
@@ -21,10 +16,13 @@ export async function deployPreview(
   const tearDown = async (current: Session): Promise<Result> => (await unlessOpen()) ?? uninstall(current, unlessOpen)
   if (pullRequest.isClosed) return tearDown(session)
 
-  checkFork(pullRequest, event, session.settings.allowForkPreview)
   const closed = skipped('is closed')
   const unlessClosed = async (): Promise<Result | undefined> => ((await stateNow()) === 'closed' ? closed : undefined)
-  const result = (await unlessClosed()) ?? (await deploy(session, unlessClosed))
+  const deployOpen = (): Promise<Result> => {
+    checkFork(pullRequest, session.settings.allowForkPreview)
+    return deploy(session, unlessClosed)
+  }
+  const result = (await unlessClosed()) ?? (await deployOpen())
   if (result !== closed) return result
   note(session, `Pull request ${pullRequest.number} has been closed, so its preview is not deployed.`)
   const removal = await tearDown(withTimeout(session))

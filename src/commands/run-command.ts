@@ -14,6 +14,7 @@ import { forkHasNoCredentials, type PullRequest } from '../preview/rules.ts'
 import { Redactor } from '../report/redactor.ts'
 import { withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
+import { warnOfOtherCheckout } from './checkout.ts'
 import { clusterKeyOf } from './cluster-key.ts'
 import { deploy } from './deploy.ts'
 import { deployPreview, type AskState } from './preview.ts'
@@ -27,7 +28,10 @@ export interface Invocation {
   settings: Settings
   kubeconfig: KubeconfigChoice
   run: Run
-  event?: string
+  /** A checkout may be at this commit instead of the run's. */
+  mergeCommit?: string
+  /** It is a fork's run, which gets no secrets. */
+  isUnprivileged?: boolean
   /** Asked only where it is needed: on a push it costs a request to GitHub. */
   findPullRequest: () => Promise<PullRequest | undefined>
   askState: AskState
@@ -40,9 +44,13 @@ export interface Invocation {
 type Handler = (session: Session, invocation: Invocation) => Promise<Result>
 
 const commands: Record<Settings['command'], Handler> = {
-  deploy: async (session, { findPullRequest, event, askState }) => {
+  deploy: async (session, { findPullRequest, mergeCommit, askState }) => {
     const pullRequest = session.preview && (await findPullRequest())
-    return pullRequest ? deployPreview(session, pullRequest, event, askState) : deploy(session)
+    const [result] = await Promise.all([
+      pullRequest ? deployPreview(session, pullRequest, askState) : deploy(session),
+      pullRequest?.isClosed || warnOfOtherCheckout(session, mergeCommit)
+    ])
+    return result
   },
   rollback,
   uninstall: (session) => uninstall(session),
@@ -61,15 +69,11 @@ async function previewOf({ settings, run, findPullRequest }: Invocation): Promis
   return { repository: run.repository, pullRequest, base: settings.release ?? '', environment }
 }
 
-async function connect(
-  { kubeconfig, env, event, findPullRequest }: Invocation,
-  redactor: Redactor
-): Promise<Connection> {
+async function connect({ kubeconfig, env, isUnprivileged }: Invocation, redactor: Redactor): Promise<Connection> {
   try {
     return await Connection.open(loadAccess(kubeconfig, env), env, (secret) => redactor.hide(secret))
   } catch (error) {
-    const isFork = error instanceof NoCredentials && event === 'pull_request' && (await findPullRequest())?.isFork
-    throw isFork ? new UserError(forkHasNoCredentials) : error
+    throw error instanceof NoCredentials && isUnprivileged ? new UserError(forkHasNoCredentials) : error
   }
 }
 
@@ -85,6 +89,8 @@ export async function runCommand(
   const redactor = new Redactor()
   for (const secret of [...settings.secrets.values(), settings.githubToken ?? '', settings.chartPassword ?? ''])
     redactor.hide(secret)
+  // Any other command acts on a stored revision, and has to say whose commit that is.
+  const commit = settings.command === 'deploy' ? run.commit : undefined
   const warnings = new Map<string, Problem>()
   const tell: Tell = (progress) => {
     if (progress.type === 'warning') {
@@ -92,7 +98,7 @@ export async function runCommand(
       if (warnings.has(key)) return
       warnings.set(key, progress.problem)
     }
-    invocation.tell(redactor.progress(progress))
+    invocation.tell(redactor.progress(progress.type === 'locked' ? { commit, ...progress } : progress))
   }
 
   const release: ReleaseId = { name: settings.release ?? '', namespace: settings.namespace ?? '' }
@@ -128,7 +134,7 @@ export async function runCommand(
   const { command, dryRun } = settings
   const durationMs = performance.now() - started
   return redactor.report({
-    commit: run.commit,
+    commit,
     ...result,
     command,
     dryRun,

@@ -5,23 +5,33 @@ import { readSettings, resemblesInput } from '../inputs/read-settings.ts'
 import { messageOf, problemsOf } from '../model/problem.ts'
 import { refusedReport } from '../model/run-report.ts'
 import { cancelOnSignals } from '../system/process.ts'
+import { askWith } from './ask.ts'
 import { givenInputs, readContext, type RunContext } from './context.ts'
+import { isUnprivileged } from './event.ts'
 import { GitHubReporter } from './reporter.ts'
+import { RunSource } from './run-source.ts'
 import { recall, remember, setOutputs, showProgress, showReport, warning } from './runner.ts'
 
 /** After a cancel, the runner gives the whole rest of the job five minutes. */
 const longestPostStepMs = 4 * 60_000
 
-function prepare(settings: Settings, context: RunContext): { reporter: GitHubReporter; invocation: Invocation } {
+async function prepare(
+  settings: Settings,
+  context: RunContext
+): Promise<{ reporter: GitHubReporter; invocation: Invocation }> {
   const cancel = cancelOnSignals()
-  const reporter = new GitHubReporter(settings, context, cancel)
+  const ask = askWith(settings.githubToken, context, cancel)
+  const source = new RunSource(settings, context, ask)
+  const findPullRequest: Invocation['findPullRequest'] = () => source.pullRequest()
+  const reporter = new GitHubReporter(settings, context.run.url, ask, findPullRequest)
   const invocation: Invocation = {
     settings,
     kubeconfig: { text: settings.kubeconfig, context: settings.context },
-    run: context.run,
-    event: context.event,
-    findPullRequest: () => reporter.findPullRequest(),
-    askState: (number) => reporter.askState(number),
+    run: { ...context.run, commit: await source.commit() },
+    mergeCommit: settings.commit ? undefined : context.event.mergeCommit,
+    isUnprivileged: isUnprivileged(context.event),
+    findPullRequest,
+    askState: (number) => source.stateOf(number),
     env: process.env,
     cancel,
     tell: (progress) => {
@@ -59,7 +69,7 @@ export async function runMainStep(): Promise<number> {
     showReport(report, context.run.url)
     return 1
   }
-  const { reporter, invocation } = prepare(settings, context)
+  const { reporter, invocation } = await prepare(settings, context)
   const report = await runCommand(invocation)
   setOutputs(report, settings.kubeconfig)
   showReport(report, context.run.url)
@@ -74,7 +84,10 @@ export async function runPostStep(): Promise<number> {
   try {
     const context = readContext(process.env)
     const given = readSettings(givenInputs(process.env), process.env)
-    const { reporter, invocation } = prepare({ ...given, timeout: Math.min(given.timeout, longestPostStepMs) }, context)
+    const { reporter, invocation } = await prepare(
+      { ...given, timeout: Math.min(given.timeout, longestPostStepMs) },
+      context
+    )
     const report = await runCommand(invocation, (session) => recover(session, recall('holder')))
     const cancelled = { ...report, cancelled: true }
     showReport(cancelled, context.run.url)

@@ -1,65 +1,48 @@
 import type { Settings } from '../inputs/inputs.ts'
-import { messageOf } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import type { RunReport } from '../model/run-report.ts'
 import { previewEnvironment } from '../preview/names.ts'
-import type { PullRequest, PullRequestState } from '../preview/rules.ts'
+import type { PullRequest } from '../preview/rules.ts'
 import { reportMarkdown, runningMarkdown } from '../report/markdown.ts'
 import { verdictOf } from '../report/overview.ts'
-import { GitHubApi, statusOf } from './api.ts'
+import type { GitHubApi } from './api.ts'
+import type { Ask } from './ask.ts'
 import { Comment, commentLimit } from './comment.ts'
-import type { RunContext } from './context.ts'
 import { createDeployment, deactivate, setDeploymentStatus, type Stage } from './deployments.ts'
-import { pullRequestOfCommit, pullRequestState } from './pull-requests.ts'
 import type { ReleaseKey } from './release-key.ts'
 import { recall, remember, warning } from './runner.ts'
 
 /** Tells GitHub about a run: the comment and the Deployment. No failure here changes the run's result. */
 export class GitHubReporter {
   readonly #settings: Settings
-  readonly #context: RunContext
-  readonly #api?: GitHubApi
-  #pullRequest?: Promise<PullRequest | undefined>
+  readonly #runUrl?: string
+  readonly #ask: Ask
+  readonly #findPullRequest: () => Promise<PullRequest | undefined>
   #key?: ReleaseKey
   #comment?: Comment
   #deployment = Number(recall('deployment')) || undefined
   #announcing?: Promise<unknown>
 
-  constructor(settings: Settings, context: RunContext, cancel: AbortSignal) {
-    const { githubToken } = settings
-    const { repository } = context.run
+  constructor(
+    settings: Settings,
+    runUrl: string | undefined,
+    ask: Ask,
+    findPullRequest: () => Promise<PullRequest | undefined>
+  ) {
     this.#settings = settings
-    this.#context = context
-    this.#api = githubToken && repository ? new GitHubApi(githubToken, context.apiUrl, repository, cancel) : undefined
-  }
-
-  findPullRequest(): Promise<PullRequest | undefined> {
-    const { pullRequest: own, run } = this.#context
-    const number = this.#settings.pullRequest ?? own?.number
-    if (number) return Promise.resolve(number === own?.number ? own : { number, isClosed: false, isFork: false })
-    this.#pullRequest ??= this.#try(
-      "The commit's pull request could not be found",
-      'pull-requests: read',
-      async (api) => (run.commit ? pullRequestOfCommit(api, run.commit) : undefined)
-    )
-    return this.#pullRequest
-  }
-
-  askState(number: number): Promise<PullRequestState> {
-    return this.#try(`The state of pull request ${number} could not be read`, 'pull-requests: read', (api) =>
-      pullRequestState(api, number)
-    )
+    this.#runUrl = runUrl
+    this.#ask = ask
+    this.#findPullRequest = findPullRequest
   }
 
   hear(progress: Progress): void {
     if (progress.type === 'connected') {
       this.#key = progress
       // Looked up meanwhile, so that the end need not wait for it.
-      if (this.#comments) void this.findPullRequest()
+      if (this.#comments) void this.#findPullRequest()
     }
     // Only once the lock is held: before that, the comment is still the running deploy's.
-    if (progress.type === 'locked')
-      this.#announcing ??= this.#announce({ commit: this.#context.run.commit, ...progress })
+    if (progress.type === 'locked') this.#announcing ??= this.#announce(progress)
   }
 
   async conclude(report: RunReport): Promise<void> {
@@ -79,23 +62,22 @@ export class GitHubReporter {
     return reportMarkdown(report, {
       limit: commentLimit,
       withLogs: this.#settings.comment === 'with-logs',
-      runUrl: this.#context.run.url
+      runUrl: this.#runUrl
     })
   }
 
   async #isTeardown(): Promise<boolean> {
     return (
       this.#settings.command === 'uninstall' ||
-      (this.#settings.preview && (await this.findPullRequest())?.isClosed === true)
+      (this.#settings.preview && (await this.#findPullRequest())?.isClosed === true)
     )
   }
 
   async #announce({ revision, commit }: { revision: number; commit?: string }): Promise<void> {
-    const { url } = this.#context.run
     const isTeardown = await this.#isTeardown()
     const words = isTeardown ? 'Removing' : this.#settings.command === 'rollback' ? 'Rolling back' : 'Deploying'
     await Promise.all([
-      this.#writeComment(runningMarkdown(words, this.#key?.release.name ?? '', revision, commit, url)),
+      this.#writeComment(runningMarkdown(words, this.#key?.release.name ?? '', revision, commit, this.#runUrl)),
       isTeardown ||
         !commit ||
         this.#record(async (api, stage) =>
@@ -108,10 +90,10 @@ export class GitHubReporter {
   }
 
   async #writeComment(markdown: string, only?: 'if-absent'): Promise<void> {
-    const pullRequest = this.#comments ? await this.findPullRequest() : undefined
+    const pullRequest = this.#comments ? await this.#findPullRequest() : undefined
     const key = this.#key
     if (!pullRequest || !key) return
-    await this.#try('The comment could not be posted', 'pull-requests: write', (api) =>
+    await this.#ask('The comment could not be posted', 'pull-requests: write', (api) =>
       (this.#comment ??= new Comment(api, pullRequest.number, key)).write(markdown, only)
     )
   }
@@ -122,7 +104,11 @@ export class GitHubReporter {
     if (!this.#deployment && (status === 'skipped' || (await this.#isTeardown()))) return
     await this.#record(async (api, stage) => {
       const id = this.#deployment ?? (commit && (await this.#ownDeployment(api, stage, commit)))
-      if (!id) return
+      if (!id) {
+        if (!succeeded) return
+        warning({ message: "No Deployment was recorded, because the revision's commit is not known." })
+        return status === 'unchanged' ? undefined : deactivate(api, stage, 'Superseded')
+      }
       const description = verdictOf(report).words + (revision ? `, revision ${revision}` : '')
       await setDeploymentStatus(api, stage, id, { state: succeeded ? 'success' : 'failure', description, url })
       if (succeeded) await deactivate(api, stage, 'Superseded', id)
@@ -143,13 +129,13 @@ export class GitHubReporter {
       })
       const key = { release, cluster: this.#key?.cluster }
       if (this.#settings.comment !== 'false') {
-        await this.#try('A comment could not be updated', 'pull-requests: write', (api) =>
+        await this.#ask('A comment could not be updated', 'pull-requests: write', (api) =>
           new Comment(api, pullRequest, key).write(markdown, 'if-present')
         )
       }
       if (!environment) continue
-      const stage = { environment, key, isPreview: true, runUrl: this.#context.run.url }
-      await this.#try('A Deployment could not be set inactive', 'deployments: write', (api) =>
+      const stage = { environment, key, isPreview: true, runUrl: this.#runUrl }
+      await this.#ask('A Deployment could not be set inactive', 'deployments: write', (api) =>
         deactivate(api, stage, 'Removed')
       )
     }
@@ -164,29 +150,14 @@ export class GitHubReporter {
   async #record(work: (api: GitHubApi, stage: Stage) => Promise<void>): Promise<void> {
     const { environment, preview, dryRun, command } = this.#settings
     if (!environment || dryRun || command === 'status' || command === 'sweep') return
-    const pullRequest = preview ? await this.findPullRequest() : undefined
+    const pullRequest = preview ? await this.#findPullRequest() : undefined
     if (!this.#key || (preview && !pullRequest)) return
     const stage: Stage = {
       environment: pullRequest ? previewEnvironment(environment, pullRequest.number) : environment,
       key: this.#key,
       isPreview: preview,
-      runUrl: this.#context.run.url
+      runUrl: this.#runUrl
     }
-    await this.#try('The Deployment could not be recorded', 'deployments: write', (api) => work(api, stage))
-  }
-
-  async #try<T>(failure: string, permission: string, work: (api: GitHubApi) => Promise<T>): Promise<T | undefined> {
-    try {
-      return this.#api && (await work(this.#api))
-    } catch (error) {
-      const isFork = this.#context.pullRequest?.isFork && this.#context.event === 'pull_request'
-      const advice = isFork ? " A fork's token is read-only." : ` The job needs the permission ${permission}.`
-      const reason = messageOf(error)
-        .replaceAll(this.#settings.githubToken ?? '', '***')
-        .replace(/ - https:\S+$/, '')
-        .slice(0, 300)
-      warning({ message: `${failure} (${reason}).${statusOf(error) === 403 ? advice : ''}` })
-      return undefined
-    }
+    await this.#ask('The Deployment could not be recorded', 'deployments: write', (api) => work(api, stage))
   }
 }

@@ -11,13 +11,19 @@ export interface PullRequest {
   number: number
   /** As the event tells it, which may be out of date. */
   isClosed: boolean
-  isFork: boolean
+  /** Undefined where neither the event nor GitHub says. */
+  isFork?: boolean
+  /** Its newest commit. */
+  head?: string
 }
 
-export function checkFork(pullRequest: PullRequest, event: string | undefined, isAllowed: boolean): void {
-  if (!pullRequest.isFork || event !== 'pull_request_target' || isAllowed) return
+/** The event does not matter: a run that can reach the cluster has something to lose. */
+export function checkFork({ number, isFork }: PullRequest, isAllowed: boolean): void {
+  if (isFork === false || isAllowed) return
   throw new UserError(
-    `Pull request ${pullRequest.number} comes from a fork, and this run holds the repository's secrets. Its manifests could read them from the cluster. Set allow-fork-preview: true once a person has approved the run.`
+    isFork
+      ? `Pull request ${number} comes from a fork, and this run holds the repository's secrets. Its manifests could read them from the cluster. Set allow-fork-preview: true once a person has approved the run.`
+      : `Pull request ${number} may come from a fork: the event does not say, and GitHub could not be asked. Give the job a github-token with pull-requests: read, or set allow-fork-preview: true once a person has approved the run.`
   )
 }
 
