@@ -1,7 +1,7 @@
 import type { Settings } from '../inputs/inputs.ts'
 import { Cluster } from '../kube/cluster.ts'
 import { Connection } from '../kube/connection.ts'
-import { loadAccess, NoCredentials, type KubeconfigChoice } from '../kube/kubeconfig.ts'
+import { loadAccess, NoCredentials, type Access, type KubeconfigChoice } from '../kube/kubeconfig.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemsOf, UserError, type Problem } from '../model/problem.ts'
@@ -27,6 +27,9 @@ import { uninstall } from './uninstall.ts'
 export interface Invocation {
   settings: Settings
   kubeconfig: KubeconfigChoice
+  /** Used instead of the kubeconfig, which later steps may have changed. */
+  access?: Access
+  onAccess?: (access: Access) => void
   run: Run
   /** A checkout may be at this commit instead of the run's. */
   mergeCommit?: string
@@ -69,9 +72,12 @@ async function previewOf({ settings, run, findPullRequest }: Invocation): Promis
   return { repository: run.repository, pullRequest, base: settings.release ?? '', environment }
 }
 
-async function connect({ kubeconfig, env, isUnprivileged }: Invocation, redactor: Redactor): Promise<Connection> {
+async function connect(invocation: Invocation, redactor: Redactor): Promise<Connection> {
+  const { kubeconfig, env, isUnprivileged } = invocation
   try {
-    return await Connection.open(loadAccess(kubeconfig, env), env, (secret) => redactor.hide(secret))
+    const access = invocation.access ?? loadAccess(kubeconfig, env)
+    invocation.onAccess?.(access)
+    return await Connection.open(access, env, (secret) => redactor.hide(secret))
   } catch (error) {
     throw error instanceof NoCredentials && isUnprivileged ? new UserError(forkHasNoCredentials) : error
   }

@@ -8,9 +8,10 @@ import { cancelOnSignals } from '../system/process.ts'
 import { askWith } from './ask.ts'
 import { givenInputs, readContext, type RunContext } from './context.ts'
 import { isUnprivileged } from './event.ts'
+import { HandoverFile, takeHandover } from './handover.ts'
 import { GitHubReporter } from './reporter.ts'
 import { RunSource } from './run-source.ts'
-import { recall, remember, setOutputs, showProgress, showReport, warning } from './runner.ts'
+import { setOutputs, showProgress, showReport, warning } from './runner.ts'
 
 /** After a cancel, the runner gives the whole rest of the job five minutes. */
 const longestPostStepMs = 4 * 60_000
@@ -35,15 +36,30 @@ async function prepare(
     env: process.env,
     cancel,
     tell: (progress) => {
-      if (progress.type === 'locked') {
-        remember('holder', progress.holder)
-        remember('stage', 'unfinished')
-      }
       reporter.hear(progress)
       showProgress(progress)
     }
   }
   return { reporter, invocation }
+}
+
+/** From the moment that the lock is held, the post step can finish what this one leaves. */
+function withHandover(invocation: Invocation, context: RunContext, file: HandoverFile): Invocation {
+  const { settings, env, tell } = invocation
+  let access: Invocation['access']
+  return {
+    ...invocation,
+    onAccess: (found) => (access = found),
+    tell: (progress) => {
+      try {
+        if (progress.type === 'locked')
+          file.write({ settings, env: { ...env }, access, context, holder: progress.holder })
+      } catch (error) {
+        warning({ message: `If this run is cancelled, only the next one can tidy up after it. ${messageOf(error)}` })
+      }
+      tell(progress)
+    }
+  }
 }
 
 /** A job's own `env` may have names that begin with INPUT_, and the runner hands those over like inputs. */
@@ -70,25 +86,24 @@ export async function runMainStep(): Promise<number> {
     return 1
   }
   const { reporter, invocation } = await prepare(settings, context)
-  const report = await runCommand(invocation)
+  const handover = new HandoverFile()
+  const report = await runCommand(withHandover(invocation, context, handover))
   setOutputs(report, settings.kubeconfig)
   showReport(report, context.run.url)
   await reporter.conclude(report)
-  if (!report.cancelled) remember('stage', 'finished')
+  if (!report.cancelled) handover.withdraw()
   return report.succeeded ? 0 : 1
 }
 
 /** Finishes for a main step that was cancelled or killed while it held the lock. */
 export async function runPostStep(): Promise<number> {
-  if (recall('stage') !== 'unfinished') return 0
   try {
-    const context = readContext(process.env)
-    const given = readSettings(givenInputs(process.env), process.env)
-    const { reporter, invocation } = await prepare(
-      { ...given, timeout: Math.min(given.timeout, longestPostStepMs) },
-      context
-    )
-    const report = await runCommand(invocation, (session) => recover(session, recall('holder')))
+    const handover = takeHandover()
+    if (!handover) return 0
+    const { settings, context, env, access, holder } = handover
+    const timeout = Math.min(settings.timeout, longestPostStepMs)
+    const { reporter, invocation } = await prepare({ ...settings, timeout }, context)
+    const report = await runCommand({ ...invocation, env, access }, (session) => recover(session, holder))
     const cancelled = { ...report, cancelled: true }
     showReport(cancelled, context.run.url)
     await reporter.conclude(cancelled)

@@ -90,7 +90,7 @@ export function setOutputs(report: RunReport, kubeconfig = ''): void {
 }
 
 /** What the main step leaves for the post step. */
-type Memory = 'holder' | 'deployment' | 'stage'
+type Memory = 'handover' | 'deployment'
 
 export const remember = (name: Memory, value: string): void => core.saveState(name, value)
 
