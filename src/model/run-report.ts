@@ -46,6 +46,8 @@ export interface JobOutput {
 export interface Explanation {
   text: string
   logs?: string[]
+  /** What a check's request got back. The redactor cuts it short, after hiding. */
+  answer?: string
 }
 
 /** Why one object did not become ready. */

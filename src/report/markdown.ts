@@ -58,8 +58,9 @@ function failureBlocks({ headline, place, explanations, events, nextCommand }: F
   const block = (lines: string[]): string => fenced(shorten(lines.join('\n'), most.block))
   return [
     `#### ${prose(headline)}${place ? ` · ${code(formatPlace(place))}` : ''}`,
-    ...explanations.flatMap(({ text, logs }) => [
+    ...explanations.flatMap(({ text, logs, answer }) => [
       prose(shorten(text, 1500)),
+      ...(answer ? [block([answer])] : []),
       ...(logs && withLogs ? [block(logs)] : [])
     ]),
     ...(events.length > 0 ? [folded(count(events.length, 'warning event'), block(events))] : []),

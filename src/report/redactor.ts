@@ -16,6 +16,8 @@ const distinctive = 8
 
 const longestLogLine = 2000
 
+const longestAnswer = 500
+
 /** The value, and the passwords inside it: of a connection string, a pull secret or a file of settings. */
 function partsOf(value: string): string[] {
   const lines = splitLines(value)
@@ -125,9 +127,11 @@ export class Redactor {
       failures: result.failures.map((failure) => ({
         ...failure,
         headline: text(failure.headline),
+        nextCommand: text(failure.nextCommand),
         events: failure.events.map(text),
         explanations: failure.explanations.map((one) => ({
           text: text(one.text),
+          answer: one.answer && shorten(text(one.answer).trim(), longestAnswer),
           logs: one.logs?.map((line) => this.#logLine(line))
         }))
       })),

@@ -28,8 +28,9 @@ export function problemText({ message, place }: Problem): string {
 function failureLines({ headline, place, explanations, events, nextCommand }: Failure, paint: Paint): string[] {
   return [
     paint('red', `✗ ${headline}`) + (place ? ` (${formatPlace(place)})` : ''),
-    ...explanations.flatMap(({ text, logs }) => [
+    ...explanations.flatMap(({ text, logs, answer }) => [
       ...indent(text, 2),
+      ...(answer ? indent(answer, 4) : []),
       ...(logs ? ['  Last log lines:', ...logs.flatMap((line) => indent(line, 4))] : [])
     ]),
     ...(events.length > 0 ? ['  Warning events:', ...events.flatMap((event) => indent(event, 4))] : []),
