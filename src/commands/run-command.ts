@@ -120,7 +120,12 @@ export async function runCommand(
     release.namespace ||= connection.access.namespace || 'default'
     redactor.allow(release.name, release.namespace)
     tell({ type: 'connected', release, cluster: clusterKeyOf(connection) })
-    const cluster = new Cluster(connection, { signal: cancel, onObject: (object) => redactor.learn(object) })
+    const cluster = new Cluster(connection, {
+      signal: cancel,
+      onObject: (object) => redactor.learn(object),
+      onWarning: (text, subject) =>
+        tell({ type: 'warning', problem: { message: subject ? `${subject}: ${text}` : text } })
+    })
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
     const secrecy = {
       hideSecret: (value: string): void => redactor.hide(value),
