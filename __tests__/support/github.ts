@@ -36,6 +36,8 @@ export async function loopbackGitHub(repository = 'acme/shop') {
     edits: [],
     deployments: [],
     pulls: new Map(),
+    /** By number, where a pull request's `{ sha, ref, repository }` are not the usual ones. */
+    heads: new Map(),
     violations: [],
     requests: [],
     intercept: () => undefined
@@ -54,6 +56,16 @@ export async function loopbackGitHub(repository = 'acme/shop') {
     return [200, Object.assign(comment, { body })]
   }
   const deployment = (id) => github.deployments.find((one) => one.id === id)
+  const described = (number) => {
+    const head = { sha, ref: `branch-${number}`, repository, ...github.heads.get(number) }
+    return {
+      number,
+      state: github.pulls.get(number),
+      head: { sha: head.sha, ref: head.ref, repo: head.repository && { full_name: head.repository } },
+      base: { repo: { full_name: repository } }
+    }
+  }
+  const pullsWhere = (test) => [200, [...github.pulls.keys()].map(described).filter(({ head }) => test(head))]
   const routes = {
     'GET /user': () => [403, { message: 'Resource not accessible by integration' }],
     [`GET ${repo}/issues/{issue_number}/comments`]: (number, _body, url) =>
@@ -68,11 +80,14 @@ export async function loopbackGitHub(repository = 'acme/shop') {
       return comment ? saveComment(comment, body) : [404, { message: 'Not Found' }]
     },
     [`GET ${repo}/pulls/{pull_number}`]: (number) =>
-      github.pulls.has(number) ? [200, { number, state: github.pulls.get(number) }] : [404, { message: 'Not Found' }],
-    [`GET ${repo}/commits/{commit_sha}/pulls`]: () => [
-      200,
-      [...github.pulls].map(([number, state]) => ({ number, state }))
-    ],
+      github.pulls.has(number) ? [200, described(number)] : [404, { message: 'Not Found' }],
+    [`GET ${repo}/pulls`]: (_id, _body, url) =>
+      pullsWhere((head) => `${head.repo?.full_name.split('/')[0]}:${head.ref}` === url.searchParams.get('head')),
+    // As on GitHub, a fork's pull request is not found by its commit.
+    [`GET ${repo}/commits/{commit_sha}/pulls`]: (_id, _body, url) =>
+      pullsWhere(
+        (head) => head.repo?.full_name === repository && (head.sha === sha || url.pathname.includes(`/${head.sha}/`))
+      ),
     [`GET ${repo}/deployments`]: (_id, _body, url) =>
       page(
         github.deployments.filter(({ environment }) => environment === url.searchParams.get('environment')).reverse(),
@@ -112,14 +127,16 @@ export async function loopbackGitHub(repository = 'acme/shop') {
     address: `${address}/api/v3`,
     inputs: { 'github-token': 'ghs_loopbackToken' },
     states: () => github.deployments.map(({ statuses }) => statuses.map(({ state }) => state)),
-    /** Options for the action: a push, or with `pull` an event of that pull request. */
+    /** Options for the action: a push, or with `pull` an event of that pull request. `event` is any other payload. */
     run({
       pull,
       action = 'synchronize',
       name = pull ? 'pull_request' : 'push',
       head = repository,
       number = 1,
-      attempt = 1
+      attempt = 1,
+      commit = sha,
+      event
     } = {}) {
       const state = action === 'closed' ? 'closed' : 'open'
       if (pull && !github.pulls.has(pull)) github.pulls.set(pull, state)
@@ -130,13 +147,13 @@ export async function loopbackGitHub(repository = 'acme/shop') {
         base: { repo: { full_name: repository } }
       }
       return {
-        event: pull ? { action, number: pull, pull_request: pullRequest } : {},
+        event: event ?? (pull ? { action, number: pull, pull_request: pullRequest } : {}),
         env: {
           GITHUB_API_URL: `${address}/api/v3`,
           GITHUB_SERVER_URL: 'https://github.example',
           GITHUB_REPOSITORY: repository,
           GITHUB_EVENT_NAME: name,
-          GITHUB_SHA: sha,
+          GITHUB_SHA: commit,
           GITHUB_WORKFLOW: 'deploy',
           GITHUB_RUN_ID: String(9000 + number),
           GITHUB_RUN_NUMBER: String(number),
