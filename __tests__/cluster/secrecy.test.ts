@@ -93,7 +93,7 @@ test.concurrent("a password stays hidden when a pod's termination message repeat
 
 test.concurrent("the chart's password is hidden", async () => {
   const { run } = await watched()
-  const { log } = await run('failed', null, { chart: `./${value}`, 'chart-password': value })
+  const { log } = await run('failed', null, { chart: `./${value}`, 'chart-username': 'ci', 'chart-password': value })
   expect(log).toContain('***')
 })
 
