@@ -115,7 +115,7 @@ export class Redactor {
       notes: result.notes && text(result.notes),
       url: result.url && text(result.url),
       manifest: result.manifest && text(result.manifest),
-      checks: result.checks?.map((check) => ({ ...check, name: text(check.name), summary: text(check.summary) })),
+      checks: result.checks?.map(({ name, passed, summary }) => ({ name: text(name), passed, summary: text(summary) })),
       remarks: result.remarks.map(text),
       problems: result.problems.map((problem) => this.#problem(problem)),
       history: result.history?.map((row) => ({ ...row, description: text(row.description) })),
