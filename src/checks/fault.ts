@@ -19,8 +19,7 @@ export class CheckFault extends Error {
   get explanation(): Explanation {
     if (this.answer === undefined) return { text: this.message }
     if (this.answer.trim() === '') return { text: `${this.message} The answer is empty.` }
-    const explanation = { text: `${this.message} The answer starts with:`, answer: this.answer }
-    return explanation
+    return { text: `${this.message} The answer starts with:`, answer: this.answer }
   }
 }
 

@@ -89,10 +89,11 @@ export async function runCheck(session: Session, check: Check, targets: CheckTar
       if (now - firstPass >= check.forMs) return { name: check.name, passed: true, summary: attempt.summary + held }
     }
     if (isFinal(attempt)) return failed(check, 'failed', faults)
+    if (inARow === 1) session.tell({ type: 'waiting', subject: `Check ${check.name}`, text: faults[0]?.message ?? '' })
     if (inARow < check.failures) continue
     if (firstPass !== undefined) return failed(check, failedTimes(inARow), faults)
     if (now - started >= graceMs)
-      return failed(check, `failed: it did not pass within ${formatDuration(graceMs)}`, faults)
+      return failed(check, `failed for all of its ${formatDuration(graceMs)} of grace`, faults)
   }
   const goal = firstPass === undefined ? 'passed' : `held for ${formatDuration(check.forMs)}`
   return failed(check, `had not ${goal} when the run ended`, faults)
