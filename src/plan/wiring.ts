@@ -137,14 +137,16 @@ class Wiring {
 
   #judgeRoute(subject: Subject, served: Set<string>): void {
     const former = subject.before ? backendsOf(subject.before) : []
-    for (const backend of backendsOf(subject.object)) {
+    const backends = backendsOf(subject.object)
+    const losesAll = former.some((one) => !this.#before.linkOf(one)) && backends.every((one) => this.#after.linkOf(one))
+    for (const backend of backends) {
       const link = this.#after.linkOf(backend)
       if (!link || this.#isDecidedLater(link, backend)) continue
       const service = this.#after.service(backend)
       const isPruned = !service && this.#before.service(backend) !== undefined
       const hasWorked = former.some((one) => isSameBackend(one, backend))
         ? !this.#before.linkOf(backend)
-        : backend.requests.some((request) => served.has(request))
+        : losesAll || backend.requests.some((request) => served.has(request))
       const isOfService = link.type === 'selector' || link.type === 'target-port'
       if ((isOfService || !subject.origin) && isExempt(service ?? this.#before.service(backend))) continue
       const reported = service && isOfService ? this.#reported.get(service) : undefined
