@@ -28,7 +28,7 @@ test.concurrent.each([
   ['cleanup', false, 'failed', bad, { 'cleanup-on-fail': true }],
   ['automatic rollback', false, 'rolled-back', bad, { 'rollback-on-failure': true }]
 ])(
-  'when a %s cannot delete a resource, its operator stays until a later run can',
+  'when the %s cannot delete a resource, its operator stays until a later run can',
   async (_route, isDeployed, status, manifests, inputs) => {
     const box = await sandbox()
     await box.deploy(configMap('a'))

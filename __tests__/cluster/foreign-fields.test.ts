@@ -1,5 +1,5 @@
 import { sandbox } from '../support/cluster.ts'
-import { configMap, envFrom, idle, service } from '../support/objects.ts'
+import { configMap, envFrom, idle, service, statefulSet } from '../support/objects.ts'
 
 const web = (run) =>
   idle('web', {
@@ -66,3 +66,13 @@ test.concurrent(
     expect((await selector()).app).toBe('web')
   }
 )
+
+test.concurrent("a StatefulSet goes to OnDelete and back, past the server's default for rollingUpdate", async () => {
+  const box = await sandbox()
+  const strategy = async () => (await box.get('statefulset', 'db')).spec.updateStrategy
+  await box.deploy(statefulSet('db', { spec: { replicas: 0 } }))
+  await box.deploy(statefulSet('db', { spec: { replicas: 0, updateStrategy: { type: 'OnDelete' } } }))
+  expect(await strategy()).toEqual({ type: 'OnDelete' })
+  await box.rollback()
+  expect((await strategy()).type).toBe('RollingUpdate')
+})

@@ -21,15 +21,14 @@ test.concurrent(
   async () => {
     const box = await sandbox()
     const app = (version, isHeld) => {
-      const strategy = (updateStrategy) => (isHeld ? { updateStrategy } : {})
       return [
         ...['paused', 'partition', 'unused'].map((name) => configMap(`${name}-${version}`)),
         secret(`manual-${version}`, { key: 'hunter22' }),
         deployment('paused', { ...mounting(`paused-${version}`), spec: { paused: isHeld } }),
-        statefulSet('manual', { ...reading(`manual-${version}`), spec: strategy({ type: 'OnDelete' }) }),
+        statefulSet('manual', { ...reading(`manual-${version}`), spec: { updateStrategy: { type: 'OnDelete' } } }),
         statefulSet('partition', {
           ...mounting(`partition-${version}`),
-          spec: strategy({ type: 'RollingUpdate', rollingUpdate: { partition: 1 } })
+          spec: { updateStrategy: { type: 'RollingUpdate', rollingUpdate: { partition: Number(isHeld) } } }
         })
       ]
     }
@@ -43,6 +42,7 @@ test.concurrent(
     expect(run.log).toContain('ConfigMap/paused-1')
     expect(await old()).toEqual(['partition-1', 'paused-1', 'manual-1'])
 
+    await box.kubectl('delete', 'pod', 'manual-0')
     await box.deploy(app(2, false), patient)
     await eventually(async () => (await box.names('pod')).length === 3)
     await box.expect(['deployed', 'unchanged'], app(2, false))

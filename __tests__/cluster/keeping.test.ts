@@ -63,7 +63,7 @@ test.concurrent.each([
   ['uninstall', 'Secret', secret('theirs', { key: 'hunter22' }, keep)],
   ['rollback', 'ConfigMap', configMap('theirs', {}, keep)],
   ['cleanup', 'Secret', secret('theirs', { key: 'hunter22' }, keep)]
-])('even with allow-data-loss, a %s leaves a Namespace that holds a %s marked keep', async (route, kind, theirs) => {
+])('even with allow-data-loss, the %s leaves a Namespace that holds a %s marked keep', async (route, kind, theirs) => {
   const [box, other] = [await sandbox(), await sandbox({ exists: false })]
   const inputs = { 'allow-data-loss': true }
   await box.deploy(configMap('a'))

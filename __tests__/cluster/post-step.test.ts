@@ -18,7 +18,7 @@ test.concurrent.each([
   ["preview's teardown", 'SIGINT'],
   ["preview's teardown", 'SIGKILL'],
   ['uninstall', 'SIGINT']
-])('the post step does not roll back a %s after %s', async (route, signal) => {
+])('the post step does not roll back the %s after %s', async (route, signal) => {
   const [github, release] = [await loopbackGitHub(`acme/${unique('shop')}`), unique('shop')]
   const box = await sandbox()
   const isPreview = route !== 'uninstall'
