@@ -86,6 +86,7 @@ test.each([
   [route, naming('a', 'b'), { parents: [parent('a', 'Accepted=True@2'), parent('b', 'Accepted=False@2')] }, 'pending'],
   [route, naming('a', 'b'), { parents: [parent('a', 'Accepted=True@2'), parent('b', 'Accepted=True@1')] }, 'pending'],
   [route, naming('a'), { parents: [parent('a', 'Accepted=True@2'), parent('b', 'Accepted=False@1')] }, 'ready'],
+  [route, naming('a', 'typo'), { parents: [parent('a', 'Accepted=True@2')] }, 'not judged'],
   [route, naming('typo'), { parents: [parent('a', 'Accepted=True@1')] }, 'pending'],
   ['Rollout.argoproj.io', {}, { observedGeneration: '2', ...says('Progressing=False/RolloutAborted') }, 'failed'],
   ['Rollout.argoproj.io', {}, { observedGeneration: '1', ...says('Progressing=False/RolloutAborted') }, 'pending'],

@@ -4,8 +4,11 @@ import { describeCondition, type Condition } from './verdict.ts'
 
 /** One thing that a custom resource's status says. */
 export interface Finding {
-  /** `final` cannot mend by itself. `stale` is about an older generation. `paused` waits for a person. */
-  level: Meaning | 'final' | 'stale' | 'paused'
+  /**
+   * `final` cannot mend by itself. `stale` is about an older generation. `paused` waits for a person.
+   * `absent` is a part that no controller has answered for.
+   */
+  level: Meaning | 'final' | 'stale' | 'paused' | 'absent'
   /** The condition or field that it comes from. */
   key: string
   text: string

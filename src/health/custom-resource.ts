@@ -31,12 +31,12 @@ const slowFirstStatusMs = 10_000
 const causesOf = (findings: Finding[], graceMs: number = GracePeriod.endless): Cause[] =>
   findings.map(({ key, text }) => ({ key, text, graceMs }))
 
-function notJudged(object: KubeObject, { isFresh }: HealthContext): Verdict {
+function notJudged(object: KubeObject, { isFresh }: HealthContext, absent?: Finding): Verdict {
   const status = Object.values(isFields(object.status) ? object.status : {}).flat()
   const why = status.length === 0 ? 'no controller has written its status' : 'its status does not say whether it works'
   const ms = slowToReport.test(groupKind(object)) ? slowFirstStatusMs : firstStatusMs
   return ready('no status to judge', {
-    notice: `It was not judged: ${why}. Set kube-release/ready-when to wait for it.`,
+    notice: `It was not judged: ${absent?.text ?? why}. Set kube-release/ready-when to wait for it.`,
     hold: { key: 'grace', ms: isFresh ? ms : 0 }
   })
 }
@@ -63,7 +63,8 @@ export function assessCustomResource(object: KubeObject, context: HealthContext)
   if (busy.length > 0) return pending('progressing', causesOf(busy))
   const [pause] = at('paused')
   if (pause) return ready('not waited for', { notice: `It waits to be promoted: its ${pause.text}.` })
-  if (findings.length === 0) return notJudged(object, context)
+  const [absent] = at('absent')
+  if (absent || findings.length === 0) return notJudged(object, context, absent)
 
   const isCertain = isCurrent(findings) || (isFirst && findings.some(({ key }) => key === 'Ready'))
   return ready('ready', { hold: { key: 'grace', ms: isCertain ? 0 : firstStatusMs } })

@@ -47,7 +47,12 @@ const route: Correction = (_findings, object) => {
     .map(idOf)
     .filter((gateway) => !answered.includes(gateway))
   const parents = all.filter((parent) => !isOld(parent) || awaited.includes(gatewayOf(parent)))
-  return readConventions({ ...object, status: { parents: parents.length > 0 ? parents : all } })
+  const findings = readConventions({ ...object, status: { parents: parents.length > 0 ? parents : all } })
+  const silent = all.length > 0 ? awaited.filter((gateway) => !all.map(gatewayOf).includes(gateway)) : []
+  return [
+    ...findings,
+    ...silent.map((key): Finding => ({ level: 'absent', key, text: `its parent ${key} has not answered` }))
+  ]
 }
 
 const rollout: Correction = (findings, object) => {
@@ -96,7 +101,7 @@ const crossplane: Correction = (findings, { status }) => {
 
 /** Widely used operators that the conventions misread, by `Kind.group`. */
 const corrections: [kinds: RegExp, correct: Correction][] = [
-  // A controller may leave behind its entry for a parent that the route no longer names.
+  // A controller may leave an old entry behind, and a parent that does not exist gets none.
   [/Route\.gateway\.networking\.k8s\.io$/, route],
   // An aborted rollout is not retried, a pause may have no end, and the template may be another object's.
   [/^Rollout\.argoproj\.io$/, rollout],
