@@ -57,6 +57,7 @@ test.concurrent('the first answer to every write may be lost', async () => {
   await box.deploy(configMap('a', { a: '2' }), inputs)
   expect(await box.statuses()).toEqual(['superseded', 'deployed'])
   await box.uninstall(inputs)
+  expect(seen.size).toBeGreaterThan(10)
   expect([await box.names('configmap,job'), await box.records()]).toEqual([[], []])
 })
 

@@ -47,7 +47,7 @@ test.concurrent("two deploys queue, the second names the first's run, and one re
     '-p',
     '{"status":{"loadBalancer":{"ingress":[{"ip":"192.0.2.7"}]}}}'
   )
-  expect((await first.ended).outputs).toMatchObject({ status: 'deployed', url: 'http://192.0.2.7' })
+  expect(mustBe('deployed', await first.ended).outputs.url).toBe('http://192.0.2.7')
   mustBe('deployed', await second.ended)
   expect(await box.statuses()).toEqual(['superseded', 'deployed'])
 })
@@ -86,7 +86,8 @@ test.concurrent.each([
     await eventually(() => github.comments[0]?.body.includes('Deploying') && github.states()[0]?.length)
     running.child.kill(signal)
     const run = await running.ended
-    if (signal === 'SIGINT') expect([run.status, await box.statuses()]).toEqual(['failed', ['deployed', 'failed']])
+    if (signal === 'SIGINT')
+      expect([run.status, run.code, await box.statuses()]).toEqual(['failed', 1, ['deployed', 'failed']])
     expect((await run.post()).code).toBe(0)
     expect([await box.statuses(), await box.names('service'), (await box.get('configmap', 'a')).data.a]).toEqual([
       statuses,

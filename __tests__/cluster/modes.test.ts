@@ -1,3 +1,4 @@
+import { mustBe } from '../support/action.ts'
 import { sandbox } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { broken, configMap, envFrom, idle, job, object, secret } from '../support/objects.ts'
@@ -95,7 +96,8 @@ test.concurrent('an external object is waited for once what creates it has run',
   ])
   await running.says('ready     Job/issue')
   await box.apply(configMap('issued', { a: 'late' }))
-  expect([(await running.ended).status, (await box.get('configmap', 'copy')).data.a]).toEqual(['deployed', 'late'])
+  mustBe('deployed', await running.ended)
+  expect(await box.value('copy')).toBe('late')
 })
 
 test.concurrent('an object that goes from owned to external is not pruned, then or later', async () => {
