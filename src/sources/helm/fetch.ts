@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import type { Settings } from '../../inputs/inputs.ts'
 import { UserError } from '../../model/problem.ts'
 import type { Finished } from '../../system/program.ts'
+import { isLoopback } from '../../system/proxy.ts'
 import { isUrl } from '../download.ts'
 import { helmFailure, reasonOf, type Helm } from './helm.ts'
 import { isRegistry, Repositories, type Access } from './repositories.ts'
@@ -22,7 +23,13 @@ async function openDependency(repositories: Repositories, [name, version = '', s
   if (isRegistry(source)) {
     if (!repositories.hasLogin) return
     const chart = `${source.replace(/\/$/, '')}/${name}`
-    const tried = await repositories.run(['show', 'chart', `--version=${version}`, ...repositories.caFlags, chart])
+    const tried = await repositories.run([
+      'show',
+      'chart',
+      `--version=${version}`,
+      ...(await repositories.caFlags()),
+      chart
+    ])
     if (!tried.succeeded && refusedLogin.test(reasonOf(tried))) await repositories.logIn(source)
     return
   }
@@ -42,7 +49,7 @@ async function buildDependencies(helm: Helm, repositories: Repositories, folder:
   if (!/\t(missing|wrong version)\s*$/m.test(stdout)) return
   const rows = stdout.split('\n').map((line) => line.split('\t').map((cell) => cell.trim()))
   for (const row of new Map(rows.map((one) => [one[2], one])).values()) await openDependency(repositories, row)
-  const caFlags = (await helm.isHelm3()) ? [] : repositories.caFlags
+  const caFlags = (await helm.isHelm3()) ? [] : await repositories.caFlags()
   const built = await repositories.run(['dependency', 'build', '--skip-refresh', ...caFlags, folder])
   if (!built.succeeded) throw fetchFailure("the chart's dependencies", reasonOf(built), repositories)
 }
@@ -87,8 +94,12 @@ export async function fetchChart(helm: Helm, chart: string, choice: ChartChoice)
   } else {
     const name = await locate(repositories, chart, chartRepo)
     const version = chartVersion && !/^https?:/.test(chart) ? [`--version=${chartVersion}`] : []
-    const flags = ['--untar', `--untardir=${target}`, ...version, ...repositories.caFlags]
+    const flags = ['--untar', `--untardir=${target}`, ...version, ...(await repositories.caFlags())]
     fetched = await repositories.run(['pull', ...flags, '--', name])
+    // As Docker and Helm 3 do for a registry on this machine.
+    const isLocalRegistry = isRegistry(name) && URL.canParse(name) && isLoopback(new URL(name))
+    if (isLocalRegistry && fetched.stderr.includes('HTTP response to HTTPS client'))
+      fetched = await repositories.run(['pull', ...flags, '--plain-http', '--', name])
   }
   const unpacked = readdirSync(target).find((name) => existsSync(join(target, name, 'Chart.yaml')))
   if (fetched.succeeded && unpacked) return join(target, unpacked)

@@ -48,7 +48,8 @@ export class Helm implements Disposable {
   /** On its standard input, because GNU tar takes the C: of a Windows path for a host. */
   untar(archive: Uint8Array, target: string): Promise<Finished> {
     return runProgram('tar', ['-xzf', '-', '-C', target], {
-      env: this.#env,
+      // GNU tar would also read the backslashes in the target as escapes.
+      env: { ...this.#env, TAR_OPTIONS: '--no-unquote' },
       input: archive,
       signal: this.#signal,
       whenMissing: 'The chart input needs tar, which is not installed.'

@@ -52,8 +52,10 @@ export class Repositories {
     if (this.#caFile) this.#env.SSL_CERT_FILE = this.#caFile
   }
 
-  get caFlags(): string[] {
-    return this.#caFile ? [`--ca-file=${this.#caFile}`] : []
+  /** With this flag Helm 3 ignores HTTPS_PROXY, so it goes without on Linux, where SSL_CERT_FILE is enough. */
+  async caFlags(): Promise<string[]> {
+    const isNeeded = this.#caFile && !(process.platform === 'linux' && (await this.#helm.isHelm3()))
+    return isNeeded ? [`--ca-file=${this.#caFile}`] : []
   }
 
   run(args: string[]): Promise<Finished> {
