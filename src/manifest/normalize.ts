@@ -2,10 +2,12 @@ import { formatPath, valueAt, type FieldPath } from '../model/field-path.ts'
 import { toBase64 } from '../model/json.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import { isFields, omit, type KubeObject } from '../model/object.ts'
+import { Annotation } from '../model/ownership.ts'
 import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
-import { Annotation } from '../model/ownership.ts'
 import { isDeferred } from './deferred.ts'
+import { dropNulls } from './nulls.ts'
+import { foldRepeatedItems } from './repeated-items.ts'
 
 /** In a manifest made by `kubectl get -o yaml`. An apply would fail on some of them, and pin the others. */
 const serverMetadata = [
@@ -70,27 +72,18 @@ function checkTextMaps({ object, origin }: Manifest): void {
   refuseIfAny(problems)
 }
 
-/** A key with nothing after it means "unset" to kubectl, while an apply would claim the field. */
-function dropNulls(value: unknown): void {
-  if (Array.isArray(value)) value.forEach(dropNulls)
-  if (!isFields(value)) return
-  for (const [key, item] of Object.entries(value)) {
-    if (item === null) delete value[key]
-    else dropNulls(item)
-  }
-}
-
-export function normalize(manifest: Manifest): Manifest {
+export function normalize(manifest: Manifest, warnings: Problem[] = []): Manifest {
   checkTextMaps(manifest)
   const object = withoutServerFields(manifest.object)
   for (const section of textMapsOf(object)) {
     const map = valueAt(object, ...section)
     if (isFields(map)) for (const key of Object.keys(map)) map[key] ??= ''
   }
-  // In a custom resource or its schema, null can be a value.
+  // In a custom resource or a CRD, only the schema can tell whether null is a value.
   dropNulls(isCustomResource(object) || isKind(object, Kind.crd) ? object.metadata : object)
   // The controller fills in these rules, so an apply that named them would never settle.
   if (isKind(object, Kind.clusterRole) && object.aggregationRule) delete object.rules
+  foldRepeatedItems({ ...manifest, object }, warnings)
   return { ...manifest, object }
 }
 
