@@ -1,10 +1,11 @@
+import { decryptedAnnotation } from '../model/decrypted.ts'
 import { parsePath } from '../model/field-path.ts'
 import { parseObjectName, type ObjectName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
-import { didYouMean, messageOf, nearest, problemAt, UserError, refuseIfAny, type Problem } from '../model/problem.ts'
-import { modes, type Directives, type Hook, type Manifest, type StatusTest } from '../model/resource.ts'
 import { Annotation, prefix } from '../model/ownership.ts'
+import { didYouMean, messageOf, nearest, problemAt, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
+import { modes, type Directives, type Hook, type Manifest, type StatusTest } from '../model/resource.ts'
 
 function oneOf<const T extends string>(text: string, choices: readonly T[]): T {
   const choice = choices.find((known) => known === text)
@@ -57,7 +58,7 @@ const readers: Record<string, (text: string, object: KubeObject) => Partial<Dire
 const directiveNames = Object.keys(readers)
 
 /** Ours, in a manifest that was exported from a cluster. */
-const generated: string[] = Object.values(Annotation)
+const generated: string[] = [...Object.values(Annotation), decryptedAnnotation]
 
 function readHook(object: KubeObject): Hook | undefined {
   const events = annotationOf(object, Annotation.hook)

@@ -14,6 +14,8 @@ export interface SourceText {
    * `kustomized` is the user's text too, but its lines are not the files'. The rest is other people's text.
    */
   kind: 'named' | 'found' | 'kustomized' | 'download' | 'chart' | 'stored'
+  /** The file as it is saved, where `text` is what SOPS decrypted. */
+  encrypted?: YamlDocument[]
 }
 
 export function isOwnText({ kind }: SourceText): boolean {
@@ -36,7 +38,8 @@ export function checkObjectCount(manifests: Manifest[]): void {
   if (manifests.length > limits.objects) throw tooManyObjects()
 }
 
-function itemOrigin(origin: Origin, path: FieldPath): Origin {
+/** The origin of a part of a document. */
+export function innerOrigin(origin: Origin, path: FieldPath): Origin {
   return {
     file: origin.file,
     get line(): number | undefined {
@@ -58,7 +61,7 @@ function toManifests(value: unknown, origin: Origin, inherited: Fields = {}): Ma
   if (kind?.endsWith('List') && 'items' in object && (Array.isArray(object.items) || object.items === null)) {
     const items = listAt(object, 'items')
     const itemType = kind === 'List' ? {} : { apiVersion: object.apiVersion, kind: kind.slice(0, -'List'.length) }
-    return items.flatMap((item, index) => toManifests(item, itemOrigin(origin, ['items', index]), itemType))
+    return items.flatMap((item, index) => toManifests(item, innerOrigin(origin, ['items', index]), itemType))
   }
   const oddKey = Object.keys({ ...object, ...(isFields(object.metadata) && object.metadata) }).find((key) =>
     /[^ -~]/.test(key)
@@ -88,7 +91,7 @@ function originIn(source: SourceText, document: YamlDocument): Origin {
   return ['kustomized', 'chart', 'stored'].includes(source.kind) ? { file: source.file } : document.origin
 }
 
-function isPlainlyNoManifest(documents: YamlDocument[]): boolean {
+export function isPlainlyNoManifest(documents: YamlDocument[]): boolean {
   const mentionsType = /^[\s{-]*["']?(apiVersion|kind)["']?\s*:/im
   return documents.every(
     ({ value, source }) =>
@@ -97,11 +100,18 @@ function isPlainlyNoManifest(documents: YamlDocument[]): boolean {
   )
 }
 
+/** sops lays its output out anew, so the lines of a decrypted document are looked up in the saved one. */
+export function* documentsOf({ text, file, encrypted }: SourceText, reading: Reading): Generator<YamlDocument> {
+  let index = 0
+  for (const document of readDocuments(text, file, reading))
+    yield { ...document, origin: encrypted?.[index++]?.origin ?? document.origin }
+}
+
 /** Undefined for a file that was found in a folder and is something else, such as a values file. */
 export function readManifests(source: SourceText, reading: Reading): Manifest[] | undefined {
   const documents: YamlDocument[] = []
   if (reading.objects > limits.objects) throw tooManyObjects()
-  for (const document of readDocuments(source.text, source.file, reading)) {
+  for (const document of documentsOf(source, reading)) {
     documents.push(document)
     reading.objects += listAt(document.value, 'items').length || 1
     if (reading.objects > limits.objects) throw tooManyObjects()
