@@ -1,4 +1,5 @@
 import { toKubeconfig } from '../../kube/kubeconfig.ts'
+import { secretFinder } from '../../manifest/encrypted.ts'
 import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
 import { toBase64 } from '../../model/json.ts'
 import { isFields } from '../../model/object.ts'
@@ -48,5 +49,7 @@ export async function chartOf(
   }
   const chart = await renderChart(settings.chart, { ...read, settings, target, env, signal: cluster.signal })
   warnOfDroppedValues(session, history, chart)
-  return chart
+  // The notes are stored, and `status` prints them without the key.
+  const inNotes = secretFinder(read.decrypted)(chart.notes).sort((a, b) => b.length - a.length)
+  return { ...chart, notes: inNotes.reduce((notes, secret) => notes.replaceAll(secret, '***'), chart.notes) }
 }

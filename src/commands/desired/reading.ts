@@ -1,11 +1,12 @@
 import { isBundle } from '../../manifest/bundles/bundle.ts'
 import type { GivenValues } from '../../manifest/chart-values.ts'
-import { checkDocumentCount, isOwnText, readManifests } from '../../manifest/documents.ts'
+import { checkDocumentCount, documentsOf, isOwnText, readManifests, type SourceText } from '../../manifest/documents.ts'
+import { markDecrypted } from '../../manifest/encrypted.ts'
 import { addPullSecrets, replaceImages } from '../../manifest/images.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
-import { newReading, readYaml, type Reading } from '../../manifest/yaml.ts'
+import { newReading, type Reading } from '../../manifest/yaml.ts'
 import { collect, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { note, type Session } from '../../session/session.ts'
@@ -13,11 +14,16 @@ import { Budget } from '../../sources/budget.ts'
 import { readAndExpandBundles } from '../../sources/bundle-files.ts'
 import { readListedFiles } from '../../sources/listed-files.ts'
 import { readSources } from '../../sources/manifest-sources.ts'
+import { decryptAll, hideDecrypted } from './decrypting.ts'
+import type { PatchFiles } from './patch-files.ts'
 
-/** The `manifests` input, read. It needs no cluster, and is done once however often the plan is made. */
+/** The inputs' files, read. That needs no cluster, and is done once however often the plan is made. */
 export interface Read {
   manifests: Manifest[]
   values: GivenValues
+  patches?: PatchFiles
+  /** The secrets that came out of SOPS files. */
+  decrypted: string[]
   problems: Problem[]
   variables: Variables
   reading: Reading
@@ -33,6 +39,17 @@ function variablesOf({ settings, release, run }: Session, pullRequest: number | 
   }
 }
 
+/** Loaded only where there are patches. */
+async function readPatchesInput(
+  items: string[],
+  readFiles: (paths: string[]) => Promise<SourceText[]>,
+  reading: Reading
+): Promise<PatchFiles | undefined> {
+  if (items.length === 0) return undefined
+  const { readPatchFiles } = await import('./patch-files.ts')
+  return readPatchFiles(await readFiles(items), readFiles, reading)
+}
+
 export async function readManifestsInput(session: Session): Promise<Read> {
   const { settings, env, cluster } = session
   // On a push, finding the pull request takes a request to GitHub, which only a reference to it is worth.
@@ -42,15 +59,20 @@ export async function readManifestsInput(session: Session): Promise<Read> {
       texts.some((text) => text.includes('release.pr')) ? await session.findPullRequest() : undefined
     )
   const [reading, budget] = [newReading(), new Budget()]
-  const listed = { manifests: settings.manifests, values: settings.values }
+  const readFiles = (input: string) => async (paths: string[]) =>
+    decryptAll(session, await readListedFiles(input, paths, budget, env, cluster.signal))
+
+  const listed = { manifests: settings.manifests, values: settings.values, patches: settings.patches }
   const items = substitute(listed, undefined, await variablesFor(Object.values(listed).flat()), plainText)
-  const [sources, valueFiles] = await Promise.all([
-    readSources(items.manifests, budget, env, cluster.signal),
-    readListedFiles('values', items.values, budget, env, cluster.signal)
-  ])
-  checkDocumentCount(sources)
+  const saved = await readSources(items.manifests, budget, env, cluster.signal)
+  checkDocumentCount(saved)
+  const sources = await decryptAll(session, saved)
+  const valueFiles = await readFiles('values')(items.values)
+  const patches = await readPatchesInput(items.patches, readFiles('patches'), reading)
+  const all = [...sources, ...valueFiles, ...(patches?.sources ?? [])]
+  const decrypted = hideDecrypted(session, all)
   const variables = await variablesFor([
-    ...[...sources, ...valueFiles].map(({ text }) => text),
+    ...all.map(({ text }) => text),
     settings.notes,
     settings.url ?? '',
     ...[...settings.set, ...settings.setString].flat()
@@ -67,23 +89,24 @@ export async function readManifestsInput(session: Session): Promise<Read> {
     return (found ?? []).flatMap((manifest) => collect(problems, () => substituteInManifest(manifest, variables)) ?? [])
   })
   const files = valueFiles.map((source) => ({
-    documents: readYaml(source.text, source.file, reading),
+    documents: [...documentsOf(source, reading)],
     hasReferences: isOwnText(source)
   }))
   const values = { files, set: settings.set, setString: settings.setString }
-  return { manifests, values, problems, variables, reading, budget }
+  return { manifests, values, patches, decrypted, problems, variables, reading, budget }
 }
 
-/** Applies bundles, images and pull secrets to a copy of the manifests. */
+/** Applies patches, bundles, images and pull secrets to a copy of the manifests. */
 export function finishManifests(
   session: Session,
   given: Manifest[],
-  { reading, budget }: Read,
+  { patches, decrypted, variables, reading, budget }: Read,
   problems: Problem[]
 ): Manifest[] {
   const { settings, release } = session
-  const clean = given.flatMap(
-    ({ object, origin }) => collect(problems, () => normalize({ object: structuredClone(object), origin })) ?? []
+  const clean = (patches?.apply(given, variables, problems) ?? given).flatMap(
+    ({ object, origin }) =>
+      collect(problems, () => normalize({ object: structuredClone(object), origin }, reading.warnings)) ?? []
   )
   // With objects missing, a bundle or an image that matches nothing would be a false alarm.
   const isWhole = problems.length === 0
@@ -94,5 +117,5 @@ export function finishManifests(
   for (const change of collect(problems, () => replaceImages(expanded, settings.images)) ?? [])
     note(session, `Image of ${change}`)
   addPullSecrets(expanded, settings.imagePullSecrets)
-  return expanded
+  return markDecrypted(expanded, decrypted)
 }

@@ -1,0 +1,46 @@
+import { dirname, isAbsolute, join } from 'node:path'
+import { documentsOf, isOwnText, type SourceText } from '../../manifest/documents.ts'
+import { applyPatches } from '../../manifest/patches/apply.ts'
+import { patchEntriesIn, readPatches, type PatchEntry } from '../../manifest/patches/patch.ts'
+import type { Variables } from '../../manifest/references.ts'
+import type { Reading } from '../../manifest/yaml.ts'
+import { collect, problemAt, UserError, type Problem } from '../../model/problem.ts'
+import type { Manifest } from '../../model/resource.ts'
+
+export interface PatchFiles {
+  /** The listed files, and those that they name by `path`. */
+  sources: SourceText[]
+  apply: (manifests: Manifest[], variables: Variables, problems: Problem[]) => Manifest[]
+}
+
+export async function readPatchFiles(
+  listed: SourceText[],
+  readFiles: (paths: string[]) => Promise<SourceText[]>,
+  reading: Reading
+): Promise<PatchFiles> {
+  const sources = [...listed]
+  const entries: { entry: PatchEntry; isOwn: boolean }[] = []
+  for (const source of listed) {
+    const isOwn = isOwnText(source)
+    for (const entry of [...documentsOf(source, reading)].flatMap((document) => patchEntriesIn(document, reading))) {
+      if (entry.path !== undefined) {
+        // It may come from a pull request or a download, so it cannot reach the runner's other files.
+        if (!isOwn || isAbsolute(entry.path) || entry.path.split(/[/\\]/).includes('..'))
+          throw new UserError([
+            problemAt(entry.origin, 'path must name a file in the folder of this one, or below it.')
+          ])
+        const named = await readFiles([join(dirname(source.file), entry.path)])
+        sources.push(...named)
+        entry.body = named.flatMap((file) => [...documentsOf(file, reading)])
+      }
+      entries.push({ entry, isOwn })
+    }
+  }
+  const apply: PatchFiles['apply'] = (manifests, variables, problems) => {
+    const patches = entries.flatMap(
+      ({ entry, isOwn }) => collect(problems, () => readPatches(entry, isOwn ? variables : undefined)) ?? []
+    )
+    return applyPatches(manifests, patches, variables, problems)
+  }
+  return { sources, apply }
+}

@@ -1,0 +1,69 @@
+import { decryptedAnnotation } from '../model/decrypted.ts'
+import { formatPath, textAt, type FieldPath } from '../model/field-path.ts'
+import { toBase64 } from '../model/json.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { isFields, withMetadata } from '../model/object.ts'
+import type { Manifest } from '../model/resource.ts'
+import { newReading, readYaml, type YamlDocument } from './yaml.ts'
+
+// What is known about SOPS files without running sops.
+
+/** The documents of a file that SOPS has encrypted; none for any other text. */
+export function encryptedDocuments(text: string, file: string): YamlDocument[] {
+  if (!text.includes('ENC[AES256_GCM,')) return []
+  const documents = readYaml(text, file, newReading())
+  // A SopsSecret goes to the cluster encrypted, for its operator to decrypt.
+  const isForUs = ({ value }: YamlDocument): boolean =>
+    textAt(value, 'sops', 'mac') !== undefined && textAt(value, 'kind') !== 'SopsSecret'
+  return documents.some(isForUs) ? documents : []
+}
+
+interface Leaf {
+  path: FieldPath
+  text: string
+}
+
+export function leavesOf(value: unknown, path: FieldPath = []): Leaf[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => leavesOf(item, [...path, index]))
+  if (isFields(value)) return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]))
+  const isText = typeof value === 'string' || typeof value === 'number' || typeof value === 'bigint'
+  return isText ? [{ path, text: String(value) }] : []
+}
+
+/** Every report and output names the objects, so these cannot be secrets. */
+const isIdentity = ({ path }: Leaf): boolean =>
+  /^(items\[\d+\]\.)?(apiVersion|kind|type|metadata\.(name|generateName|namespace))$/.test(formatPath(path))
+
+/** A file that is encrypted whole is full of these. Stars in their place would spoil addresses and hide nothing. */
+const commonWords =
+  /^(true|false|null|none|https?|default|latest|enabled|disabled|Always|Never|IfNotPresent|OnFailure|ClusterIP|NodePort|LoadBalancer|Prefix|ReadWriteOnce)$/i
+
+/** The values to hide: all that were decrypted, but for those that `open` or an object's name gives away anyway. */
+export function secretsIn(decrypted: unknown[], open: string[]): string[] {
+  const names = decrypted.flatMap((value) => (textAt(value, 'apiVersion') ? leavesOf(value).filter(isIdentity) : []))
+  const known = new Set([...open, ...names.map(({ text }) => text)])
+  const values = new Set(decrypted.flatMap((value) => leavesOf(value)).map(({ text }) => text))
+  return [...values].filter((text) => text.length >= 4 && !known.has(text) && !commonWords.test(text))
+}
+
+/** Finds the secrets in a text: a short one only as a word, because it also stands inside other words. */
+export function secretFinder(secrets: string[]): (text: string) => string[] {
+  const forms = secrets.flatMap((secret) => [secret, toBase64(secret)])
+  const standsAlone = (form: string, text: string): boolean =>
+    new RegExp(`(?<![A-Za-z0-9])${RegExp.escape(form)}(?![A-Za-z0-9])`).test(text)
+  return (text) => forms.filter((form) => text.includes(form) && (form.length >= 8 || standsAlone(form, text)))
+}
+
+/** A Secret's data is hidden by every run. Any other field that holds a secret has to say so. */
+export function markDecrypted(manifests: Manifest[], secrets: string[]): Manifest[] {
+  if (secrets.length === 0) return manifests
+  const find = secretFinder(secrets)
+  return manifests.map((manifest) => {
+    const { object } = manifest
+    const paths = leavesOf(isKind(object, Kind.secret) ? { metadata: object.metadata } : object)
+      .filter((leaf) => !isIdentity(leaf) && find(leaf.text).length > 0)
+      .map(({ path }) => formatPath(path))
+    if (paths.length === 0) return manifest
+    return { ...manifest, object: withMetadata(object, { annotations: { [decryptedAnnotation]: paths.join('\n') } }) }
+  })
+}
