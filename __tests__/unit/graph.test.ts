@@ -7,11 +7,11 @@ import { configMap, definition, deployment, job, object, service, widget } from 
 import { targetOf } from '../support/resources.ts'
 
 function planned(objects) {
-  const target = targetOf(objects)
+  const desired = targetOf(objects)
   const problems = []
-  const graph = buildGraph(target, true, problems)
-  const key = (name) => target.resources.find(({ declaredName }) => declaredName === name).key
-  return { target, graph, problems, waits: (name, on) => reachableFrom(graph, [key(name)]).has(key(on)) }
+  const graph = buildGraph(desired, true, problems)
+  const key = (name) => desired.resources.find(({ declaredName }) => declaredName === name).key
+  return { desired, graph, problems, waits: (name, on) => reachableFrom(graph, [key(name)]).has(key(on)) }
 }
 
 const using = (name) => ({ container: { envFrom: [{ configMapRef: { name } }] } })
@@ -104,7 +104,7 @@ test('whatever is declared, the graph is refused or has no cycle, and deletion r
         return void expect(error.message).toContain('These wait for each other')
       }
       accepted++
-      const { graph, target } = plan
+      const { graph, desired } = plan
       for (const [key, edges] of graph)
         expect(
           reachableFrom(
@@ -112,13 +112,13 @@ test('whatever is declared, the graph is refused or has no cycle, and deletion r
             edges.map(({ on }) => on)
           )
         ).not.toContain(key)
-      const removals = target.resources.map((resource) => ({
+      const deletions = desired.resources.map((resource) => ({
         key: resource.key,
         entry: { ...entryFor(resource), after: directDependencies(graph, resource.key) }
       }))
-      const waves = deletionWaves(removals)
-      const waveOf = (key) => waves.findIndex((wave) => wave.some((removal) => removal.key === key))
-      for (const { key, entry } of removals) for (const on of entry.after) expect(waveOf(key)).toBeLessThan(waveOf(on))
+      const waves = deletionWaves(deletions)
+      const waveOf = (key) => waves.findIndex((wave) => wave.some((deletion) => deletion.key === key))
+      for (const { key, entry } of deletions) for (const on of entry.after) expect(waveOf(key)).toBeLessThan(waveOf(on))
     }),
     { seed: 1, numRuns: 1500 }
   )

@@ -73,32 +73,32 @@ class Life {
   objects = new Map()
 
   /** `writes` cuts the run off after that many objects, as a failure or a kill does. */
-  change(target, writes = Infinity) {
+  change(desired, writes = Infinity) {
     const inventory = knownInventory(this.history, release)
     const number = (this.history.at(-1)?.number ?? 0) + 1
-    const declared = new Set([...target.resources.map(({ key }) => key), ...target.leftAlone])
-    const policy = { release, isUninstall: target.action === 'delete', allowDataLoss: false }
-    const removals = [...inventory]
+    const declared = new Set([...desired.resources.map(({ key }) => key), ...desired.leftAlone])
+    const policy = { release, isUninstall: desired.action === 'delete', allowDataLoss: false }
+    const deletions = [...inventory]
       .filter(([key]) => !declared.has(key))
       .map(([key, entry]) => ({ entry, ...decideDeletion(entry, this.objects.get(key), policy) }))
-    const steps = target.resources.map((resource) => ({
+    const changes = desired.resources.map((resource) => ({
       resource,
       action: 'apply',
-      change: this.objects.has(resource.key) ? 'updated' : 'created'
+      outcome: this.objects.has(resource.key) ? 'updated' : 'created'
     }))
-    const next = inventoryFor({ target, inventory, removals, steps, graph: new Map() }, number)
-    for (const { key, object: body } of target.resources.slice(0, writes))
+    const next = inventoryFor({ desired, inventory, deletions, changes, graph: new Map() }, number)
+    for (const { key, object: body } of desired.resources.slice(0, writes))
       this.objects.set(key, withOwnership(body, release))
     const succeeded = writes === Infinity
-    for (const { entry, action } of succeeded ? removals : []) {
+    for (const { entry, action } of succeeded ? deletions : []) {
       if (action === 'delete') this.objects.delete(keyOf(entry))
       if (action !== 'protect') next.delete(keyOf(entry))
     }
     if (succeeded)
       for (const revision of this.history) if (revision.status === 'deployed') revision.status = 'superseded'
-    const data = { inventory: [...next.values()], succeeded, rolledBackFrom: target.restores && number - 1 }
+    const data = { inventory: [...next.values()], succeeded, rolledBackFrom: desired.restores && number - 1 }
     const status = policy.isUninstall ? 'uninstalled' : succeeded ? 'deployed' : 'failed'
-    this.history = [...(policy.isUninstall ? [] : this.history), { number, status, data, resources: target.resources }]
+    this.history = [...(policy.isUninstall ? [] : this.history), { number, status, data, resources: desired.resources }]
     const trimmed = revisionsToTrim(this.history, 2)
     this.history = this.history.filter((revision) => !trimmed.includes(revision))
   }

@@ -1,22 +1,22 @@
+import { jobEnd } from '../health/job.ts'
+import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
-import { jobEnd } from '../health/job.ts'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, isFields, type KubeObject } from '../model/object.ts'
-import type { JobOutput } from '../model/run-report.ts'
+import { Annotation } from '../model/ownership.ts'
 import { messageOf } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { Annotation } from '../model/ownership.ts'
+import type { JobOutput } from '../model/run-report.ts'
 import { withSpec } from '../plan/body.ts'
 import { ttlOf } from '../plan/jobs.ts'
-import type { ResourceChange } from '../plan/plan.ts'
-import { addressOf } from '../preflight/dry-run.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
 import { note, warn, type Session } from '../session/session.ts'
-import type { Watches } from './watches.ts'
 import { ReadinessTracker } from './readiness-tracker.ts'
+import type { Watches } from './watches.ts'
 
 /**
  * A Job that is waited for gets its TTL only once its result is stored. Otherwise it could finish and vanish
@@ -35,19 +35,19 @@ export function isTtlWithheld({ body, jobHash }: ResourceChange, job: KubeObject
   )
 }
 
-export async function restoreTtl(session: Session, step: ResourceChange, job: KubeObject): Promise<void> {
-  const patch = { metadata: { uid: job.metadata.uid }, spec: { ttlSecondsAfterFinished: ttlOf(step.body) } }
-  await session.cluster.patch(addressOf(step.resource), patch).catch(ignoring(404, 409, 422))
+export async function restoreTtl(session: Session, change: ResourceChange, job: KubeObject): Promise<void> {
+  const patch = { metadata: { uid: job.metadata.uid }, spec: { ttlSecondsAfterFinished: ttlOf(change.body) } }
+  await session.cluster.patch(addressOf(change.resource), patch).catch(ignoring(404, 409, 422))
 }
 
 /** Two runs of one migration must never overlap. One whose pods cannot start, or have ended, is not running. */
 export async function outlastEarlierRuns(
   session: Session,
   watches: Watches,
-  step: ResourceChange,
+  change: ResourceChange,
   inventory: Iterable<InventoryEntry>
 ): Promise<void> {
-  const { resource, live } = step
+  const { resource, live } = change
   const namesakes = [...inventory].filter(
     (entry) =>
       entry.generateName === resource.declaredName &&

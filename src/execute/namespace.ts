@@ -3,14 +3,14 @@ import type { Address } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { keyOf, namespaceId } from '../model/identity.ts'
 import { fromJson, toJson } from '../model/json.ts'
-import type { Preview } from '../model/revision.ts'
-import { otherReleasesIn } from '../preflight/deletions.ts'
 import { annotationOf, withMetadata, type KubeObject } from '../model/object.ts'
-import { UserError } from '../model/problem.ts'
 import { Annotation, isOwnedBy, Label } from '../model/ownership.ts'
-import type { Plan, Deletion } from '../plan/plan.ts'
-import { previewLabel } from '../store/lock.ts'
+import { UserError } from '../model/problem.ts'
+import type { Preview } from '../model/revision.ts'
+import type { Deletion, Snapshot } from '../plan/snapshot.ts'
+import { otherReleasesIn } from '../preflight/deletions.ts'
 import { note, type Session } from '../session/session.ts'
+import { previewLabel } from '../store/lock.ts'
 import { Watches } from './watches.ts'
 import { waitUntilGone } from './writer.ts'
 
@@ -21,7 +21,7 @@ export const namespaceAddress = ({ release }: Session): Address => ({
 })
 
 /** The history lives in the namespace, so this one write comes before the lock. */
-export async function createNamespace(session: Session, plan: Plan): Promise<void> {
+export async function createNamespace(session: Session, plan: Snapshot): Promise<void> {
   const { cluster, release, preview } = session
   const address = namespaceAddress(session)
   const old = await cluster.get(address)
@@ -30,7 +30,7 @@ export async function createNamespace(session: Session, plan: Plan): Promise<voi
     using watches = new Watches(session)
     await waitUntilGone({ session, watches }, address, old)
   }
-  const declared = plan.steps.find(({ resource }) => resource.key === keyOf(namespaceId(release.namespace)))
+  const declared = plan.changes.find(({ resource }) => resource.key === keyOf(namespaceId(release.namespace)))
   const plain: KubeObject = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: release.namespace } }
   const marks = preview && {
     labels: { [Label.previewOf]: previewLabel(preview.repository) },
@@ -50,7 +50,7 @@ export async function createNamespace(session: Session, plan: Plan): Promise<voi
 }
 
 /** The namespace that this preview created, unless something else has come to live in it. */
-export async function previewNamespace(session: Session, removals: Deletion[]): Promise<Deletion[]> {
+export async function previewNamespace(session: Session, deletions: Deletion[]): Promise<Deletion[]> {
   const { cluster, release, preview } = session
   const live = preview && (await cluster.get(namespaceAddress(session)).catch(ignoring(403)))
   const mark = annotationOf(live, Annotation.preview)
@@ -61,21 +61,21 @@ export async function previewNamespace(session: Session, removals: Deletion[]): 
     previewLabel(creator.repository) !== previewLabel(preview.repository)
   )
     return []
-  const removal = {
+  const deletion = {
     entry: { ...namespaceId(release.namespace), mode: 'owned', declared: false },
     type: knownTypes.namespace,
     live
   } as const
   const others = await otherReleasesIn(session, release.namespace)
-  const kept = removals.find(({ action }) => action === 'keep' || action === 'protect')?.entry
+  const kept = deletions.find(({ action }) => action === 'keep' || action === 'protect')?.entry
   const resident = others?.length ? `release ${others.join(', ')}` : kept && `${kept.kind}/${kept.name}`
   if (resident || !others)
     return [
       {
-        ...removal,
+        ...deletion,
         action: 'keep',
         reason: resident ? `${resident} is still in it` : 'its other releases cannot be listed'
       }
     ]
-  return [{ ...removal, action: 'delete' }]
+  return [{ ...deletion, action: 'delete' }]
 }

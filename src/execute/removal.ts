@@ -3,14 +3,14 @@ import type { Address } from '../kube/cluster.ts'
 import { displayName, keyOf } from '../model/identity.ts'
 import { isCustomResource } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { ResourceResult } from '../model/run-report.ts'
+import { patchManager } from '../model/ownership.ts'
 import { messageOf, type Problem } from '../model/problem.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { patchManager } from '../model/ownership.ts'
+import type { ResourceResult } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import { deletionWaves } from '../plan/deletion-order.ts'
-import { isRemoved, type Deletion } from '../plan/plan.ts'
-import { removalResult } from '../plan/results.ts'
+import { deletionResult } from '../plan/results.ts'
+import { isDue, type Deletion } from '../plan/snapshot.ts'
 import { note, type Session } from '../session/session.ts'
 import type { Watches } from './watches.ts'
 import { propagationFor, stubOf, waitUntilGone } from './writer.ts'
@@ -27,19 +27,19 @@ function whatHolds({ metadata }: KubeObject): string {
   return metadata.finalizers?.length ? 'its pods are still ending' : 'still terminating'
 }
 
-/** Carries out removals wave by wave, and keeps the inventory in step. It never throws: what stays is a leftover. */
+/** Carries out deletions wave by wave, and keeps the inventory in step. It never throws: what stays is a leftover. */
 export async function remove(
   session: Session,
   watches: Watches,
-  removals: Deletion[],
+  deletions: Deletion[],
   inventory: Map<string, InventoryEntry>
 ): Promise<Removed> {
   const { cluster, release, settings } = session
   const removed: Removed = { resources: [], leftovers: [] }
   const lingering = new Map<string, () => string>()
 
-  const removeOne = async (removal: Deletion): Promise<void> => {
-    const { entry, type, live, action } = removal
+  const removeOne = async (deletion: Deletion): Promise<void> => {
+    const { entry, type, live, action } = deletion
     if (!type || !live) return
     const address: Address = { type, namespace: entry.namespace, name: entry.name }
     const subject = displayName(entry, release)
@@ -58,7 +58,7 @@ export async function remove(
         }
       }
       inventory.delete(keyOf(entry))
-      removed.resources.push(...removalResult(removal, action === 'unpatch' ? 'applied' : 'gone'))
+      removed.resources.push(...deletionResult(deletion, action === 'unpatch' ? 'applied' : 'gone'))
       session.tell({
         type: 'changed',
         subject,
@@ -67,23 +67,23 @@ export async function remove(
     } catch (error) {
       const holder = lingering.get(subject)?.()
       const why = holder ?? (error instanceof ApiError ? error.message : `not reached: ${messageOf(error)}`)
-      removed.resources.push(...removalResult(removal, holder ? 'terminating' : 'left', why))
+      removed.resources.push(...deletionResult(deletion, holder ? 'terminating' : 'left', why))
       if (holder || error instanceof ApiError || removed.leftovers.length === 0)
         removed.leftovers.push({ message: `${subject} is not gone: ${why}` })
     }
   }
 
-  for (const removal of removals) {
-    const key = keyOf(removal.entry)
-    if (removal.action === 'forget' || removal.action === 'keep') inventory.delete(key)
-    else inventory.set(key, { ...(inventory.get(key) ?? removal.entry), declared: false })
-    if (!isRemoved(removal)) removed.resources.push(...removalResult(removal, 'left'))
+  for (const deletion of deletions) {
+    const key = keyOf(deletion.entry)
+    if (deletion.action === 'forget' || deletion.action === 'keep') inventory.delete(key)
+    else inventory.set(key, { ...(inventory.get(key) ?? deletion.entry), declared: false })
+    if (!isDue(deletion)) removed.resources.push(...deletionResult(deletion, 'left'))
   }
   const reminder = setInterval(() => {
     const lines = [...lingering].map(([subject, holder]) => `${subject} (${holder()})`)
     if (lines.length > 0) note(session, `Still waiting for the deletion of ${listSome(lines, 10)}.`)
   }, 10_000)
-  for (const wave of deletionWaves(removals.filter(isRemoved))) await Promise.all(wave.map(removeOne))
+  for (const wave of deletionWaves(deletions.filter(isDue))) await Promise.all(wave.map(removeOne))
   clearInterval(reminder)
   return removed
 }

@@ -1,44 +1,44 @@
+import { jobEnd } from '../health/job.ts'
 import { ApiError } from '../kube/api-error.ts'
+import { problemsFor } from '../kube/rejection.ts'
 import { resolveDeferred } from '../manifest/deferred.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { jobEnd } from '../health/job.ts'
-import type { Failure, Result } from '../model/run-report.ts'
 import { messageOf, placeOf, UserError, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
+import type { Failure, Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
-import { urlOf } from '../plan/url.ts'
 import { reachableFrom } from '../plan/explicit-edges.ts'
 import { isBarrier } from '../plan/graph.ts'
 import { Names } from '../plan/names.ts'
-import type { Edge, Plan, ResourceChange } from '../plan/plan.ts'
-import { isHeldBack, stepResult } from '../plan/results.ts'
+import { changeResult, isHeldBack } from '../plan/results.ts'
+import type { Edge, ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import { urlOf } from '../plan/url.ts'
 import type { LiveState } from '../preflight/live-state.ts'
-import { problemsFor } from '../preflight/rejection.ts'
-import type { Lock } from '../store/lock.ts'
 import { forClosing, note, type Session } from '../session/session.ts'
+import type { Lock } from '../store/lock.ts'
+import type { RevisionDraft } from '../store/revision-draft.ts'
 import { Interruption, scopeOf, type Scope } from '../system/signals.ts'
-import { ResourceRun, type ExecutionContext } from './resource-run.ts'
 import { diagnose } from './diagnosis.ts'
 import { jobOutput, stopJob } from './job-keeper.ts'
-import type { RevisionDraft } from '../store/revision-draft.ts'
+import { ResourceRun, type ExecutionContext } from './resource-run.ts'
 import type { Watches } from './watches.ts'
 
 const reminderMs = 10_000
 
 export interface Launch {
   session: Session
-  plan: Plan
+  plan: Snapshot
   state: LiveState
   watches: Watches
   draft: RevisionDraft
   lock?: Lock
 }
 
-/** Executes a plan's steps as a graph: everything that is free runs at once. */
+/** Executes a plan's changes as a graph: everything that is free runs at once. */
 export class Rollout {
   readonly runs = new Map<string, ResourceRun>()
   readonly #session: Session
-  readonly #plan: Plan
+  readonly #plan: Snapshot
   readonly #lock?: Lock
   readonly #names: Names
   readonly #stop: Scope
@@ -49,11 +49,11 @@ export class Rollout {
 
   constructor({ session, plan, state, watches, draft, lock }: Launch) {
     const { settings } = session
-    const { graph, target, history, inventory, hashKey } = plan
+    const { graph, desired, history, inventory, hashKey } = plan
     this.#session = session
     this.#plan = plan
     this.#lock = lock
-    this.#names = new Names(target.resources)
+    this.#names = new Names(desired.resources)
     // A write that is under way is left to finish, so that a cleanup knows whether it happened.
     this.#stop = scopeOf(session.cluster.signal)
     const latest = (key: string): Promise<ResourceRun['latest']> => Promise.resolve(this.runs.get(key)?.latest)
@@ -63,27 +63,27 @@ export class Rollout {
       draft,
       lock,
       stopped: this.#stop.signal,
-      planContext: { session, state, target, history, inventory, hashKey },
+      planContext: { session, state, desired, history, inventory, hashKey },
       lookup: { session, state, graph, names: this.#names, readyObject: latest, writtenObject: latest }
     }
     const needed = new Set([...graph.values()].flat().flatMap(({ on, until }) => (until === 'ready' ? on : [])))
-    for (const step of plan.steps) {
-      const { key, directives } = step.resource
+    for (const change of plan.changes) {
+      const { key, directives } = change.resource
       const isAwaited =
         needed.has(key) ||
         directives.hook !== undefined ||
-        (directives.wait && (settings.wait || target.action === 'delete'))
-      this.runs.set(key, new ResourceRun(context, step, isAwaited))
+        (directives.wait && (settings.wait || desired.action === 'delete'))
+      this.runs.set(key, new ResourceRun(context, change, isAwaited))
     }
   }
 
-  /** True if every one of these steps was written and, where it is waited for, is ready. */
-  async run(steps: ResourceChange[]): Promise<boolean> {
-    const runs = steps.flatMap(({ resource }) => this.runs.get(resource.key) ?? [])
+  /** True if every one of these changes was written and, where it is waited for, is ready. */
+  async run(changes: ResourceChange[]): Promise<boolean> {
+    const runs = changes.flatMap(({ resource }) => this.runs.get(resource.key) ?? [])
     for (const run of runs) run.prepare()
     const reminder = setInterval(() => this.#remind(), reminderMs)
     try {
-      const ends = runs.map(({ step: { resource }, isAwaited }) =>
+      const ends = runs.map(({ change: { resource }, isAwaited }) =>
         this.#reach(resource.key, isAwaited ? 'ready' : 'written')
       )
       return (await Promise.all(ends)).every(Boolean) && (await this.#staysReady(runs))
@@ -101,16 +101,16 @@ export class Rollout {
   summary(): Pick<Result, 'resources' | 'jobs' | 'url'> {
     const runs = [...this.runs.values()]
     const jobs = runs.flatMap((run) => {
-      const { latest, step } = run
+      const { latest, change } = run
       return latest && isKind(latest, Kind.job)
-        ? [[step.resource.declaredName, jobOutput(latest, this.#stoppedJobs.has(run))] as const]
+        ? [[change.resource.declaredName, jobOutput(latest, this.#stoppedJobs.has(run))] as const]
         : []
     })
     return {
-      resources: runs.map(({ step, state }) => stepResult(step, state)),
+      resources: runs.map(({ change, state }) => changeResult(change, state)),
       jobs: Object.fromEntries(jobs),
       url: urlOf(
-        runs.flatMap(({ step, latest }) => (step.resource.directives.mode === 'external' ? [] : (latest ?? [])))
+        runs.flatMap(({ change, latest }) => (change.resource.directives.mode === 'external' ? [] : (latest ?? [])))
       )
     }
   }
@@ -130,13 +130,13 @@ export class Rollout {
       runs
         .filter(isTroubled)
         .toSorted((a, b) => Number(b.state === 'failed') - Number(a.state === 'failed'))
-        .flatMap(({ step, tracker }) => (tracker ? diagnose(closing, step.resource, tracker, isTimeout) : []))
+        .flatMap(({ change, tracker }) => (tracker ? diagnose(closing, change.resource, tracker, isTimeout) : []))
     )
     const problems = [...this.#problems]
     if (interruption && (!isTimeout || failures.length === 0)) problems.unshift({ message: interruption.message })
-    for (const { subject, activity, step, state } of isTimeout ? runs : []) {
+    for (const { subject, activity, change, state } of isTimeout ? runs : []) {
       if (activity && state !== 'failed')
-        problems.push({ message: `${subject} was still ${activity}.`, place: placeOf(step.resource.origin) })
+        problems.push({ message: `${subject} was still ${activity}.`, place: placeOf(change.resource.origin) })
     }
     const remarks = this.#lock && !this.#lock.lost.aborted ? await this.#settleJobs(closing, interruption) : []
     return { problems, failures, remarks: [...remarks, ...this.#untouched()] }
@@ -144,8 +144,8 @@ export class Rollout {
 
   async #settleJobs(closing: Session, interruption: Interruption | undefined): Promise<string[]> {
     const settle = async (run: ResourceRun): Promise<string[]> => {
-      const { latest, step, tracker, subject } = run
-      if (!latest || step.jobHash === undefined || !run.isAwaited || run.state === 'ready') return []
+      const { latest, change, tracker, subject } = run
+      if (!latest || change.jobHash === undefined || !run.isAwaited || run.state === 'ready') return []
       if (jobEnd(latest))
         return run.releaseTtl(closing).then(
           () => [],
@@ -155,7 +155,7 @@ export class Rollout {
       const runsOn =
         interruption?.kind === 'cancel' || (!interruption && run.state !== 'failed' && tracker?.hasRunningPod)
       if (runsOn) return [`${subject} is still running. The next deploy waits for it.`]
-      if (!(await stopJob(closing, step.resource, latest))) return []
+      if (!(await stopJob(closing, change.resource, latest))) return []
       this.#stoppedJobs.add(run)
       run.recordJob()
       return [`${subject} was stopped, so that it cannot run later.`]
@@ -165,11 +165,11 @@ export class Rollout {
 
   #untouched(): string[] {
     const all = [...this.runs.values()]
-    const skipped = all.filter(({ state, step }) => isHeldBack(step, state))
+    const skipped = all.filter(({ state, change }) => isHeldBack(change, state))
     const failed = all.filter(({ state }) => state === 'failed')
-    const blockerOf = ({ step }: ResourceRun): ResourceRun | undefined => {
-      const reached = reachableFrom(this.#plan.graph, [step.resource.key])
-      return failed.find((run) => reached.has(run.step.resource.key))
+    const blockerOf = ({ change }: ResourceRun): ResourceRun | undefined => {
+      const reached = reachableFrom(this.#plan.graph, [change.resource.key])
+      return failed.find((run) => reached.has(run.change.resource.key))
     }
     return [...Map.groupBy(skipped, (run) => (skipped.length > 500 ? undefined : blockerOf(run)))].map(
       ([blocker, runs]) => {
@@ -188,7 +188,7 @@ export class Rollout {
       const edges = this.#plan.graph.get(key) ?? []
       if (!(await Promise.all(edges.map((edge) => this.#reach(edge.on, edge.until)))).every(Boolean)) return false
       const hasWaited = edges.some(
-        ({ on, isExplicit }) => isExplicit && (isBarrier(on) || this.runs.get(on)?.step.action !== 'none')
+        ({ on, isExplicit }) => isExplicit && (isBarrier(on) || this.runs.get(on)?.change.action !== 'none')
       )
       return !run || this.#attempt(run, () => run.write(hasWaited).then(() => true))
     })
@@ -204,9 +204,11 @@ export class Rollout {
       if (error instanceof Interruption && error === this.#stop.signal.reason) return false
       if (error === this.#session.cluster.signal.reason) return false
       const isAboutObject = error instanceof UserError || error instanceof ApiError
-      this.#problems.push(...(isAboutObject ? problemsFor(run.step.resource, error) : [{ message: messageOf(error) }]))
+      this.#problems.push(
+        ...(isAboutObject ? problemsFor(run.change.resource, error) : [{ message: messageOf(error) }])
+      )
       // Nothing was changed by a write that the server refused.
-      if (!run.object) run.step = { ...run.step, change: 'unchanged', restartedBy: [], overwrites: [] }
+      if (!run.object) run.change = { ...run.change, outcome: 'unchanged', restartedBy: [], overwrites: [] }
       run.state = 'failed'
     }
     if (this.#session.settings.failFast) this.#stop.abort()

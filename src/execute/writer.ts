@@ -1,18 +1,18 @@
 import { randomInt } from 'node:crypto'
 import pRetry from 'p-retry'
+import { isObserved } from '../health/verdict.ts'
+import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
 import type { Address, Cluster } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
-import { isObserved } from '../health/verdict.ts'
 import { valueAt } from '../model/field-path.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { fieldManager, patchManager, replicasManager, withOwnership } from '../model/ownership.ts'
-import { absorbPredecessors, hasPredecessors, holdsReplicasAlone } from '../plan/managers.ts'
-import type { ResourceChange } from '../plan/plan.ts'
+import { absorbPredecessors, hasPredecessors, holdsReplicasAlone, needsStrategyReset } from '../plan/managers.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
 import { nodePortsOf, takenNodePort } from '../preflight/node-ports.ts'
-import { addressOf, needsStrategyReset } from '../preflight/dry-run.ts'
 import { note, type Session } from '../session/session.ts'
 import type { Watches } from './watches.ts'
 
@@ -66,16 +66,16 @@ async function absorb(cluster: Cluster, address: Address, known: KubeObject): Pr
 }
 
 /** What an apply cannot do by itself. */
-async function prepareUpdate(cluster: Cluster, step: ResourceChange, known: KubeObject): Promise<void> {
-  const address = addressOf(step.resource)
+async function prepareUpdate(cluster: Cluster, change: ResourceChange, known: KubeObject): Promise<void> {
+  const address = addressOf(change.resource)
   const live = await absorb(cluster, address, known)
   if (!live) return
-  if (step.isAutoscaled && holdsReplicasAlone(live)) {
+  if (change.isAutoscaled && holdsReplicasAlone(live)) {
     // Unforced: a conflict means that the autoscaler has just taken the field itself.
     const claim = { ...stubOf(live), spec: { replicas: valueAt(live, 'spec', 'replicas') } }
     await cluster.apply(address, claim, { manager: replicasManager, force: false }).catch(ignoring(409))
   }
-  if (needsStrategyReset(live, step.body)) {
+  if (needsStrategyReset(live, change.body)) {
     await cluster.patch(address, { spec: { strategy: { type: 'Recreate', rollingUpdate: null } } }, fieldManager)
     await absorb(cluster, address, (await cluster.get(address)) ?? live)
   }
@@ -93,26 +93,26 @@ async function vacateNodePort({ session }: Writing, holder: KubeObject, port: nu
   await session.cluster.patch(address, patch).catch(ignoring(404, 422))
 }
 
-async function send(writing: Writing, step: ResourceChange, body: KubeObject): Promise<KubeObject> {
+async function send(writing: Writing, change: ResourceChange, body: KubeObject): Promise<KubeObject> {
   const { cluster, release } = writing.session
-  const address = addressOf(step.resource)
-  if (step.action === 'patch') return cluster.apply(address, body, { manager: patchManager(release), force: true })
-  if (step.action === 'tag') {
+  const address = addressOf(change.resource)
+  if (change.action === 'patch') return cluster.apply(address, body, { manager: patchManager(release), force: true })
+  if (change.action === 'tag') {
     const { labels, annotations } = withOwnership(body, release).metadata
     return cluster.patch(address, { metadata: { labels, annotations } })
   }
-  if (step.resource.directives.mode !== 'create-only') return cluster.apply(address, body, { force: true })
+  if (change.resource.directives.mode !== 'create-only') return cluster.apply(address, body, { force: true })
   // Only a POST is sure not to overwrite a password that someone has just created.
   const object = (await cluster.create(address, body).catch(ignoring(409))) ?? (await cluster.get(address))
   if (!object) throw new Error('It was created and deleted at the same time.')
   return object
 }
 
-/** Carries out one step, and returns the object as the server now has it. */
-export async function write(writing: Writing, step: ResourceChange, body: KubeObject): Promise<KubeObject> {
+/** Carries out one change, and returns the object as the server now has it. */
+export async function write(writing: Writing, change: ResourceChange, body: KubeObject): Promise<KubeObject> {
   const { session } = writing
   const { cluster } = session
-  const { resource, live, action } = step
+  const { resource, live, action } = change
   const address = addressOf(resource)
   const subject = displayName(resource.id, session.release)
   if (live && (action === 'replace' || action === 'create')) {
@@ -141,8 +141,8 @@ export async function write(writing: Writing, step: ResourceChange, body: KubeOb
     return isWebhookDown(error) || (isEarly && (isLagging || port !== undefined || hasStatus(error, 409)))
   }
   const attempt = async (): Promise<KubeObject> => {
-    if (live && action === 'apply') await prepareUpdate(cluster, step, live)
-    return send(writing, step, body)
+    if (live && action === 'apply') await prepareUpdate(cluster, change, live)
+    return send(writing, change, body)
   }
   return pRetry(attempt, {
     retries: Infinity,

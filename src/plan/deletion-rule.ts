@@ -3,10 +3,10 @@ import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { groupKind, keyOf, matchesName, type ObjectId, type ObjectName, type ReleaseId } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import { isSubset, type KubeObject } from '../model/object.ts'
-import type { InventoryEntry } from '../model/revision.ts'
 import { isMarkedKeep, isOwnedBy, ownerOf, patchManager } from '../model/ownership.ts'
+import type { InventoryEntry } from '../model/revision.ts'
 import { isHelmsHook } from './ownership.ts'
-import type { Deletion } from './plan.ts'
+import type { Deletion } from './snapshot.ts'
 
 // The one rule for prune, cleanup, rollback, replace and uninstall. It sees only what the history lists and the
 // manifests no longer declare.
@@ -86,24 +86,28 @@ export function pvcsOf(set: KubeObject, claims: KubeObject[]): InventoryEntry[] 
 }
 
 /** Deleting a Namespace or CRD would take along what the rule keeps, or what is still declared. */
-export function spareContainers(removals: Deletion[], declared: ObjectId[], policy: DeletionPolicy): Deletion[] {
+export function spareContainers(deletions: Deletion[], declared: ObjectId[], policy: DeletionPolicy): Deletion[] {
   const survivors = [
     ...declared,
-    ...removals.filter(({ action }) => action === 'keep' || action === 'protect').map(({ entry }) => entry)
+    ...deletions.filter(({ action }) => action === 'keep' || action === 'protect').map(({ entry }) => entry)
   ]
-  return removals.map((removal) => {
-    const { entry, live, action } = removal
-    if (action !== 'delete' || !live || !isKind(entry, Kind.namespace, Kind.crd)) return removal
+  return deletions.map((deletion) => {
+    const { entry, live, action } = deletion
+    if (action !== 'delete' || !live || !isKind(entry, Kind.namespace, Kind.crd)) return deletion
     const isNamespace = isKind(entry, Kind.namespace)
     if (isNamespace && entry.name === policy.release.namespace && !policy.isUninstall) {
-      return { ...removal, action: 'protect', reason: "it holds the release's history" }
+      return { ...deletion, action: 'protect', reason: "it holds the release's history" }
     }
     const kinds = typesDefinedBy(live).map(groupKind)
     const inside = survivors.find(
       (id) => keyOf(id) !== keyOf(entry) && (isNamespace ? id.namespace === entry.name : kinds.includes(groupKind(id)))
     )
     return inside
-      ? { ...removal, action: 'protect', reason: `deleting it would delete ${inside.kind}/${inside.name}, which stays` }
-      : removal
+      ? {
+          ...deletion,
+          action: 'protect',
+          reason: `deleting it would delete ${inside.kind}/${inside.name}, which stays`
+        }
+      : deletion
   })
 }

@@ -4,7 +4,7 @@ import { hashOf } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import type { Plan } from './plan.ts'
+import type { Snapshot } from './snapshot.ts'
 
 function approvedPart({ object, declaredName }: Resource): unknown {
   const { data, stringData, ...rest } = object
@@ -29,22 +29,22 @@ const differences = [
 ]
 
 export function digestOf(
-  plan: Pick<Plan, 'target' | 'history' | 'removals' | 'removes'>,
+  plan: Pick<Snapshot, 'desired' | 'history' | 'deletions' | 'removes'>,
   cluster: string,
   release: ReleaseId
 ): string {
-  const { target, history, removals } = plan
+  const { desired, history, deletions } = plan
   const base = history.at(-1)
   // What is already gone counts as deleted, so that an expiring Job does not shut the gate.
-  const deletions = removals.filter(({ action }) => plan.removes && action !== 'keep' && action !== 'protect')
+  const due = deletions.filter(({ action }) => plan.removes && action !== 'keep' && action !== 'protect')
   return [
     cluster.slice(0, 8),
-    hashOf([release, target.action === 'delete', target.restores?.number]).slice(0, 8),
+    hashOf([release, desired.action === 'delete', desired.restores?.number]).slice(0, 8),
     `r${base?.number ?? 0}x${hashOf(base?.uid).slice(0, 6)}`,
     [0, 1]
-      .map((half) => hashOf([half, target.resources.map((resource) => hashOf(approvedPart(resource))).sort()]))
+      .map((half) => hashOf([half, desired.resources.map((resource) => hashOf(approvedPart(resource))).sort()]))
       .join(''),
-    hashOf(deletions.map(({ entry }) => keyOf(entry)).sort())
+    hashOf(due.map(({ entry }) => keyOf(entry)).sort())
   ].join('-')
 }
 

@@ -2,13 +2,14 @@ import { referencesIn } from '../manifest/deferred.ts'
 import type { FieldPath } from '../model/field-path.ts'
 import { keyOf, type ObjectName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
+import { Label, prefix } from '../model/ownership.ts'
 import { podSpecsOf } from '../model/pod-spec.ts'
 import { messageOf, problemAt, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import { Label, prefix } from '../model/ownership.ts'
+import type { DesiredRelease } from './desired-release.ts'
 import { inHookOrder, stageOf } from './hooks.ts'
 import { Names } from './names.ts'
-import type { Edge, Graph, DesiredRelease } from './plan.ts'
+import type { Edge, Graph } from './snapshot.ts'
 
 export const preHooks = '#pre-hooks'
 
@@ -137,14 +138,14 @@ function addHooks(graph: Graph, pre: Resource[], main: Resource[], post: Resourc
 }
 
 /** The edges that users asked for. */
-export function explicitEdges(target: DesiredRelease, waits: boolean, problems: Problem[]): Graph {
-  const graph = declaredEdges(target, problems)
+export function explicitEdges(desired: DesiredRelease, waits: boolean, problems: Problem[]): Graph {
+  const graph = declaredEdges(desired, problems)
   const {
     pre = [],
     main = [],
     post = []
-  } = Object.groupBy(target.resources, (one) => stageOf(one, target.action) ?? 'main')
+  } = Object.groupBy(desired.resources, (one) => stageOf(one, desired.action) ?? 'main')
   addHooks(graph, inHookOrder(pre), main, inHookOrder(post), waits)
-  addPhases(graph, main, target.resources)
+  addPhases(graph, main, desired.resources)
   return graph
 }

@@ -8,8 +8,9 @@ import { problemAt, UserError, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Resource } from '../model/resource.ts'
 import { objectsUsedBy } from '../model/usage.ts'
+import type { DesiredRelease } from './desired-release.ts'
 import { addEdges, explicitEdges, preHooks, reachableFrom } from './explicit-edges.ts'
-import type { Edge, Graph, DesiredRelease } from './plan.ts'
+import type { Edge, Graph } from './snapshot.ts'
 
 export const isBarrier = (key: string): boolean => key.startsWith('#')
 
@@ -115,12 +116,12 @@ function addTierBarriers(graph: Graph, resources: Resource[], byKey: Map<string,
   for (const { key, id } of members) addEdges(graph, key, [written(`#tier-${tierOf(id)}`)])
 }
 
-export function buildGraph(target: DesiredRelease, waits: boolean, problems: Problem[]): Graph {
-  const byKey = new Map(target.resources.map((resource) => [resource.key, resource]))
-  const graph = explicitEdges(target, waits, problems)
+export function buildGraph(desired: DesiredRelease, waits: boolean, problems: Problem[]): Graph {
+  const byKey = new Map(desired.resources.map((resource) => [resource.key, resource]))
+  const graph = explicitEdges(desired, waits, problems)
   refuseCycle(graph, byKey)
-  addUsageEdges(graph, target.resources, byKey)
-  addTierBarriers(graph, target.resources, byKey)
+  addUsageEdges(graph, desired.resources, byKey)
+  addTierBarriers(graph, desired.resources, byKey)
   return graph
 }
 

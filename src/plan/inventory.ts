@@ -4,11 +4,12 @@ import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import type { InventoryEntry, History } from '../model/revision.ts'
+import type { History, InventoryEntry } from '../model/revision.ts'
+import type { DesiredRelease } from './desired-release.ts'
 import { fingerprintOf } from './diff.ts'
 import { directDependencies } from './graph.ts'
 import { lastGood } from './history.ts'
-import { isRemoved, type Plan, type DesiredRelease } from './plan.ts'
+import { isDue, type Snapshot } from './snapshot.ts'
 
 /** Whether Helm may write and delete it, and a rollback restore it. */
 export function isRestorable(
@@ -25,17 +26,17 @@ export function entryFor({ id, declaredName, directives }: Resource): InventoryE
 }
 
 /** Lists every object before the first is written, so that a killed run loses track of nothing. */
-export function inventoryFor(plan: Plan, revision: number): Map<string, InventoryEntry> {
-  const { leftAlone, restores } = plan.target
+export function inventoryFor(plan: Snapshot, revision: number): Map<string, InventoryEntry> {
+  const { leftAlone, restores } = plan.desired
   const restored = restores?.data && new Set(restores.data.inventory.filter(({ declared }) => declared).map(keyOf))
   const inventory = new Map<string, InventoryEntry>()
   for (const [key, entry] of plan.inventory)
     inventory.set(key, { ...entry, declared: leftAlone.has(key) && (restored?.has(key) ?? true) })
-  for (const { entry, action } of plan.removals) {
+  for (const { entry, action } of plan.deletions) {
     if (action === 'forget') inventory.delete(keyOf(entry))
     else if (!inventory.has(keyOf(entry))) inventory.set(keyOf(entry), entry)
   }
-  for (const { resource, action, change, hash, live } of plan.steps) {
+  for (const { resource, action, outcome, hash, live } of plan.changes) {
     const known = inventory.get(resource.key)
     const after = directDependencies(plan.graph, resource.key)
     const isSettled = action === 'none'
@@ -44,7 +45,7 @@ export function inventoryFor(plan: Plan, revision: number): Map<string, Inventor
       ...entryFor(resource),
       claimUid: undefined,
       after: after.length > 0 ? after : undefined,
-      createdIn: change === 'created' ? revision : known?.createdIn,
+      createdIn: outcome === 'created' ? revision : known?.createdIn,
       hash: isSettled ? hash : undefined,
       fingerprint: isSettled && live ? fingerprintOf(live) : undefined
     })
@@ -53,20 +54,20 @@ export function inventoryFor(plan: Plan, revision: number): Map<string, Inventor
 }
 
 /** False for a run that would only repeat the `deployed` revision. */
-export function needsRevision(plan: Plan, waits: boolean): boolean {
+export function needsRevision(plan: Snapshot, waits: boolean): boolean {
   const latest = plan.history.at(-1)
   const isClean = plan.history.every(
     (revision) => (revision.status === 'deployed') === (revision === latest) && !revision.status.startsWith('pending')
   )
-  if (!latest?.data || !isClean || plan.target.action === 'delete') return true
-  if (plan.steps.some(({ action, isProvisional }) => action !== 'none' || isProvisional)) return true
+  if (!latest?.data || !isClean || plan.desired.action === 'delete') return true
+  if (plan.changes.some(({ action, isProvisional }) => action !== 'none' || isProvisional)) return true
   // The result of a Job that is still running has to be stored.
   if (
     waits &&
-    plan.steps.some(({ jobHash, live }) => jobHash && live && !jobEnd(live) && !valueAt(live, 'spec', 'suspend'))
+    plan.changes.some(({ jobHash, live }) => jobHash && live && !jobEnd(live) && !valueAt(live, 'spec', 'suspend'))
   )
     return true
-  if (plan.removes && plan.removals.some((removal) => isRemoved(removal) || removal.action === 'keep')) return true
+  if (plan.removes && plan.deletions.some((deletion) => isDue(deletion) || deletion.action === 'keep')) return true
   const shape = (entries: Iterable<InventoryEntry>): string =>
     [...entries]
       .filter(({ declared }) => declared)
@@ -77,7 +78,7 @@ export function needsRevision(plan: Plan, waits: boolean): boolean {
     revision.hooks.map(({ manifest }) => manifest).join()
   return (
     shape(inventoryFor(plan, latest.number).values()) !== shape(latest.data.inventory) ||
-    hooks(plan.target) !== hooks(latest)
+    hooks(plan.desired) !== hooks(latest)
   )
 }
 

@@ -5,45 +5,45 @@ import type { ResourceResult, State } from '../model/run-report.ts'
 import { diffOf } from './diff.ts'
 import { isTask } from './jobs.ts'
 import { asWritten } from './managers.ts'
-import type { Deletion, ResourceChange } from './plan.ts'
+import type { Deletion, ResourceChange } from './snapshot.ts'
 
 function restarts({ resource, live, result, action }: ResourceChange): boolean {
   if (!isRolledOut(resource.id) || !live || !result || action === 'none' || action === 'create') return false
   return !isSameJson(valueAt(live, 'spec', 'template'), valueAt(result, 'spec', 'template'))
 }
 
-export const isHeldBack = ({ change }: ResourceChange, state: State): boolean =>
-  state === 'skipped' && change !== 'unchanged'
+export const isHeldBack = ({ outcome }: ResourceChange, state: State): boolean =>
+  state === 'skipped' && outcome !== 'unchanged'
 
-export function stepResult(step: ResourceChange, state: State): ResourceResult {
-  const { resource, change, live, result, body } = step
+export function changeResult(change: ResourceChange, state: State): ResourceResult {
+  const { resource, outcome, live, result, body } = change
   const isPlanned = state === 'planned' || state === 'unchecked'
   if (state === 'skipped')
-    return { ...resource.id, change: 'unchanged', state, isHeldBack: isHeldBack(step, state), details: [] }
+    return { ...resource.id, change: 'unchanged', state, isHeldBack: isHeldBack(change, state), details: [] }
   const details = [
-    step.isAdopted && 'adopted',
-    step.action === 'patch' && 'patched',
-    step.restartedBy.length > 0 && `because ${step.restartedBy.join(' and ')} changed`,
-    ...step.overwrites.map((edit) => `${isPlanned ? 'overwrites' : 'overwrote'} ${edit}`),
-    isPlanned && step.unchecked && `unchecked: ${step.unchecked}`
+    change.isAdopted && 'adopted',
+    change.action === 'patch' && 'patched',
+    change.restartedBy.length > 0 && `because ${change.restartedBy.join(' and ')} changed`,
+    ...change.overwrites.map((edit) => `${isPlanned ? 'overwrites' : 'overwrote'} ${edit}`),
+    isPlanned && change.unchecked && `unchecked: ${change.unchecked}`
   ]
   // Without the server's dry run, the new side has no defaults to cancel those of the old.
   const old = live && (!result || result === body) ? asWritten(live) : live
   // The diff of everything new would bury a deploy's report; a plan is read for it.
-  const showsDiff = change !== 'unchanged' && step.action !== 'await' && (isPlanned || change === 'updated')
+  const showsDiff = outcome !== 'unchanged' && change.action !== 'await' && (isPlanned || outcome === 'updated')
   return {
     ...resource.id,
-    change,
+    change: outcome,
     state,
-    runs: isTask(resource) && (change === 'created' || change === 'replaced'),
-    restarts: restarts(step) || step.restartedBy.length > 0,
+    runs: isTask(resource) && (outcome === 'created' || outcome === 'replaced'),
+    restarts: restarts(change) || change.restartedBy.length > 0,
     details: details.filter((detail) => typeof detail === 'string'),
-    diff: (showsDiff && diffOf(step.action === 'create' ? undefined : old, result ?? body, body)) || undefined
+    diff: (showsDiff && diffOf(change.action === 'create' ? undefined : old, result ?? body, body)) || undefined
   }
 }
 
-/** Nothing for an object that was gone already. `state` applies where the removal does something. */
-export function removalResult({ entry, action, reason }: Deletion, state: State, detail?: string): ResourceResult[] {
+/** Nothing for an object that was gone already. `state` applies where the deletion does something. */
+export function deletionResult({ entry, action, reason }: Deletion, state: State, detail?: string): ResourceResult[] {
   const { apiVersion, kind, namespace, name } = entry
   const id = { apiVersion, kind, namespace, name }
   if (action === 'forget') return []

@@ -18,7 +18,7 @@ function isScalable({ id, object, directives }: Resource, live: KubeObject | und
 export async function isTargetedByAutoscaler(
   resource: Resource,
   live: KubeObject | undefined,
-  { state, target, inventory, session }: PlanContext
+  { state, desired, inventory, session }: PlanContext
 ): Promise<boolean> {
   if (!isScalable(resource, live)) return false
   const { kind, name, namespace } = resource.id
@@ -26,7 +26,7 @@ export async function isTargetedByAutoscaler(
     const field = (key: string): string | undefined => textAt(scaler, 'spec', 'scaleTargetRef', key)
     return scaler.metadata.namespace === namespace && field('name') === name && field('kind') === kind
   }
-  const declared = target.resources.filter(({ id }) => id.kind === knownTypes.autoscaler.kind)
+  const declared = desired.resources.filter(({ id }) => id.kind === knownTypes.autoscaler.kind)
   if (declared.some(({ object }) => targets(object))) return true
 
   const isLeaving = (key: string): boolean => {
@@ -36,7 +36,7 @@ export async function isTargetedByAutoscaler(
       inventory.get(key)?.mode === 'owned' &&
       session.settings.prune &&
       session.settings.wait &&
-      !target.leftAlone.has(key)
+      !desired.leftAlone.has(key)
     )
   }
   const others = live ? await state.all({ type: knownTypes.autoscaler, namespace }) : []

@@ -5,8 +5,8 @@ import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { pvcsOf, decideDeletion, spareContainers, type DeletionPolicy } from '../plan/deletion-rule.ts'
-import type { Deletion } from '../plan/plan.ts'
+import { decideDeletion, pvcsOf, spareContainers, type DeletionPolicy } from '../plan/deletion-rule.ts'
+import type { Deletion } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
 
@@ -70,25 +70,25 @@ export async function planDeletions(candidates: InventoryEntry[], scope: Deletio
       }
       const live = type && (await state.get(type, entry))
       const claims = await pvcsMadeBy(live, state, scope.takesPvc)
-      const removal: Deletion = { entry, type, live, ...decideDeletion(entry, live, policy, claims) }
-      if (removal.action !== 'delete') return [removal]
+      const deletion: Deletion = { entry, type, live, ...decideDeletion(entry, live, policy, claims) }
+      if (deletion.action !== 'delete') return [deletion]
       const others = isKind(entry, Kind.namespace) ? await otherReleasesIn(session, entry.name) : []
       if (others?.length !== 0)
         return [
           {
-            ...removal,
+            ...deletion,
             action: 'protect',
             reason: others ? `release ${others.join(', ')} is in it` : 'its other releases cannot be listed'
           }
         ]
       const dependents = await Promise.all(claims.filter((claim) => !spared.has(keyOf(claim))).map(decide))
-      return [removal, ...dependents.flat()]
+      return [deletion, ...dependents.flat()]
     } catch (error) {
       if (!(error instanceof ApiError)) throw error
       return [{ entry, action: 'protect', isUnreadable: true, reason: `it cannot be read: ${error.message}` }]
     }
   }
   const found = await Promise.all(candidates.filter((entry) => !spared.has(keyOf(entry))).map(decide))
-  const distinct = new Map(found.flat().map((removal) => [keyOf(removal.entry), removal]))
+  const distinct = new Map(found.flat().map((deletion) => [keyOf(deletion.entry), deletion]))
   return spareContainers([...distinct.values()], scope.declared, policy)
 }

@@ -1,26 +1,18 @@
+import { addressOf } from '../kube/address.ts'
 import { ApiError, hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
-import type { Address, Cluster } from '../kube/cluster.ts'
-import { textAt, valueAt } from '../model/field-path.ts'
-import { isKind, Kind } from '../model/kinds.ts'
+import type { Cluster } from '../kube/cluster.ts'
+import { valueAt } from '../model/field-path.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { Resource } from '../model/resource.ts'
 import { fieldManager } from '../model/ownership.ts'
+import type { Resource } from '../model/resource.ts'
 import { withSpec } from '../plan/body.ts'
-import { holdsReplicasAlone } from '../plan/managers.ts'
+import { holdsReplicasAlone, needsStrategyReset } from '../plan/managers.ts'
 import { takenNodePort } from './node-ports.ts'
-
-export const addressOf = ({ type, id }: Resource): Address => ({ type, namespace: id.namespace, name: id.name })
 
 export interface DryRun {
   result: KubeObject
   /** Fields that others have set, and that the apply takes back. */
   overwrites: string[]
-}
-
-/** The server defaulted `rollingUpdate`, so no apply can remove it, and it is invalid beside Recreate. */
-export function needsStrategyReset(live: KubeObject, body: KubeObject): boolean {
-  const isRecreate = isKind(body, Kind.deployment) && textAt(body, 'spec', 'strategy', 'type') === 'Recreate'
-  return isRecreate && valueAt(live, 'spec', 'strategy', 'rollingUpdate') !== undefined
 }
 
 function manualEdits({ causes }: ApiError): string[] {

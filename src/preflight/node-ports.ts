@@ -13,14 +13,14 @@ export const nodePortsOf = (service: KubeObject | undefined): unknown[] =>
 /** A Service of the release that holds a node port which it no longer declares. */
 export async function nodePortHolder(
   port: number,
-  { session, state, inventory, target }: PlanContext
+  { session, state, inventory, desired }: PlanContext
 ): Promise<KubeObject | undefined> {
   const entries = [...inventory.values()].filter((entry) => isKind(entry, Kind.service))
   const services = await Promise.all(entries.map((entry) => state.get(knownTypes.service, entry)))
   const holder = services.find(
     (service) => service && isOwnedBy(service, session.release) && nodePortsOf(service).includes(port)
   )
-  const declared = holder && target.resources.find(({ key }) => key === keyOf(idOf(holder)))
+  const declared = holder && desired.resources.find(({ key }) => key === keyOf(idOf(holder)))
   return nodePortsOf(declared?.object).includes(port) ? undefined : holder
 }
 

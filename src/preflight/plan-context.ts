@@ -1,5 +1,5 @@
-import type { InventoryEntry, History } from '../model/revision.ts'
-import type { DesiredRelease } from '../plan/plan.ts'
+import type { History, InventoryEntry } from '../model/revision.ts'
+import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
 
@@ -7,7 +7,7 @@ import type { LiveState } from './live-state.ts'
 export interface PlanContext {
   session: Session
   state: LiveState
-  target: DesiredRelease
+  desired: DesiredRelease
   history: History
   inventory: Map<string, InventoryEntry>
   hashKey: string

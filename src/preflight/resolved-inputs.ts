@@ -9,7 +9,7 @@ import type { Resource } from '../model/resource.ts'
 import { usesConfigHash, type ResolvedInputs } from '../plan/body.ts'
 import type { ConfigState } from '../plan/config-hash.ts'
 import type { Names } from '../plan/names.ts'
-import type { Graph } from '../plan/plan.ts'
+import type { Graph } from '../plan/snapshot.ts'
 import { warn, type Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
 

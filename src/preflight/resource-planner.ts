@@ -1,11 +1,12 @@
+import { immutableFields } from '../kube/rejection.ts'
 import { deferredIn, knownLater } from '../manifest/deferred.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { mapStrings, valueAt } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, overlay, type KubeObject } from '../model/object.ts'
+import { isOwnedBy, patchManager, prefix, withOwnership } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import { isOwnedBy, patchManager, prefix, withOwnership } from '../model/ownership.ts'
 import { buildBody, withSpec, type Body, type ResolvedInputs } from '../plan/body.ts'
 import { decideDeletion, type DeletionPolicy } from '../plan/deletion-rule.ts'
 import { fingerprintOf, isSameObject, withoutDropped } from '../plan/diff.ts'
@@ -13,13 +14,12 @@ import { entryFor } from '../plan/inventory.ts'
 import { isTask, mustRun, rememberedJob } from '../plan/jobs.ts'
 import { hasPredecessors } from '../plan/managers.ts'
 import { checkOwnership, isPatched } from '../plan/ownership.ts'
-import type { ResourceChange } from '../plan/plan.ts'
 import { previousManifest } from '../plan/previous-manifest.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
 import { isTargetedByAutoscaler } from './autoscaling.ts'
-import type { PlanContext } from './plan-context.ts'
-import { immutableFields } from './rejection.ts'
 import { pvcsMadeBy } from './deletions.ts'
-import { excuseFor, dryRunCreate, dryRunUpdate, type PendingChanges } from './dry-run.ts'
+import { dryRunCreate, dryRunUpdate, excuseFor, type PendingChanges } from './dry-run.ts'
+import type { PlanContext } from './plan-context.ts'
 
 /** Decides what one resource needs, and has the server check it. */
 export class ResourcePlanner {
@@ -59,13 +59,13 @@ export class ResourcePlanner {
     const isAutoscaled = await isTargetedByAutoscaler(resource, live, this.#context)
     const { isResolved, ...built } = this.bodyFor(resource, live, inputs, isAutoscaled)
     const isAdopted = live !== undefined && mode === 'owned' && !isOwnedBy(live, release)
-    const step: ResourceChange = {
+    const change: ResourceChange = {
       ...built,
       resource,
       live: found,
       result: live,
       action: 'none',
-      change: 'unchanged',
+      outcome: 'unchanged',
       isProvisional: false,
       isAutoscaled,
       isAdopted,
@@ -73,17 +73,17 @@ export class ResourcePlanner {
     }
 
     // Neither is ever written again, so a new random password does not count as a change.
-    if (live && (mode === 'external' || mode === 'create-only')) return { ...step, hash: '' }
+    if (live && (mode === 'external' || mode === 'create-only')) return { ...change, hash: '' }
     if (!live && (mode === 'external' || mode === 'patch')) {
       return {
-        ...step,
+        ...change,
         action: 'await',
-        change: mode === 'patch' ? 'updated' : 'unchanged',
+        outcome: mode === 'patch' ? 'updated' : 'unchanged',
         isProvisional: true,
         unchecked: 'it does not exist yet'
       }
     }
-    const planned = this.#plan(step, live, isResolved)
+    const planned = this.#plan(change, live, isResolved)
     if (planned.action === 'none' || planned.action === 'tag') return { ...planned, isProvisional: inputs.isConfigOpen }
     if (!isResolved) return this.#unresolved(planned)
     if (!resource.isServed && pendingChanges.isCrdChanging)
@@ -98,28 +98,28 @@ export class ResourcePlanner {
   }
 
   /** What the history and the live object say, before the server is asked. */
-  #plan(step: ResourceChange, live: KubeObject | undefined, isResolved: boolean): ResourceChange {
-    const { resource, body, hash } = step
+  #plan(change: ResourceChange, live: KubeObject | undefined, isResolved: boolean): ResourceChange {
+    const { resource, body, hash } = change
     const { release } = this.#context.session
     const entry = this.#context.inventory.get(resource.key)
     if (isTask(resource) && isResolved && !mustRun(resource, body, live, entry?.job)) {
-      return step.isAdopted
-        ? { ...step, action: 'tag', change: 'updated' }
-        : { ...step, result: live ?? rememberedJob(body, entry?.job) }
+      return change.isAdopted
+        ? { ...change, action: 'tag', outcome: 'updated' }
+        : { ...change, result: live ?? rememberedJob(body, entry?.job) }
     }
-    if (!live) return { ...step, action: 'create', change: 'created', result: body }
-    if (isTask(resource)) return { ...step, action: 'replace', change: 'replaced', result: body }
-    if (entry?.hash === hash && entry.fingerprint === fingerprintOf(live)) return step
+    if (!live) return { ...change, action: 'create', outcome: 'created', result: body }
+    if (isTask(resource)) return { ...change, action: 'replace', outcome: 'replaced', result: body }
+    if (entry?.hash === hash && entry.fingerprint === fingerprintOf(live)) return change
     return {
-      ...step,
+      ...change,
       action: isPatched(resource, live, release) ? 'patch' : 'apply',
-      change: 'updated',
+      outcome: 'updated',
       result: undefined
     }
   }
 
-  #unresolved(step: ResourceChange): ResourceChange {
-    const secrets = deferredIn(step.resource.object).flatMap(({ deferred }) =>
+  #unresolved(change: ResourceChange): ResourceChange {
+    const secrets = deferredIn(change.resource.object).flatMap(({ deferred }) =>
       deferred.type === 'missing-secret' ? deferred.name : []
     )
     const unchecked =
@@ -127,52 +127,52 @@ export class ResourcePlanner {
         ? `the secret ${secrets.join(', ')} is unknown in this run`
         : 'it holds a value that is known later'
     // A key that only partly waits for a value would otherwise show as a settled one.
-    const shown = mapStrings(step.resource.object, (text) => (deferredIn(text).length > 0 ? knownLater : text))
-    const body = isKind(step.body, Kind.secret) ? { ...step.body, data: foldStringData(shown).data } : step.body
+    const shown = mapStrings(change.resource.object, (text) => (deferredIn(text).length > 0 ? knownLater : text))
+    const body = isKind(change.body, Kind.secret) ? { ...change.body, data: foldStringData(shown).data } : change.body
     return {
-      ...step,
+      ...change,
       body,
-      result: step.live && step.change === 'updated' ? overlay(step.live, body) : body,
+      result: change.live && change.outcome === 'updated' ? overlay(change.live, body) : body,
       isProvisional: true,
       unchecked
     }
   }
 
-  async #try(step: ResourceChange, live: KubeObject | undefined): Promise<ResourceChange> {
+  async #try(change: ResourceChange, live: KubeObject | undefined): Promise<ResourceChange> {
     const { session, inventory } = this.#context
-    const { resource, body, action } = step
+    const { resource, body, action } = change
     if (!live || action === 'replace') {
       if (live) await this.#checkReplaceable(resource, live, 'It must be replaced to run again')
-      await dryRunCreate(session.cluster, resource, body, step.live !== undefined)
-      return step
+      await dryRunCreate(session.cluster, resource, body, change.live !== undefined)
+      return change
     }
     try {
       const manager = action === 'patch' ? patchManager(session.release) : undefined
       const dryRun = await dryRunUpdate(session.cluster, resource, live, body, {
         manager,
-        isAutoscaled: step.isAutoscaled
+        isAutoscaled: change.isAutoscaled
       })
       const absorbs = action === 'apply' && hasPredecessors(live)
       const previous = absorbs ? previousManifest(live, this.#context.history) : undefined
       // An autoscaler's replicas are dropped from the body, but do not go.
-      const kept = step.isAutoscaled ? withSpec(body, { replicas: 0 }) : body
+      const kept = change.isAutoscaled ? withSpec(body, { replicas: 0 }) : body
       const result = withoutDropped(dryRun.result, previous, kept) as KubeObject
-      const overwrites = action === 'apply' && !step.isAdopted ? dryRun.overwrites : []
-      if (!isSameObject(result, live)) return { ...step, result, overwrites }
-      const isRecorded = inventory.get(resource.key)?.hash === step.hash
-      return { ...step, result: live, change: 'unchanged', action: isRecorded ? 'none' : action }
+      const overwrites = action === 'apply' && !change.isAdopted ? dryRun.overwrites : []
+      if (!isSameObject(result, live)) return { ...change, result, overwrites }
+      const isRecorded = inventory.get(resource.key)?.hash === change.hash
+      return { ...change, result: live, outcome: 'unchanged', action: isRecorded ? 'none' : action }
     } catch (error) {
       const fields = action === 'apply' ? immutableFields(error, live, body) : []
       if (fields.length === 0) throw error
-      return this.#replace(step, live, `${fields.join(', ')} cannot be changed in place`)
+      return this.#replace(change, live, `${fields.join(', ')} cannot be changed in place`)
     }
   }
 
-  async #replace(step: ResourceChange, live: KubeObject, why: string): Promise<ResourceChange> {
-    const { resource, body } = step
-    const { session, target } = this.#context
+  async #replace(change: ResourceChange, live: KubeObject, why: string): Promise<ResourceChange> {
+    const { resource, body } = change
+    const { session, desired } = this.#context
     // A rollback crosses the change that the live object's annotation allowed.
-    const wasAllowed = target.restores && annotationOf(live, `${prefix}replace`) === 'true'
+    const wasAllowed = desired.restores && annotationOf(live, `${prefix}replace`) === 'true'
     if (!resource.directives.replace && !resource.directives.hook && !wasAllowed) {
       throw new UserError(
         `${why}. Undo the change, or set the annotation ${prefix}replace: "true" to delete and recreate it.`
@@ -180,10 +180,10 @@ export class ResourcePlanner {
     }
     await this.#checkReplaceable(resource, live, why)
     await dryRunCreate(session.cluster, resource, body, true)
-    const recreated = step.isAutoscaled
+    const recreated = change.isAutoscaled
       ? overlay(body, { spec: { replicas: valueAt(live, 'spec', 'replicas') } })
       : body
-    return { ...step, body: recreated, action: 'replace', change: 'replaced', result: recreated }
+    return { ...change, body: recreated, action: 'replace', outcome: 'replaced', result: recreated }
   }
 
   async #checkReplaceable(resource: Resource, live: KubeObject, why: string): Promise<void> {

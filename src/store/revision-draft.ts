@@ -10,9 +10,9 @@ import { shorten } from '../model/wording.ts'
 import { withSpec } from '../plan/body.ts'
 import { lastGood } from '../plan/history.ts'
 import { entryFor, inventoryFor, isRestorable } from '../plan/inventory.ts'
-import type { Plan, ResourceChange } from '../plan/plan.ts'
-import { encodeRevision, storedSize } from './record.ts'
+import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
+import { encodeRevision, storedSize } from './record.ts'
 
 /** What a rollout adds to each entry, at most, after compression. */
 const bytesPerEntry = 48
@@ -28,26 +28,26 @@ export class RevisionDraft {
   readonly #written = new Map<string, KubeObject>()
   #revision: Revision
 
-  static begin(session: Session, plan: Plan): RevisionDraft {
-    const { target, history, hashKey } = plan
+  static begin(session: Session, plan: Snapshot): RevisionDraft {
+    const { desired, history, hashKey } = plan
     const { run, preview, cluster, release } = session
     const number = (history.at(-1)?.number ?? 0) + 1
     const good = lastGood(history)
     const now = new Date(cluster.connection.now()).toISOString()
-    const rolledBackFrom = target.restores && history.at(-1)?.number
+    const rolledBackFrom = desired.restores && history.at(-1)?.number
     return new RevisionDraft(session, {
       number,
-      status: `pending-${target.action === 'delete' ? 'upgrade' : target.action}`,
-      description: target.action === 'delete' ? 'Uninstalling' : `Running: ${target.description}`,
+      status: `pending-${desired.action === 'delete' ? 'upgrade' : desired.action}`,
+      description: desired.action === 'delete' ? 'Uninstalling' : `Running: ${desired.description}`,
       firstDeployed: history[0]?.firstDeployed || now,
       lastDeployed: now,
       notes: '',
       // Until it is complete, `helm rollback` and `helm uninstall` should act on what was last known to be good.
       manifest: good?.manifest ?? '',
       hooks: good?.hooks ?? [],
-      chart: target.chart ?? { name: release.name, version: '0.0.0', appVersion: run.commit?.slice(0, 7) },
+      chart: desired.chart ?? { name: release.name, version: '0.0.0', appVersion: run.commit?.slice(0, 7) },
       data: {
-        run: { ...run, commit: target.restores ? target.restores.data?.run.commit : run.commit },
+        run: { ...run, commit: desired.restores ? desired.restores.data?.run.commit : run.commit },
         inventory: [...inventoryFor(plan, number).values()],
         hashKey,
         succeeded: false,
@@ -74,21 +74,21 @@ export class RevisionDraft {
     if (entry) this.inventory.set(key, { ...entry, ...fields })
   }
 
-  /** Notes what stands in the cluster for a step, for the stored manifest. */
-  record(step: ResourceChange): void {
-    if (isRestorable(entryFor(step.resource))) this.#written.set(step.resource.key, forManifest(step))
+  /** Notes what stands in the cluster for a change, for the stored manifest. */
+  record(change: ResourceChange): void {
+    if (isRestorable(entryFor(change.resource))) this.#written.set(change.resource.key, forManifest(change))
   }
 
   /** Before any write, because a record that cannot be stored would leave objects that nobody tracks. */
-  checkSize({ steps, target }: Plan): void {
-    const objects = steps.filter(({ resource }) => isRestorable(entryFor(resource))).map(forManifest)
+  checkSize({ changes, desired }: Snapshot): void {
+    const objects = changes.filter(({ resource }) => isRestorable(entryFor(resource))).map(forManifest)
     const sizeWith = (parts: Partial<Revision>): number =>
       storedSize(encodeRevision(this.#session.release, { ...this.revision, ...parts }))
-    const isSmall = toJson([objects, target.hooks]).length < MiB / 4
+    const isSmall = toJson([objects, desired.hooks]).length < MiB / 4
     if (isSmall && this.#revision.manifest.length < MiB / 4 && this.inventory.size < 1000) return
     const size = Math.max(
       sizeWith({}),
-      sizeWith({ manifest: writeManifest(objects), hooks: target.hooks, notes: target.notes })
+      sizeWith({ manifest: writeManifest(objects), hooks: desired.hooks, notes: desired.notes })
     )
     const needed = size + this.inventory.size * bytesPerEntry
     if (needed <= MiB) return
@@ -97,16 +97,16 @@ export class RevisionDraft {
     )
   }
 
-  succeed({ steps, target }: Plan, notes: string): void {
-    const objects = steps.flatMap(({ resource }) => this.#written.get(resource.key) ?? [])
+  succeed({ changes, desired }: Snapshot, notes: string): void {
+    const objects = changes.flatMap(({ resource }) => this.#written.get(resource.key) ?? [])
     this.#data.succeeded = true
     this.#revision = {
       ...this.#revision,
       status: 'deployed',
-      description: target.description,
+      description: desired.description,
       notes,
       manifest: writeManifest(objects),
-      hooks: target.hooks
+      hooks: desired.hooks
     }
   }
 

@@ -1,20 +1,21 @@
+import { previewNamespace } from '../../execute/namespace.ts'
 import { Discovery } from '../../kube/discovery.ts'
-import { resultOf, type Result } from '../../model/run-report.ts'
 import type { History } from '../../model/revision.ts'
+import { resultOf, type Result } from '../../model/run-report.ts'
 import { count } from '../../model/wording.ts'
+import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { checkGate, digestOf } from '../../plan/digest.ts'
 import { checkManaged, knownInventory } from '../../plan/history.ts'
 import { needsRevision } from '../../plan/inventory.ts'
-import { isRemoved, type Plan, type DesiredRelease } from '../../plan/plan.ts'
-import { stepResult } from '../../plan/results.ts'
+import { changeResult } from '../../plan/results.ts'
+import { isDue, type Snapshot } from '../../plan/snapshot.ts'
 import { LiveState } from '../../preflight/live-state.ts'
-import { makePlan } from '../../preflight/make-plan.ts'
+import { takeSnapshot } from '../../preflight/take-snapshot.ts'
 import { checkIsOwnPreview } from '../../preview/rules.ts'
-import type { ReleaseRecord } from '../../store/record.ts'
 import { warn, type Session } from '../../session/session.ts'
+import type { ReleaseRecord } from '../../store/record.ts'
 import { readHistory } from '../../store/store.ts'
 import { describeRun, isLocked, waitForLock } from '../../store/wait-for-lock.ts'
-import { previewNamespace } from '../../execute/namespace.ts'
 import { pause } from '../../system/signals.ts'
 import { confirm, converge, describeFailure, pendingRemovals } from './converge.ts'
 import { dismantle } from './dismantle.ts'
@@ -23,23 +24,23 @@ import { notUndone, undoAndClose } from './undo.ts'
 
 /** What sets deploy, rollback and uninstall apart. */
 export interface Goal {
-  /** A result instead of a target ends the command there. */
-  target: (session: Session, state: LiveState, history: History) => Promise<DesiredRelease | Result>
+  /** A result instead of a desired ends the command there. */
+  desired: (session: Session, state: LiveState, history: History) => Promise<DesiredRelease | Result>
   /** Asked under the lock. A result calls the change off. */
   reconsider?: () => Promise<Result | undefined>
   /** The plan will be refused anyway, so there is no need to queue for the lock. */
   isDoomed?: boolean
 }
 
-function describePlan(session: Session, plan: Plan, planDigest: string, latest: ReleaseRecord | undefined): Result {
+function describePlan(session: Session, plan: Snapshot, planDigest: string, latest: ReleaseRecord | undefined): Result {
   if (latest && isLocked(latest.secret)) {
     warn(
       session,
       `${describeRun(latest.data?.run)} holds revision ${latest.number}, so this plan may soon be out of date.`
     )
   }
-  const steps = plan.steps.map((step) => stepResult(step, step.unchecked ? 'unchecked' : 'planned'))
-  const { restores } = plan.target
+  const changes = plan.changes.map((change) => changeResult(change, change.unchecked ? 'unchecked' : 'planned'))
+  const { restores } = plan.desired
   const remarks = [
     ...(plan.createsNamespace ? [`The namespace ${session.release.namespace} would be created.`] : []),
     ...(restores ? [`This would restore revision ${restores.number}.`, ...notUndone(session, plan)] : [])
@@ -47,15 +48,15 @@ function describePlan(session: Session, plan: Plan, planDigest: string, latest: 
   return resultOf('planned', {
     revision: latest?.number,
     planDigest,
-    resources: [...steps, ...pendingRemovals(session, plan)],
+    resources: [...changes, ...pendingRemovals(session, plan)],
     remarks
   })
 }
 
-async function execute(session: Session, plan: Plan, state: LiveState, open: OpenRevision): Promise<Result> {
-  const { action, restores } = plan.target
+async function execute(session: Session, plan: Snapshot, state: LiveState, open: OpenRevision): Promise<Result> {
+  const { action, restores } = plan.desired
   if (action === 'delete') {
-    session.tell({ type: 'phase', text: `Removing ${count(plan.removals.filter(isRemoved).length, 'object')}` })
+    session.tell({ type: 'phase', text: `Removing ${count(plan.deletions.filter(isDue).length, 'object')}` })
     return dismantle(session, plan, state, open)
   }
   const what = restores ? `Restoring revision ${restores.number} as` : 'Deploying'
@@ -92,10 +93,10 @@ export async function changeRelease(
     // The run before may have added types.
     const state = new LiveState(session, isFirstPlan && session === first ? discovery : undefined)
     await state.prefetch([...knownInventory(history, release).values()])
-    const target = await goal.target(session, state, history)
-    if ('status' in target) return target
-    const plan = await makePlan(session, state, target, history)
-    if (target.action === 'delete') plan.removals.push(...(await previewNamespace(session, plan.removals)))
+    const desired = await goal.desired(session, state, history)
+    if ('status' in desired) return desired
+    const plan = await takeSnapshot(session, state, desired, history)
+    if (desired.action === 'delete') plan.deletions.push(...(await previewNamespace(session, plan.deletions)))
     const digest = (): string => digestOf(plan, session.cluster.connection.identity, release)
     if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, digest())
     if (settings.dryRun) return describePlan(session, plan, digest(), latest)

@@ -1,15 +1,15 @@
+import { namespaceAddress } from '../../execute/namespace.ts'
+import { remove, type Removed } from '../../execute/removal.ts'
+import { Rollout } from '../../execute/rollout.ts'
+import { Watches } from '../../execute/watches.ts'
 import { keyOf, namespaceId } from '../../model/identity.ts'
-import { resultOf, type ResourceResult, type Result } from '../../model/run-report.ts'
 import { problemsOf } from '../../model/problem.ts'
+import { resultOf, type ResourceResult, type Result } from '../../model/run-report.ts'
 import { stageOf } from '../../plan/hooks.ts'
-import type { Plan, Deletion, ResourceChange } from '../../plan/plan.ts'
+import type { Deletion, ResourceChange, Snapshot } from '../../plan/snapshot.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import { forClosing, warn, type Session } from '../../session/session.ts'
 import { deleteRecords } from '../../store/store.ts'
-import { namespaceAddress } from '../../execute/namespace.ts'
-import { Watches } from '../../execute/watches.ts'
-import { remove, type Removed } from '../../execute/removal.ts'
-import { Rollout } from '../../execute/rollout.ts'
 import { describeFailure } from './converge.ts'
 import { closeRevision, planDeletionsAgain, underLock, type OpenRevision } from './open-revision.ts'
 
@@ -36,7 +36,7 @@ export async function removeNamespace(session: Session, home: Deletion): Promise
 }
 
 /** Carries out an uninstall, and closes its revision. */
-export async function dismantle(outer: Session, plan: Plan, state: LiveState, open: OpenRevision): Promise<Result> {
+export async function dismantle(outer: Session, plan: Snapshot, state: LiveState, open: OpenRevision): Promise<Result> {
   const { lock, draft } = open
   const session = underLock(outer, lock)
   using watches = new Watches(session)
@@ -49,13 +49,13 @@ export async function dismantle(outer: Session, plan: Plan, state: LiveState, op
   }
   const runHooks = async (stage: 'pre' | 'post'): Promise<boolean> => {
     const isDone = await rollout.run(
-      plan.steps.filter(({ resource }: ResourceChange) => stageOf(resource, 'delete') === stage)
+      plan.changes.filter(({ resource }: ResourceChange) => stageOf(resource, 'delete') === stage)
     )
     if (!isDone) Object.assign(result, await rollout.explain())
     return isDone
   }
   const removeHooks = async (): Promise<boolean> => {
-    const hooks = plan.steps.flatMap(({ resource }) => draft.inventory.get(resource.key) ?? [])
+    const hooks = plan.changes.flatMap(({ resource }) => draft.inventory.get(resource.key) ?? [])
     return take(
       await remove(
         session,
@@ -66,9 +66,9 @@ export async function dismantle(outer: Session, plan: Plan, state: LiveState, op
     )
   }
   const homeKey = keyOf(namespaceId(session.release.namespace))
-  const home = plan.removals.find(({ entry, action }) => keyOf(entry) === homeKey && action === 'delete')
+  const home = plan.deletions.find(({ entry, action }) => keyOf(entry) === homeKey && action === 'delete')
   try {
-    const rest = plan.removals.filter((removal) => removal !== home)
+    const rest = plan.deletions.filter((deletion) => deletion !== home)
     const isDone =
       (await runHooks('pre')) &&
       take(await remove(session, watches, rest, draft.inventory)) &&

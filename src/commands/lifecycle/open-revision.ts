@@ -1,15 +1,15 @@
-import type { InventoryEntry } from '../../model/revision.ts'
+import { createNamespace } from '../../execute/namespace.ts'
 import { keyOf } from '../../model/identity.ts'
-import type { Plan, Deletion } from '../../plan/plan.ts'
-import { LiveState } from '../../preflight/live-state.ts'
+import { messageOf } from '../../model/problem.ts'
+import type { InventoryEntry } from '../../model/revision.ts'
+import type { Deletion, Snapshot } from '../../plan/snapshot.ts'
 import { planDeletions, type DeletionScope } from '../../preflight/deletions.ts'
+import { LiveState } from '../../preflight/live-state.ts'
+import { forClosing, warn, type Session } from '../../session/session.ts'
 import { Lock } from '../../store/lock.ts'
 import type { ReleaseRecord } from '../../store/record.ts'
-import { forClosing, warn, type Session } from '../../session/session.ts'
-import { tidyHistory } from '../../store/store.ts'
 import { RevisionDraft } from '../../store/revision-draft.ts'
-import { createNamespace } from '../../execute/namespace.ts'
-import { messageOf } from '../../model/problem.ts'
+import { tidyHistory } from '../../store/store.ts'
 import { scopeOf } from '../../system/signals.ts'
 
 /** A revision that this run has opened and must close. */
@@ -23,7 +23,7 @@ export interface OpenRevision {
 /** Undefined if another run was quicker. */
 export async function openRevision(
   session: Session,
-  plan: Plan,
+  plan: Snapshot,
   earlier: ReleaseRecord[]
 ): Promise<OpenRevision | undefined> {
   const draft = RevisionDraft.begin(session, plan)

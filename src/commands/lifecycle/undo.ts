@@ -1,34 +1,34 @@
+import { remove } from '../../execute/removal.ts'
+import { Watches } from '../../execute/watches.ts'
 import { displayName, keyOf } from '../../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../../model/kinds.ts'
 import type { KubeObject } from '../../model/object.ts'
-import { resultOf, type ResourceResult, type Result } from '../../model/run-report.ts'
 import { problemsOf } from '../../model/problem.ts'
 import type { InventoryEntry, Revision } from '../../model/revision.ts'
+import { resultOf, type ResourceResult, type Result } from '../../model/run-report.ts'
 import { count, formatDuration, listSome } from '../../model/wording.ts'
 import { spareContainers } from '../../plan/deletion-rule.ts'
 import { knownInventory, lastGood } from '../../plan/history.ts'
 import { neededBy } from '../../plan/in-use.ts'
-import type { Plan, Deletion } from '../../plan/plan.ts'
+import type { Deletion, Snapshot } from '../../plan/snapshot.ts'
 import { LiveState } from '../../preflight/live-state.ts'
-import { makePlan } from '../../preflight/make-plan.ts'
+import { takeSnapshot } from '../../preflight/take-snapshot.ts'
 import { warn, withTimeout, type Session } from '../../session/session.ts'
-import { Watches } from '../../execute/watches.ts'
-import { remove } from '../../execute/removal.ts'
 import { desiredFromRevision } from '../desired/from-history.ts'
 import { converge, describeFailure } from './converge.ts'
 import { closeRevision, openRevision, planDeletionsAgain, underLock, type OpenRevision } from './open-revision.ts'
 
 /** What a rollback leaves as it is. */
-export function notUndone(session: Session, { target, inventory }: Plan): string[] {
-  const then = new Map(target.restores?.data?.inventory.map((entry) => [keyOf(entry), entry]))
+export function notUndone(session: Session, { desired, inventory }: Snapshot): string[] {
+  const then = new Map(desired.restores?.data?.inventory.map((entry) => [keyOf(entry), entry]))
   const hasChanged = (entry: InventoryEntry): boolean => {
     const before = then.get(keyOf(entry))
     return isKind(entry, Kind.job)
       ? entry.job?.uid !== before?.job?.uid
       : entry.hash !== undefined && entry.hash !== '' && entry.hash !== before?.hash
   }
-  const restored = new Set(target.resources.map(({ key }) => key))
-  const isLeft = (key: string): boolean => target.leftAlone.has(key) && !restored.has(key)
+  const restored = new Set(desired.resources.map(({ key }) => key))
+  const isLeft = (key: string): boolean => desired.leftAlone.has(key) && !restored.has(key)
   const changed = [...inventory.values()].filter(
     (entry) => isLeft(keyOf(entry)) && entry.mode !== 'external' && hasChanged(entry)
   )
@@ -46,7 +46,7 @@ export function notUndone(session: Session, { target, inventory }: Plan): string
   ]
 }
 
-async function spareWhatIsUsed(session: Session, removals: Deletion[], others: InventoryEntry[]): Promise<Deletion[]> {
+async function spareWhatIsUsed(session: Session, deletions: Deletion[], others: InventoryEntry[]): Promise<Deletion[]> {
   const state = new LiveState(session)
   const workloads = others.filter((entry) => isWorkload(entry) || entry.apiVersion.includes('.'))
   state.expect(workloads)
@@ -54,15 +54,17 @@ async function spareWhatIsUsed(session: Session, removals: Deletion[], others: I
     const type = await state.discovery.anyVersion(entry)
     return type && state.get(type, entry)
   }
-  const kept = removals.flatMap(({ action, live }) => (action === 'delete' ? [] : (live ?? [])))
+  const kept = deletions.flatMap(({ action, live }) => (action === 'delete' ? [] : (live ?? [])))
   const survivors = [...(await Promise.all(workloads.map(read))).flatMap((live) => live ?? []), ...kept]
   const needed = neededBy(
     survivors,
-    removals.flatMap(({ action, live }) => (action === 'delete' && live ? live : []))
+    deletions.flatMap(({ action, live }) => (action === 'delete' && live ? live : []))
   )
-  const spared = removals.map((removal): Deletion => {
-    const user = needed.get(keyOf(removal.entry))
-    return user ? { ...removal, action: 'protect', reason: `${user.kind}/${user.metadata.name} now uses it` } : removal
+  const spared = deletions.map((deletion): Deletion => {
+    const user = needed.get(keyOf(deletion.entry))
+    return user
+      ? { ...deletion, action: 'protect', reason: `${user.kind}/${user.metadata.name} now uses it` }
+      : deletion
   })
   return spareContainers(spared, others, { release: session.release, isUninstall: false, allowDataLoss: false })
 }
@@ -85,13 +87,13 @@ async function cleanUp(outer: Session, { lock, draft, earlier }: OpenRevision): 
     isUninstall: false,
     takesPvc
   })
-  const removals = await spareWhatIsUsed(
+  const deletions = await spareWhatIsUsed(
     session,
-    surveyed.filter((removal) => !neverRan(removal)),
+    surveyed.filter((deletion) => !neverRan(deletion)),
     others
   )
   using watches = new Watches(session)
-  const { resources, leftovers } = await remove(session, watches, removals, draft.inventory)
+  const { resources, leftovers } = await remove(session, watches, deletions, draft.inventory)
   for (const { message } of leftovers) warn(session, `${message}.`)
   const deleted = resources.filter(({ state }) => state === 'gone').length
   return resultOf('failed', {
@@ -112,7 +114,7 @@ async function rollBack(outer: Session, failed: OpenRevision, good: Revision): P
   const state = new LiveState(session)
   await state.prefetch([...failed.draft.inventory.values()])
   const mayDelete = ({ createdIn = 0 }: InventoryEntry): boolean => createdIn > good.number
-  const plan = await makePlan(
+  const plan = await takeSnapshot(
     session,
     state,
     await desiredFromRevision(session, state, history, good, mayDelete),

@@ -1,27 +1,28 @@
 import { randomBytes } from 'node:crypto'
-import { ApiError, isDenied } from '../kube/api-error.ts'
 import { looksReady } from '../health/assess.ts'
+import { ApiError, isDenied } from '../kube/api-error.ts'
+import { problemsFor } from '../kube/rejection.ts'
 import { typesDefinedBy } from '../model/crd.ts'
 import { groupKind, keyOf, namespaceId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import { collect, keepProblems, UserError, refuseIfAny, type Problem } from '../model/problem.ts'
+import { collect, keepProblems, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History } from '../model/revision.ts'
 import { objectsUsedBy } from '../model/usage.ts'
+import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph, directDependencies } from '../plan/graph.ts'
 import { knownInventory } from '../plan/history.ts'
 import { Names } from '../plan/names.ts'
-import type { Graph, Plan, ResourceChange, DesiredRelease } from '../plan/plan.ts'
+import type { Graph, ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
-import type { PlanContext } from './plan-context.ts'
-import { ResourcePlanner } from './resource-planner.ts'
-import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
-import type { LiveState } from './live-state.ts'
-import { nodePortHolder } from './node-ports.ts'
-import { problemsFor } from './rejection.ts'
 import { planDeletions } from './deletions.ts'
 import type { PendingChanges } from './dry-run.ts'
+import type { LiveState } from './live-state.ts'
+import { nodePortHolder } from './node-ports.ts'
+import type { PlanContext } from './plan-context.ts'
+import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
+import { ResourcePlanner } from './resource-planner.ts'
 
 /** Examines every resource, each as soon as those that it takes values from are done. */
 class Planning {
@@ -31,38 +32,40 @@ class Planning {
   readonly #lookup: DependencyLookup
   readonly #byKey: Map<string, Resource>
   readonly #definitions: Map<string, string>
-  readonly #steps = new Map<string, Promise<ResourceChange | undefined>>()
+  readonly #changes = new Map<string, Promise<ResourceChange | undefined>>()
   readonly #createsNamespace: Promise<boolean>
 
   constructor(context: PlanContext, graph: Graph, createsNamespace: Promise<boolean>) {
-    const { session, state, target } = context
+    const { session, state, desired } = context
     this.#context = context
     this.#planner = new ResourcePlanner(context)
     this.#createsNamespace = createsNamespace
-    this.#byKey = new Map(target.resources.map((resource) => [resource.key, resource]))
+    this.#byKey = new Map(desired.resources.map((resource) => [resource.key, resource]))
     this.#definitions = new Map(
-      target.resources.flatMap(({ key, object }) => typesDefinedBy(object).map((type) => [groupKind(type), key]))
+      desired.resources.flatMap(({ key, object }) => typesDefinedBy(object).map((type) => [groupKind(type), key]))
     )
     this.#lookup = {
       session,
       state,
       graph,
-      names: new Names(target.resources),
+      names: new Names(desired.resources),
       readyObject: async (key) => {
-        const step = await this.stepFor(key)
-        const isSettled = step?.change === 'unchanged' && !step.isProvisional
-        return isSettled && step.result && looksReady(step.result, step.resource.directives) ? step.result : undefined
+        const change = await this.changeFor(key)
+        const isSettled = change?.outcome === 'unchanged' && !change.isProvisional
+        return isSettled && change.result && looksReady(change.result, change.resource.directives)
+          ? change.result
+          : undefined
       },
       writtenObject: async (key) => {
-        const step = await this.stepFor(key)
-        return !step || step.isProvisional ? 'later' : (step.result ?? step.body)
+        const change = await this.changeFor(key)
+        return !change || change.isProvisional ? 'later' : (change.result ?? change.body)
       }
     }
   }
 
   /** Undefined for a resource with a problem. */
-  stepFor(key: string): Promise<ResourceChange | undefined> {
-    return remembered(this.#steps, key, async () => {
+  changeFor(key: string): Promise<ResourceChange | undefined> {
+    return remembered(this.#changes, key, async () => {
       const resource = this.#byKey.get(key)
       return (
         resource &&
@@ -79,22 +82,22 @@ class Planning {
     const { mode } = resource.directives
     const isOutside = mode === 'external' || mode === 'patch'
     const earlier = isOutside
-      ? await Promise.all(directDependencies(this.#lookup.graph, resource.key).map((key) => this.stepFor(key)))
+      ? await Promise.all(directDependencies(this.#lookup.graph, resource.key).map((key) => this.changeFor(key)))
       : []
     // What it depends on may create or change it, so it is read only after that.
-    const isReadLater = mode === 'external' && earlier.some((step) => step?.action !== 'none')
+    const isReadLater = mode === 'external' && earlier.some((change) => change?.action !== 'none')
     const [live, inputs, pendingChanges] = await Promise.all([
       isReadLater ? undefined : this.#read(resource),
       resolveInputs(resource, this.#lookup),
       this.#pendingChanges(resource)
     ])
-    const step = await this.#planner.examine(resource, live, inputs, pendingChanges)
-    if (step.action === 'await' && earlier.length === 0 && !pendingChanges.isNamespaceComing) {
+    const change = await this.#planner.examine(resource, live, inputs, pendingChanges)
+    if (change.action === 'await' && earlier.length === 0 && !pendingChanges.isNamespaceComing) {
       throw new UserError(
         `It does not exist, and kube-release/mode: ${mode} needs it to. Create it first, or name its creator in kube-release/depends-on.`
       )
     }
-    return step
+    return change
   }
 
   async #read({ type, id, isServed }: Resource): Promise<KubeObject | undefined> {
@@ -127,7 +130,7 @@ class Planning {
     return {
       isNamespaceComing: id.namespace !== '' && (await this.#isNamespaceComing(id.namespace)),
       isCrdChanging:
-        definition !== undefined && (!comesFirst || (await this.stepFor(definition))?.change !== 'unchanged'),
+        definition !== undefined && (!comesFirst || (await this.changeFor(definition))?.outcome !== 'unchanged'),
       usesSomethingNew: used.includes(true),
       freesNodePort: async (port) => (await nodePortHolder(port, this.#context)) !== undefined
     }
@@ -135,13 +138,13 @@ class Planning {
 }
 
 /** Whether the release's namespace has to be created first. */
-async function checkNamespace({ session, state, target }: PlanContext): Promise<boolean> {
+async function checkNamespace({ session, state, desired }: PlanContext): Promise<boolean> {
   const { release, settings, preview } = session
   const condition = await state.namespace(release.namespace)
   if (condition === 'present' || condition === 'unknown') return false
-  const declared = target.resources.find(({ key }) => key === keyOf(namespaceId(release.namespace)))
+  const declared = desired.resources.find(({ key }) => key === keyOf(namespaceId(release.namespace)))
   const isDeclared = declared !== undefined && !['external', 'patch'].includes(declared.directives.mode)
-  if (target.action === 'delete') return false
+  if (desired.action === 'delete') return false
   if (isDeclared || settings.createNamespace || (preview && settings.namespace === undefined)) return true
   const why = condition === 'missing' ? 'does not exist' : 'is being deleted'
   throw new UserError(`The namespace ${release.namespace} ${why}. Create it, or set create-namespace: true.`)
@@ -154,26 +157,26 @@ function inOrderOfFiles(problems: Problem[]): Problem[] {
 }
 
 /** Checks everything and writes nothing. Refuses with every problem at once. */
-export async function makePlan(
+export async function takeSnapshot(
   session: Session,
   state: LiveState,
-  target: DesiredRelease,
+  desired: DesiredRelease,
   history: History
-): Promise<Plan> {
+): Promise<Snapshot> {
   const { settings, release } = session
   const inventory = knownInventory(history, release)
   const hashKey = history.findLast(({ data }) => data)?.data?.hashKey ?? randomBytes(16).toString('hex')
-  const context: PlanContext = { session, state, target, history, inventory, hashKey }
+  const context: PlanContext = { session, state, desired, history, inventory, hashKey }
 
   // An object that could not be read would show up here again, as an unknown name.
   const orderProblems: Problem[] = []
-  const graph = collect(orderProblems, () => buildGraph(target, settings.wait, orderProblems))
-  const problems = target.problems.length > 0 ? [...target.problems] : orderProblems
+  const graph = collect(orderProblems, () => buildGraph(desired, settings.wait, orderProblems))
+  const problems = desired.problems.length > 0 ? [...desired.problems] : orderProblems
   if (!graph || orderProblems.length > 0) throw new UserError(inOrderOfFiles(problems))
 
-  const isUninstall = target.action === 'delete'
-  const staying = [...inventory.values()].filter((entry) => target.leftAlone.has(keyOf(entry)))
-  const declared = [...target.resources.map(({ id }) => id), ...staying]
+  const isUninstall = desired.action === 'delete'
+  const staying = [...inventory.values()].filter((entry) => desired.leftAlone.has(keyOf(entry)))
+  const declared = [...desired.resources.map(({ id }) => id), ...staying]
   state.expect(
     declared.filter((id) => !inventory.has(keyOf(id))),
     'new'
@@ -185,24 +188,24 @@ export async function makePlan(
     graph,
     namespaceCheck.catch(() => true)
   )
-  const [steps, removals, createsNamespace] = await Promise.all([
-    Promise.all(target.resources.map(({ key }) => planning.stepFor(key))),
+  const [changes, deletions, createsNamespace] = await Promise.all([
+    Promise.all(desired.resources.map(({ key }) => planning.changeFor(key))),
     planDeletions([...inventory.values()], { session, state, isUninstall, declared }),
     namespaceCheck.catch((error: unknown) => keepProblems(problems, error))
   ])
   if (isUninstall) {
-    for (const { entry, reason, isUnreadable } of removals)
+    for (const { entry, reason, isUnreadable } of deletions)
       if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
   }
   refuseIfAny(inOrderOfFiles([...problems, ...planning.problems]))
   return {
-    target,
+    desired,
     history,
     inventory,
     hashKey,
     graph,
-    steps: steps.filter((step) => step !== undefined),
-    removals,
+    changes: changes.filter((change) => change !== undefined),
+    deletions,
     removes: isUninstall || (settings.prune && settings.wait),
     createsNamespace: createsNamespace === true
   }

@@ -1,10 +1,10 @@
-import { ApiError, hasStatus, isBadBody, isDenied } from '../kube/api-error.ts'
 import { formatPath, parsePath, valueAt } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isSubset, type KubeObject } from '../model/object.ts'
 import { messageOf, problemAt, UserError, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { asSentence, shorten } from '../model/wording.ts'
+import { ApiError, hasStatus, isBadBody, isDenied } from './api-error.ts'
 
 const immutable =
   /immutable|cannot change roleRef|may not (be )?change|cannot be (changed|updated)|updates to \S+ (spec )?(for fields other than|are forbidden)|updates to statefulset spec/i

@@ -1,30 +1,9 @@
 import type { ApiType } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
+import type { Resource } from '../model/resource.ts'
+import type { History, InventoryEntry } from '../model/revision.ts'
 import type { Change } from '../model/run-report.ts'
-import type { Problem } from '../model/problem.ts'
-import type { ReleaseAction, Resource } from '../model/resource.ts'
-import type { InventoryEntry, History, Revision, StoredHook } from '../model/revision.ts'
-
-/** What a command wants the release to be. Deploy, rollback and uninstall differ only in this. */
-export interface DesiredRelease {
-  action: ReleaseAction
-  /** Includes the hooks that fire on this action. */
-  resources: Resource[]
-  /** Hooks that do not fire. Others may still name them. */
-  dormant: Resource[]
-  /** Keys that are neither written nor deleted: hooks that do not fire, and what a rollback leaves. */
-  leftAlone: Set<string>
-  hooks: StoredHook[]
-  chart?: Revision['chart']
-  description: string
-  /** May still hold references. */
-  notes: string
-  url?: string
-  /** For a rollback. */
-  restores?: Revision
-  /** Found while reading; reported together with what planning finds. */
-  problems: Problem[]
-}
+import type { DesiredRelease } from './desired-release.ts'
 
 /**
  * `create` and `apply` are a server-side apply, except that a create-only object is POSTed.
@@ -37,7 +16,7 @@ export interface ResourceChange {
   resource: Resource
   live?: KubeObject
   action: Action
-  change: Change
+  outcome: Change
   /** What is sent, and its hash. */
   body: KubeObject
   hash: string
@@ -76,18 +55,18 @@ export interface Edge {
 /** What each key waits for. Keys that start with `#` are barriers: no object, only edges. */
 export type Graph = Map<string, Edge[]>
 
-export interface Plan {
-  target: DesiredRelease
+export interface Snapshot {
+  desired: DesiredRelease
   history: History
   /** Everything that earlier revisions may have left, by key. */
   inventory: Map<string, InventoryEntry>
   hashKey: string
   graph: Graph
-  steps: ResourceChange[]
-  removals: Deletion[]
-  /** False where removals are left for a later run. */
+  changes: ResourceChange[]
+  deletions: Deletion[]
+  /** False where deletions are left for a later run. */
   removes: boolean
   createsNamespace: boolean
 }
 
-export const isRemoved = ({ action }: Deletion): boolean => action === 'delete' || action === 'unpatch'
+export const isDue = ({ action }: Deletion): boolean => action === 'delete' || action === 'unpatch'

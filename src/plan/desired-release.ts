@@ -1,0 +1,24 @@
+import type { Problem } from '../model/problem.ts'
+import type { ReleaseAction, Resource } from '../model/resource.ts'
+import type { Revision, StoredHook } from '../model/revision.ts'
+
+/** What a command wants the release to be. Deploy, rollback and uninstall differ only in this. */
+export interface DesiredRelease {
+  action: ReleaseAction
+  /** Includes the hooks that fire on this action. */
+  resources: Resource[]
+  /** Hooks that do not fire. Others may still name them. */
+  dormant: Resource[]
+  /** Keys that are neither written nor deleted: hooks that do not fire, and what a rollback leaves. */
+  leftAlone: Set<string>
+  hooks: StoredHook[]
+  chart?: Revision['chart']
+  description: string
+  /** May still hold references. */
+  notes: string
+  url?: string
+  /** For a rollback. */
+  restores?: Revision
+  /** Found while reading; reported together with what planning finds. */
+  problems: Problem[]
+}
