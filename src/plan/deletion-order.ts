@@ -1,7 +1,7 @@
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind, Tier, tierOf } from '../model/kinds.ts'
-import { remembered } from '../model/remembered.ts'
 import type { Deletion } from './snapshot.ts'
+import { topologicalOrder } from './topological-order.ts'
 
 /** A volume goes after its claim. */
 function rankOf({ entry }: Deletion): number {
@@ -11,19 +11,15 @@ function rankOf({ entry }: Deletion): number {
 /** The reverse of the order of creation. Each wave is gone before the next begins, so an operator outlives its resources. */
 export function deletionWaves(deletions: Deletion[]): Deletion[][] {
   const byKey = new Map(deletions.map((deletion) => [keyOf(deletion.entry), deletion]))
-  const ranks = new Map<Deletion, number>()
-  // Entries come from different revisions, whose edges together may form a cycle.
-  const trail = new Set<Deletion>()
+  const dependenciesOf = (key: string): string[] => byKey.get(key)?.entry.after?.filter((on) => byKey.has(on)) ?? []
+  const ranks = new Map<string, number>()
   const step = 1 / (deletions.length + 1)
-  const lifted = (deletion: Deletion): number => {
-    if (trail.has(deletion)) return -1
-    return remembered(ranks, deletion, () => {
-      trail.add(deletion)
-      const dependencies = (deletion.entry.after ?? []).flatMap((key) => byKey.get(key) ?? [])
-      const rank = Math.max(rankOf(deletion), ...dependencies.map((dependency) => lifted(dependency) + step))
-      trail.delete(deletion)
-      return rank
-    })
+  // Entries come from different revisions, whose edges together may form a cycle.
+  for (const key of topologicalOrder(byKey.keys(), dependenciesOf).order) {
+    const above = dependenciesOf(key).map((on) => (ranks.get(on) ?? -1) + step)
+    ranks.set(key, Math.max(rankOf(byKey.get(key) as Deletion), ...above))
   }
-  return [...Map.groupBy(deletions, lifted)].sort(([a], [b]) => b - a).map(([, wave]) => wave)
+  return [...Map.groupBy(deletions, ({ entry }) => ranks.get(keyOf(entry)) ?? 0)]
+    .sort(([a], [b]) => b - a)
+    .map(([, wave]) => wave)
 }

@@ -8,40 +8,27 @@ import { problemAt, UserError, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Resource } from '../model/resource.ts'
 import { objectsUsedBy } from '../model/usage.ts'
+import { shorten } from '../model/wording.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import { addEdges, explicitEdges, preHooks, reachableFrom } from './explicit-edges.ts'
 import type { Edge, Graph } from './snapshot.ts'
+import { topologicalOrder } from './topological-order.ts'
 
 export const isBarrier = (key: string): boolean => key.startsWith('#')
 
 const written = (on: string): Edge => ({ on, until: 'written', isExplicit: false })
 
-function findCycle(graph: Graph): string[] | undefined {
-  const finished = new Set<string>()
-  const trail = new Set<string>()
-  const visit = (key: string): string[] | undefined => {
-    if (trail.has(key)) return [...trail].slice([...trail].indexOf(key))
-    if (finished.has(key)) return undefined
-    trail.add(key)
-    for (const { on } of graph.get(key) ?? []) {
-      const cycle = visit(on)
-      if (cycle) return cycle
-    }
-    trail.delete(key)
-    finished.add(key)
-    return undefined
-  }
-  return graph.keys().map(visit).find(Boolean)
-}
-
 function refuseCycle(graph: Graph, byKey: Map<string, Resource>): void {
-  const cycle = findCycle(graph)
+  const { cycle } = topologicalOrder(graph.keys(), (key) => (graph.get(key) ?? []).map(({ on }) => on))
   if (!cycle) return
   const members = cycle.flatMap((key) => byKey.get(key) ?? [])
   const names = [...members, ...members.slice(0, 1)].map(({ id, declaredName }) => `${id.kind}/${declaredName}`)
   const kinds = cycle.some(isBarrier) ? 'depends-on, reference, phase or hook' : 'depends-on or reference'
   throw new UserError([
-    problemAt(members[0]?.origin, `These wait for each other: ${names.join(' → ')}. Remove one ${kinds}.`)
+    problemAt(
+      members[0]?.origin,
+      `These wait for each other: ${shorten(names.join(' → '), 1000)}. Remove one ${kinds}.`
+    )
   ])
 }
 

@@ -66,7 +66,8 @@ class Planning {
   /** Undefined for a resource with a problem. */
   changeFor(key: string): Promise<ResourceChange | undefined> {
     return remembered(this.#changes, key, async () => {
-      const resource = this.#byKey.get(key)
+      // Each link of a long chain of references starts on an empty stack.
+      const resource = await Promise.resolve(this.#byKey.get(key))
       return (
         resource &&
         this.#examine(resource).catch((error: unknown) => {
