@@ -1,5 +1,5 @@
 import { toResources } from '../../src/manifest/resources.ts'
-import { splitByAction } from '../../src/commands/desired/typed.ts'
+import { splitByAction } from '../../src/plan/hooks.ts'
 
 export const release = { name: 'shop', namespace: 'ns' }
 

@@ -3,6 +3,7 @@ import { idOf, keyOf, type ApiType, type KindId, type ReleaseId } from '../model
 import { isKind, Kind } from '../model/kinds.ts'
 import { omit, withMetadata } from '../model/object.ts'
 import { collect, formatPlace, problemAt, UserError, type Problem } from '../model/problem.ts'
+import { remembered } from '../model/remembered.ts'
 import type { Manifest, Resource } from '../model/resource.ts'
 import { readDirectives } from './directives.ts'
 
@@ -40,19 +41,35 @@ function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): R
   const object = withMetadata({ ...manifest.object, metadata: placed }, { labels: isOurs ? setting.labels : {} })
   const id = idOf(object)
   directives.runsAlways ||= isGenerated || (directives.hook !== undefined && isKind(type, Kind.job, Kind.pod))
-  return { object, origin, id, key: keyOf(id), declaredName, type, isServed: type === served, directives }
+  return {
+    object,
+    origin,
+    id,
+    key: keyOf(id),
+    stage: 'main',
+    declaredName,
+    type,
+    isServed: type === served,
+    directives
+  }
+}
+
+/** As in Helm, a hook may share its name with an ordinary object, or with a hook for other events. */
+function areWrittenTogether({ directives: a }: Resource, { directives: b }: Resource): boolean {
+  return a.hook && b.hook ? a.hook.events.some((event) => b.hook?.events.includes(event)) : a.hook === b.hook
 }
 
 /** Gives each manifest its type, namespace and identity. What is wrong goes to `problems`, and the rest is returned. */
 export function toResources(manifests: Manifest[], setting: Setting, problems: Problem[]): Resource[] {
   const defined = manifests.flatMap(({ object }) => typesDefinedBy(object))
-  const byName = new Map<string, Resource>()
+  const byName = new Map<string, Resource[]>()
   for (const manifest of manifests) {
     const resource = collect(problems, () => toResource(manifest, setting, defined))
     if (!resource) continue
     const declaredKey = keyOf({ ...resource.id, name: resource.declaredName })
-    const first = byName.get(declaredKey)
-    if (!first) byName.set(declaredKey, resource)
+    const namesakes = remembered(byName, declaredKey, () => [])
+    const first = namesakes.find((other) => areWrittenTogether(other, resource))
+    if (!first) namesakes.push(resource)
     else {
       const places = `${formatPlace(first.origin)} and ${formatPlace(resource.origin)}`
       problems.push(
@@ -63,5 +80,5 @@ export function toResources(manifests: Manifest[], setting: Setting, problems: P
       )
     }
   }
-  return [...byName.values()]
+  return [...byName.values()].flat()
 }

@@ -1,6 +1,7 @@
 import type { KubeObject } from '../model/object.ts'
+import { UserError } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
-import type { Revision } from '../model/revision.ts'
+import type { Revision, StoredRevision } from '../model/revision.ts'
 import { readManifests } from './documents.ts'
 import { newReading, writeYaml } from './yaml.ts'
 
@@ -10,8 +11,18 @@ function readStored(text: string, revision: Revision): Manifest[] {
   return readManifests({ file: `revision ${revision.number}`, text, kind: 'stored' }, uncounted) ?? []
 }
 
-export function storedManifests(revision: Revision): Manifest[] {
-  return readStored(revision.manifest, revision)
+/** Stands for a manifest that is too large for Helm's record. Helm cannot build it, and so stops before it deletes anything. */
+export const stubManifest = `---
+# This revision is too large for Helm. Use kube-release.
+apiVersion: kube-release/v1
+kind: TooLargeForHelm
+metadata:
+  name: use-kube-release
+`
+
+export function storedManifests(revision: Revision & Pick<StoredRevision, 'damage'>): Manifest[] {
+  if (revision.damage) throw new UserError(revision.damage)
+  return revision.manifest === stubManifest ? [] : readStored(revision.manifest, revision)
 }
 
 export function storedHooks(revision: Revision): Manifest[] {

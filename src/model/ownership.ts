@@ -1,4 +1,5 @@
 import type { ReleaseId } from './identity.ts'
+import { hashOf } from './json.ts'
 import { annotationOf, withMetadata, type KubeObject } from './object.ts'
 
 export const prefix = 'kube-release/'
@@ -60,3 +61,5 @@ export function isMarkedKeep(object: KubeObject | undefined): boolean {
 export function releaseSelector(release: ReleaseId): string {
   return `${Label.release}=${release.name}`
 }
+
+export const previewLabel = (repository: string): string => hashOf(repository.toLowerCase())

@@ -83,3 +83,5 @@ export function configUsesOf(spec: PodSpec, namespace: string): ConfigUse[] {
 export function allConfigUsesOf(object: KubeObject): ConfigUse[] {
   return podSpecsOf(object).flatMap((spec) => configUsesOf(spec, object.metadata.namespace ?? ''))
 }
+
+export const isScaledToZero = (workload: KubeObject): boolean => valueAt(workload, 'spec', 'replicas') === 0

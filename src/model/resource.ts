@@ -12,6 +12,9 @@ export type StatusTest = { text: string } & ({ condition: string; status: string
 /** What a command does to a release, in the words of Helm's hooks. */
 export type ReleaseAction = 'install' | 'upgrade' | 'rollback' | 'delete'
 
+/** When an object is written: hooks before and after the rest, and test hooks once all is ready. */
+export type Stage = 'pre' | 'main' | 'post' | 'test'
+
 export interface Hook {
   events: string[]
   weight: number
@@ -41,7 +44,9 @@ export interface Manifest {
 
 /** An object that the release should have. */
 export interface Resource extends Manifest {
+  /** The object's key; with `@stage` behind it where the object is also written at another stage. */
   key: string
+  stage: Stage
   id: ObjectId
   /** The name in the manifest: `name`, or else `generateName`. */
   declaredName: string

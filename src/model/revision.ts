@@ -1,4 +1,4 @@
-import type { ObjectId } from './identity.ts'
+import type { ObjectId, ObjectName } from './identity.ts'
 import type { Fields } from './object.ts'
 import type { Hook, Mode } from './resource.ts'
 
@@ -42,6 +42,23 @@ export interface InventoryEntry extends ObjectId {
   configSeen?: Record<string, string>
   job?: JobResult
   claimUid?: string
+  /** When a write of it got no answer. Such a write can still arrive, and create it. */
+  unansweredAt?: string
+}
+
+/** What a run set out to do, so that another process can finish for it. */
+export interface Intent {
+  command: 'deploy' | 'rollback' | 'uninstall'
+  onFailure: 'nothing' | 'cleanup' | 'rollback'
+  /** The inputs that an undo heeds. */
+  options: {
+    timeout: number
+    historyMax: number
+    allowDataLoss: boolean | ObjectName[]
+    hooks: boolean
+    failFast: boolean
+    stableFor: number | undefined
+  }
 }
 
 /** What kube-release adds to Helm's record. */
@@ -50,6 +67,10 @@ export interface ReleaseData {
   inventory: InventoryEntry[]
   hashKey: string
   succeeded: boolean
+  /** Absent in format 1. */
+  intent?: Intent
+  /** For a rollback: the revision that it restores, and the one that it leaves. */
+  restores?: number
   rolledBackFrom?: number
   preview?: Preview
 }
@@ -87,7 +108,19 @@ export interface Confirmation {
 export interface StoredRevision extends Revision {
   uid: string
   confirmation?: Confirmation
+  /** Its record holds a stub for the manifest, because the real one is too large. */
+  isStub?: boolean
+  /** Why its manifest cannot be read. */
+  damage?: string
 }
 
-/** Oldest first. */
+/** What is known of a revision without its manifest and inventory. */
+export interface RevisionSummary extends Pick<
+  StoredRevision,
+  'number' | 'status' | 'description' | 'lastDeployed' | 'confirmation'
+> {
+  data?: Pick<ReleaseData, 'run' | 'succeeded' | 'restores' | 'rolledBackFrom'> & { intent?: Pick<Intent, 'command'> }
+}
+
+/** Oldest first. A run reads only those that it needs: the latest, the last good one, and any that Helm added. */
 export type History = StoredRevision[]

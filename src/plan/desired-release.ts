@@ -1,3 +1,4 @@
+import type { Fields } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { ReleaseAction, Resource } from '../model/resource.ts'
 import type { Revision, StoredHook } from '../model/revision.ts'
@@ -13,6 +14,7 @@ export interface DesiredRelease {
   leftAlone: Set<string>
   hooks: StoredHook[]
   chart?: Revision['chart']
+  values?: Fields
   description: string
   /** May still hold references. */
   notes: string

@@ -7,7 +7,7 @@ import { podSpecsOf } from '../model/pod-spec.ts'
 import { messageOf, problemAt, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { DesiredRelease } from './desired-release.ts'
-import { inHookOrder, stageOf } from './hooks.ts'
+import { inHookOrder } from './hooks.ts'
 import { Names } from './names.ts'
 import type { Edge, Graph } from './snapshot.ts'
 
@@ -102,11 +102,12 @@ function addPhases(graph: Graph, main: Resource[], all: Resource[]): void {
   )
 }
 
+function addOneByOne(graph: Graph, hooks: Resource[]): void {
+  for (const [index, hook] of hooks.entries())
+    addEdges(graph, hook.key, keysOf(hooks.slice(Math.max(0, index - 1), index)).map(ready))
+}
+
 function addHooks(graph: Graph, pre: Resource[], main: Resource[], post: Resource[], waits: boolean): void {
-  for (const hooks of [pre, post]) {
-    for (const [index, hook] of hooks.entries())
-      addEdges(graph, hook.key, keysOf(hooks.slice(Math.max(0, index - 1), index)).map(ready))
-  }
   const groundwork = main.filter(
     ({ id, object }) =>
       isKind(id, Kind.namespace, Kind.crd) || (!isWorkload(id) && object.metadata.labels?.[Label.scripts])
@@ -140,12 +141,9 @@ function addHooks(graph: Graph, pre: Resource[], main: Resource[], post: Resourc
 /** The edges that users asked for. */
 export function explicitEdges(desired: DesiredRelease, waits: boolean, problems: Problem[]): Graph {
   const graph = declaredEdges(desired, problems)
-  const {
-    pre = [],
-    main = [],
-    post = []
-  } = Object.groupBy(desired.resources, (one) => stageOf(one, desired.action) ?? 'main')
-  addHooks(graph, inHookOrder(pre), main, inHookOrder(post), waits)
-  addPhases(graph, main, desired.resources)
+  const { pre = [], main = [], post = [], test = [] } = Object.groupBy(desired.resources, ({ stage }) => stage)
+  for (const hooks of [pre, post, test]) addOneByOne(graph, inHookOrder(hooks))
+  addHooks(graph, pre, main, post, waits)
+  addPhases(graph, main, [...pre, ...main, ...post])
   return graph
 }

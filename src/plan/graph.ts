@@ -90,7 +90,7 @@ function addTierBarriers(graph: Graph, resources: Resource[], byKey: Map<string,
         return !isExplicit && other !== undefined && tierOf(other.id) <= tier && waitsForNothing(on, tierOf(other.id))
       })
     )
-  const members = resources.filter(({ key }) => !ahead.has(key))
+  const members = resources.filter(({ key, stage }) => !ahead.has(key) && stage !== 'test')
   const free = members.filter(
     ({ key, id, directives }) => directives.mode !== 'external' && waitsForNothing(key, tierOf(id))
   )

@@ -3,23 +3,49 @@ import { writeYaml } from '../manifest/yaml.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { tierOf } from '../model/kinds.ts'
 import { omit } from '../model/object.ts'
-import { problemAt, type Problem } from '../model/problem.ts'
-import type { ReleaseAction, Resource } from '../model/resource.ts'
-import type { StoredHook } from '../model/revision.ts'
 import { withOwnership } from '../model/ownership.ts'
+import { problemAt, type Problem } from '../model/problem.ts'
+import type { ReleaseAction, Resource, Stage } from '../model/resource.ts'
+import type { StoredHook } from '../model/revision.ts'
 
 // The one place that knows what Helm's hook annotations mean.
 
-export type Stage = 'pre' | 'main' | 'post'
-
-/** Undefined for a hook that does not fire on this action. */
-export function stageOf({ directives: { hook } }: Resource, action: ReleaseAction): Stage | undefined {
-  if (!hook) return 'main'
-  return (['pre', 'post'] as const).find((stage) => hook.events.includes(`${stage}-${action}`))
+export interface HookSwitches {
+  hooks: boolean
+  test: boolean
 }
 
-export function isTestHook({ directives: { hook } }: Resource): boolean {
-  return hook?.events.every((event) => event.startsWith('test')) ?? false
+/** None for a hook that does not fire. */
+function stagesOf({ directives: { hook } }: Resource, action: ReleaseAction, switches: HookSwitches): Stage[] {
+  if (!hook) return ['main']
+  if (!switches.hooks) return []
+  const isTested = switches.test && hook.events.some((event) => event === 'test' || event === 'test-success')
+  const stages: Stage[] = ['pre', 'post']
+  return [
+    ...stages.filter((stage) => hook.events.includes(`${stage}-${action}`)),
+    ...(isTested ? ['test' as const] : [])
+  ]
+}
+
+/** One resource for each time that an object is written, and the hooks that do not fire. */
+export function splitByAction(
+  all: Resource[],
+  action: ReleaseAction,
+  switches: HookSwitches = { hooks: true, test: false }
+): { resources: Resource[]; dormant: Resource[] } {
+  const taken = new Set(all.filter(({ directives }) => !directives.hook).map(({ key }) => key))
+  const resources = all.flatMap((resource) =>
+    stagesOf(resource, action, switches).map((stage): Resource => {
+      if (stage === 'main') return resource
+      const key = taken.has(resource.key) ? `${resource.key}@${stage}` : resource.key
+      taken.add(key)
+      return { ...resource, key, stage }
+    })
+  )
+  return {
+    resources,
+    dormant: [...new Map(all.map((one) => [one.key, one])).values()].filter(({ key }) => !taken.has(key))
+  }
 }
 
 /** Helm runs them one by one. Within a weight, what others use comes first. */

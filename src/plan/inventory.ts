@@ -1,15 +1,12 @@
-import { jobEnd } from '../health/job.ts'
-import { valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
-import type { DesiredRelease } from './desired-release.ts'
 import { fingerprintOf } from './diff.ts'
 import { directDependencies } from './graph.ts'
 import { lastGood } from './history.ts'
-import { isDue, type Snapshot } from './snapshot.ts'
+import type { Snapshot } from './snapshot.ts'
 
 /** Whether Helm may write and delete it, and a rollback restore it. */
 export function isRestorable(
@@ -25,6 +22,14 @@ export function entryFor({ id, declaredName, directives }: Resource): InventoryE
   return { ...id, mode: directives.mode, declared: true, generateName, isHook: directives.hook && true }
 }
 
+/** Longer than any gateway holds a request back. */
+const lateWriteMs = 10 * 60_000
+
+/** Such an entry stays in the inventory although its object does not exist. */
+export function mayStillArrive({ unansweredAt }: InventoryEntry, now: number): boolean {
+  return unansweredAt !== undefined && now - Date.parse(unansweredAt) < lateWriteMs
+}
+
 /** Lists every object before the first is written, so that a killed run loses track of nothing. */
 export function inventoryFor(plan: Snapshot, revision: number): Map<string, InventoryEntry> {
   const { leftAlone, restores } = plan.desired
@@ -33,14 +38,18 @@ export function inventoryFor(plan: Snapshot, revision: number): Map<string, Inve
   for (const [key, entry] of plan.inventory)
     inventory.set(key, { ...entry, declared: leftAlone.has(key) && (restored?.has(key) ?? true) })
   for (const { entry, action } of plan.deletions) {
-    if (action === 'forget') inventory.delete(keyOf(entry))
+    if (action === 'forget' && !mayStillArrive(entry, plan.takenAt)) inventory.delete(keyOf(entry))
     else if (!inventory.has(keyOf(entry))) inventory.set(keyOf(entry), entry)
   }
-  for (const { resource, action, outcome, hash, live } of plan.changes) {
-    const known = inventory.get(resource.key)
+  // Where a hook and an ordinary object share a name, the entry is the ordinary object's.
+  const hooksFirst = plan.changes.toSorted(
+    (a, b) => Number(a.resource.stage === 'main') - Number(b.resource.stage === 'main')
+  )
+  for (const { resource, action, outcome, hash, live } of hooksFirst) {
+    const known = inventory.get(keyOf(resource.id))
     const after = directDependencies(plan.graph, resource.key)
     const isSettled = action === 'none'
-    inventory.set(resource.key, {
+    inventory.set(keyOf(resource.id), {
       ...known,
       ...entryFor(resource),
       claimUid: undefined,
@@ -51,35 +60,6 @@ export function inventoryFor(plan: Snapshot, revision: number): Map<string, Inve
     })
   }
   return inventory
-}
-
-/** False for a run that would only repeat the `deployed` revision. */
-export function needsRevision(plan: Snapshot, waits: boolean): boolean {
-  const latest = plan.history.at(-1)
-  const isClean = plan.history.every(
-    (revision) => (revision.status === 'deployed') === (revision === latest) && !revision.status.startsWith('pending')
-  )
-  if (!latest?.data || !isClean || plan.desired.action === 'delete') return true
-  if (plan.changes.some(({ action, isProvisional }) => action !== 'none' || isProvisional)) return true
-  // The result of a Job that is still running has to be stored.
-  if (
-    waits &&
-    plan.changes.some(({ jobHash, live }) => jobHash && live && !jobEnd(live) && !valueAt(live, 'spec', 'suspend'))
-  )
-    return true
-  if (plan.removes && plan.deletions.some((deletion) => isDue(deletion) || deletion.action === 'keep')) return true
-  const shape = (entries: Iterable<InventoryEntry>): string =>
-    [...entries]
-      .filter(({ declared }) => declared)
-      .map((entry) => `${keyOf(entry)} ${entry.mode}`)
-      .sort()
-      .join()
-  const hooks = (revision: Pick<DesiredRelease, 'hooks'>): string =>
-    revision.hooks.map(({ manifest }) => manifest).join()
-  return (
-    shape(inventoryFor(plan, latest.number).values()) !== shape(latest.data.inventory) ||
-    hooks(plan.desired) !== hooks(latest)
-  )
 }
 
 /** A wrong path or release name would otherwise prune the whole release. */

@@ -1,4 +1,4 @@
-import { groupOf, matchesName, type ObjectName } from '../model/identity.ts'
+import { groupOf, keyOf, matchesName, type ObjectName } from '../model/identity.ts'
 import { nearest, UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 
@@ -9,7 +9,10 @@ export class Names {
 
   constructor(resources: Resource[]) {
     this.#resources = resources
-    this.#byName = Map.groupBy(resources, ({ declaredName }) => declaredName)
+    this.#byName = Map.groupBy(
+      resources.filter(({ key, id }) => key === keyOf(id)),
+      ({ declaredName }) => declaredName
+    )
   }
 
   /** Among namesakes, the one in `namespace` is meant. */

@@ -1,6 +1,8 @@
-import { valueAt } from '../model/field-path.ts'
+import { textAt, valueAt } from '../model/field-path.ts'
+import { keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isRolledOut } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
 import type { ResourceResult, State } from '../model/run-report.ts'
 import { diffOf } from './diff.ts'
 import { isTask } from './jobs.ts'
@@ -11,6 +13,9 @@ function restarts({ resource, live, result, action }: ResourceChange): boolean {
   if (!isRolledOut(resource.id) || !live || !result || action === 'none' || action === 'create') return false
   return !isSameJson(valueAt(live, 'spec', 'template'), valueAt(result, 'spec', 'template'))
 }
+
+const holdsAllPods = (workload: KubeObject): boolean =>
+  valueAt(workload, 'spec', 'paused') === true || textAt(workload, 'spec', 'updateStrategy', 'type') === 'OnDelete'
 
 export const isHeldBack = ({ outcome }: ResourceChange, state: State): boolean =>
   state === 'skipped' && outcome !== 'unchanged'
@@ -25,6 +30,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
     change.action === 'patch' && 'patched',
     change.restartedBy.length > 0 && `because ${change.restartedBy.join(' and ')} changed`,
     ...change.overwrites.map((edit) => `${isPlanned ? 'overwrites' : 'overwrote'} ${edit}`),
+    ...(change.details ?? []),
     isPlanned && change.unchecked && `unchecked: ${change.unchecked}`
   ]
   // Without the server's dry run, the new side has no defaults to cancel those of the old.
@@ -36,10 +42,18 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
     change: outcome,
     state,
     runs: isTask(resource) && (outcome === 'created' || outcome === 'replaced'),
-    restarts: restarts(change) || change.restartedBy.length > 0,
+    restarts: !holdsAllPods(result ?? body) && (restarts(change) || change.restartedBy.length > 0),
     details: details.filter((detail) => typeof detail === 'string'),
     diff: (showsDiff && diffOf(change.action === 'create' ? undefined : old, result ?? body, body)) || undefined
   }
+}
+
+/** An object that is written at several stages is reported as it was first changed, and as it ended. */
+export function onePerObject(results: ResourceResult[]): ResourceResult[] {
+  return [...Map.groupBy(results, keyOf).values()].map((all) => {
+    const first = all.find(({ change }) => change !== 'unchanged') ?? (all[0] as ResourceResult)
+    return { ...first, state: all.find(({ state }) => state === 'failed' || state === 'pending')?.state ?? first.state }
+  })
 }
 
 /** Nothing for an object that was gone already. `state` applies where the deletion does something. */

@@ -1,4 +1,4 @@
-import type { ApiType } from '../model/identity.ts'
+import { keyOf, type ApiType, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
@@ -33,6 +33,14 @@ export interface ResourceChange {
   isAdopted: boolean
   /** For a Job: what decides whether it runs again. */
   jobHash?: string
+  /** For a Job: the history knows that it has completed. */
+  isResultStored?: boolean
+  /** Node ports that another Service of the release has to give up first. */
+  takesNodePorts?: { service: ObjectId; port: number }[]
+  /** More to say about it in the report. */
+  details?: string[]
+  /** A hook or Job that does not run this time, and is not waited for. */
+  isSkipped?: boolean
 }
 
 export interface Deletion {
@@ -43,6 +51,8 @@ export interface Deletion {
   action: 'delete' | 'unpatch' | 'forget' | 'keep' | 'protect'
   reason?: string
   isUnreadable?: boolean
+  /** A hook that goes because its run is over, and not because it left the manifests. */
+  isHookPolicy?: boolean
 }
 
 export interface Edge {
@@ -55,6 +65,7 @@ export interface Edge {
 /** What each key waits for. Keys that start with `#` are barriers: no object, only edges. */
 export type Graph = Map<string, Edge[]>
 
+/** The desired release against the cluster as it is. Planners make a Plan of it. */
 export interface Snapshot {
   desired: DesiredRelease
   history: History
@@ -67,6 +78,16 @@ export interface Snapshot {
   /** False where deletions are left for a later run. */
   removes: boolean
   createsNamespace: boolean
+  /** By the server's clock. */
+  takenAt: number
 }
 
 export const isDue = ({ action }: Deletion): boolean => action === 'delete' || action === 'unpatch'
+
+/** What is never deleted: all that is declared, and what is left alone. */
+export function declaredIds({ desired, inventory }: Pick<Snapshot, 'desired' | 'inventory'>): ObjectId[] {
+  return [
+    ...desired.resources.map(({ id }) => id),
+    ...[...inventory.values()].filter((entry) => desired.leftAlone.has(keyOf(entry)))
+  ]
+}

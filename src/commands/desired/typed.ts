@@ -5,8 +5,7 @@ import { toResources } from '../../manifest/resources.ts'
 import { typesDefinedBy } from '../../model/crd.ts'
 import type { ApiType, KindId } from '../../model/identity.ts'
 import type { Problem } from '../../model/problem.ts'
-import type { Manifest, ReleaseAction, Resource } from '../../model/resource.ts'
-import { isTestHook, stageOf } from '../../plan/hooks.ts'
+import type { Manifest, Resource } from '../../model/resource.ts'
 import type { Session } from '../../session/session.ts'
 
 const kindKey = ({ apiVersion, kind }: KindId): string => `${apiVersion} ${kind}`
@@ -42,10 +41,5 @@ export async function typedResources(
     nameSuffix,
     findType: (id: KindId) => types.get(kindKey(id)) ?? ''
   }
-  return toResources(manifests, setting, problems).filter((resource) => !isTestHook(resource))
-}
-
-export function splitByAction(all: Resource[], action: ReleaseAction): { resources: Resource[]; dormant: Resource[] } {
-  const fires = (resource: Resource): boolean => stageOf(resource, action) !== undefined
-  return { resources: all.filter(fires), dormant: all.filter((resource) => !fires(resource)) }
+  return toResources(manifests, setting, problems)
 }

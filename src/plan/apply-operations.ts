@@ -1,0 +1,57 @@
+import { keyOf } from '../model/identity.ts'
+import { isBarrier } from './graph.ts'
+import { ttlOf } from './jobs.ts'
+import { barrier, idsOf, type Operation } from './operation.ts'
+import type { Edge, Graph, ResourceChange } from './snapshot.ts'
+
+/** The keys that are waited for: all that ask for it, and whatever another depends on. */
+export function awaitedKeys(changes: ResourceChange[], graph: Graph, waits: boolean): Set<string> {
+  const needed = new Set([...graph.values()].flat().flatMap(({ on, until }) => (until === 'ready' ? on : [])))
+  const isAwaited = ({ resource: { key, directives }, isSkipped }: ResourceChange): boolean =>
+    !isSkipped && (needed.has(key) || directives.hook !== undefined || (directives.wait && waits))
+  return new Set(changes.filter(isAwaited).map(({ resource }) => resource.key))
+}
+
+/**
+ * Writes these changes in the order of the graph, and waits for the awaited ones. Edges to other objects are left out.
+ * `name` keeps the barriers apart where a plan goes through the graph twice.
+ */
+export function applyOperations(changes: ResourceChange[], graph: Graph, awaited: Set<string>, name = ''): Operation[] {
+  const byKey = new Map(changes.map((change) => [change.resource.key, change]))
+  const instances = Map.groupBy(changes, ({ resource }) => keyOf(resource.id))
+  const idFor = ({ on, until }: Edge): string | [] => {
+    if (isBarrier(on)) return name + on
+    if (!byKey.has(on)) return []
+    return until === 'ready' && awaited.has(on) ? `ready ${on}` : `apply ${on}`
+  }
+  const operationsFor = (change: ResourceChange): Operation[] => {
+    const { key, id } = change.resource
+    const edges = graph.get(key) ?? []
+    const hasWaited = edges.some(
+      ({ on, isExplicit }) => isExplicit && (isBarrier(on) || byKey.get(on)?.action !== 'none')
+    )
+    // A hook of the same name may have written the object by then.
+    const isShared = instances.get(keyOf(id))?.some((other) => other !== change && other.action !== 'none') ?? false
+    const mayBeOutdated = isShared || (hasWaited && change.action !== 'none')
+    const moves = (change.takesNodePorts ?? []).map((taken): Operation => ({
+      type: 'freeNodePort',
+      id: `free node port ${taken.port}`,
+      after: edges.flatMap(idFor),
+      ...taken
+    }))
+    const operations: Operation[] = [
+      { type: 'apply', id: `apply ${key}`, after: [...edges.flatMap(idFor), ...idsOf(moves)], key, mayBeOutdated },
+      ...moves
+    ]
+    if (!awaited.has(key)) return operations
+    operations.push({ type: 'awaitReady', id: `ready ${key}`, after: [`apply ${key}`], key })
+    if (change.jobHash !== undefined && ttlOf(change.body) !== undefined)
+      operations.push({ type: 'restoreTtl', id: `ttl ${key}`, after: [`ready ${key}`], key })
+    return operations
+  }
+  const barriers = [...graph].filter(([key]) => isBarrier(key))
+  return [
+    ...barriers.map(([key, edges]) => barrier(name + key, edges.flatMap(idFor))),
+    ...changes.flatMap(operationsFor)
+  ]
+}

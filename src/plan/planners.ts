@@ -1,0 +1,145 @@
+import { keyOf, namespaceId, type ReleaseId } from '../model/identity.ts'
+import type { Stage } from '../model/resource.ts'
+import type { History, Revision, StoredRevision } from '../model/revision.ts'
+import { applyOperations, awaitedKeys } from './apply-operations.ts'
+import { deleteOperations, hookDeletions } from './delete-operations.ts'
+import { lastGood } from './history.ts'
+import { isDeletedAfter } from './hooks.ts'
+import { isTask } from './jobs.ts'
+import { inSequence, type Operation, type Plan } from './operation.ts'
+import type { Deletion, ResourceChange, Snapshot } from './snapshot.ts'
+
+// The commands differ only in which of these makes their Plan.
+
+export interface PlanOptions {
+  wait: boolean
+  failFast: boolean
+}
+
+export const commitId = 'commit'
+
+/** Writes and waits, and then makes sure that it all works: tests run once everything is ready. */
+export function applyAndVerify({ changes, graph, desired }: Snapshot, waits: boolean): Operation[] {
+  const awaited = awaitedKeys(changes, graph, waits)
+  const { tests = [], others = [] } = Object.groupBy(changes, ({ resource }) =>
+    resource.stage === 'test' ? 'tests' : 'others'
+  )
+  const verify = (id: string): Operation[] => [{ type: 'verify', id, after: [] }]
+  const testing = tests.length > 0 ? applyOperations(tests, graph, awaited, 'test') : []
+  return inSequence(
+    applyOperations(others, graph, awaited),
+    verify('verify'),
+    testing,
+    testing.length > 0 ? verify('verify again') : [],
+    [{ type: 'conclude', id: 'conclude', after: [], desired }]
+  )
+}
+
+/** `deployed` comes before the prune: what cannot be deleted is a leftover, never a reason to undo. */
+export function commitAndPrune({ desired, changes, deletions, removes }: Snapshot, waits: boolean): Operation[] {
+  const hooks = hookDeletions(changes, (resource) => isDeletedAfter(resource, 'succeeded'))
+  const due = removes ? deletions.filter(({ action }) => action !== 'forget') : []
+  // Minutes may pass before the prune, in which an object can change hands.
+  const prune = deleteOperations('prune', [...due, ...hooks], { rereads: true, waits })
+  return inSequence([{ type: 'commit', id: commitId, after: [], desired, isLast: prune.length === 0 }], prune)
+}
+
+/** For a deploy and a rollback. */
+export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions): Plan {
+  const { changes, desired } = snapshot
+  return {
+    changes,
+    operations: inSequence(applyAndVerify(snapshot, wait), commitAndPrune(snapshot, wait)),
+    // A rollback restores all that it can.
+    stopsOnFailure: failFast && !desired.restores
+  }
+}
+
+/** A run with nothing to change writes no revision, but green must still mean that it works. */
+export function planUnchanged(snapshot: Snapshot, { wait, failFast }: PlanOptions): Plan {
+  const { changes } = snapshot
+  const tests = hookDeletions(changes, (resource) => resource.stage === 'test' && isDeletedAfter(resource, 'succeeded'))
+  const operations = inSequence(
+    applyAndVerify(snapshot, wait),
+    deleteOperations('tests', tests, { rereads: true, waits: wait })
+  )
+  return { changes, operations, stopsOnFailure: failFast }
+}
+
+export function planUninstall(
+  { changes, graph, deletions }: Snapshot,
+  release: ReleaseId,
+  { wait }: PlanOptions
+): Plan {
+  const awaited = awaitedKeys(changes, graph, true)
+  const hooksOf = (stage: Stage): Operation[] => {
+    const hooks = changes.filter(({ resource }) => resource.stage === stage)
+    return hooks.length > 0 ? applyOperations(hooks, graph, awaited, stage) : []
+  }
+  const isHome = (deletion: Deletion): boolean =>
+    deletion.action === 'delete' && keyOf(deletion.entry) === keyOf(namespaceId(release.namespace))
+  const { home = [], rest = [] } = Object.groupBy(deletions, (deletion) => (isHome(deletion) ? 'home' : 'rest'))
+  const hooks = hookDeletions(changes, (resource) => isTask(resource) || isDeletedAfter(resource, 'succeeded'))
+  // The namespace is asked to go under the lock, so that no deploy can start in it, and waited for without.
+  const namespace = deleteOperations('namespace', home, { rereads: true, waits: wait })
+  const isWaiting = ({ type }: Operation): boolean => type === 'awaitGone'
+  const operations = inSequence(
+    hooksOf('pre'),
+    deleteOperations('uninstall', rest, { rereads: changes.length > 0, waits: wait }),
+    hooksOf('post'),
+    deleteOperations('hooks', hooks, { rereads: true, waits: wait }),
+    namespace.filter((one) => !isWaiting(one)),
+    // The history goes last, so that a killed uninstall can be run again.
+    [{ type: 'dropHistory', id: commitId, after: [], withNamespace: home.length > 0 }],
+    namespace.filter(isWaiting)
+  )
+  return { changes, operations, stopsOnFailure: true }
+}
+
+/** For a cleanup, and for the namespace of a preview that has no history. */
+export function planDeletionsOnly(deletions: Deletion[], waits: boolean): Plan {
+  return {
+    changes: [],
+    operations: deleteOperations('cleanup', deletions, { rereads: false, waits }),
+    stopsOnFailure: false
+  }
+}
+
+/** The history lives in the namespace, so this one write comes before the lock. */
+export function planNamespace({ changes }: Snapshot, release: ReleaseId): Plan {
+  return {
+    changes: changes.filter(({ resource }) => resource.key === keyOf(namespaceId(release.namespace))),
+    operations: [{ type: 'createNamespace', id: 'namespace', after: [] }],
+    stopsOnFailure: true
+  }
+}
+
+/** What a failed run leaves unsettled, by key. */
+export interface Unsettled {
+  endedJobs: string[]
+  /** Given up on, and so stopped before they can run later. */
+  abandonedJobs: string[]
+  failed: Set<string>
+}
+
+export function planAfterFailure(
+  changes: ResourceChange[],
+  { endedJobs, abandonedJobs, failed }: Unsettled
+): Operation[] {
+  const hooks = hookDeletions(changes, (resource) => failed.has(resource.key) && isDeletedAfter(resource, 'failed'))
+  return [
+    ...endedJobs.map((key): Operation => ({ type: 'restoreTtl', id: `ttl ${key}`, after: [], key })),
+    ...abandonedJobs.map((key): Operation => ({ type: 'stopJob', id: `stop ${key}`, after: [], key })),
+    ...deleteOperations('failed hooks', hooks, { rereads: true, waits: true })
+  ]
+}
+
+export type Recovery = { type: 'none' } | { type: 'cleanup' } | { type: 'rollback'; to: StoredRevision }
+
+/** From the record alone, so that the `post` step undoes exactly what the main step would have. */
+export function planRecovery(failed: Revision, earlier: History): Recovery {
+  const onFailure = failed.data?.intent?.onFailure ?? 'nothing'
+  if (onFailure === 'nothing') return { type: 'none' }
+  const good = onFailure === 'rollback' ? lastGood(earlier) : undefined
+  return good ? { type: 'rollback', to: good } : { type: 'cleanup' }
+}
