@@ -1,0 +1,68 @@
+import { UserError } from '../model/problem.ts'
+import type { RevisionSummary, Run } from '../model/revision.ts'
+import { isGood } from './history.ts'
+import { isSameRun } from './run-order.ts'
+
+export interface RollbackTarget {
+  number: number
+  /** Why it goes no further back. */
+  warning?: string
+}
+
+/** Helm, and format 1, name the restored revision only in the description. */
+const restoredBy = ({ data, description }: RevisionSummary): number | undefined =>
+  data?.restores ?? (Number(/^Rollback to (\d+)$/.exec(description)?.[1]) || undefined)
+
+function isAutomaticRollback(revision: RevisionSummary, all: RevisionSummary[]): boolean {
+  const { intent, rolledBackFrom, run } = revision.data ?? {}
+  if (rolledBackFrom === undefined) return false
+  if (intent) return intent.command === 'deploy'
+  const left = all.find(({ number }) => number === rolledBackFrom)
+  return left !== undefined && !isGood(left) && left.data?.run.url === run?.url
+}
+
+/** The latest good revision whose content is neither running now, nor has been rolled back from since. */
+function previousGood(all: RevisionSummary[]): RevisionSummary | undefined {
+  const origins = new Map<number, number>()
+  const originOf = (number: number): number => origins.get(number) ?? number
+  for (const revision of all) origins.set(revision.number, originOf(restoredBy(revision) ?? revision.number))
+  const good = all.filter(isGood)
+  const left = [all.at(-1)?.number, ...good.map(({ data }) => data?.rolledBackFrom)].filter(
+    // A rollback that failed has not left what it was to restore.
+    (number) => number !== undefined && all.every((one) => one.number !== number || isGood(one))
+  ) as number[]
+  return good.findLast(({ number }) => !left.some((from) => number <= from && originOf(number) === originOf(from)))
+}
+
+export function rollbackTarget(all: RevisionSummary[], wanted: number | undefined, run: Run = {}): RollbackTarget {
+  const good = all.filter(isGood)
+  const choices =
+    good.length > 0 ? `Good revisions: ${good.map(({ number }) => number).join(', ')}.` : 'It has no good revision.'
+  if (wanted !== undefined) {
+    const revision = all.find(({ number }) => number === wanted)
+    if (revision && isGood(revision)) return revision
+    const why = revision ? `is ${revision.status} and was never complete` : 'is not in the history'
+    throw new UserError(`Revision ${wanted} ${why}. ${choices}`)
+  }
+  const previous = previousGood(all)
+  const further = previous
+    ? `To go further back, set revision: ${previous.number}.`
+    : 'There is no earlier good revision.'
+  const current = good.at(-1) === all.at(-1) ? good.at(-1) : undefined
+  const own = good.findLast((one) => one.data?.rolledBackFrom !== undefined && isSameRun(one.data.run, run))
+  // Whoever asks may not know that it has happened, and one step too far would be a second outage.
+  if (current && isAutomaticRollback(current, all))
+    return {
+      number: current.number,
+      warning: `The failed deploy was rolled back already, to revision ${restoredBy(current)}. ${further}`
+    }
+  if (own)
+    return {
+      number: own.number,
+      warning: `This run has rolled back already, to revision ${restoredBy(own)}. ${further}`
+    }
+  if (previous) return previous
+  if (current && restoredBy(current))
+    return { number: current.number, warning: `Revision ${restoredBy(current)} has been restored already. ${further}` }
+  throw new UserError(`There is no earlier good revision to roll back to. ${choices}`)
+}
