@@ -1,38 +1,51 @@
 import { gunzipSync, gzipSync } from 'node:zlib'
+import { stubManifest } from '../manifest/stored.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { fromBase64, fromJson, toBase64, toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
-import { annotationOf, isFields, type Fields, type KubeObject } from '../model/object.ts'
+import { isFields, type Fields, type KubeObject, type Metadata } from '../model/object.ts'
+import { prefix } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
 import type { Confirmation, ReleaseData, Revision, StoredHook, StoredRevision } from '../model/revision.ts'
-import { prefix } from '../model/ownership.ts'
 
 // Helm's record format, with our own data inside. docs/storage.md describes both.
 
-const formatVersion = 1
+const formatVersion = 2
 
 const dataAnnotation = `${prefix}data`
 
 export const RecordAnnotation = {
   lock: `${prefix}lock`,
   heartbeat: `${prefix}heartbeat`,
-  confirmed: `${prefix}confirmed`
+  confirmed: `${prefix}confirmed`,
+  summary: `${prefix}summary`
 } as const
+
+/** Where the bulk of a split record is. */
+export interface PartList {
+  count: number
+  sha256: string
+}
 
 export interface ReleaseRecord extends StoredRevision {
   secret: KubeObject
+  parts?: PartList
 }
 
 export const recordName = (release: ReleaseId, revision: number): string =>
   `sh.helm.release.v1.${release.name}.v${revision}`
 
-const pack = (content: unknown): string => toBase64(gzipSync(toJson(content)).toString('base64'))
+export const compress = (content: unknown): Buffer => gzipSync(toJson(content))
+
+export const decompress = (zipped: Buffer): unknown =>
+  fromJson(gunzipSync(zipped, { maxOutputLength: 256 * MiB }).toString())
+
+const pack = (content: unknown): string => toBase64(compress(content).toString('base64'))
 
 function unpack(secret: KubeObject): Fields {
   try {
-    const zipped = Buffer.from(fromBase64(textAt(secret, 'data', 'release') ?? ''), 'base64')
-    return fromJson(gunzipSync(zipped, { maxOutputLength: 256 * MiB }).toString()) as Fields
+    return decompress(Buffer.from(fromBase64(textAt(secret, 'data', 'release') ?? ''), 'base64')) as Fields
   } catch {
     const { name, namespace } = secret.metadata
     throw new UserError(
@@ -42,8 +55,8 @@ function unpack(secret: KubeObject): Fields {
 }
 
 /** The value of the Secret's `release` key. */
-export function encodeRevision(release: ReleaseId, revision: Revision): string {
-  const data = { format: formatVersion, revision: revision.number, ...revision.data }
+export function encodeRevision(release: ReleaseId, revision: Revision, parts?: PartList): string {
+  const data = { format: formatVersion, revision: revision.number, ...revision.data, parts }
   return pack({
     name: release.name,
     namespace: release.namespace,
@@ -57,13 +70,14 @@ export function encodeRevision(release: ReleaseId, revision: Revision): string {
       notes: revision.notes
     },
     chart: { metadata: { apiVersion: 'v2', ...revision.chart, annotations: { [dataAnnotation]: toJson(data) } } },
+    config: revision.values,
     manifest: revision.manifest,
     hooks: revision.hooks.map(({ deletePolicies, ...hook }) => ({ ...hook, delete_policies: deletePolicies }))
   })
 }
 
 /** The same for a stored record with a new status. All else stays, whichever tool wrote it. */
-export function encodeWithStatus({ secret }: ReleaseRecord, status: string, description?: string): string {
+export function encodeWithStatus(secret: KubeObject, status: string, description?: string): string {
   const content = unpack(secret)
   return pack({ ...content, info: { ...(content.info as Fields), status, ...(description && { description }) } })
 }
@@ -71,17 +85,21 @@ export function encodeWithStatus({ secret }: ReleaseRecord, status: string, desc
 /** The server's limit on a Secret counts the bytes under its own base64. */
 export const storedSize = (encoded: string): number => Buffer.byteLength(encoded, 'base64')
 
-function readData(content: Fields, name: string): ReleaseData | undefined {
+function readData(content: Fields, name: string): Pick<ReleaseRecord, 'data' | 'parts'> {
   const text = textAt(content, 'chart', 'metadata', 'annotations', dataAnnotation)
-  if (text === undefined) return undefined
-  const { format, revision, ...data } = fromJson(text) as ReleaseData & { format: number; revision: number }
+  if (text === undefined) return {}
+  const { format, revision, parts, ...data } = fromJson(text) as ReleaseData & {
+    format: number
+    revision: number
+    parts?: PartList
+  }
   if (format > formatVersion) {
     throw new UserError(
       `${name} was written by a newer kube-release (format ${format}; this one reads up to ${formatVersion}). Upgrade kube-release.`
     )
   }
   // `helm rollback` copies our data into a revision that it does not describe.
-  return revision === content.version ? data : undefined
+  return revision === content.version ? { data, parts } : {}
 }
 
 function readHook(hook: unknown): StoredHook {
@@ -97,11 +115,15 @@ function readHook(hook: unknown): StoredHook {
   }
 }
 
+export function confirmationOf({ annotations }: Metadata): Confirmation | undefined {
+  const text = annotations?.[RecordAnnotation.confirmed]
+  return text ? (fromJson(text) as Confirmation) : undefined
+}
+
 export function decodeRecord(secret: KubeObject): ReleaseRecord {
   const content = unpack(secret)
   const info = (field: string): string => textAt(content, 'info', field) ?? ''
   const chart = (field: string): string | undefined => textAt(content, 'chart', 'metadata', field)
-  const confirmed = annotationOf(secret, RecordAnnotation.confirmed)
   return {
     number: Number(content.version),
     status: info('status'),
@@ -113,9 +135,10 @@ export function decodeRecord(secret: KubeObject): ReleaseRecord {
     hooks: listAt(content, 'hooks').map(readHook),
     chart: { name: chart('name') ?? '', version: chart('version') ?? '', appVersion: chart('appVersion') },
     values: isFields(content.config) ? content.config : undefined,
-    data: readData(content, secret.metadata.name),
+    ...readData(content, secret.metadata.name),
+    isStub: content.manifest === stubManifest,
     uid: secret.metadata.uid ?? '',
-    confirmation: confirmed ? (fromJson(confirmed) as Confirmation) : undefined,
+    confirmation: confirmationOf(secret.metadata),
     secret
   }
 }

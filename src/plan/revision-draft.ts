@@ -1,0 +1,143 @@
+import { foldStringData } from '../manifest/normalize.ts'
+import { storedManifests, stubManifest, writeManifest } from '../manifest/stored.ts'
+import { idOf, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts'
+import type { KubeObject } from '../model/object.ts'
+import type { Intent, InventoryEntry, ReleaseData, Revision } from '../model/revision.ts'
+import { shorten } from '../model/wording.ts'
+import { withSpec } from './body.ts'
+import type { DesiredRelease } from './desired-release.ts'
+import { lastGood } from './history.ts'
+import { entryFor, inventoryFor, isRestorable, mayStillArrive } from './inventory.ts'
+import type { ResourceChange, Snapshot } from './snapshot.ts'
+
+/** Who makes a revision, and why. */
+export interface Authorship extends Pick<ReleaseData, 'run' | 'preview'> {
+  release: ReleaseId
+  intent: Intent
+}
+
+/** What the stored manifest holds of a change, if anything. */
+export function storedObjectOf({ resource, body, isAutoscaled }: ResourceChange): KubeObject | [] {
+  if (!isRestorable(entryFor(resource))) return []
+  return isAutoscaled ? withSpec(body, { replicas: undefined }) : body
+}
+
+/** One revision as it takes shape. Whatever it holds can be stored at any moment. */
+export class RevisionDraft {
+  readonly inventory: Map<string, InventoryEntry>
+  readonly data: Omit<ReleaseData, 'inventory'>
+  readonly #written = new Map<string, KubeObject>()
+  readonly #start: Revision
+  #revision: Revision
+
+  static begin(snapshot: Snapshot, { release, run, preview, intent }: Authorship): RevisionDraft {
+    const { desired, history, hashKey, takenAt } = snapshot
+    const { restores } = desired
+    const number = (history.at(-1)?.number ?? 0) + 1
+    const good = lastGood(history)
+    const now = new Date(takenAt).toISOString()
+    return new RevisionDraft({
+      number,
+      status: `pending-${desired.action === 'delete' ? 'upgrade' : desired.action}`,
+      description: desired.action === 'delete' ? 'Uninstalling' : `Running: ${desired.description}`,
+      firstDeployed: history[0]?.firstDeployed || now,
+      lastDeployed: now,
+      notes: '',
+      // Until it is complete, `helm rollback` and `helm uninstall` should act on what was last known to be good.
+      manifest: good?.isStub ? stubManifest : (good?.manifest ?? ''),
+      hooks: good?.hooks ?? [],
+      values: good?.values,
+      chart: desired.chart ?? { name: release.name, version: '0.0.0', appVersion: run.commit?.slice(0, 7) },
+      data: {
+        run: { ...run, commit: restores ? restores.data?.run.commit : run.commit },
+        inventory: [...inventoryFor(snapshot, number).values()],
+        hashKey,
+        succeeded: false,
+        intent,
+        restores: restores?.number,
+        rolledBackFrom: restores && history.at(-1)?.number,
+        preview
+      }
+    })
+  }
+
+  constructor(revision: Revision) {
+    if (!revision.data) throw new Error(`Revision ${revision.number} was not written by kube-release.`)
+    const { inventory, ...data } = revision.data
+    this.#start = this.#revision = revision
+    this.data = data
+    this.inventory = new Map(inventory.map((entry) => [keyOf(entry), entry]))
+  }
+
+  get number(): number {
+    return this.#revision.number
+  }
+
+  get status(): string {
+    return this.#revision.status
+  }
+
+  get revision(): Revision {
+    return { ...this.#revision, data: { ...this.data, inventory: [...this.inventory.values()] } }
+  }
+
+  update(id: ObjectId, fields: Partial<InventoryEntry>): void {
+    const entry = this.inventory.get(keyOf(id))
+    if (entry) this.inventory.set(keyOf(id), { ...entry, ...fields })
+  }
+
+  /** Keeps an object in the inventory, for a later deletion. */
+  retire(entry: InventoryEntry): void {
+    this.inventory.set(keyOf(entry), { ...(this.inventory.get(keyOf(entry)) ?? entry), declared: false })
+  }
+
+  /** For an object that is gone. */
+  forget(entry: InventoryEntry, now: number): void {
+    const known = this.inventory.get(keyOf(entry))
+    if (known && this.data.intent?.command !== 'uninstall' && mayStillArrive(known, now)) this.retire(entry)
+    else this.inventory.delete(keyOf(entry))
+  }
+
+  /** Notes what stands in the cluster for a change, for the manifest of a failed revision. */
+  record(change: ResourceChange): void {
+    const object = storedObjectOf(change)
+    if (!Array.isArray(object)) this.#written.set(keyOf(change.resource.id), object)
+  }
+
+  succeed({ description, hooks, values }: DesiredRelease, changes: ResourceChange[], notes: string): void {
+    const manifest = writeManifest(changes.flatMap(storedObjectOf))
+    this.data.succeeded = true
+    this.#revision = { ...this.#revision, status: 'deployed', description, notes, manifest, hooks, values }
+  }
+
+  /** The manifest becomes what now stands in the cluster, so that `helm uninstall` finds all of it. */
+  fail(description: string): void {
+    this.data.succeeded = false
+    this.#revision = { ...this.#start, status: 'failed', description: shorten(description, 300) }
+    if (this.#written.size === 0 || this.#start.manifest === stubManifest) return
+    const before = storedManifests(this.#start).map(
+      ({ object }) => [keyOf(idOf(object)), foldStringData(object)] as const
+    )
+    this.#revision.manifest = writeManifest([...new Map([...before, ...this.#written]).values()])
+  }
+
+  /** For a revision whose run has gone: any object that it had not recorded may be on its way. */
+  interrupt(description: string, now: number): void {
+    for (const entry of this.inventory.values())
+      if (entry.declared && entry.hash === undefined) this.update(entry, { unansweredAt: new Date(now).toISOString() })
+    this.fail(description)
+  }
+
+  /** The last record of a release that left protected objects behind. */
+  markUninstalled(): void {
+    const description = 'Uninstalled; protected objects were kept'
+    this.#revision = {
+      ...this.#revision,
+      status: 'uninstalled',
+      description,
+      manifest: '',
+      hooks: [],
+      values: undefined
+    }
+  }
+}

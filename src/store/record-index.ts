@@ -1,0 +1,81 @@
+import type { Address, Cluster, Collection, JsonPatch } from '../kube/cluster.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import type { ReleaseId } from '../model/identity.ts'
+import { fromJson, toJson } from '../model/json.ts'
+import type { KubeObject, Metadata } from '../model/object.ts'
+import type { RevisionSummary } from '../model/revision.ts'
+import { shorten } from '../model/wording.ts'
+import { confirmationOf, RecordAnnotation, recordName } from './record.ts'
+
+// The Secrets of a release as a list of metadata shows them, without their content.
+
+export const recordType = 'helm.sh/release.v1'
+
+export const recordsIn = ({ namespace }: ReleaseId): Collection => ({ type: knownTypes.secret, namespace })
+
+export const secretAddress = (release: ReleaseId, name: string): Address => ({ ...recordsIn(release), name })
+
+export const recordAddress = (release: ReleaseId, revision: number): Address =>
+  secretAddress(release, recordName(release, revision))
+
+export const revisionOf = ({ labels }: Metadata): number => Number(labels?.version)
+
+export interface RecordIndex {
+  /** Oldest first. */
+  records: Metadata[]
+  /** The parts of split records, and heartbeats. Helm does not see them. */
+  attachments: Metadata[]
+}
+
+export async function readIndex(cluster: Cluster, release: ReleaseId): Promise<RecordIndex> {
+  const labelSelector = `owner in (helm,kube-release),name=${release.name}`
+  const all = (await cluster.metadata(recordsIn(release), { labelSelector })) ?? []
+  const { records = [], attachments = [] } = Object.groupBy(all, ({ labels }) =>
+    labels?.owner === 'helm' ? 'records' : 'attachments'
+  )
+  return { records: records.sort((a, b) => revisionOf(a) - revisionOf(b)), attachments }
+}
+
+/** A Secret beside a record. It is owned by the record, so that it also goes when Helm deletes that. */
+export function attachmentOf(record: Metadata, suffix: string): KubeObject {
+  const { name, uid = '', labels } = record
+  return {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    type: recordType,
+    metadata: {
+      name: `${name}.${suffix}`,
+      labels: { owner: 'kube-release', name: labels?.name ?? '', version: labels?.version ?? '' },
+      ownerReferences: [{ apiVersion: 'v1', kind: 'Secret', name, uid }]
+    }
+  }
+}
+
+export function encodeSummary({ description, lastDeployed, data }: RevisionSummary): string {
+  const { run, succeeded, restores, rolledBackFrom, intent } = data ?? {}
+  const summary = data && { run, succeeded, restores, rolledBackFrom, intent: intent && { command: intent.command } }
+  return toJson({ description: shorten(description, 1000), lastDeployed, data: summary })
+}
+
+/** Undefined for a record that Helm or format 1 wrote: that has to be read whole. */
+export function summaryIn(record: Metadata): RevisionSummary | undefined {
+  const text = record.annotations?.[RecordAnnotation.summary]
+  if (!text) return undefined
+  const status = record.labels?.status ?? ''
+  return {
+    ...(fromJson(text) as RevisionSummary),
+    number: revisionOf(record),
+    status,
+    confirmation: confirmationOf(record)
+  }
+}
+
+export const annotationPointer = (name: string): string => `/metadata/annotations/${name.replaceAll('/', '~1')}`
+
+/** Helm keeps the status twice: in the record, and in a label that it searches by. */
+export function contentPatch(encoded: string, status: string): JsonPatch {
+  return [
+    { op: 'add', path: '/data/release', value: encoded },
+    { op: 'add', path: '/metadata/labels/status', value: status }
+  ]
+}
