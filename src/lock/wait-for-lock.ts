@@ -1,0 +1,133 @@
+import { hasStatus } from '../kube/api-error.ts'
+import type { JsonPatch } from '../kube/cluster.ts'
+import type { Metadata } from '../model/object.ts'
+import { UserError } from '../model/problem.ts'
+import { formatDuration } from '../model/wording.ts'
+import { describeRun } from '../plan/run-order.ts'
+import { note, warn, withTimeout, type Session } from '../session/session.ts'
+import { isUnfinished, readStoredRelease, type StoredRelease } from '../store/read-history.ts'
+import {
+  contentPatch,
+  encodeSummary,
+  readIndex,
+  recordAddress,
+  revisionOf,
+  type RecordIndex
+} from '../store/record-index.ts'
+import { decodeRecord, encodeWithStatus, RecordAnnotation, type ReleaseRecord } from '../store/record.ts'
+import { isHeldMark, lockTiming, releasedBy, systemClock, type Clock } from './lock.ts'
+import { markOf } from './secret-storage.ts'
+
+/** Helm renews nothing, so only age tells that it has died. */
+const helmExpiryMs = 15 * 60_000
+
+function isLocked(record: Metadata): boolean {
+  const mark = markOf(record)
+  return mark ? isHeldMark(mark) : isUnfinished(record.labels?.status)
+}
+
+/** The revision that some run holds right now. */
+export function lockedRevision({ history }: StoredRelease): ReleaseRecord | undefined {
+  const latest = history.at(-1)
+  return latest && isLocked(latest.secret.metadata) ? latest : undefined
+}
+
+function signOfLife(record: Metadata, { attachments }: RecordIndex): { at: number; expiryMs: number } {
+  const latestOf = (times: (string | undefined)[]): number =>
+    Math.max(...times.map((time) => Date.parse(time ?? '') || 0))
+  if (markOf(record)) {
+    const secrets = [record, ...attachments.filter((one) => revisionOf(one) === revisionOf(record))]
+    return {
+      at: latestOf(secrets.map(({ annotations }) => annotations?.[RecordAnnotation.heartbeat])),
+      expiryMs: lockTiming.takeoverMs
+    }
+  }
+  // An uninstall reuses the deployed record, so its age is that of the last change.
+  const changes = record.labels?.status === 'uninstalling' ? (record.managedFields ?? []) : []
+  return { at: latestOf([record.creationTimestamp, ...changes.map(({ time }) => time)]), expiryMs: helmExpiryMs }
+}
+
+/** Only if the record is still as it was when its holder was found dead. */
+async function takeOver(session: Session, { resourceVersion }: Metadata, number: number, why: string): Promise<void> {
+  const { cluster, release } = session
+  const address = recordAddress(release, number)
+  const secret = await cluster.get(address)
+  if (!secret || secret.metadata.resourceVersion !== resourceVersion) return
+  const record = decodeRecord(secret)
+  // `helm uninstall` marks a revision before it finds that it cannot read the stub.
+  const isIntact = record.isStub && record.data?.succeeded
+  const closed = isIntact
+    ? { ...record, status: 'deployed' }
+    : { ...record, status: 'failed', description: 'Interrupted; a later run took over' }
+  const wasPending = isUnfinished(record.status)
+  const mark = releasedBy('taken-over')
+  const summary = encodeSummary(wasPending ? closed : record)
+  const patch: JsonPatch = [
+    { op: 'test', path: '/metadata/resourceVersion', value: resourceVersion },
+    {
+      op: 'add',
+      path: '/metadata/annotations',
+      value: { ...secret.metadata.annotations, [RecordAnnotation.lock]: mark, [RecordAnnotation.summary]: summary }
+    },
+    ...(wasPending ? contentPatch(encodeWithStatus(secret, closed.status, closed.description), closed.status) : [])
+  ]
+  const taken = await cluster.patch(address, patch).catch(async (error: unknown) => {
+    const current = hasStatus(error, 404, 409, 422) ? await cluster.get(address) : secret
+    // With the record unchanged, it is the write itself that the server refuses.
+    if (current?.metadata.resourceVersion === resourceVersion) throw error
+    return current
+  })
+  if (!taken || markOf(taken.metadata) !== mark) return
+  const fate = wasPending ? `, which is now marked ${closed.status}` : ''
+  warn(session, `Took over from ${describeRun(record.data?.run)}, ${why} revision ${number}${fate}.`)
+}
+
+/** Returns once this record no longer locks the release, or has changed hands. */
+async function waitUntilFree(session: Session, locked: ReleaseRecord, first: RecordIndex, clock: Clock): Promise<void> {
+  const { cluster, release } = session
+  const { number } = locked
+  let seen = { at: NaN, since: 0 }
+  let toldAt = -Infinity
+  for (let index = first; ; index = await readIndex(cluster, release)) {
+    const record = index.records.at(-1)
+    if (!record || revisionOf(record) !== number || !isLocked(record)) return
+    // Helm gives up on a stub at once, and leaves its mark behind.
+    if (locked.isStub && !markOf(record)) return takeOver(session, record, number, 'as Helm cannot work on the large')
+    const { at, expiryMs } = signOfLife(record, index)
+    if (at !== seen.at) seen = { at, since: clock.now() }
+    const silentMs = Math.max(cluster.connection.now() - at, clock.now() - seen.since)
+    if (silentMs >= expiryMs) return takeOver(session, record, number, `silent for ${formatDuration(silentMs)} on`)
+    if (clock.now() - toldAt >= 14_000) {
+      toldAt = clock.now()
+      const expiry = markOf(record) ? '' : ` It counts as abandoned in ${formatDuration(expiryMs - silentMs)}.`
+      note(session, `Waiting for ${describeRun(locked.data?.run)}, which holds revision ${number}.${expiry}`)
+    }
+    await clock.sleep(500, cluster.signal)
+  }
+}
+
+/** The release, once nobody holds it. After a wait, the session that is returned has its full time again. */
+export async function waitForLock(
+  session: Session,
+  clock = systemClock
+): Promise<{ stored: StoredRelease; session: Session }> {
+  let stored = await readStoredRelease(session)
+  let locked = lockedRevision(stored)
+  if (!locked) return { stored, session }
+
+  const waiting = withTimeout(session)
+  try {
+    while (locked) {
+      await waitUntilFree(waiting, locked, stored.index, clock)
+      stored = await readStoredRelease(waiting)
+      locked = lockedRevision(stored)
+    }
+  } catch (error) {
+    if (!waiting.cluster.signal.aborted || session.cancel.aborted) throw error
+    const waited = formatDuration(session.settings.timeout)
+    throw new UserError(
+      `After ${waited}, ${describeRun(locked?.data?.run)} still holds revision ${locked?.number}. Nothing was changed. Run again once it has ended.`
+    )
+  }
+  return { stored, session: withTimeout(session) }
+}

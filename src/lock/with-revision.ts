@@ -1,0 +1,154 @@
+import { randomUUID } from 'node:crypto'
+import { setImmediate } from 'node:timers/promises'
+import { messageOf } from '../model/problem.ts'
+import type { History } from '../model/revision.ts'
+import type { RevisionDraft } from '../plan/revision-draft.ts'
+import { forClosing, warn, type Session } from '../session/session.ts'
+import type { StoredRelease } from '../store/read-history.ts'
+import { readIndex, revisionOf, type RecordIndex } from '../store/record-index.ts'
+import { deleteSecrets, tidyHistory } from '../store/tidy-history.ts'
+import { scopeOf } from '../system/signals.ts'
+import { holderOf, Lock, lockTiming, systemClock } from './lock.ts'
+import { markOf, SecretStorage, stateOf } from './secret-storage.ts'
+import { lockedRevision } from './wait-for-lock.ts'
+
+/** A revision that this run holds. It is the only way to the lock from outside this folder. */
+export class OpenRevision {
+  draft: RevisionDraft
+  /** The revisions before it. */
+  earlier: History
+  readonly #session: Session
+  readonly #stored: StoredRelease
+  readonly #lock: Lock
+  readonly #storage: SecretStorage
+  #isDropped = false
+
+  constructor(session: Session, stored: StoredRelease, draft: RevisionDraft, lock: Lock, storage: SecretStorage) {
+    this.#session = session
+    this.#stored = stored
+    this.#lock = lock
+    this.#storage = storage
+    this.draft = draft
+    this.earlier = stored.history.filter(({ number }) => number < draft.number)
+    this.#announce()
+  }
+
+  get isHeld(): boolean {
+    return this.#lock.isHeld
+  }
+
+  /** A session whose writes stop with the lock. */
+  guard(session: Session): Session {
+    const { signal } = scopeOf(session.cluster.signal, this.#lock.lost)
+    return { ...session, cluster: session.cluster.with({ signal, mayWrite: () => this.#lock.mayWrite(signal) }) }
+  }
+
+  save(): Promise<void> {
+    return this.#lock.save(this.draft.revision)
+  }
+
+  /** Stores the draft once `finish` has completed it, unless another revision has come. `isLast` releases the lock too. */
+  async commit(finish: () => void, isLast: boolean): Promise<void> {
+    // The request leaves first, and is answered while the manifest is written.
+    await Promise.all([this.#lock.check(), setImmediate().then(finish)])
+    await (isLast ? this.#lock.release(this.draft.revision) : this.save())
+  }
+
+  /** Closes this revision as it stands, and holds the next instead. */
+  async handOver(next: RevisionDraft): Promise<void> {
+    const { revision } = this.draft
+    await this.#lock.handOver(revision, next.revision)
+    this.earlier = [...this.earlier, { ...revision, uid: '' }]
+    this.draft = next
+    this.#announce()
+  }
+
+  /** Deletes the record, as if the run had never begun. */
+  async discard(): Promise<void> {
+    this.#isDropped = true
+    await this.#lock.discard()
+  }
+
+  /** Deletes the earlier records, and this one unless it has to list what was kept. */
+  async dropHistory(withNamespace: boolean): Promise<void> {
+    const closing = forClosing(this.#session)
+    const { records, attachments } = await this.#index(closing)
+    const earlier = records.filter((record) => revisionOf(record) < this.draft.number)
+    await deleteSecrets(withNamespace ? closing : this.guard(closing), [...earlier, ...attachments])
+    if (withNamespace || this.draft.inventory.size === 0) return this.discard()
+    this.draft.markUninstalled()
+    await this.#lock.release(this.draft.revision)
+    this.#isDropped = true
+  }
+
+  /** Stores the draft as it stands, and lets the next run in. */
+  async close(): Promise<void> {
+    try {
+      if (this.#lock.lost.aborted || this.#isDropped) return
+      if (this.isHeld) await this.#lock.release(this.draft.revision)
+      // Tidying needs no lock: it touches only older records, and a run that comes meanwhile would do the same.
+      const closing = forClosing(this.#session)
+      const stored = {
+        history: this.#stored.history.filter(({ number }) => !this.#wasHeld(number)),
+        index: await this.#index(closing)
+      }
+      await tidyHistory(closing, stored, { ...this.draft.revision, parts: this.#storage.parts })
+    } catch (error) {
+      warn(
+        this.#session,
+        `Revision ${this.draft.number} could not be closed, and the next run will take it over: ${messageOf(error)}`
+      )
+    } finally {
+      this.#lock.stop()
+    }
+  }
+
+  /** What was read of such a record is out of date. */
+  #wasHeld(number: number): boolean {
+    return this.#storage.index.records.some(
+      (record) => revisionOf(record) === number && holderOf(markOf(record)) === this.#lock.holder
+    )
+  }
+
+  async #index({ cluster, release }: Session): Promise<RecordIndex> {
+    return this.#storage.hasAttachments ? readIndex(cluster, release) : this.#storage.index
+  }
+
+  #announce(): void {
+    const { number, data } = this.draft
+    this.#session.tell({ type: 'locked', revision: number, holder: this.#lock.holder, commit: data.run.commit })
+  }
+}
+
+/**
+ * Holds the release while `work` runs, and closes the revision whatever happens. The draft is of the next revision, or
+ * of the latest where that is taken up again. Undefined if the release has changed since it was read.
+ */
+export async function withRevision<T>(
+  session: Session,
+  stored: StoredRelease,
+  draft: RevisionDraft,
+  work: (open: OpenRevision) => Promise<T>,
+  clock = systemClock
+): Promise<T | undefined> {
+  const latest = stored.history.at(-1)
+  const base = latest && stateOf(latest.secret.metadata)
+  const storage = new SecretStorage(session, stored)
+  const lock = new Lock(storage, clock, randomUUID())
+  session.cluster.signal.throwIfAborted()
+  if (!(await (base?.number === draft.number ? lock.claim(base) : lock.take(draft.revision, base)))) return undefined
+  const open = new OpenRevision(session, stored, draft, lock, storage)
+  try {
+    // Whoever held it may be alive, as in a job's container, which a cancel does not reach. Its next heartbeat stops it.
+    if (lockedRevision(stored)) await clock.sleep(lockTiming.renewMs + 2000, session.cluster.signal)
+    return await work(open)
+  } finally {
+    await open.close()
+  }
+}
+
+/** Whether the latest revision was last held under this name, which the `locked` event gave. */
+export function isLastHeldBy({ history }: StoredRelease, holder: string): boolean {
+  const latest = history.at(-1)
+  return latest !== undefined && holderOf(markOf(latest.secret.metadata)) === holder
+}
