@@ -1,4 +1,9 @@
+import type { ObjectId } from '../model/identity.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Address } from './cluster.ts'
+import { knownTypes } from './known-types.ts'
 
 export const addressOf = ({ type, id }: Resource): Address => ({ type, namespace: id.namespace, name: id.name })
+export function configAddress({ kind, namespace, name }: ObjectId): Address {
+  return { type: kind === 'Secret' ? knownTypes.secret : knownTypes.configMap, namespace, name }
+}

@@ -84,3 +84,10 @@ export function problemsFor({ id, declaredName, origin }: Resource, error: unkno
     return problemAt(origin, `${subject}: ${path ? formatPath(path) : field} ${text}`, path)
   })
 }
+
+export function takenNodePort(error: unknown): number | undefined {
+  const port = hasStatus(error, 422)
+    ? /nodePort: Invalid value: (\d+): provided port is already allocated/.exec(error.message)?.[1]
+    : undefined
+  return port ? Number(port) : undefined
+}

@@ -14,12 +14,13 @@ import type { Deletion } from './snapshot.ts'
 export interface DeletionPolicy {
   release: ReleaseId
   isUninstall: boolean
+  isPreviewTeardown?: boolean
   allowDataLoss: boolean | ObjectName[]
 }
 
 type Decision = Pick<Deletion, 'action' | 'reason'>
 
-function isCovered(id: ObjectId, { allowDataLoss }: DeletionPolicy): boolean {
+export function isCovered(id: ObjectId, { allowDataLoss }: DeletionPolicy): boolean {
   return typeof allowDataLoss === 'boolean' ? allowDataLoss : allowDataLoss.some((name) => matchesName(name, id))
 }
 
@@ -35,7 +36,7 @@ function whyProtected(entry: InventoryEntry, live: KubeObject, policy: DeletionP
 
 const protect = (id: ObjectId, why: string): Decision => ({
   action: 'protect',
-  reason: `${why}; allow-data-loss: ${id.kind}/${id.name} lets it go`
+  reason: `${why}; to delete it, set allow-data-loss: ${id.kind}/${id.name}`
 })
 
 /** `claims` are those that a StatefulSet made. */
@@ -61,6 +62,12 @@ export function decideDeletion(
     }
   }
   if (isMarkedKeep(live)) return { action: 'keep', reason: 'it is marked helm.sh/resource-policy: keep' }
+  // A chart may render such a hook only once, as it does a generated password.
+  if (entry.isHook && !isKind(entry, Kind.job, Kind.pod) && !policy.isPreviewTeardown)
+    return {
+      action: policy.isUninstall ? 'keep' : 'protect',
+      reason: 'it is a hook, which only its delete policy removes'
+    }
   if (live.metadata.deletionTimestamp || isCovered(entry, policy)) return { action: 'delete' }
 
   const why = whyProtected(entry, live, policy)
@@ -86,7 +93,11 @@ export function pvcsOf(set: KubeObject, claims: KubeObject[]): InventoryEntry[] 
 }
 
 /** Deleting a Namespace or CRD would take along what the rule keeps, or what is still declared. */
-export function spareContainers(deletions: Deletion[], declared: ObjectId[], policy: DeletionPolicy): Deletion[] {
+export function spareContainers(
+  deletions: Deletion[],
+  declared: ObjectId[],
+  policy: Pick<DeletionPolicy, 'release' | 'isUninstall'>
+): Deletion[] {
   const survivors = [
     ...declared,
     ...deletions.filter(({ action }) => action === 'keep' || action === 'protect').map(({ entry }) => entry)

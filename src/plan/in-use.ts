@@ -1,4 +1,6 @@
+import { textAt, valueAt } from '../model/field-path.ts'
 import { idOf, keyOf } from '../model/identity.ts'
+import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { accountsBoundBy, objectsUsedBy } from '../model/usage.ts'
 
@@ -21,4 +23,36 @@ export function neededBy(survivors: KubeObject[], candidates: KubeObject[]): Map
   }
   for (const survivor of survivors) follow(survivor, survivor)
   return needed
+}
+
+/** A Deployment's and a CronJob's pods name only the object in between, which is named after them. */
+function isPodOf(pod: KubeObject, owner: KubeObject): boolean {
+  const { name, uid, namespace } = owner.metadata
+  const controller = pod.metadata.ownerReferences?.find((reference) => reference.controller)
+  if (pod.metadata.uid === uid || controller?.uid === uid) return true
+  const isInBetween =
+    (isKind(owner, Kind.deployment) && controller?.kind === 'ReplicaSet') ||
+    (isKind(owner, Kind.cronJob) && controller?.kind === 'Job')
+  return isInBetween && pod.metadata.namespace === namespace && controller?.name.replace(/-[^-]+$/, '') === name
+}
+
+/** A pod whose controller may be the work of a custom resource that goes is expected to go with it. */
+export function podsThatStay(pods: KubeObject[], going: KubeObject[], kept: KubeObject[]): KubeObject[] {
+  const owners = going.filter((object) => isWorkload(object) || isCustomResource(object))
+  const names = going.filter(isCustomResource).map(({ metadata }) => metadata.name)
+  const mayBeOperated = (pod: KubeObject): boolean =>
+    pod.metadata.ownerReferences?.some(({ name }) => names.some((resource) => name.includes(resource))) ?? false
+  return pods.filter(
+    (pod) =>
+      kept.some((owner) => isPodOf(pod, owner)) || !(mayBeOperated(pod) || owners.some((owner) => isPodOf(pod, owner)))
+  )
+}
+
+export function holdsOldPods(workload: KubeObject): boolean {
+  const strategy = valueAt(workload, 'spec', 'updateStrategy')
+  return (
+    valueAt(workload, 'spec', 'paused') === true ||
+    textAt(strategy, 'type') === 'OnDelete' ||
+    Number(valueAt(strategy, 'rollingUpdate', 'partition')) > 0
+  )
 }

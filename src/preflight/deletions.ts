@@ -5,10 +5,11 @@ import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { decideDeletion, pvcsOf, spareContainers, type DeletionPolicy } from '../plan/deletion-rule.ts'
+import { decideDeletion, isCovered, pvcsOf, spareContainers, type DeletionPolicy } from '../plan/deletion-rule.ts'
 import type { Deletion } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
+import { keptObjectIn, otherReleasesIn } from './namespace.ts'
 
 export interface DeletionScope {
   session: Session
@@ -30,18 +31,6 @@ export async function pvcsMadeBy(
   return pvcsOf(set, claims?.filter((claim) => takes(claim, set)) ?? [])
 }
 
-/** The other releases whose history is in a namespace; undefined where that cannot be seen. */
-export async function otherReleasesIn({ cluster, release }: Session, namespace: string): Promise<string[] | undefined> {
-  const records = await cluster
-    .metadata({ type: knownTypes.secret, namespace }, { labelSelector: 'owner=helm' })
-    .catch((error: unknown) => {
-      if (error instanceof ApiError) return undefined
-      throw error
-    })
-  const names = records?.map(({ labels }) => labels?.name ?? '')
-  return names && [...new Set(names)].filter((name) => name !== release.name || namespace !== release.namespace)
-}
-
 /** A claim that a declared StatefulSet would mount again is not left over. */
 function pvcsInUse(declared: ObjectId[], candidates: InventoryEntry[]): string[] {
   const sets = declared.filter((id) => isKind(id, Kind.statefulSet))
@@ -56,6 +45,7 @@ export async function planDeletions(candidates: InventoryEntry[], scope: Deletio
   const policy: DeletionPolicy = {
     release: session.release,
     isUninstall: scope.isUninstall,
+    isPreviewTeardown: scope.isUninstall && session.preview !== undefined,
     allowDataLoss: (scope.isUninstall && session.preview !== undefined) || session.settings.allowDataLoss
   }
   const spared = new Set([...scope.declared.map(keyOf), ...pvcsInUse(scope.declared, candidates)])
@@ -81,11 +71,15 @@ export async function planDeletions(candidates: InventoryEntry[], scope: Deletio
             reason: others ? `release ${others.join(', ')} is in it` : 'its other releases cannot be listed'
           }
         ]
+      const marked = isKind(entry, Kind.namespace) && (await keptObjectIn(session, entry.name))
+      if (marked) return [{ ...deletion, action: 'protect', reason: `deleting it would delete ${marked}, which stays` }]
       const dependents = await Promise.all(claims.filter((claim) => !spared.has(keyOf(claim))).map(decide))
       return [deletion, ...dependents.flat()]
     } catch (error) {
       if (!(error instanceof ApiError)) throw error
-      return [{ entry, action: 'protect', isUnreadable: true, reason: `it cannot be read: ${error.message}` }]
+      // A CRD stays anyway, and an account that is confined to its namespace cannot read one.
+      const isUnreadable = !isKind(entry, Kind.crd) || isCovered(entry, policy)
+      return [{ entry, action: 'protect', isUnreadable, reason: `it cannot be read: ${error.message}` }]
     }
   }
   const found = await Promise.all(candidates.filter((entry) => !spared.has(keyOf(entry))).map(decide))

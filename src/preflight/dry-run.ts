@@ -2,12 +2,12 @@ import { addressOf } from '../kube/address.ts'
 import { ApiError, hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
 import type { Cluster } from '../kube/cluster.ts'
 import { valueAt } from '../model/field-path.ts'
+import type { ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
 import { withSpec } from '../plan/body.ts'
 import { holdsReplicasAlone, needsStrategyReset } from '../plan/managers.ts'
-import { takenNodePort } from './node-ports.ts'
 
 export interface DryRun {
   result: KubeObject
@@ -73,12 +73,12 @@ export interface PendingChanges {
   isNamespaceComing: boolean
   isCrdChanging: boolean
   usesSomethingNew: boolean
-  /** Whether a Service of the release holds this port, and lets go of it. */
-  freesNodePort: (port: number) => Promise<boolean>
+  /** The Service of the release that gives this port up, if any. */
+  nodePortHolder: (port: number) => Promise<ObjectId | undefined>
 }
 
 /** Why a dry run's failure says nothing about the real write; undefined where it does. */
-export async function excuseFor(error: unknown, pendingChanges: PendingChanges): Promise<string | undefined> {
+export function excuseFor(error: unknown, pendingChanges: PendingChanges): string | undefined {
   if (!(error instanceof ApiError)) return undefined
   if (pendingChanges.isNamespaceComing && hasStatus(error, 403, 404)) return 'its namespace is still to come'
   if (pendingChanges.isCrdChanging && !isDenied(error)) return 'its CRD changes first'
@@ -91,9 +91,5 @@ export async function excuseFor(error: unknown, pendingChanges: PendingChanges):
     return 'something that it uses is still to come'
   }
   if (isWebhookDown(error)) return 'a webhook does not answer yet'
-  if (/does not support dry run/.test(error.message)) return 'a webhook does not support dry runs'
-  const port = takenNodePort(error)
-  return port && (await pendingChanges.freesNodePort(port))
-    ? `node port ${port} moves here from another Service`
-    : undefined
+  return /does not support dry run/.test(error.message) ? 'a webhook does not support dry runs' : undefined
 }

@@ -1,5 +1,5 @@
+import { configAddress } from '../kube/address.ts'
 import { isDenied } from '../kube/api-error.ts'
-import { knownTypes } from '../kube/known-types.ts'
 import { isDeferred, referencesIn } from '../manifest/deferred.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -25,8 +25,8 @@ export interface DependencyLookup {
   writtenObject: (key: string) => Promise<KubeObject | undefined | 'later'>
 }
 
-export function readConfig(state: LiveState, source: ObjectId): Promise<KubeObject | undefined> {
-  return state.get(source.kind === 'Secret' ? knownTypes.secret : knownTypes.configMap, source)
+function readConfig(state: LiveState, source: ObjectId): Promise<KubeObject | undefined> {
+  return state.get(configAddress(source).type, source)
 }
 
 export async function resolveInputs(resource: Resource, lookup: DependencyLookup): Promise<ResolvedInputs> {

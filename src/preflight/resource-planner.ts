@@ -1,7 +1,8 @@
-import { immutableFields } from '../kube/rejection.ts'
+import { immutableFields, takenNodePort } from '../kube/rejection.ts'
 import { deferredIn, knownLater } from '../manifest/deferred.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { mapStrings, valueAt } from '../model/field-path.ts'
+import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, overlay, type KubeObject } from '../model/object.ts'
 import { isOwnedBy, patchManager, prefix, withOwnership } from '../model/ownership.ts'
@@ -13,6 +14,7 @@ import { fingerprintOf, isSameObject, withoutDropped } from '../plan/diff.ts'
 import { entryFor } from '../plan/inventory.ts'
 import { isTask, mustRun, rememberedJob } from '../plan/jobs.ts'
 import { hasPredecessors } from '../plan/managers.ts'
+import { nodePortsOf } from '../plan/node-ports.ts'
 import { checkOwnership, isPatched } from '../plan/ownership.ts'
 import { previousManifest } from '../plan/previous-manifest.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
@@ -20,6 +22,19 @@ import { isTargetedByAutoscaler } from './autoscaling.ts'
 import { pvcsMadeBy } from './deletions.ts'
 import { dryRunCreate, dryRunUpdate, excuseFor, type PendingChanges } from './dry-run.ts'
 import type { PlanContext } from './plan-context.ts'
+
+async function nodePortsTakenBy(
+  { body, live }: ResourceChange,
+  pendingChanges: PendingChanges
+): Promise<{ service: ObjectId; port: number }[]> {
+  const ports = [...new Set(nodePortsOf(body)).difference(new Set(nodePortsOf(live)))].filter(
+    (port) => typeof port === 'number'
+  )
+  const holders = await Promise.all(
+    ports.map(async (port) => ({ port, service: await pendingChanges.nodePortHolder(port) }))
+  )
+  return holders.flatMap(({ port, service }) => (service ? { port, service } : []))
+}
 
 /** Decides what one resource needs, and has the server check it. */
 export class ResourcePlanner {
@@ -35,7 +50,7 @@ export class ResourcePlanner {
       release: session.release,
       hashKey,
       live,
-      entry: inventory.get(resource.key),
+      entry: inventory.get(keyOf(resource.id)),
       isAutoscaled
     })
     session.cluster.requestOptions.onObject(built.body)
@@ -54,7 +69,7 @@ export class ResourcePlanner {
     const live = found?.metadata.deletionTimestamp && mode !== 'external' ? undefined : found
     if (live) {
       const claimant = { release, mayAdopt: settings.adopt, isPreview: preview !== undefined }
-      checkOwnership(resource, live, this.#context.inventory.has(resource.key), claimant)
+      checkOwnership(resource, live, this.#context.inventory.has(keyOf(resource.id)), claimant)
     }
     const isAutoscaled = await isTargetedByAutoscaler(resource, live, this.#context)
     const { isResolved, ...built } = this.bodyFor(resource, live, inputs, isAutoscaled)
@@ -91,9 +106,14 @@ export class ResourcePlanner {
     try {
       return { ...(await this.#try(planned, live)), isProvisional: inputs.isConfigOpen }
     } catch (error) {
-      const unchecked = await excuseFor(error, pendingChanges)
+      const takesNodePorts = takenNodePort(error) ? await nodePortsTakenBy(planned, pendingChanges) : []
+      const moved = takesNodePorts.map(
+        ({ port, service }) => `node port ${port} moves here from Service/${service.name}`
+      )
+      const isMoved = takesNodePorts.some(({ port }) => port === takenNodePort(error))
+      const unchecked = isMoved ? moved.join(', ') : excuseFor(error, pendingChanges)
       if (!unchecked) throw error
-      return { ...planned, unchecked, isProvisional: inputs.isConfigOpen || live !== undefined }
+      return { ...planned, unchecked, takesNodePorts, isProvisional: inputs.isConfigOpen || live !== undefined }
     }
   }
 
@@ -101,11 +121,15 @@ export class ResourcePlanner {
   #plan(change: ResourceChange, live: KubeObject | undefined, isResolved: boolean): ResourceChange {
     const { resource, body, hash } = change
     const { release } = this.#context.session
-    const entry = this.#context.inventory.get(resource.key)
+    const entry = this.#context.inventory.get(keyOf(resource.id))
     if (isTask(resource) && isResolved && !mustRun(resource, body, live, entry?.job)) {
       return change.isAdopted
         ? { ...change, action: 'tag', outcome: 'updated' }
-        : { ...change, result: live ?? rememberedJob(body, entry?.job) }
+        : {
+            ...change,
+            result: live ?? rememberedJob(body, entry?.job),
+            isResultStored: entry?.job?.state === 'complete'
+          }
     }
     if (!live) return { ...change, action: 'create', outcome: 'created', result: body }
     if (isTask(resource)) return { ...change, action: 'replace', outcome: 'replaced', result: body }
@@ -159,7 +183,7 @@ export class ResourcePlanner {
       const result = withoutDropped(dryRun.result, previous, kept) as KubeObject
       const overwrites = action === 'apply' && !change.isAdopted ? dryRun.overwrites : []
       if (!isSameObject(result, live)) return { ...change, result, overwrites }
-      const isRecorded = inventory.get(resource.key)?.hash === change.hash
+      const isRecorded = inventory.get(keyOf(resource.id))?.hash === change.hash
       return { ...change, result: live, outcome: 'unchanged', action: isRecorded ? 'none' : action }
     } catch (error) {
       const fields = action === 'apply' ? immutableFields(error, live, body) : []
@@ -195,7 +219,12 @@ export class ResourcePlanner {
     }
     // Ownership has been checked, and an adopted object has no tags yet.
     const tagged = withOwnership(live, session.release)
-    const { action, reason } = decideDeletion(entryFor(resource), tagged, policy, await pvcsMadeBy(live, state))
+    const { action, reason } = decideDeletion(
+      { ...entryFor(resource), isHook: undefined },
+      tagged,
+      policy,
+      await pvcsMadeBy(live, state)
+    )
     if (action !== 'delete') throw new UserError(`${why}, but it is not deleted because ${reason}.`)
   }
 }

@@ -14,11 +14,14 @@ import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph, directDependencies } from '../plan/graph.ts'
 import { knownInventory } from '../plan/history.ts'
 import { Names } from '../plan/names.ts'
-import type { Graph, ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import { withNodePortMoves } from '../plan/node-ports.ts'
+import { declaredIds, type Graph, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import { planDeletions } from './deletions.ts'
 import type { PendingChanges } from './dry-run.ts'
+import { livePods, spareWhatIsUsed } from './in-use.ts'
 import type { LiveState } from './live-state.ts'
+import { checkNamespace, isPreviewNamespace, planPreviewNamespace } from './namespace.ts'
 import { nodePortHolder } from './node-ports.ts'
 import type { PlanContext } from './plan-context.ts'
 import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
@@ -133,22 +136,9 @@ class Planning {
       isCrdChanging:
         definition !== undefined && (!comesFirst || (await this.changeFor(definition))?.outcome !== 'unchanged'),
       usesSomethingNew: used.includes(true),
-      freesNodePort: async (port) => (await nodePortHolder(port, this.#context)) !== undefined
+      nodePortHolder: (port) => nodePortHolder(port, this.#context)
     }
   }
-}
-
-/** Whether the release's namespace has to be created first. */
-async function checkNamespace({ session, state, desired }: PlanContext): Promise<boolean> {
-  const { release, settings, preview } = session
-  const condition = await state.namespace(release.namespace)
-  if (condition === 'present' || condition === 'unknown') return false
-  const declared = desired.resources.find(({ key }) => key === keyOf(namespaceId(release.namespace)))
-  const isDeclared = declared !== undefined && !['external', 'patch'].includes(declared.directives.mode)
-  if (desired.action === 'delete') return false
-  if (isDeclared || settings.createNamespace || (preview && settings.namespace === undefined)) return true
-  const why = condition === 'missing' ? 'does not exist' : 'is being deleted'
-  throw new UserError(`The namespace ${release.namespace} ${why}. Create it, or set create-namespace: true.`)
 }
 
 function inOrderOfFiles(problems: Problem[]): Problem[] {
@@ -176,8 +166,11 @@ export async function takeSnapshot(
   if (!graph || orderProblems.length > 0) throw new UserError(inOrderOfFiles(problems))
 
   const isUninstall = desired.action === 'delete'
-  const staying = [...inventory.values()].filter((entry) => desired.leftAlone.has(keyOf(entry)))
-  const declared = [...desired.resources.map(({ id }) => id), ...staying]
+  const declared = declaredIds(context)
+  const scope = { session, state, isUninstall, declared }
+  const candidates = [...inventory.values()].filter((entry) => !isPreviewNamespace(session, entry))
+  // Asked now, so that the answer is there when it is needed.
+  if (isUninstall) livePods(state, release.namespace).catch(() => undefined)
   state.expect(
     declared.filter((id) => !inventory.has(keyOf(id))),
     'new'
@@ -189,12 +182,17 @@ export async function takeSnapshot(
     graph,
     namespaceCheck.catch(() => true)
   )
-  const [changes, deletions, createsNamespace] = await Promise.all([
+  const [planned, decided, createsNamespace] = await Promise.all([
     Promise.all(desired.resources.map(({ key }) => planning.changeFor(key))),
-    planDeletions([...inventory.values()], { session, state, isUninstall, declared }),
+    planDeletions(candidates, scope),
     namespaceCheck.catch((error: unknown) => keepProblems(problems, error))
   ])
+  const changes = withNodePortMoves(planned.filter((change) => change !== undefined))
+  // Otherwise the pods that use an object now may be gone by the time of the prune, which looks again.
+  const arePodsFinal = isUninstall || changes.every(({ action }) => action === 'none')
+  const deletions = arePodsFinal ? await spareWhatIsUsed(decided, scope) : decided
   if (isUninstall) {
+    deletions.push(...(await planPreviewNamespace(session, state, deletions)))
     for (const { entry, reason, isUnreadable } of deletions)
       if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
   }
@@ -205,9 +203,10 @@ export async function takeSnapshot(
     inventory,
     hashKey,
     graph,
-    changes: changes.filter((change) => change !== undefined),
+    changes,
     deletions,
     removes: isUninstall || (settings.prune && settings.wait),
-    createsNamespace: createsNamespace === true
+    createsNamespace: createsNamespace === true,
+    takenAt: session.cluster.connection.now()
   }
 }

@@ -1,0 +1,65 @@
+import { isLeaving, isOver } from '../health/pods.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import { keyOf, type ObjectId } from '../model/identity.ts'
+import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import { spareContainers } from '../plan/deletion-rule.ts'
+import { holdsOldPods, neededBy, podsThatStay } from '../plan/in-use.ts'
+import type { Deletion } from '../plan/snapshot.ts'
+import type { DeletionScope } from './deletions.ts'
+import type { LiveState } from './live-state.ts'
+
+/** The pods of a namespace that run or are about to; undefined where they may not be listed. */
+export async function livePods(state: LiveState, namespace: string): Promise<KubeObject[] | undefined> {
+  const pods = await state.all({ type: knownTypes.pod, namespace })
+  return pods?.filter((pod) => !isLeaving(pod) && !isOver(pod))
+}
+
+async function readWorkloads(state: LiveState, ids: ObjectId[]): Promise<KubeObject[]> {
+  const read = async (id: ObjectId): Promise<KubeObject | undefined> => {
+    const type = await state.discovery.anyVersion(id)
+    return type && state.get(type, id)
+  }
+  const workloads = ids.filter((id) => isWorkload(id) || isCustomResource(id))
+  state.expect(workloads)
+  return (await Promise.all(workloads.map(read))).filter((live) => live !== undefined)
+}
+
+/**
+ * Keeps for a later run what running pods use, unless they go too. With `sparesTemplates`, for a cleanup, also what a
+ * surviving workload would use, since its template is not rolled back.
+ */
+export async function spareWhatIsUsed(
+  deletions: Deletion[],
+  { session, state, declared, isUninstall }: DeletionScope,
+  sparesTemplates = false
+): Promise<Deletion[]> {
+  const going = deletions.flatMap(({ action, live }) => (action === 'delete' && live ? live : []))
+  const kept = deletions.flatMap(({ action, live }) => (action === 'keep' || action === 'protect' ? (live ?? []) : []))
+  const usable = going.filter((object) => isKind(object, Kind.configMap, Kind.secret, Kind.pvc, Kind.serviceAccount))
+  const namespaces = new Set(usable.map(({ metadata }) => metadata.namespace ?? ''))
+  if (usable.length === 0 && !sparesTemplates) return deletions
+  const lists = await Promise.all([...namespaces].map((namespace) => livePods(state, namespace)))
+  const pods = podsThatStay(
+    lists.flatMap((list) => list ?? []),
+    going,
+    kept
+  )
+  const workloads = sparesTemplates || lists.includes(undefined) ? await readWorkloads(state, declared) : []
+  const users = [...pods, ...kept.filter(isWorkload), ...(sparesTemplates ? [...workloads, ...kept] : [])]
+  const needed = neededBy(
+    users,
+    going.filter((object) => sparesTemplates || !isKind(object, Kind.namespace))
+  )
+  // Without sight of the pods, the old ones of a workload that holds them back may use anything.
+  const holder = lists.includes(undefined) ? workloads.find(holdsOldPods) : undefined
+  const spared = deletions.map((deletion): Deletion => {
+    const user = needed.get(keyOf(deletion.entry))
+    const mayBeUsed = holder && usable.includes(deletion.live as KubeObject)
+    const reason = user
+      ? `${user.kind}/${user.metadata.name} ${isKind(user, Kind.pod) ? 'still' : 'now'} uses it`
+      : mayBeUsed && `the old pods of ${holder.kind}/${holder.metadata.name} may use it`
+    return reason ? { ...deletion, action: 'protect', reason } : deletion
+  })
+  return spareContainers(spared, declared, { release: session.release, isUninstall })
+}

@@ -1,0 +1,94 @@
+import { addressOf } from '../kube/address.ts'
+import { keyOf } from '../model/identity.ts'
+import type { KubeObject } from '../model/object.ts'
+import type { Resource } from '../model/resource.ts'
+import { usesConfigHash } from '../plan/body.ts'
+import { Names } from '../plan/names.ts'
+import { declaredIds, isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
+import type { Session } from '../session/session.ts'
+import { planDeletions } from './deletions.ts'
+import type { PendingChanges } from './dry-run.ts'
+import { spareWhatIsUsed } from './in-use.ts'
+import { LiveState } from './live-state.ts'
+import { isPreviewNamespace, planPreviewNamespace } from './namespace.ts'
+import { resolveInputs } from './resolved-inputs.ts'
+import { ResourcePlanner } from './resource-planner.ts'
+
+/** Whatever was still to come has come. The write itself waits out what lags. */
+const nothingPending: PendingChanges = {
+  isNamespaceComing: false,
+  isCrdChanging: false,
+  usesSomethingNew: true,
+  nodePortHolder: () => Promise.resolve(undefined)
+}
+
+/** Makes a snapshot's decisions again while its plan runs. `declared` lists what is never deleted. */
+export class SnapshotReplanner {
+  readonly #snapshot: Snapshot
+  readonly #state: LiveState
+  readonly #names: Names
+
+  constructor(snapshot: Snapshot, state: LiveState) {
+    this.#snapshot = snapshot
+    this.#state = state
+    this.#names = new Names(snapshot.desired.resources)
+  }
+
+  async change(
+    session: Session,
+    change: ResourceChange,
+    mayBeOutdated: boolean,
+    latest: (key: string) => KubeObject | undefined
+  ): Promise<ResourceChange> {
+    const { resource, live, action, isProvisional, isAutoscaled } = change
+    const { mode } = resource.directives
+    if (action !== 'await' && (mode === 'external' || (mode === 'create-only' && !isProvisional))) return change
+    const state = this.#state
+    const planner = new ResourcePlanner({ ...this.#snapshot, session, state })
+    const find = (key: string): Promise<KubeObject | undefined> => Promise.resolve(latest(key))
+    const { graph } = this.#snapshot
+    const inputs = await resolveInputs(resource, {
+      session,
+      state,
+      graph,
+      names: this.#names,
+      readyObject: find,
+      writtenObject: find
+    })
+    const mayDiffer =
+      usesConfigHash(resource) && [...inputs.config.values()].some(({ before, after }) => before !== after)
+    const differs =
+      mayDiffer &&
+      planner.bodyFor(resource, action === 'create' ? undefined : live, inputs, isAutoscaled).hash !== change.hash
+    if (!isProvisional && !differs && !mayBeOutdated) return change
+    return planner.examine(
+      { ...resource, isServed: true },
+      await session.cluster.get(addressOf(resource)),
+      inputs,
+      nothingPending
+    )
+  }
+
+  async deletions(session: Session, planned: Deletion[]): Promise<Deletion[]> {
+    const { desired, deletions: all } = this.#snapshot
+    const state = new LiveState(session, this.#state.discovery)
+    if (planned.some(({ entry }) => isPreviewNamespace(session, entry)))
+      return planPreviewNamespace(session, state, all)
+    const due = planned.filter(isDue)
+    const keys = new Set(due.map(({ entry }) => keyOf(entry)))
+    const staying = all.filter((deletion) => !isDue(deletion) && deletion.action !== 'forget').map(({ entry }) => entry)
+    const declared = [...declaredIds(this.#snapshot), ...staying].filter((id) => !keys.has(keyOf(id)))
+    // Once its run is over, a hook is like any other object.
+    const candidates = due.map(({ entry, isHookPolicy }) => (isHookPolicy ? { ...entry, isHook: undefined } : entry))
+    state.expect(candidates)
+    const scope = { session, state, declared, isUninstall: desired.action === 'delete' }
+    const decided = await spareWhatIsUsed(await planDeletions(candidates, scope), scope)
+    return [...planned.filter((deletion) => !isDue(deletion)), ...decided]
+  }
+
+  read(session: Session, resources: Resource[]): Promise<(KubeObject | undefined)[]> {
+    const state = new LiveState(session)
+    state.expect(resources.map(({ id }) => id))
+    return Promise.all(resources.map(({ type, id }) => state.get(type, id)))
+  }
+}
