@@ -1,5 +1,5 @@
 import { assess } from '../health/assess.ts'
-import { isRunning } from '../health/pods.ts'
+import { isLeaving, isRunning } from '../health/pods.ts'
 import { VerdictTimer, type Judgement } from '../health/verdict-timer.ts'
 import { failed, GracePeriod, pending, type HealthContext, type Pod, type Verdict } from '../health/verdict.ts'
 import { addressOf } from '../kube/address.ts'
@@ -8,6 +8,7 @@ import { knownTypes } from '../kube/known-types.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
+import { isScaledToZero } from '../model/pod-spec.ts'
 import { messageOf } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { formatDuration } from '../model/wording.ts'
@@ -15,7 +16,7 @@ import { warn, type Session } from '../session/session.ts'
 import { JobLogs } from './job-logs.ts'
 import type { Watches } from './watches.ts'
 
-export interface Post {
+export interface Tracked {
   session: Session
   watches: Watches
   resource: Resource
@@ -34,21 +35,24 @@ export class ReadinessTracker {
   object: KubeObject
   verdict: Verdict = unread
   judgement: Judgement = { state: 'pending', isSettling: false }
-  readonly #post: Post
+  /** An object that is ready as it was read needs no watch. */
+  isWatched = false
+  /** Whether it has kept the run waiting for more than its controller's first look. */
+  hasWaited = false
+  readonly #tracked: Tracked
   readonly #address: Address
   readonly #timer = new VerdictTimer()
   readonly #unstuck = new Set<string>()
-  /** An object that is ready as it was read needs no watch. */
-  #isWatched = false
+  #isGone = false
   #told = ''
 
-  constructor(post: Post, object: KubeObject) {
-    this.#post = post
-    this.#address = addressOf(post.resource)
+  constructor(tracked: Tracked, object: KubeObject) {
+    this.#tracked = tracked
+    this.#address = addressOf(tracked.resource)
     this.object = object
-    this.subject = displayName(post.resource.id, post.session.release)
-    if (isKind(object, Kind.job, Kind.pod) && (isKind(object, Kind.job) || post.resource.directives.runsAlways)) {
-      this.logs = new JobLogs(post.session, this.subject)
+    this.subject = displayName(tracked.resource.id, tracked.session.release)
+    if (isKind(object, Kind.job, Kind.pod) && (isKind(object, Kind.job) || tracked.resource.directives.runsAlways)) {
+      this.logs = new JobLogs(tracked.session, this.subject)
     }
   }
 
@@ -60,7 +64,7 @@ export class ReadinessTracker {
   }
 
   get context(): HealthContext {
-    return this.#post.watches.healthContext(this.#post.isFresh)
+    return this.#tracked.watches.healthContext(this.#tracked.isFresh)
   }
 
   get pods(): Pod[] {
@@ -76,11 +80,12 @@ export class ReadinessTracker {
 
   /** Resolves once the object is ready, has failed, or (with `fail-fast`) is hopeless. */
   async wait(signal: AbortSignal): Promise<boolean> {
-    const { session, watches } = this.#post
+    const { session, watches } = this.#tracked
     const isReady = await watches.until(() => {
       const state = this.look()
       if (state === 'ready' || state === 'failed' || (state === 'hopeless' && session.settings.failFast))
         return state === 'ready'
+      this.hasWaited ||= this.verdict !== unread && !isScaledToZero(this.object)
       if (this.verdict !== unread && this.progress !== this.#told)
         session.tell({ type: 'waiting', subject: this.subject, text: (this.#told = this.progress) })
       return undefined
@@ -92,33 +97,40 @@ export class ReadinessTracker {
     return isReady
   }
 
+  /** For an object that has no watch, and was read again. */
+  see(object: KubeObject | undefined): void {
+    this.#isGone = !object || isLeaving(object)
+    this.object = object ?? this.object
+  }
+
   look(): Judgement['state'] {
-    const { watches, resource, isFresh } = this.#post
-    const { object, isGone } = this.#isWatched
-      ? watches.latest(this.#address, this.object)
-      : { object: this.object, isGone: false }
+    const { watches, resource, isFresh } = this.#tracked
+    const { object, isGone } =
+      this.isWatched && !this.#isGone
+        ? watches.latest(this.#address, this.object)
+        : { object: this.object, isGone: this.#isGone }
     const context = watches.healthContext(isFresh)
     this.object = object
     this.verdict = assess(object, resource.directives, context)
-    const denial = this.#isWatched ? watches.watch(this.#address, object).denial : undefined
+    const denial = this.isWatched ? watches.watch(this.#address, object).denial : undefined
     const hasEnded = this.logs && this.verdict.state !== 'pending'
     if ((isGone && !hasEnded) || (denial && this.verdict.state === 'pending')) {
       const text = denial ?? 'Someone deleted it, or removed its tags, during the deploy'
-      this.verdict = failed('lost from sight', [{ key: 'gone', text, graceMs: GracePeriod.none }])
+      this.verdict = failed(denial ? 'cannot be read' : 'deleted', [{ key: 'gone', text, graceMs: GracePeriod.none }])
     } else if (!context.isComplete && !hasEnded) this.verdict = unread
     this.judgement = this.#timer.consider(this.verdict, performance.now())
 
-    if (this.logs && (this.#isWatched || isFresh)) this.logs.follow(this.pods)
+    if (this.logs && (this.isWatched || isFresh)) this.logs.follow(this.pods)
     if (this.judgement.podToDelete) void this.#unstick(this.judgement.podToDelete)
-    if (this.judgement.state !== 'ready' && !this.#isWatched) {
-      this.#isWatched = true
+    if (this.judgement.state !== 'ready' && !this.isWatched) {
+      this.isWatched = true
       watches.watch(this.#address, object)
     }
     return this.judgement.state
   }
 
   async #unstick({ metadata: { name, uid, namespace = '' } }: Pod): Promise<void> {
-    const { session, mayRepair, resource } = this.#post
+    const { session, mayRepair, resource } = this.#tracked
     if (!mayRepair || resource.directives.mode === 'external' || this.#unstuck.has(name)) return
     this.#unstuck.add(name)
     try {

@@ -1,26 +1,19 @@
-import { randomInt } from 'node:crypto'
 import pRetry from 'p-retry'
 import { isObserved } from '../health/verdict.ts'
 import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
 import type { Address, Cluster } from '../kube/cluster.ts'
-import { knownTypes } from '../kube/known-types.ts'
+import { takenNodePort } from '../kube/rejection.ts'
 import { valueAt } from '../model/field-path.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { fieldManager, patchManager, replicasManager, withOwnership } from '../model/ownership.ts'
+import { isScaledToZero } from '../model/pod-spec.ts'
 import { absorbPredecessors, hasPredecessors, holdsReplicasAlone, needsStrategyReset } from '../plan/managers.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
-import { nodePortsOf, takenNodePort } from '../preflight/node-ports.ts'
 import { note, type Session } from '../session/session.ts'
 import type { Watches } from './watches.ts'
-
-export interface Writing {
-  session: Session
-  watches: Watches
-  findPortHolder: (port: number) => Promise<KubeObject | undefined>
-}
 
 /** The least that names an object, for an apply that claims few fields or none. */
 export function stubOf({ apiVersion, kind, metadata: { name, namespace, uid } }: KubeObject): KubeObject {
@@ -30,13 +23,13 @@ export function stubOf({ apiVersion, kind, metadata: { name, namespace, uid } }:
 
 /** Foreground makes a workload outlast its pods, at the price of a wait for the garbage collector. */
 export function propagationFor(object: KubeObject): 'Foreground' | 'Background' {
-  const isIdle =
-    valueAt(object, 'spec', 'replicas') === 0 && isObserved(object) && !valueAt(object, 'status', 'replicas')
+  const isIdle = isScaledToZero(object) && isObserved(object) && !valueAt(object, 'status', 'replicas')
   return isWorkload(object) && !isIdle ? 'Foreground' : 'Background'
 }
 
 export async function waitUntilGone(
-  { session, watches }: Omit<Writing, 'findPortHolder'>,
+  session: Session,
+  watches: Watches,
   address: Address,
   object: KubeObject
 ): Promise<void> {
@@ -51,7 +44,7 @@ export async function waitUntilGone(
 
 async function absorb(cluster: Cluster, address: Address, known: KubeObject): Promise<KubeObject | undefined> {
   let live: KubeObject | undefined = known
-  while (live && hasPredecessors(live)) {
+  for (let conflicts = 0; live && hasPredecessors(live) && conflicts < 10; conflicts++) {
     // Replacing the resourceVersion with the one that was read makes the patch conditional.
     const patched: KubeObject | undefined = await cluster
       .patch(address, [
@@ -81,20 +74,7 @@ async function prepareUpdate(cluster: Cluster, change: ResourceChange, known: Ku
   }
 }
 
-/** The old Service gets another port, and so keeps its address and its load balancer until it is pruned. */
-async function vacateNodePort({ session }: Writing, holder: KubeObject, port: number): Promise<void> {
-  const path = `/spec/ports/${nodePortsOf(holder).indexOf(port)}/nodePort`
-  const address = { type: knownTypes.service, namespace: holder.metadata.namespace ?? '', name: holder.metadata.name }
-  const patch = [
-    { op: 'test', path, value: port } as const,
-    { op: 'replace', path, value: port + randomInt(-300, 300) } as const
-  ]
-  // A port that is taken or out of range leaves the first in place, and the caller comes back.
-  await session.cluster.patch(address, patch).catch(ignoring(404, 422))
-}
-
-async function send(writing: Writing, change: ResourceChange, body: KubeObject): Promise<KubeObject> {
-  const { cluster, release } = writing.session
+async function send({ cluster, release }: Session, change: ResourceChange, body: KubeObject): Promise<KubeObject> {
   const address = addressOf(change.resource)
   if (change.action === 'patch') return cluster.apply(address, body, { manager: patchManager(release), force: true })
   if (change.action === 'tag') {
@@ -109,8 +89,12 @@ async function send(writing: Writing, change: ResourceChange, body: KubeObject):
 }
 
 /** Carries out one change, and returns the object as the server now has it. */
-export async function write(writing: Writing, change: ResourceChange, body: KubeObject): Promise<KubeObject> {
-  const { session } = writing
+export async function write(
+  session: Session,
+  watches: Watches,
+  change: ResourceChange,
+  body: KubeObject
+): Promise<KubeObject> {
   const { cluster } = session
   const { resource, live, action } = change
   const address = addressOf(resource)
@@ -121,28 +105,27 @@ export async function write(writing: Writing, change: ResourceChange, body: Kube
       : await cluster.delete(address, live.metadata.uid, propagationFor(live))
     if (lingering) {
       session.tell({ type: 'waiting', subject, text: 'waiting until the old one is gone' })
-      await waitUntilGone(writing, address, lingering)
+      await waitUntilGone(session, watches, address, lingering)
     }
   }
 
   const started = performance.now()
   let lastError: Error | undefined
-  const mayHeal = async (error: Error): Promise<boolean> => {
+  const mayHeal = (error: Error): boolean => {
     const isEarly = performance.now() - started < 10_000
-    const port = takenNodePort(error)
-    const holder = port === undefined ? undefined : await writing.findPortHolder(port)
-    if (port && holder) await vacateNodePort(writing, holder, port)
     if (isWebhookDown(error) && !lastError) note(session, `${subject} waits for a webhook: ${error.message}`)
     // A new CRD, Role or default service account takes a moment to be seen everywhere.
     const isLagging =
       hasStatus(error, 404) ||
       (hasStatus(error, 403) && !isDenied(error) && /not found|status unknown for quota/.test(error.message))
     lastError = error
-    return isWebhookDown(error) || (isEarly && (isLagging || port !== undefined || hasStatus(error, 409)))
+    return (
+      isWebhookDown(error) || (isEarly && (isLagging || takenNodePort(error) !== undefined || hasStatus(error, 409)))
+    )
   }
   const attempt = async (): Promise<KubeObject> => {
     if (live && action === 'apply') await prepareUpdate(cluster, change, live)
-    return send(writing, change, body)
+    return send(session, change, body)
   }
   return pRetry(attempt, {
     retries: Infinity,

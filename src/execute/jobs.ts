@@ -15,7 +15,9 @@ import { withSpec } from '../plan/body.ts'
 import { ttlOf } from '../plan/jobs.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
 import { note, warn, type Session } from '../session/session.ts'
+import type { ExecutionContext } from './context.ts'
 import { ReadinessTracker } from './readiness-tracker.ts'
+import type { ResourceRun } from './resource-run.ts'
 import type { Watches } from './watches.ts'
 
 /**
@@ -26,18 +28,22 @@ export function withoutTtl(job: KubeObject): KubeObject {
   return withSpec(job, { ttlSecondsAfterFinished: undefined })
 }
 
-export function isTtlWithheld({ body, jobHash }: ResourceChange, job: KubeObject | undefined): boolean {
-  return (
-    jobHash !== undefined &&
-    ttlOf(body) !== undefined &&
-    job?.metadata.resourceVersion !== undefined &&
-    ttlOf(job) === undefined
-  )
+export async function restoreTtl(
+  { session, store }: ExecutionContext,
+  { change, latest: job }: ResourceRun
+): Promise<void> {
+  const ttlSecondsAfterFinished = ttlOf(change.body)
+  if (ttlSecondsAfterFinished === undefined || !job?.metadata.resourceVersion || ttlOf(job) !== undefined) return
+  // A run that holds no lock cannot store a result, and can only rely on one that is stored.
+  if (store) await store.save()
+  else if (!change.isResultStored) return
+  const patch = { metadata: { uid: job.metadata.uid }, spec: { ttlSecondsAfterFinished } }
+  await session.cluster.patch(addressOf(change.resource), patch).catch(ignoring(404, 409, 422))
 }
 
-export async function restoreTtl(session: Session, change: ResourceChange, job: KubeObject): Promise<void> {
-  const patch = { metadata: { uid: job.metadata.uid }, spec: { ttlSecondsAfterFinished: ttlOf(change.body) } }
-  await session.cluster.patch(addressOf(change.resource), patch).catch(ignoring(404, 409, 422))
+export async function stopAbandonedJob(context: ExecutionContext, run: ResourceRun): Promise<void> {
+  run.wasStopped = run.latest !== undefined && (await stopJob(context.session, run.change.resource, run.latest))
+  if (run.wasStopped) run.recordJob(context)
 }
 
 /** Two runs of one migration must never overlap. One whose pods cannot start, or have ended, is not running. */
@@ -74,7 +80,7 @@ export async function outlastEarlierRuns(
 }
 
 /** Suspending ends its pods but keeps the Job to look at. */
-export async function stopJob(session: Session, resource: Resource, job: KubeObject): Promise<boolean> {
+async function stopJob(session: Session, resource: Resource, job: KubeObject): Promise<boolean> {
   const patch = {
     metadata: { uid: job.metadata.uid, annotations: { [Annotation.stopped]: 'true' } },
     spec: { suspend: true }

@@ -1,0 +1,49 @@
+import type { KubeObject } from '../model/object.ts'
+import type { Resource } from '../model/resource.ts'
+import type { Result } from '../model/run-report.ts'
+import type { RevisionDraft } from '../plan/revision-draft.ts'
+import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
+import type { Session } from '../session/session.ts'
+import type { DeletionRun } from './deletion-run.ts'
+import type { ResourceRun } from './resource-run.ts'
+import type { Watches } from './watches.ts'
+
+/** Looks at the cluster again, for what could not be decided when the plan was made. */
+export interface Replanner {
+  /** The change itself where nothing has come between. `latest` gives the other objects as this run has left them. */
+  change: (
+    session: Session,
+    change: ResourceChange,
+    mayBeOutdated: boolean,
+    latest: (key: string) => KubeObject | undefined
+  ) => Promise<ResourceChange>
+  deletions: (session: Session, deletions: Deletion[]) => Promise<Deletion[]>
+  /** Each object as it is now. */
+  read: (session: Session, resources: Resource[]) => Promise<(KubeObject | undefined)[]>
+}
+
+/** Where a run keeps what it has done. */
+export interface RevisionStore {
+  draft: RevisionDraft
+  save: () => Promise<void>
+  commit: (finish: () => void, isLast: boolean) => Promise<void>
+  dropHistory: (withNamespace: boolean) => Promise<void>
+}
+
+/** What the operations of one plan share. */
+export interface ExecutionContext {
+  session: Session
+  watches: Watches
+  replanner?: Replanner
+  /** Absent in a run that holds no lock. */
+  store?: RevisionStore
+  runs: Map<string, ResourceRun>
+  deletions: Map<string, DeletionRun>
+  /** Aborted when nothing new may start. */
+  stopped: AbortSignal
+  /** What the operations add to the command's result. */
+  result: Partial<Result>
+}
+
+/** An operation's failure whose reasons are collected afterwards, from the object's pods and events. */
+export class NotReady extends Error {}

@@ -1,0 +1,140 @@
+import { jobEnd } from '../health/job.ts'
+import { ApiError } from '../kube/api-error.ts'
+import { problemsFor } from '../kube/rejection.ts'
+import { placeOf, problemsOf, UserError, type Problem } from '../model/problem.ts'
+import type { Failure, Result } from '../model/run-report.ts'
+import { listSome } from '../model/wording.ts'
+import { isDeletion, type Operation } from '../plan/operation.ts'
+import { planAfterFailure } from '../plan/planners.ts'
+import { isHeldBack } from '../plan/results.ts'
+import { topologicalOrder } from '../plan/topological-order.ts'
+import { forClosing, warn, type Session } from '../session/session.ts'
+import { Interruption } from '../system/signals.ts'
+import { NotReady, type ExecutionContext } from './context.ts'
+import { describeDeletions, type DeletionRun } from './deletion-run.ts'
+import { diagnose } from './diagnosis.ts'
+import type { Journal } from './executor.ts'
+import type { ResourceRun } from './resource-run.ts'
+import { executeIn } from './run-plan.ts'
+
+/** Collects why objects are not ready, while their pods are still there. */
+function diagnoseAll(
+  closing: Session,
+  runs: ResourceRun[],
+  interruption: Interruption | undefined
+): Promise<Failure[]> {
+  const isTimeout = interruption?.kind === 'timeout'
+  const isInTrouble = ({ tracker }: ResourceRun): boolean =>
+    tracker?.verdict.causes.some(({ graceMs }) => graceMs < Infinity) ?? false
+  return Promise.all(
+    runs
+      .filter(
+        (run) =>
+          run.state === 'failed' || (run.state === 'pending' && (isTimeout || (!interruption && isInTrouble(run))))
+      )
+      .toSorted((a, b) => Number(b.state === 'failed') - Number(a.state === 'failed'))
+      .flatMap(({ change, tracker }) => (tracker ? diagnose(closing, change.resource, tracker, isTimeout) : []))
+  )
+}
+
+function problemsIn({ runs }: ExecutionContext, operations: Operation[], journal: Journal): Problem[] {
+  return operations.flatMap((operation) => {
+    const { state, error } = journal.get(operation.id) ?? {}
+    if (state !== 'failed' || error instanceof NotReady || isDeletion(operation)) return []
+    const resource = 'key' in operation ? runs.get(operation.key)?.change.resource : undefined
+    return resource && (error instanceof UserError || error instanceof ApiError)
+      ? problemsFor(resource, error)
+      : problemsOf(error)
+  })
+}
+
+/** Stops the Jobs that were given up on, and deletes the hooks that ask for it. */
+async function settle(
+  context: ExecutionContext,
+  closing: Session,
+  interruption: Interruption | undefined
+): Promise<string[]> {
+  const runs = [...context.runs.values()]
+  const fateOf = ({ latest, state, tracker }: ResourceRun): 'ended' | 'running' | 'abandoned' => {
+    if (latest && jobEnd(latest)) return 'ended'
+    // A cancel, or another object's failure, is no reason to cut a migration off halfway.
+    const runsOn = interruption?.kind === 'cancel' || (!interruption && state !== 'failed' && tracker?.hasRunningPod)
+    return runsOn ? 'running' : 'abandoned'
+  }
+  const jobs = runs.filter((run) => run.latest && run.change.jobHash !== undefined && run.isAwaited)
+  const {
+    ended = [],
+    running = [],
+    abandoned = []
+  } = Object.groupBy(
+    jobs.filter((run) => run.state !== 'ready' || fateOf(run) === 'ended'),
+    fateOf
+  )
+  const keysOf = (some: ResourceRun[]): string[] => some.map(({ change }) => change.resource.key)
+  const operations = planAfterFailure(
+    runs.map(({ change }) => change),
+    {
+      endedJobs: keysOf(ended),
+      abandonedJobs: keysOf(abandoned),
+      failed: new Set(keysOf(runs.filter(({ state }) => state === 'failed')))
+    }
+  )
+  const { mayWrite } = context.session.cluster.requestOptions
+  const session = { ...closing, cluster: closing.cluster.with({ mayWrite: interruption ? undefined : mayWrite }) }
+  const tidying = { ...context, session, deletions: new Map<string, DeletionRun>() }
+  await executeIn(tidying, operations, false)
+  for (const { message } of describeDeletions(tidying).leftovers) warn(session, `${message}.`)
+  return [
+    ...running.map(({ subject }) => `${subject} is still running. The next deploy waits for it.`),
+    ...abandoned
+      .filter(({ wasStopped }) => wasStopped)
+      .map(({ subject }) => `${subject} was stopped, so that it cannot run later.`)
+  ]
+}
+
+function describeUntouched({ runs }: ExecutionContext, operations: Operation[], journal: Journal): string[] {
+  const byId = new Map(operations.map((operation) => [operation.id, operation]))
+  const blockers = new Map<string, string | undefined>()
+  for (const id of topologicalOrder(byId.keys(), (one) => byId.get(one)?.after ?? []).order) {
+    const operation = byId.get(id) as Operation
+    const own = journal.get(id)?.state === 'failed' && 'key' in operation ? runs.get(operation.key)?.subject : undefined
+    blockers.set(id, own ?? operation.after.map((before) => blockers.get(before)).find(Boolean))
+  }
+  const heldBack = [...runs.values()].filter(({ state, change }) => isHeldBack(change, state))
+  return [...Map.groupBy(heldBack, ({ change }) => blockers.get(`apply ${change.resource.key}`))].map(
+    ([blocker, some]) => {
+      const why = blocker ? `because ${blocker} failed` : 'because the deploy stopped first'
+      return `Not touched, ${why}: ${listSome(
+        some.map(({ subject }) => subject),
+        8
+      )}.`
+    }
+  )
+}
+
+/** Says why a plan failed, and then leaves nothing of it running that should not. */
+export async function explainFailure(
+  context: ExecutionContext,
+  operations: Operation[],
+  journal: Journal
+): Promise<Pick<Result, 'problems' | 'failures' | 'remarks'>> {
+  const { session, store, result } = context
+  const closing = forClosing(session)
+  const reason: unknown = session.cluster.signal.reason
+  const interruption = reason instanceof Interruption ? reason : undefined
+  const isTimeout = interruption?.kind === 'timeout'
+  const runs = [...context.runs.values()]
+  const failures = [...(result.failures ?? []), ...(await diagnoseAll(closing, runs, interruption))]
+  const problems = problemsIn(context, operations, journal)
+  if (interruption && (!isTimeout || failures.length === 0)) problems.unshift(...problemsOf(interruption))
+  for (const { subject, activity, change, state } of isTimeout ? runs : []) {
+    if (activity && state !== 'failed')
+      problems.push({ message: `${subject} was still ${activity}.`, place: placeOf(change.resource.origin) })
+  }
+  const remarks = store && interruption?.kind !== 'lock-lost' ? await settle(context, closing, interruption) : []
+  return {
+    problems,
+    failures,
+    remarks: [...(result.remarks ?? []), ...remarks, ...describeUntouched(context, operations, journal)]
+  }
+}

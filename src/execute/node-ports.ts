@@ -1,0 +1,28 @@
+import { randomInt } from 'node:crypto'
+import pRetry from 'p-retry'
+import { hasStatus } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import type { ObjectId } from '../model/identity.ts'
+import { nodePortsOf } from '../plan/node-ports.ts'
+import type { Session } from '../session/session.ts'
+
+/** The Service gets another port, and so keeps its address and its load balancer until its own turn comes. */
+export async function freeNodePort({ cluster }: Session, service: ObjectId, port: number): Promise<void> {
+  const address = { type: knownTypes.service, namespace: service.namespace, name: service.name }
+  const move = async (): Promise<void> => {
+    const index = nodePortsOf(await cluster.get(address)).indexOf(port)
+    const path = `/spec/ports/${index}/nodePort`
+    if (index === -1) return
+    await cluster.patch(address, [
+      { op: 'test', path, value: port },
+      { op: 'replace', path, value: port + randomInt(1, 300) * (randomInt(2) ? 1 : -1) }
+    ])
+  }
+  // The other port may be taken, or out of range.
+  await pRetry(move, {
+    retries: 20,
+    minTimeout: 0,
+    signal: cluster.signal,
+    shouldRetry: ({ error }) => hasStatus(error, 422)
+  })
+}

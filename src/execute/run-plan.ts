@@ -1,0 +1,117 @@
+import { keyOf } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { problemsOf, type Problem } from '../model/problem.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
+import { listSome } from '../model/wording.ts'
+import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
+import { commitId } from '../plan/planners.ts'
+import { changeResult, onePerObject } from '../plan/results.ts'
+import { urlOf } from '../plan/url.ts'
+import { note, type Session } from '../session/session.ts'
+import { scopeOf } from '../system/signals.ts'
+import type { ExecutionContext } from './context.ts'
+import { describeDeletions } from './deletion-run.ts'
+import { execute, isDone, type Journal } from './executor.ts'
+import { explainFailure } from './explain-failure.ts'
+import { jobOutput } from './jobs.ts'
+import { perform } from './perform.ts'
+import { ResourceRun } from './resource-run.ts'
+import { Watches } from './watches.ts'
+
+const reminderMs = 10_000
+
+export interface PlanResult extends Result {
+  /** Deletions that did not happen. Whether that is a failure is the command's to say. */
+  leftovers: Problem[]
+  /** Whether the revision's end has been stored. */
+  isCommitted: boolean
+}
+
+function remind({ session, runs, deletions, watches }: ExecutionContext): void {
+  const busy = [...runs.values()].filter(({ state, activity }) => state === 'pending' || activity)
+  const lines = busy.map(({ subject, tracker, activity }) => `${subject} (${activity ?? tracker?.verdict.summary})`)
+  if (lines.length > 0) note(session, `Still waiting for ${listSome(lines, 10)}.`)
+  const going = [...deletions.values()]
+    .filter(({ state }) => state === 'terminating')
+    .map((run) => `${run.subject} (${run.obstacle(watches)})`)
+  if (going.length > 0) note(session, `Still waiting for the deletion of ${listSome(going, 10)}.`)
+}
+
+export function executeIn(
+  outer: Omit<ExecutionContext, 'stopped'>,
+  operations: Operation[],
+  stopsOnFailure: boolean
+): Promise<Journal> {
+  const stop = scopeOf(outer.session.cluster.signal)
+  const context = { ...outer, stopped: stop.signal }
+  const reminder = setInterval(() => remind(context), reminderMs)
+  return execute(operations, {
+    perform: (operation) => perform(operation, context),
+    stop,
+    stopsOthers: (operation) => stopsOnFailure && !isDeletion(operation)
+  }).finally(() => {
+    clearInterval(reminder)
+    stop.abort()
+  })
+}
+
+function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs' | 'url'> {
+  const all = [...runs.values()]
+  const jobs = all.flatMap(({ latest, change, wasStopped }) =>
+    latest && isKind(latest, Kind.job) ? [[change.resource.declaredName, jobOutput(latest, wasStopped)] as const] : []
+  )
+  return {
+    resources: onePerObject(all.map(({ change, state }) => changeResult(change, state))),
+    jobs: Object.fromEntries(jobs),
+    url: urlOf(
+      all.flatMap(({ change, latest }) => (change.resource.directives.mode === 'external' ? [] : (latest ?? [])))
+    )
+  }
+}
+
+/** Runs a plan, and says what came of it. The status is `done` or `failed`, for the command to put its own word to. */
+export async function runPlan(
+  session: Session,
+  plan: Plan,
+  { store, replanner }: Pick<ExecutionContext, 'store' | 'replanner'> = {}
+): Promise<PlanResult> {
+  const { changes, operations } = plan
+  using watches = new Watches(session)
+  const awaited = new Set(operations.flatMap((one) => (one.type === 'awaitReady' ? one.key : [])))
+  const runs = new Map(
+    changes.map((change) => [
+      change.resource.key,
+      new ResourceRun(session.release, change, awaited.has(change.resource.key))
+    ])
+  )
+  const context: ExecutionContext = {
+    session,
+    watches,
+    store,
+    replanner,
+    runs,
+    deletions: new Map(),
+    stopped: session.cluster.signal,
+    result: {}
+  }
+  for (const run of runs.values()) run.prepare(watches)
+
+  const journal = await executeIn(context, operations, plan.stopsOnFailure)
+  const isCommitted = isDone(journal, commitId)
+  const hasFailed = operations.some((one) => !isDone(journal, one.id) && !isDeletion(one) && one.type !== 'barrier')
+  const { resources: deleted, leftovers } = describeDeletions(context)
+  for (const { id, type } of operations) {
+    const { state, error } = journal.get(id) ?? {}
+    if (type === 'confirmDeletions' && state === 'failed') leftovers.unshift(...problemsOf(error))
+  }
+  const explanation = hasFailed ? await explainFailure(context, operations, journal) : {}
+  const summary = summarise(context)
+  // A hook that went by its policy is reported as having run.
+  const written = new Set(summary.resources.map(keyOf))
+  const resources = [...summary.resources, ...deleted.filter((one) => !written.has(keyOf(one)))]
+  return {
+    ...resultOf(hasFailed ? 'failed' : 'done', { ...summary, ...context.result, ...explanation, resources }),
+    leftovers,
+    isCommitted
+  }
+}

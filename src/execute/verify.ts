@@ -1,0 +1,24 @@
+import type { ExecutionContext } from './context.ts'
+
+/** Green means that all are ready together, not that each once was. */
+export async function verify(context: ExecutionContext): Promise<void> {
+  const { session, replanner, runs } = context
+  const lasting = [...runs.values()].filter(
+    ({ tracker, change }) => tracker && !tracker.logs && !change.resource.directives.hook
+  )
+  for (;;) {
+    // What was ready at once has no watch. It is read again if the run has spent time on something else.
+    const hasWaited =
+      [...runs.values()].some(({ tracker }) => tracker?.hasWaited) || context.result.checks !== undefined
+    const unwatched = hasWaited ? lasting.filter(({ tracker }) => !tracker?.isWatched) : []
+    const objects = await replanner?.read(
+      session,
+      unwatched.map(({ change }) => change.resource)
+    )
+    objects?.forEach((object, index) => unwatched[index]?.tracker?.see(object))
+
+    const relapsed = lasting.filter(({ tracker }) => tracker?.look() !== 'ready')
+    if (relapsed.length === 0) return
+    await Promise.all(relapsed.map((run) => run.waitUntilReady(context)))
+  }
+}
