@@ -1,12 +1,12 @@
 import { Discovery } from '../kube/discovery.ts'
 import { problemsOf, UserError } from '../model/problem.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { newerRunThan } from '../plan/history.ts'
-import type { Session } from '../session/session.ts'
-import { describeRun } from '../store/wait-for-lock.ts'
+import { describeRun, newerRunThan } from '../plan/run-order.ts'
+import { warn, type Session } from '../session/session.ts'
+import { knownSummaries } from '../store/read-history.ts'
+import { changeRelease, type Goal } from './change-release.ts'
 import { desiredFromInputs } from './desired/from-inputs.ts'
 import { readManifestsInput } from './desired/reading.ts'
-import { changeRelease, type Goal } from './lifecycle/change.ts'
 
 export async function deploy(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
   await session.cluster.connection.warmUp(session.cluster.signal)
@@ -18,11 +18,15 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
   ).values())
     discovery.exact(object).catch(() => undefined)
 
-  const desired: Goal['desired'] = async (current, state, history) => {
-    const newer = session.settings.dryRun ? undefined : newerRunThan(session.run, history)
+  const desired: Goal['desired'] = async (current, state, stored) => {
+    const { history } = stored
+    const newer = session.settings.dryRun ? undefined : newerRunThan(session.run, knownSummaries(stored))
     if (!newer) return desiredFromInputs(current, state, history, read)
-    const remark = `A newer run has already deployed: ${describeRun(newer)}. Re-run this job to deploy this commit all the same.`
-    return resultOf('skipped', { revision: history.at(-1)?.number, remarks: [remark] })
+    warn(
+      current,
+      `Nothing was deployed. A newer run has already deployed: ${describeRun(newer)}. Re-run this job to deploy this commit all the same.`
+    )
+    return resultOf('skipped', { revision: history.at(-1)?.number })
   }
   return changeRelease(session, { desired, reconsider, isDoomed: read.problems.length > 0 }, discovery).catch(
     (error: unknown) => {

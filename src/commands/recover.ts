@@ -1,28 +1,33 @@
+import { isLastHeldBy, withRevision } from '../lock/with-revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { Lock, lockState } from '../store/lock.ts'
+import { RevisionDraft } from '../plan/revision-draft.ts'
 import type { Session } from '../session/session.ts'
-import { readHistory } from '../store/store.ts'
-import { RevisionDraft } from '../store/revision-draft.ts'
-import { closeRevision } from './lifecycle/open-revision.ts'
-import { undoAndClose } from './lifecycle/undo.ts'
+import { readStoredRelease } from '../store/read-history.ts'
+import { pause } from '../system/signals.ts'
+import { undo } from './undo.ts'
 
-/** For the post step: closes the revision that a cancelled or killed step held, and does the undo that it was asked for. */
-export async function recover(session: Session, holder: string | undefined): Promise<Result> {
+/** For the post step: closes the revision that a cancelled or killed step held, and does the undo that its record asks for. */
+export async function recover(given: Session, holder: string | undefined): Promise<Result> {
   const cancelled = resultOf('failed', { problems: [{ message: 'The run was cancelled.' }] })
-  const history = holder ? await readHistory(session) : []
-  const record = history.at(-1)
-  const lock = record && lockState(record.secret)?.holder === holder ? await Lock.resume(session, record) : undefined
-  if (!record || !lock)
-    return holder ? { ...cancelled, remarks: ['The release has moved on since, so nothing was undone.'] } : cancelled
+  if (!holder) return cancelled
+  for (;;) {
+    const stored = await readStoredRelease(given)
+    const record = stored.history.at(-1)
+    if (!record || !isLastHeldBy(stored, holder))
+      return { ...cancelled, remarks: ['The release has moved on since, so nothing was undone.'] }
 
-  const open = { lock, draft: new RevisionDraft(session, record), earlier: history.slice(0, -1) }
-  if (record.status === 'deployed' || record.status === 'uninstalled') {
-    await closeRevision(session, open)
-    return resultOf(record.status, {
-      revision: record.number,
-      remarks: ['The run was cancelled after this had succeeded.']
+    const options = record.data?.intent?.options
+    const timeout = Math.min(given.settings.timeout, options?.timeout ?? Infinity)
+    const session = { ...given, settings: { ...given.settings, ...options, timeout } }
+    const found = { revision: record.number, commit: record.data?.run.commit }
+    const result = await withRevision(session, stored, new RevisionDraft(record), async (open) => {
+      if (record.status === 'deployed' || record.status === 'uninstalled')
+        return resultOf(record.status, { ...found, remarks: ['The run was cancelled after this had succeeded.'] })
+      open.draft.interrupt('Failed: The run was cancelled.', session.cluster.connection.now())
+      return undo(session, open, { ...cancelled, ...found })
     })
+    // A main step that is still running may have written to the record meanwhile.
+    if (result) return result
+    await pause(100, given.cluster.signal)
   }
-  open.draft.fail('Failed: The run was cancelled.')
-  return undoAndClose(session, open, { ...cancelled, revision: record.number })
 }

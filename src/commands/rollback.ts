@@ -1,17 +1,22 @@
 import { UserError } from '../model/problem.ts'
 import type { Result } from '../model/run-report.ts'
-import { rollbackTarget } from '../plan/history.ts'
-import type { Session } from '../session/session.ts'
+import { rollbackTarget } from '../plan/rollback-target.ts'
+import { warn, type Session } from '../session/session.ts'
+import { readRevision, readSummaries } from '../store/read-history.ts'
+import { changeRelease, type Goal } from './change-release.ts'
 import { desiredFromRevision } from './desired/from-history.ts'
-import { changeRelease } from './lifecycle/change.ts'
 
 export function rollback(session: Session): Promise<Result> {
-  const { release, settings } = session
-  return changeRelease(session, {
-    desired: (current, state, history) => {
-      if (history.length === 0)
-        throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
-      return desiredFromRevision(current, state, history, rollbackTarget(history, settings.revision))
-    }
-  })
+  const { release, settings, run } = session
+  const desired: Goal['desired'] = async (current, state, stored) => {
+    const { history } = stored
+    if (history.length === 0)
+      throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
+    const { number, warning } = rollbackTarget(await readSummaries(current, stored), settings.revision, run)
+    if (warning) warn(current, warning)
+    const revision = history.find((one) => one.number === number) ?? (await readRevision(current, number))
+    if (!revision) throw new UserError(`Revision ${number} has just been deleted. Run again.`)
+    return desiredFromRevision(current, state, history, revision)
+  }
+  return changeRelease(session, { desired })
 }

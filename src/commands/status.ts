@@ -1,22 +1,24 @@
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
-import { resultOf, type Result } from '../model/run-report.ts'
 import { UserError } from '../model/problem.ts'
-import { urlOf } from '../plan/url.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
 import { withHiddenValues } from '../plan/diff.ts'
 import { knownInventory } from '../plan/history.ts'
+import { urlOf } from '../plan/url.ts'
 import type { Session } from '../session/session.ts'
-import { readHistory } from '../store/store.ts'
+import { readRevision, readStoredRelease, readSummaries } from '../store/read-history.ts'
 
 export async function status(session: Session): Promise<Result> {
   const { release, settings, cluster } = session
-  const history = await readHistory(session)
+  const stored = await readStoredRelease(session)
+  const history = await readSummaries(session, stored)
   if (history.length === 0) {
     return resultOf('not-found', {
       history: [],
       remarks: [`There is no release ${release.name} in namespace ${release.namespace}.`]
     })
   }
-  const revision = history.find(({ number }) => number === (settings.revision ?? history.at(-1)?.number))
+  const wanted = settings.revision ?? history.at(-1)?.number ?? 0
+  const revision = stored.history.find(({ number }) => number === wanted) ?? (await readRevision(session, wanted))
   if (!revision) {
     throw new UserError(
       `Revision ${settings.revision} is not in the history, which has ${history.map(({ number }) => number).join(', ')}.`
@@ -28,6 +30,7 @@ export async function status(session: Session): Promise<Result> {
   return resultOf(revision.status, {
     succeeded: true,
     revision: revision.number,
+    commit: revision.data?.run.commit,
     notes: revision.notes || undefined,
     url: urlOf(objects),
     resources: declared.map(({ apiVersion, kind, namespace, name }) => ({

@@ -5,14 +5,15 @@ import { annotationOf } from '../../model/object.ts'
 import { Annotation } from '../../model/ownership.ts'
 import { collect, type Problem } from '../../model/problem.ts'
 import type { Manifest, ReleaseAction, Resource } from '../../model/resource.ts'
-import type { History, InventoryEntry, Revision } from '../../model/revision.ts'
+import type { History, InventoryEntry, Revision, StoredRevision } from '../../model/revision.ts'
 import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { isGood, knownInventory, lastGood } from '../../plan/history.ts'
+import { splitByAction } from '../../plan/hooks.ts'
 import { entryFor, isRestorable } from '../../plan/inventory.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import type { Session } from '../../session/session.ts'
-import { splitByAction, typedResources } from './typed.ts'
+import { typedResources } from './typed.ts'
 
 const hooksFor = (revision: Revision, action: ReleaseAction): Manifest[] =>
   storedHooks(revision).filter(({ object }) => annotationOf(object, Annotation.hook)?.includes(action))
@@ -32,7 +33,7 @@ export async function desiredFromRevision(
   session: Session,
   state: LiveState,
   history: History,
-  revision: Revision,
+  revision: StoredRevision,
   mayDelete: (entry: InventoryEntry) => boolean = () => true
 ): Promise<DesiredRelease> {
   const problems: Problem[] = []
@@ -41,12 +42,15 @@ export async function desiredFromRevision(
   const manifests = storedManifests(revision).filter(({ object }) => isRestorable({ ...object, mode: 'owned' }))
   const stored = await toResources(session, state, [...manifests, ...hooksFor(revision, 'rollback')], problems)
   const isStillOurs = (resource: Resource): boolean =>
-    resource.directives.hook !== undefined || isRestorable(inventory.get(resource.key) ?? entryFor(resource))
-  const { resources } = splitByAction(stored.filter(isStillOurs), 'rollback')
+    resource.directives.hook !== undefined || isRestorable(inventory.get(keyOf(resource.id)) ?? entryFor(resource))
+  const { resources } = splitByAction(stored.filter(isStillOurs), 'rollback', {
+    hooks: session.settings.hooks,
+    test: false
+  })
 
   // What only a failed run adopted was there before, and is not the rollback's to delete.
   const everGood = new Set(
-    history
+    [...history, revision]
       .filter(isGood)
       .flatMap((good) =>
         [...knownInventory([good], session.release)].flatMap(([key, { declared }]) => (declared ? key : []))
@@ -64,6 +68,7 @@ export async function desiredFromRevision(
     leftAlone: new Set(staying.map(keyOf)),
     hooks: revision.hooks,
     chart: revision.chart,
+    values: revision.values,
     description: (command === 'rollback' && splitLines(description ?? '')[0]) || `Rollback to ${revision.number}`,
     notes: revision.notes,
     restores: revision,
@@ -80,7 +85,8 @@ export async function desiredNothing(session: Session, state: LiveState, history
   const good = lastGood(history)
   const { resources } = splitByAction(
     await toResources(session, state, good ? hooksFor(good, 'delete') : [], problems),
-    'delete'
+    'delete',
+    { hooks: session.settings.hooks, test: false }
   )
   const chart = history.at(-1)?.chart
   return {

@@ -7,7 +7,7 @@ import type { History } from '../../model/revision.ts'
 import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { knownInventory, lastGood } from '../../plan/history.ts'
-import { toStoredHooks } from '../../plan/hooks.ts'
+import { splitByAction, toStoredHooks } from '../../plan/hooks.ts'
 import { checkOverlap } from '../../plan/inventory.ts'
 import { Names } from '../../plan/names.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
@@ -15,7 +15,7 @@ import { strayObjects } from '../../preview/rules.ts'
 import type { Session } from '../../session/session.ts'
 import { chartOf } from './chart.ts'
 import { finishManifests, type Read } from './reading.ts'
-import { splitByAction, typedResources } from './typed.ts'
+import { typedResources } from './typed.ts'
 
 function closingText(
   input: 'notes' | 'url',
@@ -55,7 +55,7 @@ export async function desiredFromInputs(
   for (const problem of read.reading.warnings) session.tell({ type: 'warning', problem })
 
   const all = await typedResources(session, state.discovery, manifests, settings.labels, problems)
-  if (problems.length === 0 && all.length === 0) {
+  if (problems.length === 0 && all.length === 0 && !chart) {
     throw new UserError('The manifests hold no object. Check the paths; to remove a release, use command: uninstall.')
   }
   if (problems.length === 0 && settings.allowDataLoss !== true)
@@ -65,7 +65,7 @@ export async function desiredFromInputs(
     throw new UserError([...problems, ...strayObjects(all, release)])
 
   const action = lastGood(history) ? 'upgrade' : 'install'
-  const { resources, dormant } = splitByAction(all, action)
+  const { resources, dormant } = splitByAction(all, action, settings)
   const description =
     splitLines(settings.description ?? '')[0] || (action === 'install' ? 'Install complete' : 'Upgrade complete')
   return {

@@ -1,0 +1,150 @@
+import { runPlan, type PlanResult } from '../execute/run-plan.ts'
+import { Discovery } from '../kube/discovery.ts'
+import { lockedRevision, waitForLock } from '../lock/wait-for-lock.ts'
+import { withRevision, type OpenRevision } from '../lock/with-revision.ts'
+import { UserError } from '../model/problem.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
+import type { DesiredRelease } from '../plan/desired-release.ts'
+import { checkGate, digestOf } from '../plan/digest.ts'
+import { checkManaged, knownInventory } from '../plan/history.ts'
+import { inventoryFor } from '../plan/inventory.ts'
+import { planNamespace, planUnchanged } from '../plan/planners.ts'
+import { changeResult, onePerObject } from '../plan/results.ts'
+import { RevisionDraft } from '../plan/revision-draft.ts'
+import { describeRun, isLaterRun } from '../plan/run-order.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
+import { asUnchanged } from '../plan/unchanged.ts'
+import { LiveState } from '../preflight/live-state.ts'
+import { SnapshotReplanner } from '../preflight/replanner.ts'
+import { takeSnapshot } from '../preflight/take-snapshot.ts'
+import { checkIsOwnPreview } from '../preview/rules.ts'
+import { note, warn, type Session } from '../session/session.ts'
+import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
+import type { ReleaseRecord } from '../store/record.ts'
+import { confirmRecord } from '../store/tidy-history.ts'
+import { pause } from '../system/signals.ts'
+import { describeRollback } from './describe-rollback.ts'
+import { beginRevision, intentOf, pendingDeletions, runRevision, withLeftoversWarned } from './run-revision.ts'
+import { undo } from './undo.ts'
+
+/** What sets deploy, rollback and uninstall apart. */
+export interface Goal {
+  /** A result instead of a desired release ends the command there. */
+  desired: (session: Session, state: LiveState, stored: StoredRelease) => Promise<DesiredRelease | Result>
+  /** Asked under the lock. A result calls the change off. */
+  reconsider?: () => Promise<Result | undefined>
+  /** The plan will be refused anyway, so there is no need to queue for the lock. */
+  isDoomed?: boolean
+}
+
+function describePlan(session: Session, snapshot: Snapshot, planDigest: string, stored: StoredRelease): Result {
+  const locked = lockedRevision(stored)
+  if (locked)
+    warn(
+      session,
+      `${describeRun(locked.data?.run)} holds revision ${locked.number}, so this plan may soon be out of date.`
+    )
+  const changes = snapshot.changes.map((change) => changeResult(change, change.unchecked ? 'unchecked' : 'planned'))
+  const { restores } = snapshot.desired
+  const remarks = [
+    ...(snapshot.createsNamespace ? [`The namespace ${session.release.namespace} would be created.`] : []),
+    ...(restores ? [`This would restore revision ${restores.number}.`, ...describeRollback(session, snapshot)] : [])
+  ]
+  return resultOf('planned', {
+    revision: stored.history.at(-1)?.number,
+    ...(restores && { commit: restores.data?.run.commit }),
+    planDigest,
+    resources: [...onePerObject(changes), ...pendingDeletions(session, snapshot)],
+    remarks
+  })
+}
+
+/** Green must still mean that it works. Only test hooks write, and for them the current revision is held again. */
+async function confirmUnchanged(
+  session: Session,
+  snapshot: Snapshot,
+  state: LiveState,
+  stored: StoredRelease
+): Promise<Result | undefined> {
+  const current = stored.history.at(-1) as ReleaseRecord
+  note(session, `Nothing differs from revision ${current.number}.`)
+  const plan = planUnchanged(snapshot, session.settings)
+  const replanner = new SnapshotReplanner(snapshot, state)
+  const runTests = async (open: OpenRevision): Promise<PlanResult> => {
+    for (const [key, entry] of inventoryFor(snapshot, current.number))
+      if (entry.isHook) open.draft.inventory.set(key, entry)
+    await open.save()
+    return runPlan(open.guard(session), plan, { replanner, store: open })
+  }
+  const result = snapshot.changes.some(({ resource }) => resource.stage === 'test')
+    ? await withRevision(session, stored, new RevisionDraft(current), runTests)
+    : await runPlan(session, plan, { replanner })
+  if (!result) return undefined
+  const common = { revision: current.number, ...(snapshot.desired.restores && { commit: current.data?.run.commit }) }
+  if (!result.succeeded) return { ...withLeftoversWarned(session, result), ...common }
+
+  // A preview's idle time counts from its last run, changed or not.
+  if (session.preview ?? isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {}))
+    await confirmRecord(session, current)
+  result.resources.push(...pendingDeletions(session, snapshot))
+  return { ...withLeftoversWarned(session, result), ...common, status: 'unchanged' }
+}
+
+/** The one path for every change: plan on revision N, take N+1 as the lock, execute. If N has moved, plan again. */
+export async function changeRelease(
+  first: Session,
+  goal: Goal,
+  discovery = new Discovery(first.cluster)
+): Promise<Result> {
+  const { settings, release, preview } = first
+  let session = first
+  for (let isFirstPlan = true; ; isFirstPlan = false) {
+    const free =
+      settings.dryRun || goal.isDoomed
+        ? { session, stored: await readStoredRelease(session) }
+        : await waitForLock(session)
+    const { stored } = free
+    const { history } = stored
+    session = free.session
+    if (preview) checkIsOwnPreview(history, preview, release)
+    checkManaged(history, release, settings.adopt)
+
+    // The run before may have added types.
+    const state = new LiveState(session, isFirstPlan && session === first ? discovery : undefined)
+    await state.prefetch([...knownInventory(history, release).values()])
+    const desired = await goal.desired(session, state, stored)
+    if ('status' in desired) return desired
+    const snapshot = await takeSnapshot(session, state, desired, history)
+    const unchanged = asUnchanged(snapshot, settings.wait)
+    const digest = (): string => digestOf(snapshot, session.cluster.connection.identity, release)
+    if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, digest())
+    if (settings.dryRun) return describePlan(session, unchanged ?? snapshot, digest(), stored)
+
+    const result = unchanged
+      ? await confirmUnchanged(session, unchanged, state, stored)
+      : await writeRevision(session, snapshot, state, stored, goal.reconsider)
+    if (result) return result
+    await pause(100, session.cluster.signal)
+  }
+}
+
+/** Undefined if another run was quicker. */
+async function writeRevision(
+  session: Session,
+  snapshot: Snapshot,
+  state: LiveState,
+  stored: StoredRelease,
+  reconsider: Goal['reconsider']
+): Promise<Result | undefined> {
+  const draft = beginRevision(session, snapshot, intentOf(session.settings, snapshot.desired.action))
+  if (snapshot.createsNamespace) {
+    const { succeeded, problems } = await runPlan(session, planNamespace(snapshot, session.release))
+    if (!succeeded) throw new UserError(problems)
+  }
+  return withRevision(session, stored, draft, async (open) => {
+    const calledOff = await reconsider?.()
+    if (calledOff) return open.discard().then(() => calledOff)
+    const result = await runRevision(session, snapshot, state, open)
+    return result.succeeded ? result : undo(session, open, result)
+  })
+}

@@ -1,0 +1,42 @@
+import { displayName, keyOf } from '../model/identity.ts'
+import { isSameJson } from '../model/json.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import type { InventoryEntry } from '../model/revision.ts'
+import { listSome } from '../model/wording.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
+import { warn, type Session } from '../session/session.ts'
+
+/** What a rollback leaves as it is. Changed Secrets get a warning: a password may have been rotated since. */
+export function describeRollback(session: Session, { desired, inventory, changes }: Snapshot): string[] {
+  for (const { resource, live, result } of changes) {
+    if (isKind(resource.id, Kind.secret) && live && result && !isSameJson(live.data, result.data))
+      warn(
+        session,
+        `The rollback changes values of ${displayName(resource.id, session.release)} back to those of revision ${desired.restores?.number}.`
+      )
+  }
+  const then = new Map(desired.restores?.data?.inventory.map((entry) => [keyOf(entry), entry]))
+  const hasChanged = (entry: InventoryEntry): boolean => {
+    const before = then.get(keyOf(entry))
+    return isKind(entry, Kind.job)
+      ? entry.job?.uid !== before?.job?.uid
+      : entry.hash !== undefined && entry.hash !== '' && entry.hash !== before?.hash
+  }
+  const restored = new Set(desired.resources.map(({ key }) => key))
+  const isLeft = (key: string): boolean => desired.leftAlone.has(key) && !restored.has(key)
+  const changed = [...inventory.values()].filter(
+    (entry) => isLeft(keyOf(entry)) && entry.mode !== 'external' && hasChanged(entry)
+  )
+  const names = (entries: InventoryEntry[]): string =>
+    listSome(entries.map((entry) => displayName(entry, session.release)))
+  const jobs = changed.filter((entry) => entry.job?.state === 'complete')
+  const others = changed.filter((entry) => !isKind(entry, Kind.job))
+  return [
+    ...(jobs.length > 0
+      ? [`${names(jobs)} had already completed and ${jobs.length > 1 ? 'were' : 'was'} not undone.`]
+      : []),
+    ...(others.length > 0
+      ? [`Not rolled back, and left as ${others.length > 1 ? 'they are' : 'it is'}: ${names(others)}.`]
+      : [])
+  ]
+}

@@ -1,0 +1,115 @@
+import type { Replanner } from '../execute/context.ts'
+import { runPlan, type PlanResult } from '../execute/run-plan.ts'
+import type { Settings } from '../inputs/inputs.ts'
+import type { OpenRevision } from '../lock/with-revision.ts'
+import { omit } from '../model/object.ts'
+import type { ReleaseAction } from '../model/resource.ts'
+import type { Intent } from '../model/revision.ts'
+import type { ResourceResult, Result } from '../model/run-report.ts'
+import { count, formatDuration, listSome } from '../model/wording.ts'
+import { planRevision, planUninstall } from '../plan/planners.ts'
+import { deletionResult } from '../plan/results.ts'
+import { RevisionDraft } from '../plan/revision-draft.ts'
+import { isDue, type Snapshot } from '../plan/snapshot.ts'
+import type { LiveState } from '../preflight/live-state.ts'
+import { SnapshotReplanner } from '../preflight/replanner.ts'
+import { warn, type Session } from '../session/session.ts'
+import { checkRecordSize } from '../store/split-record.ts'
+import { describeRollback } from './describe-rollback.ts'
+
+export function intentOf(settings: Settings, action: ReleaseAction): Intent {
+  const { timeout, historyMax, allowDataLoss, hooks, failFast, stableFor, rollbackOnFailure, cleanupOnFail } = settings
+  const options = { timeout, historyMax, allowDataLoss, hooks, failFast, stableFor }
+  if (action === 'delete' || action === 'rollback')
+    return { command: action === 'delete' ? 'uninstall' : action, onFailure: 'nothing', options }
+  return {
+    command: 'deploy',
+    onFailure: rollbackOnFailure ? 'rollback' : cleanupOnFail ? 'cleanup' : 'nothing',
+    options
+  }
+}
+
+export function beginRevision({ release, run, preview }: Session, snapshot: Snapshot, intent: Intent): RevisionDraft {
+  const draft = RevisionDraft.begin(snapshot, { release, run, preview, intent })
+  checkRecordSize(release, draft.revision, snapshot.changes)
+  return draft
+}
+
+/** The deletions of a run that deletes nothing, or has not deleted yet. */
+export function pendingDeletions(session: Session, { deletions, removes }: Snapshot): ResourceResult[] {
+  const why = session.settings.prune ? 'left for the next run that waits' : 'prune is off'
+  const due = deletions.filter(isDue)
+  if (!removes && due.length > 0) {
+    const names = listSome(due.map(({ entry }) => `${entry.kind}/${entry.name}`))
+    session.tell({
+      type: 'notice',
+      text: `${count(due.length, 'object')} left the manifests but not the cluster (${why}): ${names}.`
+    })
+  }
+  return deletions.flatMap((deletion) =>
+    deletionResult(deletion, removes ? 'planned' : 'left', removes ? undefined : why)
+  )
+}
+
+/** What could not be deleted is then no failure. */
+export function withLeftoversWarned(session: Session, planResult: PlanResult): Result {
+  for (const { message } of planResult.leftovers) warn(session, `${message}. The next run tries again.`)
+  return omit<Result>(planResult, (field) => field === 'leftovers' || field === 'isCommitted')
+}
+
+/** For the history, which `helm history` shows unredacted. So of a problem, only its subject is kept. */
+function describeFailure({ failures, problems }: Result): string {
+  return `Failed: ${failures[0]?.headline ?? problems[0]?.message.split(': ')[0] ?? 'unknown cause'}`
+}
+
+async function runUninstall(
+  session: Session,
+  snapshot: Snapshot,
+  replanner: Replanner,
+  open: OpenRevision
+): Promise<Result> {
+  const plan = planUninstall(snapshot, session.release, session.settings)
+  const result = await runPlan(open.guard(session), plan, { replanner, store: open })
+  if (result.isCommitted) return { ...withLeftoversWarned(session, result), status: 'uninstalled' }
+  result.problems.push(...result.leftovers.splice(0))
+  if (result.resources.some(({ state }) => state === 'failed' || state === 'pending'))
+    result.remarks.push('To uninstall without its hooks, set hooks: false.')
+  open.draft.fail(`${describeFailure(result)} (uninstall)`)
+  return { ...withLeftoversWarned(session, result), revision: open.draft.number }
+}
+
+/** Plans and runs a revision that this run holds. The draft ends as a success or as a failure. */
+export async function runRevision(
+  session: Session,
+  snapshot: Snapshot,
+  state: LiveState,
+  open: OpenRevision
+): Promise<Result> {
+  const { draft } = open
+  const { action, restores } = snapshot.desired
+  const replanner = new SnapshotReplanner(snapshot, state)
+  if (action === 'delete') return runUninstall(session, snapshot, replanner, open)
+
+  session.tell({
+    type: 'phase',
+    text: `${restores ? `Restoring revision ${restores.number} as` : 'Deploying'} revision ${draft.number}`
+  })
+  const started = performance.now()
+  const planResult = await runPlan(open.guard(session), planRevision(snapshot, session.settings), {
+    replanner,
+    store: open
+  })
+  const result = { ...withLeftoversWarned(session, planResult), revision: draft.number, commit: draft.data.run.commit }
+  if (result.succeeded) {
+    result.status = restores ? 'rolled-back' : 'deployed'
+    if (!snapshot.removes) result.resources.push(...pendingDeletions(session, snapshot))
+  } else draft.fail(describeFailure(result))
+  if (!restores) return result
+
+  const isAutomatic = draft.data.intent?.command !== 'rollback'
+  const verdict = result.succeeded
+    ? `Rolled back to revision ${restores.number}${isAutomatic ? ` in ${formatDuration(performance.now() - started)}` : ''}.`
+    : `The rollback to revision ${restores.number} failed${isAutomatic ? ' too' : ''}.`
+  result.remarks.push([verdict, ...describeRollback(session, snapshot)].join(' '))
+  return result
+}

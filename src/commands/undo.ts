@@ -1,0 +1,101 @@
+import { runPlan } from '../execute/run-plan.ts'
+import type { OpenRevision } from '../lock/with-revision.ts'
+import { keyOf } from '../model/identity.ts'
+import type { KubeObject } from '../model/object.ts'
+import { problemsOf } from '../model/problem.ts'
+import type { Intent, InventoryEntry, StoredRevision } from '../model/revision.ts'
+import { resultOf, type ResourceResult, type Result } from '../model/run-report.ts'
+import { count } from '../model/wording.ts'
+import { knownInventory } from '../plan/history.ts'
+import { planDeletionsOnly, planRecovery } from '../plan/planners.ts'
+import type { Deletion } from '../plan/snapshot.ts'
+import { planDeletions } from '../preflight/deletions.ts'
+import { spareWhatIsUsed } from '../preflight/in-use.ts'
+import { LiveState } from '../preflight/live-state.ts'
+import { takeSnapshot } from '../preflight/take-snapshot.ts'
+import { withTimeout, type Session } from '../session/session.ts'
+import { desiredFromRevision } from './desired/from-history.ts'
+import { beginRevision, runRevision, withLeftoversWarned } from './run-revision.ts'
+
+/** Deletes what one revision created, and nothing else. */
+async function cleanUp(outer: Session, open: OpenRevision): Promise<Result> {
+  const { draft, earlier } = open
+  const session = open.guard(outer)
+  const before = knownInventory(earlier, session.release)
+  // A Job that was due to run again, and never did, must keep its earlier result.
+  const neverRan = ({ entry, action }: Deletion): boolean =>
+    action === 'forget' && entry.job !== undefined && entry.job.uid === before.get(keyOf(entry))?.job?.uid
+  const { created = [], others = [] } = Object.groupBy(draft.inventory.values(), ({ createdIn }) =>
+    createdIn === draft.number ? 'created' : 'others'
+  )
+  session.tell({ type: 'phase', text: 'Cleaning up' })
+  // A claim from an earlier life of the StatefulSet is not this run's.
+  const takesPvc = (pvc: KubeObject, set: KubeObject): boolean =>
+    (pvc.metadata.creationTimestamp ?? '') >= (set.metadata.creationTimestamp ?? '')
+  const scope = { session, state: new LiveState(session), declared: others, isUninstall: false, takesPvc }
+  scope.state.expect(created)
+  const decided = (await planDeletions(created, scope)).filter((deletion) => !neverRan(deletion))
+  const plan = planDeletionsOnly(await spareWhatIsUsed(decided, scope, true), true)
+  const { resources } = withLeftoversWarned(session, await runPlan(session, plan, { store: open }))
+  const deleted = resources.filter(({ state }) => state === 'gone').length
+  const remark =
+    deleted > 0 ? `Cleaned up the ${count(deleted, 'object')} that this run created.` : 'The cleanup deleted nothing.'
+  return resultOf('failed', { resources, remarks: [remark] })
+}
+
+async function rollBack(session: Session, open: OpenRevision, good: StoredRevision): Promise<Result> {
+  session.tell({ type: 'phase', text: `Rolling back to revision ${good.number}` })
+  const failed = open.draft
+  const history = [...open.earlier, { ...failed.revision, uid: '' }]
+  const state = new LiveState(session)
+  await state.prefetch([...failed.inventory.values()])
+  const mayDelete = ({ createdIn = 0 }: InventoryEntry): boolean => createdIn > good.number
+  const snapshot = await takeSnapshot(
+    session,
+    state,
+    await desiredFromRevision(session, state, history, good, mayDelete),
+    history
+  )
+  // With the same intent, so that the `post` step finishes a rollback that is cut off.
+  await open.handOver(beginRevision(session, snapshot, failed.data.intent as Intent))
+  return runRevision(session, snapshot, state, open)
+}
+
+/** The failed run's own list, corrected by what the undo deleted or kept. */
+function afterUndo(attempted: ResourceResult[], undone: ResourceResult[]): ResourceResult[] {
+  const byKey = new Map(attempted.map((resource) => [keyOf(resource), resource]))
+  for (const resource of undone) {
+    const before = byKey.get(keyOf(resource))
+    if (resource.change === 'deleted' || resource.change === 'kept') byKey.set(keyOf(resource), resource)
+    else if (before && resource.change !== 'unchanged') before.details.push('rolled back')
+  }
+  return [...byKey.values()]
+}
+
+/** Does what the failed revision's record says to do on a failure. */
+export async function undo(outer: Session, open: OpenRevision, failure: Result): Promise<Result> {
+  const recovery = planRecovery(open.draft.revision, open.earlier)
+  if (recovery.type === 'none' || outer.cancel.aborted || !open.isHeld) return failure
+  const session = withTimeout({ ...outer, settings: { ...outer.settings, wait: true, prune: true } })
+  const undoing = recovery.type === 'rollback' ? rollBack(session, open, recovery.to) : cleanUp(session, open)
+  const undone = await undoing.catch((error: unknown) =>
+    resultOf('failed', {
+      problems: problemsOf(error).map((problem) => ({
+        ...problem,
+        message: `The ${recovery.type} failed: ${problem.message}`
+      }))
+    })
+  )
+  return {
+    ...failure,
+    status: undone.status,
+    revision: undone.revision ?? failure.revision,
+    resources: afterUndo(failure.resources, undone.resources),
+    problems: [...failure.problems, ...undone.problems],
+    failures: [
+      ...failure.failures,
+      ...undone.failures.map((one) => ({ ...one, headline: `During the rollback, ${one.headline}` }))
+    ],
+    remarks: [...failure.remarks, ...undone.remarks]
+  }
+}
