@@ -18,8 +18,18 @@ import { checkRecordSize } from '../store/split-record.ts'
 import { describeRollback } from './describe-rollback.ts'
 
 export function intentOf(settings: Settings, action: ReleaseAction): Intent {
-  const { timeout, historyMax, allowDataLoss, hooks, failFast, stableFor, rollbackOnFailure, cleanupOnFail } = settings
-  const options = { timeout, historyMax, allowDataLoss, hooks, failFast, stableFor }
+  const {
+    timeout,
+    historyMax,
+    allowDataLoss,
+    hooks,
+    restartOnConfigChange,
+    failFast,
+    stableFor,
+    rollbackOnFailure,
+    cleanupOnFail
+  } = settings
+  const options = { timeout, historyMax, allowDataLoss, hooks, restartOnConfigChange, failFast, stableFor }
   if (action === 'delete' || action === 'rollback')
     return { command: action === 'delete' ? 'uninstall' : action, onFailure: 'nothing', options }
   return {

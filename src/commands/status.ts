@@ -26,6 +26,7 @@ export async function status(session: Session): Promise<Result> {
   }
   const objects = [...storedManifests(revision), ...storedHooks(revision)].map(({ object }) => object)
   objects.forEach(cluster.requestOptions.onObject)
+  session.showOpenly(objects)
   const declared = [...knownInventory([revision], release).values()].filter((entry) => entry.declared)
   return resultOf(revision.status, {
     succeeded: true,

@@ -1,7 +1,8 @@
 import { typesDefinedBy } from '../model/crd.ts'
 import { idOf, keyOf, type ApiType, type KindId, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { omit, withMetadata } from '../model/object.ts'
+import { annotationOf, omit, withMetadata } from '../model/object.ts'
+import { prefix } from '../model/ownership.ts'
 import { collect, formatPlace, problemAt, UserError, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Manifest, Resource } from '../model/resource.ts'
@@ -10,6 +11,8 @@ import { readDirectives } from './directives.ts'
 export interface Setting {
   release: ReleaseId
   labels: Record<string, string>
+  /** For workloads without the annotation. */
+  restartOnConfigChange?: boolean
   /** The server's type, or why there is none. */
   findType: (id: KindId) => ApiType | string
   nameSuffix: () => string
@@ -40,6 +43,8 @@ function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): R
   const isOurs = directives.mode !== 'patch' && directives.mode !== 'external'
   const object = withMetadata({ ...manifest.object, metadata: placed }, { labels: isOurs ? setting.labels : {} })
   const id = idOf(object)
+  if (annotationOf(object, `${prefix}restart-on-config-change`) === undefined)
+    directives.restartOnConfigChange = setting.restartOnConfigChange ?? true
   directives.runsAlways ||= isGenerated || (directives.hook !== undefined && isKind(type, Kind.job, Kind.pod))
   return {
     object,

@@ -56,6 +56,7 @@ export interface Intent {
     historyMax: number
     allowDataLoss: boolean | ObjectName[]
     hooks: boolean
+    restartOnConfigChange: boolean
     failFast: boolean
     stableFor: number | undefined
   }

@@ -54,7 +54,8 @@ export function decideDeletion(
     (entry.isHook === true && isHelmsHook(live))
   if (entry.mode === 'patch' || !isOurs) {
     const isPatched = live.metadata.managedFields?.some(({ manager }) => manager === patchManager(policy.release))
-    if (isPatched) return { action: 'unpatch' }
+    // A CRD would lose its schema.
+    if (isPatched && !(isKind(entry, Kind.crd) && entry.mode === 'create-or-patch')) return { action: 'unpatch' }
     if (entry.mode !== 'owned') return { action: 'forget' }
     return {
       action: 'keep',

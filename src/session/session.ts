@@ -1,6 +1,7 @@
 import type { Settings } from '../inputs/inputs.ts'
 import type { Cluster } from '../kube/cluster.ts'
 import type { ReleaseId } from '../model/identity.ts'
+import type { KubeObject } from '../model/object.ts'
 import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
@@ -20,6 +21,8 @@ export interface Session {
   tell: Tell
   /** Keeps a value out of everything that is shown from now on. */
   hideSecret: (value: string) => void
+  /** Takes the release's own manifests, never a live object: what they state outside Secrets is no secret. */
+  showOpenly: (objects: KubeObject[]) => void
   /** Aborted when the run is cancelled. */
   cancel: AbortSignal
 }

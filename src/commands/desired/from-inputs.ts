@@ -1,6 +1,9 @@
+import { isDenied } from '../../kube/api-error.ts'
 import { referencesIn } from '../../manifest/deferred.ts'
 import { checkObjectCount } from '../../manifest/documents.ts'
 import { plainText, substitute } from '../../manifest/references.ts'
+import { typesDefinedBy } from '../../model/crd.ts'
+import { isKind, Kind } from '../../model/kinds.ts'
 import { collect, messageOf, UserError, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
@@ -40,6 +43,16 @@ function closingText(
   return text
 }
 
+/** An account that is confined to its namespace cannot read a CRD, but it can see that the CRD's kinds are served. */
+async function unreadableCrds(state: LiveState, resources: Resource[]): Promise<Resource[]> {
+  const isUnreadable = async ({ type, id, object }: Resource): Promise<boolean> =>
+    (await state.get(type, id).then(() => false, isDenied)) &&
+    (await Promise.all(typesDefinedBy(object).map((defined) => state.discovery.anyVersion(defined)))).some(Boolean)
+  const crds = resources.filter(({ id, directives }) => isKind(id, Kind.crd) && directives.mode === 'create-only')
+  const answers = await Promise.all(crds.map(isUnreadable))
+  return crds.filter((_crd, index) => answers[index])
+}
+
 /** What `deploy` wants: the manifests and the chart. */
 export async function desiredFromInputs(
   session: Session,
@@ -50,7 +63,7 @@ export async function desiredFromInputs(
   const { settings, release, preview } = session
   const problems = [...read.problems]
   const chart = await chartOf(session, state, history, read)
-  const manifests = finishManifests(session, [...(chart?.manifests ?? []), ...read.manifests], read, problems)
+  const manifests = await finishManifests(session, [...(chart?.manifests ?? []), ...read.manifests], read, problems)
   checkObjectCount(manifests)
   for (const problem of read.reading.warnings) session.tell({ type: 'warning', problem })
 
@@ -65,7 +78,13 @@ export async function desiredFromInputs(
     throw new UserError([...problems, ...strayObjects(all, release)])
 
   const action = lastGood(history) ? 'upgrade' : 'install'
-  const { resources, dormant } = splitByAction(all, action, settings)
+  const unreadable = await unreadableCrds(state, all)
+  const { resources, dormant } = splitByAction(
+    all.filter((one) => !unreadable.includes(one)),
+    action,
+    settings
+  )
+  dormant.push(...unreadable)
   const description =
     splitLines(settings.description ?? '')[0] || (action === 'install' ? 'Install complete' : 'Upgrade complete')
   return {
@@ -75,6 +94,7 @@ export async function desiredFromInputs(
     leftAlone: new Set(dormant.map(({ key }) => key)),
     hooks: toStoredHooks(all, release, problems),
     chart: chart?.about,
+    values: chart?.config,
     description,
     notes: [closingText('notes', session, read, resources, problems), chart?.notes].filter(Boolean).join('\n\n'),
     url: closingText('url', session, read, resources, problems) || undefined,

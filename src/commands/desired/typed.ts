@@ -35,9 +35,11 @@ export async function typedResources(
   }
   const types = new Map(await Promise.all([...kinds].map(lookUp)))
   for (const { object } of manifests) session.cluster.requestOptions.onObject(object)
+  session.showOpenly(manifests.map(({ object }) => object))
   const setting = {
     release: session.release,
     labels,
+    restartOnConfigChange: session.settings.restartOnConfigChange,
     nameSuffix,
     findType: (id: KindId) => types.get(kindKey(id)) ?? ''
   }
