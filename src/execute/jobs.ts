@@ -67,7 +67,8 @@ export async function outlastEarlierRuns(
       .map(({ namespace, name }) => session.cluster.get({ type: knownTypes.job, namespace, name }))
   )
   for (const job of [live, ...earlier]) {
-    if (!job || !isKind(job, Kind.job) || jobEnd(job) || valueAt(job, 'spec', 'suspend') === true) continue
+    if (!job || !isKind(job, Kind.job) || jobEnd(job)) continue
+    if (valueAt(job, 'spec', 'suspend') === true) continue
     const old: Resource = { ...resource, id: { ...resource.id, name: job.metadata.name } }
     const tracker = new ReadinessTracker({ session, watches, resource: old, isFresh: false, mayRepair: false }, job)
     note(session, `${tracker.subject} from an earlier deploy has not ended. Waiting for it first.`)

@@ -109,7 +109,7 @@ export class ReadinessTracker {
       this.isWatched && !this.#isGone
         ? watches.latest(this.#address, this.object)
         : { object: this.object, isGone: this.#isGone }
-    const context = watches.healthContext(isFresh)
+    const context = Object.assign(watches.healthContext(isFresh), { declared: resource.object })
     this.object = object
     this.verdict = assess(object, resource.directives, context)
     const denial = this.isWatched ? watches.watch(this.#address, object).denial : undefined

@@ -37,6 +37,14 @@ function remind({ session, runs, deletions, watches }: ExecutionContext): void {
   if (going.length > 0) note(session, `Still waiting for the deletion of ${listSome(going, 10)}.`)
 }
 
+/** One notice a text, because a release may hold dozens of resources that no controller judges. */
+function showNotices({ session, runs }: ExecutionContext): void {
+  const ready = [...runs.values()].filter(({ state }) => state === 'ready')
+  for (const [notice, some] of Map.groupBy(ready, ({ tracker }) => tracker?.verdict.notice)) {
+    if (notice) session.tell({ type: 'notice', text: `${listSome(some.map(({ subject }) => subject))}: ${notice}` })
+  }
+}
+
 export function executeIn(
   outer: Omit<ExecutionContext, 'stopped'>,
   operations: Operation[],
@@ -97,6 +105,7 @@ export async function runPlan(
   for (const run of runs.values()) run.prepare(watches)
 
   const journal = await executeIn(context, operations, plan.stopsOnFailure)
+  showNotices(context)
   const isCommitted = isDone(journal, commitId)
   const hasFailed = operations.some((one) => !isDone(journal, one.id) && !isDeletion(one) && one.type !== 'barrier')
   const { resources: deleted, leftovers } = describeDeletions(context)

@@ -41,7 +41,8 @@ export function asUnchanged(snapshot: Snapshot, waits: boolean): Snapshot | unde
     const { resource, action, isProvisional, jobHash, live } = change
     if (resource.stage === 'test' || isRoutineHook(change, snapshot)) return false
     // The result of a Job that is still running has to be stored.
-    const isRunning = jobHash !== undefined && live !== undefined && !jobEnd(live) && !valueAt(live, 'spec', 'suspend')
+    const isRunning =
+      jobHash !== undefined && live !== undefined && !jobEnd(live) && !valueAt(resource.object, 'spec', 'suspend')
     return action !== 'none' || isProvisional || (waits && isRunning)
   }
   const isSame =

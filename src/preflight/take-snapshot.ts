@@ -55,7 +55,9 @@ class Planning {
       readyObject: async (key) => {
         const change = await this.changeFor(key)
         const isSettled = change?.outcome === 'unchanged' && !change.isProvisional
-        return isSettled && change.result && looksReady(change.result, change.resource.directives)
+        return isSettled &&
+          change.result &&
+          looksReady(change.result, change.resource.directives, change.resource.object)
           ? change.result
           : undefined
       },
