@@ -26,6 +26,7 @@ export function targetOf(objects, action = 'install') {
     ...splitByAction(resourcesOf(objects), action),
     leftAlone: new Set(),
     hooks: [],
+    checks: [],
     description: '',
     notes: '',
     problems: []

@@ -4,6 +4,7 @@ import { lockedRevision, waitForLock } from '../lock/wait-for-lock.ts'
 import { withRevision, type OpenRevision } from '../lock/with-revision.ts'
 import { UserError } from '../model/problem.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
+import { listSome } from '../model/wording.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { checkGate, digestOf } from '../plan/digest.ts'
 import { checkManaged, knownInventory } from '../plan/history.ts'
@@ -45,8 +46,16 @@ function describePlan(session: Session, snapshot: Snapshot, planDigest: string, 
       `${describeRun(locked.data?.run)} holds revision ${locked.number}, so this plan may soon be out of date.`
     )
   const changes = snapshot.changes.map((change) => changeResult(change, change.unchecked ? 'unchecked' : 'planned'))
-  const { restores } = snapshot.desired
+  const { restores, checks } = snapshot.desired
   const remarks = [
+    ...(checks.length > 0
+      ? [
+          `Once all is ready, these checks would run: ${listSome(
+            checks.map(({ name }) => name),
+            20
+          )}.`
+        ]
+      : []),
     ...(snapshot.createsNamespace ? [`The namespace ${session.release.namespace} would be created.`] : []),
     ...(restores ? [`This would restore revision ${restores.number}.`, ...describeRollback(session, snapshot)] : [])
   ]

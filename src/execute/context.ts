@@ -18,6 +18,8 @@ export interface Replanner {
     latest: (key: string) => KubeObject | undefined
   ) => Promise<ResourceChange>
   deletions: (session: Session, deletions: Deletion[]) => Promise<Deletion[]>
+  /** Throws if the objects as written break a way in. */
+  wiring: (session: Session, latest: (key: string) => KubeObject | undefined) => Promise<void>
   /** Each object as it is now. */
   read: (session: Session, resources: Resource[]) => Promise<(KubeObject | undefined)[]>
 }

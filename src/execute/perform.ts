@@ -1,5 +1,6 @@
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Operation } from '../plan/operation.ts'
+import { check } from './checks.ts'
 import type { ExecutionContext } from './context.ts'
 import { confirmDeletions } from './deletion-run.ts'
 import { restoreTtl, stopAbandonedJob } from './jobs.ts'
@@ -40,6 +41,10 @@ export async function perform(operation: Operation, context: ExecutionContext): 
       return stopAbandonedJob(context, runOf(context, operation.key))
     case 'verify':
       return verify(context)
+    case 'checkWiring':
+      return context.replanner?.wiring(context.session, (key) => context.runs.get(key)?.latest)
+    case 'check':
+      return check(context, operation.check)
     case 'conclude':
       return resolveClosingTexts(context, operation.desired)
     case 'commit':

@@ -1,3 +1,4 @@
+import type { Check } from './check.ts'
 import type { ObjectId, ObjectName } from './identity.ts'
 import type { Fields } from './object.ts'
 import type { Hook, Mode } from './resource.ts'
@@ -74,6 +75,7 @@ export interface ReleaseData {
   restores?: number
   rolledBackFrom?: number
   preview?: Preview
+  checks?: Check[]
 }
 
 export interface StoredHook extends Hook {

@@ -67,7 +67,7 @@ export interface HistoryRow {
   commit: string
 }
 
-export interface CheckResult {
+export interface CheckSummary {
   name: string
   passed: boolean
   summary: string
@@ -83,7 +83,7 @@ export interface Result {
   commit?: string
   /** That revision's, each in the form of the `images` input. */
   images?: string[]
-  checks?: CheckResult[]
+  checks?: CheckSummary[]
   resources: ResourceResult[]
   jobs: Record<string, JobOutput>
   problems: Problem[]

@@ -1,3 +1,4 @@
+import type { Check } from '../model/check.ts'
 import type { Fields } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { ReleaseAction, Resource } from '../model/resource.ts'
@@ -13,6 +14,7 @@ export interface DesiredRelease {
   /** Keys that are neither written nor deleted: hooks that do not fire, and what a rollback leaves. */
   leftAlone: Set<string>
   hooks: StoredHook[]
+  checks: Check[]
   chart?: Revision['chart']
   values?: Fields
   description: string

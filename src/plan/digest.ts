@@ -1,3 +1,4 @@
+import { publicPartOf } from '../manifest/checks.ts'
 import { mapStrings } from '../model/field-path.ts'
 import { keyOf, type ReleaseId } from '../model/identity.ts'
 import { hashOf } from '../model/json.ts'
@@ -24,7 +25,7 @@ const differences = [
   'it is for another cluster',
   'it is for another release, namespace or command',
   'the release has changed since',
-  'the desired objects differ (manifests, images, vars or labels)',
+  'the desired objects differ (manifests, images, vars, labels or checks)',
   'other objects would be deleted'
 ]
 
@@ -42,7 +43,14 @@ export function digestOf(
     hashOf([release, desired.action === 'delete', desired.restores?.number]).slice(0, 8),
     `r${base?.number ?? 0}x${hashOf(base?.uid).slice(0, 6)}`,
     [0, 1]
-      .map((half) => hashOf([half, desired.resources.map((resource) => hashOf(approvedPart(resource))).sort()]))
+      .map((half) =>
+        hashOf([
+          half,
+          [...desired.resources.map(approvedPart), ...desired.checks.map(publicPartOf)]
+            .map((part) => hashOf(part))
+            .sort()
+        ])
+      )
       .join(''),
     hashOf(due.map(({ entry }) => keyOf(entry)).sort())
   ].join('-')

@@ -1,3 +1,4 @@
+import type { Check } from '../model/check.ts'
 import type { ObjectId } from '../model/identity.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import type { Deletion, ResourceChange } from './snapshot.ts'
@@ -16,6 +17,9 @@ export type Task =
   | { type: 'stopJob'; key: string }
   /** Waits until all that was waited for is ready at the same moment. */
   | { type: 'verify' }
+  /** For links that hold a value which was not known before the writes. */
+  | { type: 'checkWiring' }
+  | { type: 'check'; check: Check }
   /** Fills in the notes and the address. */
   | { type: 'conclude'; desired: DesiredRelease }
   /** Stores the revision as `deployed`. With `isLast`, the lock goes in the same write. */

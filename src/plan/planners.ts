@@ -8,6 +8,7 @@ import { isDeletedAfter } from './hooks.ts'
 import { isTask } from './jobs.ts'
 import { inSequence, type Operation, type Plan } from './operation.ts'
 import type { Deletion, ResourceChange, Snapshot } from './snapshot.ts'
+import { linksOf } from './wiring-links.ts'
 
 // The commands differ only in which of these makes their Plan.
 
@@ -18,16 +19,21 @@ export interface PlanOptions {
 
 export const commitId = 'commit'
 
-/** Writes and waits, and then makes sure that it all works: tests run once everything is ready. */
+/** Writes and waits, and then makes sure that it all works: checks and tests run once everything is ready. */
 export function applyAndVerify({ changes, graph, desired }: Snapshot, waits: boolean): Operation[] {
   const awaited = awaitedKeys(changes, graph, waits)
   const { tests = [], others = [] } = Object.groupBy(changes, ({ resource }) =>
     resource.stage === 'test' ? 'tests' : 'others'
   )
   const verify = (id: string): Operation[] => [{ type: 'verify', id, after: [] }]
-  const testing = tests.length > 0 ? applyOperations(tests, graph, awaited, 'test') : []
+  const testing = [
+    ...(tests.length > 0 ? applyOperations(tests, graph, awaited, 'test') : []),
+    ...desired.checks.map((check, index): Operation => ({ type: 'check', id: `check ${index}`, after: [], check }))
+  ]
+  const isWiringOpen = !desired.restores && others.some(({ isProvisional, body }) => isProvisional && linksOf(body))
   return inSequence(
     applyOperations(others, graph, awaited),
+    isWiringOpen ? [{ type: 'checkWiring', id: 'wiring', after: [] }] : [],
     verify('verify'),
     testing,
     testing.length > 0 ? verify('verify again') : [],

@@ -54,6 +54,7 @@ export class RevisionDraft {
         hashKey,
         succeeded: false,
         intent,
+        checks: restores ? restores.data?.checks : desired.checks,
         restores: restores?.number,
         rolledBackFrom: restores && history.at(-1)?.number,
         preview

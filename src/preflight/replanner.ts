@@ -1,11 +1,13 @@
 import { addressOf } from '../kube/address.ts'
 import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
+import { refuseIfAny } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { usesConfigHash } from '../plan/body.ts'
 import { Names } from '../plan/names.ts'
 import { declaredIds, isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
+import { brokenWiring } from './broken-wiring.ts'
 import { planDeletions } from './deletions.ts'
 import type { PendingChanges } from './dry-run.ts'
 import { spareWhatIsUsed } from './in-use.ts'
@@ -22,7 +24,7 @@ const nothingPending: PendingChanges = {
   nodePortHolder: () => Promise.resolve(undefined)
 }
 
-/** Makes a snapshot's decisions again while its plan runs. `declared` lists what is never deleted. */
+/** Makes a snapshot's decisions again while its plan runs. */
 export class SnapshotReplanner {
   readonly #snapshot: Snapshot
   readonly #state: LiveState
@@ -84,6 +86,10 @@ export class SnapshotReplanner {
     const scope = { session, state, declared, isUninstall: desired.action === 'delete' }
     const decided = await spareWhatIsUsed(await planDeletions(candidates, scope), scope)
     return [...planned.filter((deletion) => !isDue(deletion)), ...decided]
+  }
+
+  async wiring(session: Session, latest: (key: string) => KubeObject | undefined): Promise<void> {
+    refuseIfAny(await brokenWiring(session, this.#state, this.#snapshot, ({ resource }) => latest(resource.key)))
   }
 
   read(session: Session, resources: Resource[]): Promise<(KubeObject | undefined)[]> {

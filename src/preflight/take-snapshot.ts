@@ -17,6 +17,7 @@ import { Names } from '../plan/names.ts'
 import { withNodePortMoves } from '../plan/node-ports.ts'
 import { declaredIds, type Graph, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
+import { brokenWiring } from './broken-wiring.ts'
 import { planDeletions } from './deletions.ts'
 import type { PendingChanges } from './dry-run.ts'
 import { livePods, spareWhatIsUsed } from './in-use.ts'
@@ -199,7 +200,7 @@ export async function takeSnapshot(
       if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
   }
   refuseIfAny(inOrderOfFiles([...problems, ...planning.problems]))
-  return {
+  const snapshot: Snapshot = {
     desired,
     history,
     inventory,
@@ -211,4 +212,8 @@ export async function takeSnapshot(
     createsNamespace: createsNamespace === true,
     takenAt: session.cluster.connection.now()
   }
+  const after = ({ isProvisional, result, body }: ResourceChange): KubeObject | undefined =>
+    isProvisional ? undefined : (result ?? body)
+  if (!isUninstall) refuseIfAny(await brokenWiring(session, state, snapshot, after))
+  return snapshot
 }

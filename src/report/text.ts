@@ -1,7 +1,7 @@
 import { displayName } from '../model/identity.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
-import type { CheckResult, Failure, HistoryRow, RunReport } from '../model/run-report.ts'
+import type { CheckSummary, Failure, HistoryRow, RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
 import { changeRows, factsOf, tally, verdictOf, type Mood, type Row } from './overview.ts'
 
@@ -38,7 +38,7 @@ function failureLines({ headline, place, explanations, events, nextCommand }: Fa
   ]
 }
 
-function checkLine({ name, passed, summary }: CheckResult, paint: Paint): string {
+function checkLine({ name, passed, summary }: CheckSummary, paint: Paint): string {
   return `${passed ? paint('green', '✓') : paint('red', '✗')} Check ${splitLines(`${name}: ${summary}`).join(' ')}`
 }
 

@@ -1,6 +1,10 @@
+import { publicPartOf } from '../../manifest/checks.ts'
+import { referencesIn } from '../../manifest/deferred.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../../manifest/stored.ts'
+import type { Check } from '../../model/check.ts'
 import { keyOf } from '../../model/identity.ts'
+import { isSameJson } from '../../model/json.ts'
 import { annotationOf } from '../../model/object.ts'
 import { Annotation } from '../../model/ownership.ts'
 import { collect, type Problem } from '../../model/problem.ts'
@@ -26,6 +30,14 @@ async function toResources(
 ): Promise<Resource[]> {
   const clean = manifests.flatMap((manifest) => collect(problems, () => normalize(manifest)) ?? [])
   return typedResources(session, state.discovery, clean, {}, problems)
+}
+
+/** The revision's own, but none that a failed one had too, and none that reads an object which a rollback may leave out. */
+function checksToRestore(revision: Revision, latest: Revision | undefined): Check[] {
+  const failed = latest && !isGood(latest) ? (latest.data?.checks ?? []).map(publicPartOf) : []
+  return (revision.data?.checks ?? []).filter(
+    (check) => referencesIn(check).length === 0 && !failed.some((other) => isSameJson(other, publicPartOf(check)))
+  )
 }
 
 /** What `rollback` wants. `mayDelete` narrows what goes of the objects that the revision lacks. */
@@ -67,6 +79,7 @@ export async function desiredFromRevision(
     dormant: [],
     leftAlone: new Set(staying.map(keyOf)),
     hooks: revision.hooks,
+    checks: checksToRestore(revision, history.at(-1)),
     chart: revision.chart,
     values: revision.values,
     description: (command === 'rollback' && splitLines(description ?? '')[0]) || `Rollback to ${revision.number}`,
@@ -95,6 +108,7 @@ export async function desiredNothing(session: Session, state: LiveState, history
     dormant: [],
     leftAlone: new Set(),
     hooks: [],
+    checks: [],
     chart,
     description: 'Uninstall',
     notes: '',

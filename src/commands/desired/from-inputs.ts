@@ -1,10 +1,12 @@
 import { isDenied } from '../../kube/api-error.ts'
+import { readChecks } from '../../manifest/checks.ts'
 import { referencesIn } from '../../manifest/deferred.ts'
 import { checkObjectCount } from '../../manifest/documents.ts'
 import { plainText, substitute } from '../../manifest/references.ts'
 import { typesDefinedBy } from '../../model/crd.ts'
+import type { ReleaseId } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { collect, messageOf, UserError, type Problem } from '../../model/problem.ts'
+import { collect, UserError, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
 import { splitLines } from '../../model/wording.ts'
@@ -20,6 +22,13 @@ import { chartOf } from './chart.ts'
 import { finishManifests, type Read } from './reading.ts'
 import { typedResources } from './typed.ts'
 
+function unknownReferences(value: unknown, resources: Resource[], { namespace }: ReleaseId): string[] {
+  const problems: Problem[] = []
+  for (const { reference } of referencesIn(value))
+    collect(problems, () => new Names(resources).find(reference.target, namespace))
+  return problems.map(({ message }) => message)
+}
+
 function closingText(
   input: 'notes' | 'url',
   session: Session,
@@ -32,13 +41,8 @@ function closingText(
     collect(found, () =>
       substitute(session.settings[input] ?? '', undefined, read.variables, { ...plainText, ref: () => undefined })
     ) ?? ''
-  for (const { reference } of problems.length === 0 ? referencesIn(text) : []) {
-    try {
-      new Names(resources).find(reference.target, session.release.namespace)
-    } catch (error) {
-      found.push({ message: messageOf(error) })
-    }
-  }
+  if (problems.length === 0)
+    found.push(...unknownReferences(text, resources, session.release).map((message) => ({ message })))
   problems.push(...found.map(({ message }) => ({ message: `Input ${input}: ${message}` })))
   return text
 }
@@ -63,7 +67,13 @@ export async function desiredFromInputs(
   const { settings, release, preview } = session
   const problems = [...read.problems]
   const chart = await chartOf(session, state, history, read)
-  const manifests = await finishManifests(session, [...(chart?.manifests ?? []), ...read.manifests], read, problems)
+  const { checks, others } = readChecks(
+    [...(chart?.manifests ?? []), ...read.manifests],
+    settings.checks,
+    read.variables,
+    problems
+  )
+  const manifests = await finishManifests(session, others, read, problems)
   checkObjectCount(manifests)
   for (const problem of read.reading.warnings) session.tell({ type: 'warning', problem })
 
@@ -85,6 +95,13 @@ export async function desiredFromInputs(
     settings
   )
   dormant.push(...unreadable)
+  for (const check of problems.length === 0 ? checks : [])
+    problems.push(
+      ...unknownReferences(check, resources, release).map((message) => ({
+        message: `Check ${check.name}: ${message}`,
+        place: check.place
+      }))
+    )
   const description =
     splitLines(settings.description ?? '')[0] || (action === 'install' ? 'Install complete' : 'Upgrade complete')
   return {
@@ -93,6 +110,7 @@ export async function desiredFromInputs(
     dormant,
     leftAlone: new Set(dormant.map(({ key }) => key)),
     hooks: toStoredHooks(all, release, problems),
+    checks,
     chart: chart?.about,
     values: chart?.config,
     description,
