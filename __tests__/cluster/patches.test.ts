@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { readManifests } from '../../src/manifest/documents.ts'
 import { applyPatches } from '../../src/manifest/patches/apply.ts'
 import { patchEntriesIn, readPatches } from '../../src/manifest/patches/patch.ts'
@@ -6,7 +8,7 @@ import { collect, formatPlace } from '../../src/model/problem.ts'
 import { chartFiles } from '../support/charts.ts'
 import { kubectl, sandbox, toYaml } from '../support/cluster.ts'
 import { configMap, idle, secret } from '../support/objects.ts'
-import { scratchFolder, writeFiles } from '../support/processes.ts'
+import { root, scratchFolder, writeFiles } from '../support/processes.ts'
 
 const objects = `
 apiVersion: apps/v1
@@ -190,3 +192,16 @@ test.concurrent(
     await box.expect('unchanged', configMap('plain'), inputs)
   }
 )
+
+test.concurrent("the manual's patches apply", async () => {
+  const box = await sandbox()
+  const samples = [...readFileSync(join(root, 'docs/patches.md'), 'utf8').matchAll(/^```yaml patch\n([^]*?)^```/gm)]
+  box.write({ 'patches.yaml': samples.map(([, sample]) => sample).join('---\n') })
+  const podinfo = idle('podinfo', { container: { name: 'podinfo' } })
+  podinfo.metadata.labels = { 'app.kubernetes.io/name': 'podinfo' }
+  await box.deploy(podinfo, { patches: 'patches.yaml' })
+  expect((await box.get('deployment', 'podinfo')).spec.template.spec).toMatchObject({
+    priorityClassName: 'important',
+    containers: [{ env: [{ name: 'REGION', value: 'eu' }] }]
+  })
+})
