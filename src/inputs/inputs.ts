@@ -1,5 +1,6 @@
 import * as as from './values.ts'
 import { parseImageRule } from '../model/image.ts'
+import { parseSteps } from './steps.ts'
 
 export interface Input<T> {
   description: string
@@ -140,6 +141,17 @@ export const inputs = {
     description:
       'A list of `Service/name:port/path` and URLs. Once everything is ready, each must answer 2xx, or the deploy fails.',
     parse: as.list,
+    cli: 'repeated'
+  },
+  strategy: {
+    description: 'How a changed Deployment behind a Service is rolled out: `rolling`, `canary` or `blue-green`.',
+    parse: as.oneOf('rolling', 'canary', 'blue-green'),
+    default: 'rolling'
+  },
+  steps: {
+    description:
+      'A list of `PERCENT% [DURATION]` and `pause`; after the last, the new version is promoted. By default `10% 1m` and `50% 1m` for a canary, and `100% 1m` for blue-green.',
+    parse: parseSteps,
     cli: 'repeated'
   },
   wait: toggle(

@@ -2,6 +2,7 @@ import { distance } from 'fastest-levenshtein'
 import { messageOf, nearest, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { inputs, namedInputs, type Settings } from './inputs.ts'
+import { stepContradictions } from './steps.ts'
 
 /** The names of the inputs that are in use and mean nothing without a chart. */
 function chartInputsIn(settings: Settings): string[] {
@@ -47,7 +48,7 @@ function contradictions(settings: Settings): string[] {
       'Input stable-for must be shorter than timeout, or no deploy could pass.'
     ]
   ]
-  return rules.filter(([broken]) => broken).map(([, message]) => message)
+  return [...rules.filter(([broken]) => broken).map(([, message]) => message), ...stepContradictions(settings)]
 }
 
 /** Whether a name is an input's, or a slip for one: `dry_run`, `relase` or `wiat`, but not `version` for `revision`. */

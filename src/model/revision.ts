@@ -76,6 +76,8 @@ export interface ReleaseData {
   rolledBackFrom?: number
   preview?: Preview
   checks?: Check[]
+  /** What its pods ran when it was complete, in the form of the `images` input. */
+  images?: string[]
 }
 
 export interface StoredHook extends Hook {

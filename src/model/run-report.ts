@@ -73,6 +73,16 @@ export interface CheckSummary {
   summary: string
 }
 
+/** One step of a canary or blue-green rollout. The first is `start`, with no traffic, and the last `promote`. */
+export interface StepSummary {
+  /** As in the `steps` input. */
+  name: string
+  /** The new version's real share of the traffic, in words: `25% (1 of 4 pods)`. */
+  share: string
+  state: 'planned' | 'passed' | 'failed' | 'paused' | 'not reached'
+  checks: CheckSummary[]
+}
+
 /** What a command found and did. */
 export interface Result {
   /** One of the documented words; for `status`, the revision's own. */
@@ -84,6 +94,7 @@ export interface Result {
   /** That revision's, each in the form of the `images` input. */
   images?: string[]
   checks?: CheckSummary[]
+  rollout?: { strategy: 'canary' | 'blue-green'; steps: StepSummary[] }
   resources: ResourceResult[]
   jobs: Record<string, JobOutput>
   problems: Problem[]

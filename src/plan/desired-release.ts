@@ -1,4 +1,5 @@
 import type { Check } from '../model/check.ts'
+import type { ImageRule } from '../model/image.ts'
 import type { Fields } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { ReleaseAction, Resource } from '../model/resource.ts'
@@ -15,6 +16,8 @@ export interface DesiredRelease {
   leftAlone: Set<string>
   hooks: StoredHook[]
   checks: Check[]
+  /** The `images` input, which the objects already have in them. */
+  imageRules?: ImageRule[]
   chart?: Revision['chart']
   values?: Fields
   description: string

@@ -111,6 +111,7 @@ export async function desiredFromInputs(
     leftAlone: new Set(dormant.map(({ key }) => key)),
     hooks: toStoredHooks(all, release, problems),
     checks,
+    imageRules: settings.images,
     chart: chart?.about,
     values: chart?.config,
     description,
