@@ -106,6 +106,8 @@ export async function render(helm: Helm, chart: string, values: ChartValues, tar
     // Without it Helm 3 shows the chart a built-in list of APIs, and not the cluster's.
     ...((await helm.isHelm3()) ? ['--validate'] : []),
     '--debug',
+    // The hooks are among the printed files, and would be printed once more after them.
+    '--no-hooks',
     ...(target.isUpgrade ? ['--is-upgrade'] : []),
     '--values=-',
     ...values.integers.map((setting) => `--set=${setting}`)
