@@ -1,9 +1,10 @@
 import type { CheckTargets } from '../checks/endpoints.ts'
 import type { Check, CheckResult } from '../model/check.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
-import { withSignal } from '../session/session.ts'
+import { forClosing, withSignal } from '../session/session.ts'
 import type { Interruption } from '../system/signals.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
+import { hideSecretsOf } from './pod-secrets.ts'
 import { resolveReferences } from './references.ts'
 
 /** The workloads whose new pods a check asks. */
@@ -24,9 +25,11 @@ export function recordCheck({ result }: ExecutionContext, { failure, ...ended }:
 export async function check(context: ExecutionContext, planned: Check, targets = checkTargets(context)): Promise<void> {
   const { session, stopped } = context
   const { runCheck } = await import('../checks/run-check.ts')
+  await hideSecretsOf(session, targets.workloads)
   const ended = await runCheck(withSignal(session, stopped), resolveReferences(context, planned), targets)
   // Cut short by a cancel or by another failure, it has found nothing.
   if (!ended.passed && stopped.aborted && (stopped.reason as Interruption).kind !== 'timeout') stopped.throwIfAborted()
+  if (!ended.passed) await hideSecretsOf(forClosing(session), targets.workloads)
   session.tell({ type: 'settled', subject: `Check ${ended.name}`, isReady: ended.passed, text: ended.summary })
   recordCheck(context, ended)
 }

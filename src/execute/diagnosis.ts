@@ -1,15 +1,16 @@
+import { timeOfEvent, type Cause } from '../health/verdict.ts'
 import { hasStatus } from '../kube/api-error.ts'
 import { tailLog } from '../kube/logs.ts'
-import { timeOfEvent, type Cause } from '../health/verdict.ts'
 import { groupOf } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
-import type { Explanation, Failure } from '../model/run-report.ts'
 import { placeOf } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
+import type { Explanation, Failure } from '../model/run-report.ts'
 import { asSentence, formatDuration } from '../model/wording.ts'
 import { warn, withSignal, type Session } from '../session/session.ts'
 import { timeLimited } from '../system/signals.ts'
 import { tailLines } from './job-logs.ts'
+import { hideSecretsOf, warnOfUnreadSecrets } from './pod-secrets.ts'
 import type { ReadinessTracker } from './readiness-tracker.ts'
 
 const most = { causes: 5, events: 6 }
@@ -82,6 +83,16 @@ export async function diagnose(
       logs: await logsOf(cause, tracker, session)
     }))
   )
+  // After the logs, so that no Secret can be newer than what is known of it.
+  if (
+    !(await hideSecretsOf(
+      withSignal(closing, timeLimited(10_000, 'The Secrets did not arrive.', closing.cluster.signal)),
+      tracker.pods
+    ))
+  ) {
+    warnOfUnreadSecrets(session, tracker.subject)
+    for (const explanation of explanations) explanation.logs = undefined
+  }
   return {
     headline: headlineFor(tracker, session, isTimeout),
     place: placeOf(resource.origin),

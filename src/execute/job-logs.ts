@@ -1,11 +1,13 @@
-import { hasStatus } from '../kube/api-error.ts'
-import { followLog, isMissingLog } from '../kube/logs.ts'
 import { statusesOf } from '../health/pods.ts'
 import type { Pod } from '../health/verdict.ts'
+import { hasStatus } from '../kube/api-error.ts'
+import { followLog, isMissingLog } from '../kube/logs.ts'
 import { MiB } from '../model/limits.ts'
 import { messageOf } from '../model/problem.ts'
 import { note, warn, type Session } from '../session/session.ts'
 import { pause, scopeOf, type Scope } from '../system/signals.ts'
+import { hideSecretsOf, keepHidingSecretsOf, warnOfUnreadSecrets } from './pod-secrets.ts'
+import type { Watches } from './watches.ts'
 
 const bounds = { lines: 1000, characters: 256 * 1024, bytesPerStream: 8 * MiB, streams: 5 }
 
@@ -14,6 +16,7 @@ export const tailLines = 15
 /** Streams one Job's logs as it runs, and keeps their ends: a Job that fails may delete its pods at once. */
 export class JobLogs {
   readonly #session: Session
+  readonly #watches: Watches
   readonly #subject: string
   readonly #scope: Scope
   readonly #followed = new Set<string>()
@@ -22,7 +25,8 @@ export class JobLogs {
   #lines = 0
   #characters = 0
 
-  constructor(session: Session, subject: string) {
+  constructor(session: Session, watches: Watches, subject: string) {
+    this.#watches = watches
     this.#session = session
     this.#subject = subject
     this.#scope = scopeOf(session.cluster.signal)
@@ -58,6 +62,8 @@ export class JobLogs {
     const source = { namespace: pod.metadata.namespace ?? '', pod: pod.metadata.name, container }
     const tail: string[] = []
     try {
+      keepHidingSecretsOf(this.#watches, pod)
+      if (!(await hideSecretsOf(this.#session, [pod]))) return warnOfUnreadSecrets(this.#session, this.#subject)
       for await (const text of followLog(cluster, source, bounds.bytesPerStream)) {
         if (isMissingLog(text)) continue
         if (tail.push(text) > tailLines) tail.shift()

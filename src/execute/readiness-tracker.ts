@@ -14,6 +14,7 @@ import type { Resource } from '../model/resource.ts'
 import { formatDuration } from '../model/wording.ts'
 import { warn, type Session } from '../session/session.ts'
 import { JobLogs } from './job-logs.ts'
+import { hideSecretsOf } from './pod-secrets.ts'
 import type { Watches } from './watches.ts'
 
 export interface Tracked {
@@ -52,7 +53,7 @@ export class ReadinessTracker {
     this.object = object
     this.subject = displayName(tracked.resource.id, tracked.session.release)
     if (isKind(object, Kind.job, Kind.pod) && (isKind(object, Kind.job) || tracked.resource.directives.runsAlways)) {
-      this.logs = new JobLogs(tracked.session, this.subject)
+      this.logs = new JobLogs(tracked.session, tracked.watches, this.subject)
     }
   }
 
@@ -86,8 +87,7 @@ export class ReadinessTracker {
       if (state === 'ready' || state === 'failed' || (state === 'hopeless' && session.settings.failFast))
         return state === 'ready'
       this.hasWaited ||= this.verdict !== unread && !isScaledToZero(this.object)
-      if (this.verdict !== unread && this.progress !== this.#told)
-        session.tell({ type: 'waiting', subject: this.subject, text: (this.#told = this.progress) })
+      if (this.verdict !== unread && this.progress !== this.#told) void this.#tellProgress()
       return undefined
     }, signal)
     await this.logs?.close()
@@ -127,6 +127,17 @@ export class ReadinessTracker {
       watches.watch(this.#address, object)
     }
     return this.judgement.state
+  }
+
+  /** A cause can quote a probe's answer or a termination message. */
+  async #tellProgress(): Promise<void> {
+    const { session } = this.#tracked
+    const text = (this.#told = this.progress)
+    const named = new Set(this.verdict.causes.map(({ pod }) => pod))
+    const pods = named.size > 0 ? this.pods.filter(({ metadata }) => named.has(metadata.name)) : []
+    const isSafe = pods.length === 0 || (await hideSecretsOf(session, pods))
+    if (this.#told === text)
+      session.tell({ type: 'waiting', subject: this.subject, text: isSafe ? text : this.verdict.summary })
   }
 
   async #unstick({ metadata: { name, uid, namespace = '' } }: Pod): Promise<void> {
