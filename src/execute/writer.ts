@@ -102,7 +102,7 @@ export async function write(
   if (live && (action === 'replace' || action === 'create')) {
     const lingering = live.metadata.deletionTimestamp
       ? live
-      : await cluster.delete(address, live.metadata.uid, propagationFor(live))
+      : await cluster.delete(address, live.metadata.uid, change.keepsPods ? 'Orphan' : propagationFor(live))
     if (lingering) {
       session.tell({ type: 'waiting', subject, text: 'waiting until the old one is gone' })
       await waitUntilGone(session, watches, address, lingering)

@@ -2,16 +2,18 @@ import { textAt, valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isRolledOut } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
+import { isSubset, type KubeObject } from '../model/object.ts'
 import type { ResourceResult, State } from '../model/run-report.ts'
 import { diffOf } from './diff.ts'
 import { isTask } from './jobs.ts'
 import { asWritten } from './managers.ts'
 import type { Deletion, ResourceChange } from './snapshot.ts'
 
-function restarts({ resource, live, result, action }: ResourceChange): boolean {
+function restarts({ resource, live, result, action, keepsPods }: ResourceChange): boolean {
   if (!isRolledOut(resource.id) || !live || !result || action === 'none' || action === 'create') return false
-  return !isSameJson(valueAt(live, 'spec', 'template'), valueAt(result, 'spec', 'template'))
+  return keepsPods
+    ? !isSubset(valueAt(result, 'spec', 'template'), valueAt(live, 'spec', 'template'))
+    : !isSameJson(valueAt(live, 'spec', 'template'), valueAt(result, 'spec', 'template'))
 }
 
 const holdsAllPods = (workload: KubeObject): boolean =>

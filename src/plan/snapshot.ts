@@ -37,6 +37,8 @@ export interface ResourceChange {
   isResultStored?: boolean
   /** Node ports that another Service of the release has to give up first. */
   takesNodePorts?: { service: ObjectId; port: number }[]
+  /** For a replace: the new object takes over the pods of the old. */
+  keepsPods?: boolean
   /** More to say about it in the report. */
   details?: string[]
   /** A hook or Job that does not run this time, and is not waited for. */

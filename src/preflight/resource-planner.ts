@@ -1,17 +1,14 @@
 import { immutableFields, takenNodePort } from '../kube/rejection.ts'
 import { deferredIn, knownLater } from '../manifest/deferred.ts'
 import { foldStringData } from '../manifest/normalize.ts'
-import { mapStrings, valueAt } from '../model/field-path.ts'
+import { mapStrings } from '../model/field-path.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { annotationOf, overlay, type KubeObject } from '../model/object.ts'
-import { isOwnedBy, patchManager, prefix, withOwnership } from '../model/ownership.ts'
-import { UserError } from '../model/problem.ts'
+import { overlay, type KubeObject } from '../model/object.ts'
+import { isOwnedBy, patchManager } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
 import { buildBody, withSpec, type Body, type ResolvedInputs } from '../plan/body.ts'
-import { decideDeletion, type DeletionPolicy } from '../plan/deletion-rule.ts'
 import { fingerprintOf, isSameObject, withoutDropped } from '../plan/diff.ts'
-import { entryFor } from '../plan/inventory.ts'
 import { isTask, mustRun, rememberedJob } from '../plan/jobs.ts'
 import { hasPredecessors } from '../plan/managers.ts'
 import { nodePortsOf } from '../plan/node-ports.ts'
@@ -19,9 +16,9 @@ import { checkOwnership, isPatched } from '../plan/ownership.ts'
 import { previousManifest } from '../plan/previous-manifest.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
 import { isTargetedByAutoscaler } from './autoscaling.ts'
-import { pvcsMadeBy } from './deletions.ts'
 import { dryRunCreate, dryRunUpdate, excuseFor, type PendingChanges } from './dry-run.ts'
 import type { PlanContext } from './plan-context.ts'
+import { checkRerunnable, planReplace } from './replace.ts'
 
 async function nodePortsTakenBy(
   { body, live }: ResourceChange,
@@ -166,7 +163,7 @@ export class ResourcePlanner {
     const { session, inventory } = this.#context
     const { resource, body, action } = change
     if (!live || action === 'replace') {
-      if (live) await this.#checkReplaceable(resource, live, 'It must be replaced to run again')
+      if (live) await checkRerunnable(this.#context, resource, live)
       await dryRunCreate(session.cluster, resource, body, change.live !== undefined)
       return change
     }
@@ -188,43 +185,7 @@ export class ResourcePlanner {
     } catch (error) {
       const fields = action === 'apply' ? immutableFields(error, live, body) : []
       if (fields.length === 0) throw error
-      return this.#replace(change, live, `${fields.join(', ')} cannot be changed in place`)
+      return planReplace(this.#context, change, live, fields)
     }
-  }
-
-  async #replace(change: ResourceChange, live: KubeObject, why: string): Promise<ResourceChange> {
-    const { resource, body } = change
-    const { session, desired } = this.#context
-    // A rollback crosses the change that the live object's annotation allowed.
-    const wasAllowed = desired.restores && annotationOf(live, `${prefix}replace`) === 'true'
-    if (!resource.directives.replace && !resource.directives.hook && !wasAllowed) {
-      throw new UserError(
-        `${why}. Undo the change, or set the annotation ${prefix}replace: "true" to delete and recreate it.`
-      )
-    }
-    await this.#checkReplaceable(resource, live, why)
-    await dryRunCreate(session.cluster, resource, body, true)
-    const recreated = change.isAutoscaled
-      ? overlay(body, { spec: { replicas: valueAt(live, 'spec', 'replicas') } })
-      : body
-    return { ...change, body: recreated, action: 'replace', outcome: 'replaced', result: recreated }
-  }
-
-  async #checkReplaceable(resource: Resource, live: KubeObject, why: string): Promise<void> {
-    const { session, state } = this.#context
-    const policy: DeletionPolicy = {
-      release: session.release,
-      isUninstall: false,
-      allowDataLoss: session.settings.allowDataLoss
-    }
-    // Ownership has been checked, and an adopted object has no tags yet.
-    const tagged = withOwnership(live, session.release)
-    const { action, reason } = decideDeletion(
-      { ...entryFor(resource), isHook: undefined },
-      tagged,
-      policy,
-      await pvcsMadeBy(live, state)
-    )
-    if (action !== 'delete') throw new UserError(`${why}, but it is not deleted because ${reason}.`)
   }
 }
