@@ -1,3 +1,4 @@
+import { UserError } from '../model/problem.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Operation } from '../plan/operation.ts'
 import { check } from './checks.ts'
@@ -45,6 +46,8 @@ export async function perform(operation: Operation, context: ExecutionContext): 
       return context.replanner?.wiring(context.session, (key) => context.runs.get(key)?.latest)
     case 'check':
       return check(context, operation.check)
+    case 'fail':
+      throw new UserError(operation.problems)
     case 'conclude':
       return resolveClosingTexts(context, operation.desired)
     case 'commit':

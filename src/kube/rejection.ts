@@ -7,7 +7,7 @@ import { asSentence, shorten } from '../model/wording.ts'
 import { ApiError, hasStatus, isBadBody, isDenied } from './api-error.ts'
 
 const immutable =
-  /immutable|cannot change roleRef|may not (be )?change|cannot be (changed|updated)|updates to \S+ (spec )?(for fields other than|are forbidden)|updates to statefulset spec/i
+  /immutable|can ?not be less than|cannot change roleRef|may not (be )?change|cannot be (changed|updated)|updates to \S+ (spec )?(for fields other than|are forbidden)|updates to statefulset spec/i
 
 /** The fields that a 422 says cannot change. The server names only `spec` for some kinds. */
 export function immutableFields(error: unknown, live: KubeObject, body: KubeObject): string[] {

@@ -1,5 +1,6 @@
 import type { Check } from '../model/check.ts'
 import type { ObjectId } from '../model/identity.ts'
+import type { Problem } from '../model/problem.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import type { Deletion, ResourceChange } from './snapshot.ts'
 
@@ -20,6 +21,7 @@ export type Task =
   /** For links that hold a value which was not known before the writes. */
   | { type: 'checkWiring' }
   | { type: 'check'; check: Check }
+  | { type: 'fail'; problems: Problem[] }
   /** Fills in the notes and the address. */
   | { type: 'conclude'; desired: DesiredRelease }
   /** Stores the revision as `deployed`. With `isLast`, the lock goes in the same write. */

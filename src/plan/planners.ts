@@ -52,10 +52,12 @@ export function commitAndPrune({ desired, changes, deletions, removes }: Snapsho
 
 /** For a deploy and a rollback. */
 export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions): Plan {
-  const { changes, desired } = snapshot
+  const { changes, desired, unrestored } = snapshot
+  const failure: Operation[] =
+    unrestored.length > 0 ? [{ type: 'fail', id: 'unrestored', after: [], problems: unrestored }] : []
   return {
     changes,
-    operations: inSequence(applyAndVerify(snapshot, wait), commitAndPrune(snapshot, wait)),
+    operations: inSequence(applyAndVerify(snapshot, wait), failure, commitAndPrune(snapshot, wait)),
     // A rollback restores all that it can.
     stopsOnFailure: failFast && !desired.restores
   }

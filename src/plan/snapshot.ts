@@ -1,5 +1,6 @@
 import { keyOf, type ApiType, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
+import type { Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
 import type { Change } from '../model/run-report.ts'
@@ -80,6 +81,8 @@ export interface Snapshot {
   /** False where deletions are left for a later run. */
   removes: boolean
   createsNamespace: boolean
+  /** Why a rollback must end as a failure, once it has restored the rest. */
+  unrestored: Problem[]
   /** By the server's clock. */
   takenAt: number
 }

@@ -4,7 +4,9 @@ import { ApiError, isDenied } from '../kube/api-error.ts'
 import { problemsFor } from '../kube/rejection.ts'
 import { typesDefinedBy } from '../model/crd.ts'
 import { groupKind, keyOf, namespaceId } from '../model/identity.ts'
+import { isWorkload } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
+import { isOwnedBy } from '../model/ownership.ts'
 import { collect, keepProblems, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Resource } from '../model/resource.ts'
@@ -24,6 +26,7 @@ import { livePods, spareWhatIsUsed } from './in-use.ts'
 import type { LiveState } from './live-state.ts'
 import { checkNamespace, isPreviewNamespace, planPreviewNamespace } from './namespace.ts'
 import { nodePortHolder } from './node-ports.ts'
+import { keptAsItIs, restoreOtherFields } from './partial-restore.ts'
 import type { PlanContext } from './plan-context.ts'
 import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
 import { ResourcePlanner } from './resource-planner.ts'
@@ -31,6 +34,8 @@ import { ResourcePlanner } from './resource-planner.ts'
 /** Examines every resource, each as soon as those that it takes values from are done. */
 class Planning {
   readonly problems: Problem[] = []
+  /** In a rollback: the version that was to go would go on running. */
+  hasRefusedWorkload = false
   readonly #context: PlanContext
   readonly #planner: ResourcePlanner
   readonly #lookup: DependencyLookup
@@ -74,15 +79,19 @@ class Planning {
     return remembered(this.#changes, key, async () => {
       // Each link of a long chain of references starts on an empty stack.
       const resource = await Promise.resolve(this.#byKey.get(key))
-      return (
-        resource &&
-        this.#examine(resource).catch((error: unknown) => {
-          if (!(error instanceof UserError || error instanceof ApiError)) throw error
-          this.problems.push(...problemsFor(resource, error))
-          return undefined
-        })
-      )
+      return resource && this.#examine(resource).catch((error: unknown) => this.#onRefusal(resource, error))
     })
+  }
+
+  async #onRefusal(resource: Resource, error: unknown): Promise<ResourceChange | undefined> {
+    if (!(error instanceof UserError || error instanceof ApiError)) throw error
+    const { session, desired } = this.#context
+    const live = desired.restores && (await this.#read(resource).catch(() => undefined))
+    const partly = await restoreOtherFields(session, resource, live, error, (other) => this.#examine(other))
+    if (partly) return partly
+    this.problems.push(...problemsFor(resource, error))
+    if (desired.restores && isWorkload(resource.id)) this.hasRefusedWorkload = true
+    return live && isOwnedBy(live, session.release) ? keptAsItIs(resource, live) : undefined
   }
 
   async #examine(resource: Resource): Promise<ResourceChange> {
@@ -199,7 +208,12 @@ export async function takeSnapshot(
     for (const { entry, reason, isUnreadable } of deletions)
       if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
   }
-  refuseIfAny(inOrderOfFiles([...problems, ...planning.problems]))
+  const refused = inOrderOfFiles([...problems, ...planning.problems])
+  const restoresTheRest =
+    desired.restores && createsNamespace === false && changes.some(({ action }) => action !== 'none')
+  if (!restoresTheRest) refuseIfAny(refused)
+  const unrestored = refused.map((problem) => ({ ...problem, message: `Not restored: ${problem.message}` }))
+  for (const problem of planning.hasRefusedWorkload ? [] : unrestored) session.tell({ type: 'warning', problem })
   const snapshot: Snapshot = {
     desired,
     history,
@@ -210,6 +224,7 @@ export async function takeSnapshot(
     deletions,
     removes: isUninstall || (settings.prune && settings.wait),
     createsNamespace: createsNamespace === true,
+    unrestored: planning.hasRefusedWorkload ? unrestored : [],
     takenAt: session.cluster.connection.now()
   }
   const after = ({ isProvisional, result, body }: ResourceChange): KubeObject | undefined =>

@@ -3,7 +3,7 @@ import { referencesIn } from '../../manifest/deferred.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../../manifest/stored.ts'
 import type { Check } from '../../model/check.ts'
-import { keyOf } from '../../model/identity.ts'
+import { groupKind, keyOf } from '../../model/identity.ts'
 import { isSameJson } from '../../model/json.ts'
 import { annotationOf } from '../../model/object.ts'
 import { Annotation } from '../../model/ownership.ts'
@@ -68,9 +68,17 @@ export async function desiredFromRevision(
         [...knownInventory([good], session.release)].flatMap(([key, { declared }]) => (declared ? key : []))
       )
   )
+  const unreadable = new Set(manifests.map(({ object }) => `${groupKind(object)}/${object.metadata.name}`)).difference(
+    new Set(stored.map(({ id }) => `${groupKind(id)}/${id.name}`))
+  )
+  // One that cannot be restored is left as it is, and not taken for one that the revision lacks.
+  const isInRevision = (entry: InventoryEntry): boolean => unreadable.has(`${groupKind(entry)}/${entry.name}`)
   const staying = [...inventory.values()].filter(
     (entry) =>
-      !isRestorable(entry) || !mayDelete(entry) || (entry.createdIn === undefined && !everGood.has(keyOf(entry)))
+      isInRevision(entry) ||
+      !isRestorable(entry) ||
+      !mayDelete(entry) ||
+      (entry.createdIn === undefined && !everGood.has(keyOf(entry)))
   )
   const { description, command } = session.settings
   return {
