@@ -8,9 +8,10 @@ import { valueAt } from '../model/field-path.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { fieldManager, patchManager, replicasManager, withOwnership } from '../model/ownership.ts'
+import { patchManager, replicasManager, withOwnership } from '../model/ownership.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
-import { absorbPredecessors, hasPredecessors, holdsReplicasAlone, needsStrategyReset } from '../plan/managers.ts'
+import { withControllerFields } from '../plan/foreign-fields.ts'
+import { absorbPredecessors, hasPredecessors, holdsReplicasAlone } from '../plan/managers.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
 import { note, type Session } from '../session/session.ts'
 import type { Watches } from './watches.ts'
@@ -68,10 +69,7 @@ async function prepareUpdate(cluster: Cluster, change: ResourceChange, known: Ku
     const claim = { ...stubOf(live), spec: { replicas: valueAt(live, 'spec', 'replicas') } }
     await cluster.apply(address, claim, { manager: replicasManager, force: false }).catch(ignoring(409))
   }
-  if (needsStrategyReset(live, change.body)) {
-    await cluster.patch(address, { spec: { strategy: { type: 'Recreate', rollingUpdate: null } } }, fieldManager)
-    await absorb(cluster, address, (await cluster.get(address)) ?? live)
-  }
+  if (change.clearing) await absorb(cluster, address, await cluster.merge(address, change.clearing))
 }
 
 async function send({ cluster, release }: Session, change: ResourceChange, body: KubeObject): Promise<KubeObject> {
@@ -81,7 +79,8 @@ async function send({ cluster, release }: Session, change: ResourceChange, body:
     const { labels, annotations } = withOwnership(body, release).metadata
     return cluster.patch(address, { metadata: { labels, annotations } })
   }
-  if (change.resource.directives.mode !== 'create-only') return cluster.apply(address, body, { force: true })
+  if (change.resource.directives.mode !== 'create-only')
+    return cluster.apply(address, withControllerFields(body, change.live), { force: true })
   // Only a POST is sure not to overwrite a password that someone has just created.
   const object = (await cluster.create(address, body).catch(ignoring(409))) ?? (await cluster.get(address))
   if (!object) throw new Error('It was created and deleted at the same time.')

@@ -1,6 +1,6 @@
 import { textAt } from '../model/field-path.ts'
 import type { ApiType } from '../model/identity.ts'
-import { isKind, Kind } from '../model/kinds.ts'
+import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { Fields, KubeObject, Metadata } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
 import { hasStatus, ignoring } from './api-error.ts'
@@ -140,6 +140,17 @@ export class Cluster {
       body,
       query: { fieldManager: manager }
     })
+  }
+
+  /** A patch in which null removes a field, and lists are merged as the kind says. */
+  merge(address: Address, body: KubeObject, dryRun?: boolean): Promise<KubeObject> {
+    const contentType = `application/${isCustomResource(address.type) ? '' : 'strategic-'}merge-patch+json`
+    const query = { fieldManager, fieldValidation: 'Strict' }
+    return this.#write(
+      subjectOf(address, body),
+      { method: 'PATCH', path: pathOf(address), contentType, body, query },
+      dryRun
+    )
   }
 
   /**

@@ -1,4 +1,5 @@
 import { keyOf } from '../model/identity.ts'
+import { withControllerFields } from './foreign-fields.ts'
 import { isBarrier } from './graph.ts'
 import { ttlOf } from './jobs.ts'
 import { barrier, idsOf, type Operation } from './operation.ts'
@@ -32,7 +33,9 @@ export function applyOperations(changes: ResourceChange[], graph: Graph, awaited
     )
     // A hook of the same name may have written the object by then.
     const isShared = instances.get(keyOf(id))?.some((other) => other !== change && other.action !== 'none') ?? false
-    const mayBeOutdated = isShared || (hasWaited && change.action !== 'none')
+    // A controller may change a selector that it steers at any time.
+    const isSteered = withControllerFields(change.body, change.live) !== change.body && change.action !== 'none'
+    const mayBeOutdated = isShared || isSteered || (hasWaited && change.action !== 'none')
     const moves = (change.takesNodePorts ?? []).map((taken): Operation => ({
       type: 'freeNodePort',
       id: `free node port ${taken.port}`,

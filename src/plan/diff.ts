@@ -1,13 +1,13 @@
 import { structuredPatch } from 'diff/lib/patch/create.js'
+import { knownLater } from '../manifest/deferred.ts'
 import { withoutServerFields } from '../manifest/normalize.ts'
 import { writeYaml } from '../manifest/yaml.ts'
-import { knownLater } from '../manifest/deferred.ts'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { hashOf, isSameJson, toBase64 } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isFields, omit, type Fields, type KubeObject } from '../model/object.ts'
-import { remembered } from '../model/remembered.ts'
 import { Annotation, Label } from '../model/ownership.ts'
+import { remembered } from '../model/remembered.ts'
 
 const fingerprints = new WeakMap<KubeObject, string>()
 
@@ -21,7 +21,7 @@ export function isSameObject(a: KubeObject, b: KubeObject): boolean {
 }
 
 /** The item of another version of a list that corresponds to this one. */
-function counterpart(list: unknown, item: unknown, index: number): unknown {
+export function counterpart(list: unknown, item: unknown, index: number): unknown {
   if (!Array.isArray(list)) return undefined
   const name = textAt(item, 'name')
   const namesakes: unknown[] = list.filter((other) => textAt(other, 'name') === name)

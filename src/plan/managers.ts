@@ -1,5 +1,4 @@
-import { textAt, valueAt } from '../model/field-path.ts'
-import { isKind, Kind } from '../model/kinds.ts'
+import { valueAt } from '../model/field-path.ts'
 import { isFields, isSubset, type Fields, type KubeObject, type ManagedFields } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
 
@@ -83,10 +82,4 @@ export function wasAutoscaled(live: KubeObject | undefined): boolean {
       (entry) => entry.manager === 'kube-controller-manager' && entry.subresource === 'scale'
     ) ?? false
   )
-}
-
-/** The server defaulted `rollingUpdate`, so no apply can remove it, and it is invalid beside Recreate. */
-export function needsStrategyReset(live: KubeObject, body: KubeObject): boolean {
-  const isRecreate = isKind(body, Kind.deployment) && textAt(body, 'spec', 'strategy', 'type') === 'Recreate'
-  return isRecreate && valueAt(live, 'spec', 'strategy', 'rollingUpdate') !== undefined
 }

@@ -38,6 +38,8 @@ export interface ResourceChange {
   isResultStored?: boolean
   /** Node ports that another Service of the release has to give up first. */
   takesNodePorts?: { service: ObjectId; port: number }[]
+  /** A patch that goes before the apply, and removes fields which cannot stand beside ours. */
+  clearing?: KubeObject
   /** For a replace: the new object takes over the pods of the old. */
   keepsPods?: boolean
   /** More to say about it in the report. */

@@ -1,18 +1,21 @@
 import { addressOf } from '../kube/address.ts'
 import { ApiError, hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
 import type { Cluster } from '../kube/cluster.ts'
+import { immutableFields } from '../kube/rejection.ts'
 import { valueAt } from '../model/field-path.ts'
 import type { ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
 import { withSpec } from '../plan/body.ts'
-import { holdsReplicasAlone, needsStrategyReset } from '../plan/managers.ts'
+import { clearingsFor, describeCleared, withControllerFields } from '../plan/foreign-fields.ts'
+import { holdsReplicasAlone } from '../plan/managers.ts'
 
 export interface DryRun {
   result: KubeObject
   /** Fields that others have set, and that the apply takes back. */
   overwrites: string[]
+  clearing?: KubeObject
 }
 
 function manualEdits({ causes }: ApiError): string[] {
@@ -32,21 +35,31 @@ export async function dryRunUpdate(
   body: KubeObject,
   options: { manager?: string; isAutoscaled: boolean }
 ): Promise<DryRun> {
+  let sent = withControllerFields(body, live)
   // What the writer does in a request of its own is stood in for here.
-  const resetsStrategy = needsStrategyReset(live, body)
-  let sent = resetsStrategy ? withSpec(body, { strategy: undefined }) : body
   if (options.isAutoscaled && holdsReplicasAlone(live))
     sent = withSpec(sent, { replicas: valueAt(live, 'spec', 'replicas') })
 
-  const apply = async (force: boolean): Promise<KubeObject> => {
-    const result = await cluster.apply(addressOf(resource), sent, { manager: options.manager, force, dryRun: true })
-    return resetsStrategy ? withSpec(result, { strategy: valueAt(body, 'spec', 'strategy') }) : result
-  }
+  const apply = (force: boolean): Promise<KubeObject> =>
+    cluster.apply(addressOf(resource), sent, { manager: options.manager, force, dryRun: true })
+  let overwrites: string[] = []
   try {
-    return { result: await apply(false), overwrites: [] }
+    const result = await apply(false).catch((error: unknown) => {
+      if (!hasStatus(error, 409)) throw error
+      overwrites = manualEdits(error)
+      return apply(true)
+    })
+    return { result, overwrites }
   } catch (error) {
-    if (!hasStatus(error, 409)) throw error
-    return { result: await apply(true), overwrites: manualEdits(error) }
+    // What is only patched is someone else's, and nothing of theirs is removed.
+    if (!hasStatus(error, 422) || options.manager || immutableFields(error, live, body).length > 0) throw error
+    const fields = error.causes.filter(({ reason }) => reason !== 'FieldValueNotFound').map(({ field }) => field)
+    for (const clearing of clearingsFor(sent, live, fields)) {
+      const result = await cluster.merge(addressOf(resource), clearing.patch, true).catch(ignoring(422))
+      if (result)
+        return { result, overwrites: [...overwrites, ...describeCleared(clearing, live)], clearing: clearing.patch }
+    }
+    throw error
   }
 }
 

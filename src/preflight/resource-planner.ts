@@ -179,7 +179,7 @@ export class ResourcePlanner {
       const kept = change.isAutoscaled ? withSpec(body, { replicas: 0 }) : body
       const result = withoutDropped(dryRun.result, previous, kept) as KubeObject
       const overwrites = action === 'apply' && !change.isAdopted ? dryRun.overwrites : []
-      if (!isSameObject(result, live)) return { ...change, result, overwrites }
+      if (!isSameObject(result, live)) return { ...change, result, overwrites, clearing: dryRun.clearing }
       const isRecorded = inventory.get(keyOf(resource.id))?.hash === change.hash
       return { ...change, result: live, outcome: 'unchanged', action: isRecorded ? 'none' : action }
     } catch (error) {
