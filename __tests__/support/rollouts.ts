@@ -1,0 +1,58 @@
+import type { Fields, KubeObject } from '../../src/model/object.ts'
+import { sandbox } from './cluster.ts'
+import { httpRoute, ingress } from './gateway.ts'
+import { startTraffic, type Traffic } from './traffic.ts'
+import { podsOf, serviceFor, versionedApp, type AppOptions } from './versioned-app.ts'
+
+export type Box = Awaited<ReturnType<typeof sandbox>>
+
+export type Front = 'Ingress' | 'HTTPRoute'
+
+export const fronts: Front[] = ['Ingress', 'HTTPRoute']
+
+export const hostOf = (box: Box, service = 'web'): string => `${service}.${box.namespace}.test`
+
+export const frontFor = (box: Box, front: Front, service = 'web'): KubeObject =>
+  (front === 'Ingress' ? ingress : httpRoute)(service, hostOf(box, service))
+
+export const canary = (...steps: string[]): Fields => ({ strategy: 'canary', steps, timeout: '3m' })
+
+export const blueGreen = (...steps: string[]): Fields => ({ ...canary(...steps), strategy: 'blue-green' })
+
+export const checked = { checks: 'Service/web:80/' }
+
+export const uidsOf = async (box: Box, version: string): Promise<string[]> =>
+  (await podsOf(box, version)).map(({ metadata }) => String(metadata.uid)).sort()
+
+/** The release's objects as a rollout must leave them, without what only the server writes. */
+export async function shapeOf(box: Box, ...flags: string[]): Promise<Record<string, Fields>> {
+  const objects = await box.list('deployment,service,configmap,secret,ingress,httproute,networkpolicy,hpa', ...flags)
+  return Object.fromEntries(
+    objects
+      .filter(({ metadata }) => !/^(kube-root-ca|sh\.helm|kube-release)/.test(metadata.name))
+      .map(({ kind, metadata: { name, labels, annotations }, spec, data }) => [
+        `${kind}/${name}`,
+        { labels, annotations, spec, data }
+      ])
+  )
+}
+
+export interface Served extends Disposable {
+  box: Box
+  /** The manifests of a version. */
+  app: (version: string, options?: AppOptions) => KubeObject[]
+  traffic: Traffic
+}
+
+/** A release whose `v1` is deployed, and is being used through the gateway. */
+export async function served(front: Front, replicas = 1): Promise<Served> {
+  const box = await sandbox()
+  const app: Served['app'] = (version, options) => [
+    versionedApp('web', version, { replicas, ...options }),
+    serviceFor('web'),
+    frontFor(box, front)
+  ]
+  await box.deploy(app('v1'))
+  const traffic = await startTraffic(hostOf(box))
+  return { box, app, traffic, [Symbol.dispose]: traffic[Symbol.dispose] }
+}
