@@ -3,7 +3,7 @@ import pLimit from 'p-limit'
 import { sandbox, toolEnv } from '../__tests__/support/cluster.ts'
 import { configMap } from '../__tests__/support/objects.ts'
 import { sleep, start } from '../__tests__/support/processes.ts'
-import { scenarios } from '../__tests__/support/scenarios.ts'
+import { scenarios, withoutChecks } from '../__tests__/support/scenarios.ts'
 import { printTable } from './table.mjs'
 
 const timeout = 60
@@ -36,12 +36,15 @@ const tools = {
   'kube-release': (box) => box.start(null, { manifests: 'chart/templates/all.yaml', timeout: `${timeout}s` }).ended
 }
 
-async function play(tool, scenario) {
+async function play(name, tool, scenario) {
   const box = await sandbox()
   let last
   for (const manifest of [scenario.before(), scenario.manifest()].filter(Boolean)) {
     // A CRD is shared by the whole cluster, so each tool gets one of its own.
-    const own = manifest.replaceAll('verdicts.example.com', `${box.namespace}.example.com`)
+    const own = (name === 'kube-release' ? manifest : withoutChecks(manifest)).replaceAll(
+      'verdicts.example.com',
+      `${box.namespace}.example.com`
+    )
     box.write({ 'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n', 'chart/templates/all.yaml': own })
     last = await tool(box)
   }
@@ -76,7 +79,7 @@ const score = (results, test) => `${results.filter(test).length}/${results.lengt
 
 async function rowOf([name, tool]) {
   const results = await pLimit(8).map(scenarios, async (scenario) => {
-    const result = await play(tool, scenario)
+    const result = await play(name, tool, scenario)
     console.error(
       `${name}: ${scenario.name} ${result.isRight ? 'right' : 'WRONG'} after ${result.seconds.toFixed(0)} s`
     )

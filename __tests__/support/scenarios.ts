@@ -10,6 +10,13 @@ const read = (file) =>
     ? readFileSync(join(folder, file), 'utf8').replaceAll(':RUN', `:${unique('run')}`)
     : undefined
 
+/** For Helm and kubectl, which would fail on a kind that the cluster does not have. */
+export const withoutChecks = (manifest: string): string =>
+  manifest
+    .split(/^---\n/m)
+    .filter((document) => !/^kind: Check$/m.test(document))
+    .join('---\n')
+
 export const scenarios = Object.entries(JSON.parse(read('expected.json'))).map(([name, expected]) => ({
   name,
   ...expected,
