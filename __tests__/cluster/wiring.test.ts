@@ -1,0 +1,105 @@
+import type { KubeObject } from '../../src/model/object.ts'
+import { serviceOf } from '../support/checked-app.ts'
+import { sandbox } from '../support/cluster.ts'
+import { faultProxy } from '../support/fault-proxy.ts'
+import { httpRoute, ingress, visit } from '../support/gateway.ts'
+import { configMap, deployment, idle } from '../support/objects.ts'
+import { eventually } from '../support/processes.ts'
+
+const run = 'trap exit TERM; echo served > /tmp/index.html; httpd -f -p 8080 -h /tmp & wait'
+
+const app = (name: string, port = 'http', replicas = 1): KubeObject =>
+  deployment(name, {
+    run,
+    container: {
+      ports: [{ name: port, containerPort: 8080 }],
+      readinessProbe: { periodSeconds: 1, tcpSocket: { port: 8080 } }
+    },
+    spec: { replicas }
+  })
+
+const isServed = (host: string): Promise<boolean> => eventually(async () => (await visit(host)).body === 'served')
+
+const typo = { selector: { app: 'wbe' } }
+
+test.concurrent('a deploy that would cut users off is refused before any write', async () => {
+  const box = await sandbox()
+  const [shop, api] = [`shop.${box.namespace}.test`, `api.${box.namespace}.test`]
+  const good = {
+    web: app('web'),
+    service: serviceOf('web'),
+    ingress: ingress('web', shop),
+    route: httpRoute('web', api)
+  }
+  const changed = (changes: Record<string, KubeObject | never[]>): KubeObject[] =>
+    Object.values({ ...good, ...changes }).flat()
+  expect((await box.deploy(changed({}))).log).not.toContain('::warning')
+  await Promise.all([shop, api].map(isServed))
+
+  const proxy = await faultProxy()
+  const refusals: [Record<string, KubeObject | never[]>, RegExp][] = [
+    [{ service: serviceOf('web', typo) }, /k8s\.yaml:\d+: Service\/web selects app=wbe, which matches no pod/],
+    [{ web: app('web', 'www') }, /Service\/web sends port 80 to the targetPort "http"/],
+    [{ web: app('www') }, /Its pods came from Deployment\/web, which .* would be pruned/],
+    [{ ingress: ingress('web', shop, { service: 'wbe' }) }, /Ingress\/web .* Service\/wbe, which does not exist/],
+    [{ route: httpRoute('web', api, { port: 81 }) }, /HTTPRoute\/web .* has no port 81/],
+    [{ service: [] }, /Ingress\/web .* would be pruned[^]*HTTPRoute\/web .* would be pruned/]
+  ]
+  for (const [changes, expected] of refusals)
+    expect((await box.fail(changed(changes), { kubeconfig: proxy.kubeconfig() })).log).toMatch(expected)
+  await box.fail(changed({ service: serviceOf('web', typo) }), { kubeconfig: proxy.kubeconfig(), 'dry-run': true })
+  expect(proxy.writes().map(({ url }) => url)).toEqual([])
+  proxy.close()
+  expect(await Promise.all([shop, api].map((host) => visit(host)))).toMatchObject([{ status: 200 }, { status: 200 }])
+
+  await box.plan(changed({ service: serviceOf('web', typo, { wait: 'false' }) }))
+  await box.plan(changed({ web: app('web', 'http', 0) }))
+  await box.deploy([good.web, configMap('rest')])
+  await eventually(async () => (await visit(shop)).status === 404)
+})
+
+test.concurrent('ways in from outside the release count, as far as the account can see them', async () => {
+  const box = await sandbox()
+  const host = `${box.namespace}.test`
+  await box.apply([ingress('theirs', host, { service: 'web' }), app('theirs')])
+  await box.deploy([app('web'), serviceOf('web')])
+  await isServed(host)
+  expect((await box.fail([app('web')])).log).toMatch(/Ingress\/theirs, which is not part of this release, .* pruned/)
+
+  const rules = [
+    { apiGroups: ['', 'apps'], resources: ['secrets', 'configmaps', 'services', 'deployments'], verbs: ['*'] },
+    { apiGroups: ['coordination.k8s.io'], resources: ['leases'], verbs: ['*'] }
+  ]
+  const moved = [app('web'), serviceOf('web', { selector: { app: 'theirs' } })]
+  expect((await box.plan(moved, { kubeconfig: await box.account(rules) })).log).toMatch(/::warning.*may not list pods/)
+  expect((await box.deploy(moved)).log).not.toContain('::warning')
+  await isServed(host)
+})
+
+test.concurrent('a link that never worked is a warning, and sound wiring costs no request', async () => {
+  const box = await sandbox()
+  const proxy = await faultProxy()
+  const sound = [
+    idle('web'),
+    serviceOf('web', { ports: [{ port: 80 }] }),
+    ingress('web', `${box.namespace}.test`, { notes: { wait: 'false' } })
+  ]
+  await box.deploy(sound, { kubeconfig: proxy.kubeconfig() })
+  await box.deploy([...sound, configMap('more')], { kubeconfig: proxy.kubeconfig() })
+  const wholeLists = proxy.requests.filter(({ url }) => /\/(services|ingresses|httproutes|pods)\?limit=500$/.test(url))
+  expect(wholeLists.map(({ url }) => url)).toEqual([])
+  proxy.close()
+  expect((await box.deploy([...sound, serviceOf('later')])).log).toMatch(/::warning.*Service\/later selects app=later/)
+})
+
+test.concurrent('a break that shows only once a reference is resolved fails the deploy', async () => {
+  const box = await sandbox()
+  await box.deploy([app('web'), serviceOf('web')])
+  const target = configMap('target', { app: 'wbe' })
+  const failed = await box.fail([
+    app('web'),
+    target,
+    serviceOf('web', { selector: { app: '${ref:ConfigMap/target:data.app}' } })
+  ])
+  expect(failed.log).toContain('Service/web selects app=wbe, which matches no pod')
+})
