@@ -77,9 +77,9 @@ export class Endpoints {
   async find(cluster: Cluster, targets: CheckTargets): Promise<Endpoint[]> {
     const { namespace, name } = this.#wanted
     const alias = targets.serviceAliases?.get(`${namespace}/${name}`)
-    const service = (await cluster
+    const service: Service | undefined = await cluster
       .get({ type: knownTypes.service, namespace, name: alias ?? name })
-      .catch(needing('get', 'services', namespace))) as Service | undefined
+      .catch(needing('get', 'services', namespace))
     if (!service) throw new CheckFault(`There is no Service/${alias ?? name} in the namespace ${namespace}.`)
     if (service.spec?.type === 'ExternalName')
       throw new CheckFault(`Service/${name} is an ExternalName and has no pods. Check a url.`, { isFinal: true })

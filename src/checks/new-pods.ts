@@ -28,7 +28,7 @@ export class PodFinder {
   }
 
   matching(namespace: string, labels: Labels): Promise<Pod[]> {
-    return this.#list('pod', namespace, labels) as Promise<Pod[]>
+    return this.#list('pod', namespace, labels)
   }
 
   /** Those of `pods` that the workload made from its current template. */

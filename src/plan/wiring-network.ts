@@ -84,7 +84,7 @@ export class Network {
 
   constructor(objects: KubeObject[], groups: PodGroup[]) {
     for (const service of objects.filter(isService))
-      this.#services.set(`${namespaceOf(service)}/${service.metadata.name}`, service as Service)
+      this.#services.set(`${namespaceOf(service)}/${service.metadata.name}`, service)
     this.#groups = Map.groupBy(groups, ({ source }) => namespaceOf(source))
   }
 

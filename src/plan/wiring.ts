@@ -101,7 +101,7 @@ class Wiring {
 
   #judgeService(subject: Subject): void {
     const service = subject.object as Service
-    const old = subject.before as Service | undefined
+    const old: Service | undefined = subject.before
     const working = old ? portsOrWhole(old).filter((port) => !this.#before.linkToPods(old, port)) : []
     const isOnlyPort = old && portsOrWhole(old).length === 1 && portsOrWhole(service).length === 1
     for (const port of portsOrWhole(service)) {
