@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { decryptedValuesIn } from '../model/decrypted.ts'
 import { mapStrings, valueAt } from '../model/field-path.ts'
 import { fromBase64, toBase64 } from '../model/json.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
@@ -78,6 +79,7 @@ export class Redactor {
 
   /** Takes note of any object that is read or written. */
   learn(object: KubeObject): void {
+    for (const value of decryptedValuesIn(object)) if (!this.#given.has(value)) this.hide(value)
     if (object.kind !== 'Secret' || object.type === 'helm.sh/release.v1') return
     for (const section of ['data', 'stringData']) {
       const values = valueAt(object, section)
