@@ -32,7 +32,7 @@ const reference = `<!-- ${notice} -->
 ## Inputs
 
 A list has one item a line. Blank lines, lines that start with \`#\` and a leading \`- \` are ignored.
-An empty input means its default, except for \`expect-plan\`. An unknown input is an error.
+An empty input means its default, except for \`expect-plan\`. A name that is nearly an input's, such as \`dry_run\`, is an error; any other unknown one is a warning.
 Inputs marked † need GitHub; each of the others is also a flag of the [command line](command-line.md).
 
 | Input | Default | Meaning |
@@ -58,6 +58,7 @@ The \`state\` of an object in \`resources\`:
 | \`skipped\` | The deploy stopped before its turn. |
 | \`planned\`, \`unchecked\` | From a dry run. The server could not check an \`unchecked\` one yet. |
 | \`gone\`, \`terminating\`, \`left\` | It was deleted, is still being deleted, or was kept. |
+| \`undeleted\` | The server refused to delete it. Its \`change\` is \`unchanged\`, and the next run tries again. |
 | \`recorded\` | From \`status\`: the revision lists it. |
 
 The \`state\` of a Job in \`jobs\` is \`complete\`, \`failed\`, \`running\`, \`suspended\` or \`stopped\` (the deploy gave up on it).

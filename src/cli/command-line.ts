@@ -23,7 +23,7 @@ async function localRun({ commit }: Settings, env: Environment, signal: AbortSig
 }
 
 function toJsonReport(report: RunReport): string {
-  const { problems, failures, warnings, remarks, checks = [] } = report
+  const { problems, failures, warnings, remarks, checks = [], rollout } = report
   const diffs = report.resources.flatMap(({ kind, namespace, name, diff }) =>
     diff ? { kind, namespace, name, diff } : []
   )
@@ -34,6 +34,7 @@ function toJsonReport(report: RunReport): string {
     warnings,
     remarks,
     checks,
+    rollout,
     diffs
   })
 }

@@ -63,6 +63,8 @@ export async function setDeploymentStatus(
 /** Other releases' Deployments come in between, but a new release must not read an environment's whole past. */
 const mostPages = 5
 
+const mostFailures = 10
+
 /** Newest first. */
 async function* ownDeployments(api: GitHubApi, { environment, key }: Stage): AsyncGenerator<number> {
   for (let page = 1; page <= mostPages; page++) {
@@ -77,6 +79,25 @@ async function* ownDeployments(api: GitHubApi, { environment, key }: Stage): Asy
   }
 }
 
+async function stateOf(api: GitHubApi, id: number): Promise<string | undefined> {
+  const { data } = await api.call((rest, common) =>
+    rest.repos.listDeploymentStatuses({ ...common, deployment_id: id, per_page: 1 })
+  )
+  return data[0]?.state
+}
+
+/** The one that a paused or killed rollout left in progress. Runs that were refused since have left failed ones. */
+export async function findUnfinished(api: GitHubApi, stage: Stage, before = Infinity): Promise<number | undefined> {
+  let asked = 0
+  for await (const id of ownDeployments(api, stage)) {
+    if (id >= before) continue
+    const state = await stateOf(api, id)
+    if (state === 'in_progress') return id
+    if (state !== 'failure' || ++asked === mostFailures) break
+  }
+  return undefined
+}
+
 /**
  * Marks the release's Deployments inactive, back to the first that already is, but for those from `from` on.
  * One that failed never served, so nothing supersedes it.
@@ -89,10 +110,7 @@ export async function deactivate(
 ): Promise<void> {
   for await (const id of ownDeployments(api, stage)) {
     if (id >= from) continue
-    const { data } = await api.call((rest, common) =>
-      rest.repos.listDeploymentStatuses({ ...common, deployment_id: id, per_page: 1 })
-    )
-    const state = data[0]?.state
+    const state = await stateOf(api, id)
     if (state === 'inactive') return
     if (description === 'Superseded' && (state === 'failure' || state === 'error')) continue
     await setDeploymentStatus(api, stage, id, { state: 'inactive', description })

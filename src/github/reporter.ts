@@ -1,6 +1,6 @@
 import type { Settings } from '../inputs/inputs.ts'
 import type { Progress } from '../model/progress.ts'
-import type { RunReport } from '../model/run-report.ts'
+import type { Command, RunReport } from '../model/run-report.ts'
 import { previewEnvironment } from '../preview/names.ts'
 import type { PullRequest } from '../preview/rules.ts'
 import { reportMarkdown, runningMarkdown } from '../report/markdown.ts'
@@ -8,9 +8,31 @@ import { verdictOf } from '../report/overview.ts'
 import type { GitHubApi } from './api.ts'
 import type { Ask } from './ask.ts'
 import { Comment, commentLimit } from './comment.ts'
-import { createDeployment, deactivate, setDeploymentStatus, type Stage } from './deployments.ts'
+import {
+  createDeployment,
+  deactivate,
+  findUnfinished,
+  setDeploymentStatus,
+  type DeploymentStatus,
+  type Stage
+} from './deployments.ts'
 import type { ReleaseKey } from './release-key.ts'
 import { recall, remember, warning } from './runner.ts'
+
+/** The commands that change which version runs. The others write no comment and no Deployment of their own. */
+const runningWords: Partial<Record<Command, string>> = {
+  deploy: 'Deploying',
+  promote: 'Promoting',
+  abort: 'Aborting',
+  rollback: 'Rolling back',
+  uninstall: 'Removing'
+}
+
+/** An aborted version counts as failed: the one before it is still the one that serves. */
+function deploymentState({ status, succeeded, command }: RunReport): DeploymentStatus['state'] {
+  if (status === 'paused') return 'in_progress'
+  return succeeded && command !== 'abort' ? 'success' : 'failure'
+}
 
 /** Tells GitHub about a run: the comment and the Deployment. No failure here changes the run's result. */
 export class GitHubReporter {
@@ -49,13 +71,22 @@ export class GitHubReporter {
     await this.#announcing
     if (report.swept) return this.#concludeSweep(report)
     this.#key ??= { release: report.release }
-    // A skipped run leaves the word to the run that it gave way to.
-    const only = report.status === 'skipped' && !this.#announcing ? 'if-absent' : undefined
-    await Promise.all([this.#writeComment(this.#markdown(report), only), this.#recordEnd(report)])
+    // A skipped run leaves the word to the run that it gave way to, and so does one that went on with no rollout.
+    const isIdle = this.#continuesRollout && !report.dryRun && !this.#announcing && !this.#deployment
+    const only = isIdle || (report.status === 'skipped' && !this.#announcing) ? 'if-absent' : undefined
+    await Promise.all([this.#writeComment(this.#markdown(report), only), isIdle || this.#recordEnd(report)])
+  }
+
+  get #command(): Command {
+    return this.#settings.command
+  }
+
+  get #continuesRollout(): boolean {
+    return ['promote', 'abort'].includes(this.#command)
   }
 
   get #comments(): boolean {
-    return this.#settings.comment !== 'false' && !['status', 'sweep'].includes(this.#settings.command)
+    return this.#settings.comment !== 'false' && this.#settings.command in runningWords
   }
 
   #markdown(report: RunReport): string {
@@ -69,23 +100,22 @@ export class GitHubReporter {
   async #isTeardown(): Promise<boolean> {
     return (
       this.#settings.command === 'uninstall' ||
-      (this.#settings.preview && (await this.#findPullRequest())?.isClosed === true)
+      (this.#settings.command === 'deploy' &&
+        this.#settings.preview &&
+        (await this.#findPullRequest())?.isClosed === true)
     )
   }
 
   async #announce({ revision, commit }: { revision: number; commit?: string }): Promise<void> {
     const isTeardown = await this.#isTeardown()
-    const words = isTeardown ? 'Removing' : this.#settings.command === 'rollback' ? 'Rolling back' : 'Deploying'
+    const words = runningWords[isTeardown ? 'uninstall' : this.#settings.command] ?? ''
     await Promise.all([
       this.#writeComment(runningMarkdown(words, this.#key?.release.name ?? '', revision, commit, this.#runUrl)),
       isTeardown ||
-        !commit ||
-        this.#record(async (api, stage) =>
-          setDeploymentStatus(api, stage, await this.#ownDeployment(api, stage, commit), {
-            state: 'in_progress',
-            description: words
-          })
-        )
+        this.#record(async (api, stage) => {
+          const id = await this.#ownDeployment(api, stage, commit)
+          if (id) await setDeploymentStatus(api, stage, id, { state: 'in_progress', description: words })
+        })
     ])
   }
 
@@ -99,19 +129,27 @@ export class GitHubReporter {
   }
 
   async #recordEnd(report: RunReport): Promise<void> {
-    const { status, succeeded, url, revision, commit } = report
+    const { status, url, revision, commit } = report
     if (status === 'uninstalled') return this.#record((api, stage) => deactivate(api, stage, 'Removed'))
     if (!this.#deployment && (status === 'skipped' || (await this.#isTeardown()))) return
     await this.#record(async (api, stage) => {
-      const id = this.#deployment ?? (commit && (await this.#ownDeployment(api, stage, commit)))
+      const id = await this.#ownDeployment(api, stage, commit)
+      const state = deploymentState(report)
       if (!id) {
-        if (!succeeded) return
+        if (state !== 'success') return
         warning({ message: "No Deployment was recorded, because the revision's commit is not known." })
         return status === 'unchanged' ? undefined : deactivate(api, stage, 'Superseded')
       }
       const description = verdictOf(report).words + (revision ? `, revision ${revision}` : '')
-      await setDeploymentStatus(api, stage, id, { state: succeeded ? 'success' : 'failure', description, url })
-      if (succeeded) await deactivate(api, stage, 'Superseded', id)
+      await setDeploymentStatus(api, stage, id, { state, description, url })
+      if (state === 'success') return deactivate(api, stage, 'Superseded', id)
+      // Taking the lock has cleared any rollout that was paused before.
+      const cleared = this.#announcing && (await findUnfinished(api, stage, id))
+      if (cleared)
+        await setDeploymentStatus(api, stage, cleared, {
+          state: 'failure',
+          description: 'Replaced before it was complete'
+        })
     })
   }
 
@@ -141,15 +179,16 @@ export class GitHubReporter {
     }
   }
 
-  async #ownDeployment(api: GitHubApi, stage: Stage, commit: string): Promise<number> {
-    this.#deployment ??= await createDeployment(api, stage, commit)
-    remember('deployment', String(this.#deployment))
+  async #ownDeployment(api: GitHubApi, stage: Stage, commit: string | undefined): Promise<number | undefined> {
+    if (this.#continuesRollout) this.#deployment ??= await findUnfinished(api, stage)
+    if (commit && this.#command !== 'abort') this.#deployment ??= await createDeployment(api, stage, commit)
+    if (this.#deployment) remember('deployment', String(this.#deployment))
     return this.#deployment
   }
 
   async #record(work: (api: GitHubApi, stage: Stage) => Promise<void>): Promise<void> {
     const { environment, preview, dryRun, command } = this.#settings
-    if (!environment || dryRun || command === 'status' || command === 'sweep') return
+    if (!environment || dryRun || !(command in runningWords)) return
     const pullRequest = preview ? await this.#findPullRequest() : undefined
     if (!this.#key || (preview && !pullRequest)) return
     const stage: Stage = {

@@ -193,7 +193,7 @@ export const inputs = {
   },
   revision: {
     description:
-      'The revision for `rollback` or `status`. `rollback` defaults to the latest good one that is not the current one and was not itself rolled back from.',
+      'The revision for `rollback` or `status`. `rollback` defaults to the latest good one that is not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is the paused one.',
     parse: as.optional(as.wholeNumber(1))
   },
   expectPlan: {

@@ -32,16 +32,16 @@ function contradictions(settings: Settings): string[] {
     ],
     [chartInputs.length > 0 && !chart, `These inputs need chart, which is not set: ${chartInputs.join(', ')}.`],
     [
-      settings.revision && command !== 'rollback' && command !== 'status',
-      `Input revision is for rollback and status, not for ${command}.`
+      settings.revision && !['rollback', 'status', 'promote', 'abort'].includes(command),
+      `Input revision is for rollback, status, promote and abort, not for ${command}.`
     ],
     [
       settings.expectPlan === '',
       'Input expect-plan is empty. Check that the planning job passes on its plan-digest output, or remove the input.'
     ],
     [
-      settings.expectPlan !== 'none' && (command === 'status' || command === 'sweep'),
-      `Input expect-plan is for deploy, rollback and uninstall, not for ${command}.`
+      settings.expectPlan !== 'none' && !['deploy', 'promote', 'abort', 'rollback', 'uninstall'].includes(command),
+      `Input expect-plan is for deploy, promote, abort, rollback and uninstall, not for ${command}.`
     ],
     [
       settings.wait && command !== 'status' && (settings.stableFor ?? 0) >= settings.timeout,

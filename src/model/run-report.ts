@@ -3,7 +3,7 @@ import type { Fields } from './object.ts'
 import type { Place, Problem } from './problem.ts'
 import type { Preview } from './revision.ts'
 
-export type Command = 'deploy' | 'rollback' | 'uninstall' | 'status' | 'sweep'
+export type Command = 'deploy' | 'promote' | 'abort' | 'rollback' | 'uninstall' | 'status' | 'sweep'
 
 export type Change = 'created' | 'updated' | 'replaced' | 'unchanged' | 'deleted' | 'kept'
 

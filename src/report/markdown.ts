@@ -1,9 +1,20 @@
 import { displayName } from '../model/identity.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
-import type { Failure, RunReport } from '../model/run-report.ts'
+import type { Failure, RunReport, StepSummary } from '../model/run-report.ts'
 import { count, shorten } from '../model/wording.ts'
 import { code, fenced, folded, htmlCode, link, prose, table } from './markdown-text.ts'
-import { changeRows, factsOf, tally, unchangedIn, verdictOf, type Effect, type Mood, type Row } from './overview.ts'
+import {
+  changeRows,
+  checkTally,
+  factsOf,
+  strategyNames,
+  tally,
+  unchangedIn,
+  verdictOf,
+  type Effect,
+  type Mood,
+  type Row
+} from './overview.ts'
 
 export interface Page {
   /** In bytes. */
@@ -12,7 +23,7 @@ export interface Page {
   runUrl?: string
 }
 
-const moods: Record<Mood, string> = { good: '✅', bad: '❌', plan: '📋', removed: '🧹', neutral: 'ℹ️' }
+const moods: Record<Mood, string> = { good: '✅', bad: '❌', plan: '📋', paused: '⏸️', removed: '🧹', neutral: 'ℹ️' }
 
 const icons: Record<Effect, string> = {
   undeleted: '❌',
@@ -23,6 +34,14 @@ const icons: Record<Effect, string> = {
   create: '🟢',
   update: '🔵',
   keep: '📌'
+}
+
+const stepIcons: Record<StepSummary['state'], string> = {
+  planned: '📋',
+  passed: '✅',
+  failed: '❌',
+  paused: '⏸️',
+  'not reached': '➖'
 }
 
 const most = { rowsInSight: 15, rows: 200, problems: 30, block: 12_000 }
@@ -105,6 +124,17 @@ function historyTable({ history }: RunReport): string[] {
   return [table(['Revision', 'Status', 'Deployed at', 'Commit', 'Description'], rows)]
 }
 
+function stepTable({ rollout }: RunReport): string[] {
+  if (!rollout) return []
+  const rows = rollout.steps.map((step) => [
+    code(step.name),
+    prose(shorten(step.share, 300)),
+    prose(shorten(checkTally(step), 300)),
+    `${stepIcons[step.state]}&nbsp;${step.state}`
+  ])
+  return [table([`${strategyNames[rollout.strategy]} step`, "New version's share", 'Checks', 'Result'], rows)]
+}
+
 function checkTable({ checks }: RunReport): string[] {
   if (!checks?.length) return []
   const rows = checks
@@ -127,6 +157,7 @@ function blocksOf(report: RunReport, { withLogs }: Page): string[] {
     ...(url && report.succeeded ? [`🔗 ${link(prose(url), url)}`] : []),
     ...problemList(report.problems, ''),
     ...report.failures.flatMap((failure) => failureBlocks(failure, withLogs)),
+    ...stepTable(report),
     ...report.remarks.map((remark) => prose(shorten(remark, 1500))),
     ...problemList(report.warnings, '⚠️ '),
     ...checkTable(report),

@@ -11,7 +11,7 @@ export interface Output {
 export const outputs: Record<string, Output> = {
   status: {
     description:
-      "`deployed`, `unchanged`, `failed`, `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, or `not-found`.",
+      "`deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, or `not-found`.",
     value: ({ status }) => status
   },
   release: {

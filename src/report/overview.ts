@@ -1,9 +1,11 @@
-import { isChange, type ResourceResult, type RunReport } from '../model/run-report.ts'
-import { formatDuration } from '../model/wording.ts'
+import { isChange, type Command, type ResourceResult, type RunReport, type StepSummary } from '../model/run-report.ts'
+import { formatDuration, listSome } from '../model/wording.ts'
 
 // What the log and the comment have in common.
 
-export type Mood = 'good' | 'bad' | 'plan' | 'removed' | 'neutral'
+export type Mood = 'good' | 'bad' | 'plan' | 'paused' | 'removed' | 'neutral'
+
+const planWords: Partial<Record<Command, string>> = { deploy: 'Plan', rollback: 'Plan to roll back' }
 
 export function verdictOf({ status, succeeded, command, cancelled }: RunReport): { mood: Mood; words: string } {
   if (command === 'status' && succeeded) return { mood: 'neutral', words: `Status ${status}` }
@@ -12,13 +14,11 @@ export function verdictOf({ status, succeeded, command, cancelled }: RunReport):
     return { mood: 'bad', words: status === 'rolled-back' ? `${what} and rolled back` : what }
   }
   const verdicts: Record<string, { mood: Mood; words: string }> = {
-    deployed: { mood: 'good', words: 'Deployed' },
+    deployed: { mood: 'good', words: command === 'promote' ? 'Promoted' : 'Deployed' },
+    paused: { mood: 'paused', words: 'Paused' },
     unchanged: { mood: 'good', words: 'Unchanged' },
-    'rolled-back': { mood: 'good', words: 'Rolled back' },
-    planned: {
-      mood: 'plan',
-      words: command === 'deploy' ? 'Plan' : `Plan to ${command === 'rollback' ? 'roll back' : command}`
-    },
+    'rolled-back': { mood: 'good', words: command === 'abort' ? 'Aborted' : 'Rolled back' },
+    planned: { mood: 'plan', words: planWords[command] ?? `Plan to ${command}` },
     uninstalled: { mood: 'removed', words: 'Removed' },
     skipped: { mood: 'neutral', words: 'Skipped' }
   }
@@ -27,6 +27,17 @@ export function verdictOf({ status, succeeded, command, cancelled }: RunReport):
 
 export function factsOf({ revision, dryRun, durationMs }: RunReport): string[] {
   return [...(revision ? [`${dryRun ? 'on ' : ''}revision ${revision}`] : []), formatDuration(durationMs)]
+}
+
+export const strategyNames = { canary: 'Canary', 'blue-green': 'Blue-green' } as const
+
+/** `2 passed`, or `answers failed, 1 passed`; empty where none ran. */
+export function checkTally({ checks }: StepSummary): string {
+  const failed = checks.filter(({ passed }) => !passed).map(({ name }) => name)
+  const passed = checks.length - failed.length
+  return [failed.length > 0 && `${listSome(failed, 3)} failed`, passed > 0 && `${passed} passed`]
+    .filter(Boolean)
+    .join(', ')
 }
 
 /** Most dangerous first. */

@@ -5,7 +5,7 @@ import { fromBase64, toBase64 } from '../model/json.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
-import type { Result, RunReport } from '../model/run-report.ts'
+import type { CheckSummary, Result, RunReport } from '../model/run-report.ts'
 import { shorten, splitLines } from '../model/wording.ts'
 import { asWord, OpenText } from './open-text.ts'
 
@@ -109,6 +109,7 @@ export class Redactor {
 
   #result(result: Result): Result {
     const text = (value: string): string => this.text(value)
+    const check = (one: CheckSummary): CheckSummary => ({ ...one, name: text(one.name), summary: text(one.summary) })
     return {
       ...result,
       // Manifests name their images in the open, even where the command has not read them.
@@ -117,7 +118,15 @@ export class Redactor {
       notes: result.notes && text(result.notes),
       url: result.url && text(result.url),
       manifest: result.manifest && text(result.manifest),
-      checks: result.checks?.map(({ name, passed, summary }) => ({ name: text(name), passed, summary: text(summary) })),
+      checks: result.checks?.map(check),
+      rollout: result.rollout && {
+        ...result.rollout,
+        steps: result.rollout.steps.map((step) => ({
+          ...step,
+          share: text(step.share),
+          checks: step.checks.map(check)
+        }))
+      },
       remarks: result.remarks.map(text),
       problems: result.problems.map((problem) => this.#problem(problem)),
       history: result.history?.map((row) => ({ ...row, description: text(row.description) })),

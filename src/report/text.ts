@@ -3,7 +3,7 @@ import { formatPlace, type Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import type { CheckSummary, Failure, HistoryRow, RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
-import { changeRows, factsOf, tally, verdictOf, type Mood, type Row } from './overview.ts'
+import { changeRows, checkTally, factsOf, strategyNames, tally, verdictOf, type Mood, type Row } from './overview.ts'
 
 export type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold'
 
@@ -15,6 +15,7 @@ const marks: Record<Mood, [string, Colour]> = {
   good: ['✓', 'green'],
   bad: ['✗', 'red'],
   plan: ['≡', 'cyan'],
+  paused: ['‖', 'yellow'],
   removed: ['✓', 'green'],
   neutral: ['•', 'bold']
 }
@@ -42,23 +43,35 @@ function checkLine({ name, passed, summary }: CheckSummary, paint: Paint): strin
   return `${passed ? paint('green', '✓') : paint('red', '✗')} Check ${splitLines(`${name}: ${summary}`).join(' ')}`
 }
 
+function columns(header: string[], cells: string[][]): string[] {
+  const rows = [header, ...cells.map((row) => row.map((cell) => splitLines(cell).join(' ')))]
+  const widths = header.map((_title, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0))
+  return rows.map((row) =>
+    row
+      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+      .join('  ')
+      .trimEnd()
+  )
+}
+
 function historyLines(history: HistoryRow[]): string[] {
-  const rows = [
+  return columns(
     ['REVISION', 'STATUS', 'DEPLOYED AT', 'COMMIT', 'DESCRIPTION'],
-    ...history.map((row) => [
+    history.map((row) => [
       String(row.revision),
       row.status,
       row.deployedAt.replace(/\.\d+/, ''),
       row.commit.slice(0, 7),
       row.description
     ])
-  ]
-  const width = (column: number): number => Math.max(...rows.map((row) => row[column]?.length ?? 0))
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(width(column)))
-      .join('  ')
-      .trimEnd()
+  )
+}
+
+function stepLines({ rollout }: RunReport): string[] {
+  if (!rollout) return []
+  return columns(
+    [`${strategyNames[rollout.strategy].toUpperCase()} STEP`, "NEW VERSION'S SHARE", 'CHECKS', 'RESULT'],
+    rollout.steps.map((step) => [step.name, step.share || '-', checkTally(step) || '-', step.state])
   )
 }
 
@@ -84,6 +97,7 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
       .filter(({ effect }) => dryRun || effect === 'keep' || effect === 'undeleted')
       .flatMap((row) => rowLines(row, report, paint)),
     ...(history?.length ? historyLines(history) : []),
+    ...stepLines(report),
     ...(report.checks ?? []).map((check) => checkLine(check, paint)),
     ...report.problems.flatMap((problem) =>
       splitLines(problemText(problem)).map((line, index) =>
