@@ -1,13 +1,12 @@
-import { isBundle, readBundleSpec, type Bundle, type Folder } from '../manifest/bundles/bundle.ts'
+import { isBundle, readBundleSpec, type Bundle, type BundleSpec, type Folder } from '../manifest/bundles/bundle.ts'
 import { expandBundles } from '../manifest/bundles/expand.ts'
 import type { Functions } from '../manifest/bundles/functions/runtime.ts'
 import { collect, problemAt, problemsOf, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { Budget } from './budget.ts'
 import { readWorkspaceFolder } from './files.ts'
-import { readFunctions } from './functions/read-functions.ts'
 
-const needsNode = ({ functions, dependencies }: Bundle): boolean =>
+const needsNode = ({ functions, dependencies }: Bundle | BundleSpec): boolean =>
   Object.keys({ ...functions, ...dependencies }).length > 0
 
 function readBundleFolders(manifests: Manifest[], budget: Budget): Map<string, Folder> {
@@ -28,16 +27,19 @@ function readBundleFolders(manifests: Manifest[], budget: Budget): Map<string, F
 }
 
 /** Reads the files that the ScriptBundles name, and replaces the bundles by what their workloads need. */
-export function readAndExpandBundles(
+export async function readAndExpandBundles(
   manifests: Manifest[],
   namespace: string,
   budget: Budget,
   warnings: Problem[]
-): Manifest[] {
+): Promise<Manifest[]> {
   const folders = readBundleFolders(manifests, budget)
+  const specs = manifests.filter(({ object }) => isBundle(object)).map(readBundleSpec)
+  // It brings a JavaScript parser, which few runs need.
+  const reader = specs.some(needsNode) ? await import('./functions/read-functions.ts') : undefined
   const read = new Map<string, Functions | undefined>()
   const functionsOf = (name: string, bundle: Bundle): Functions | undefined => {
-    if (needsNode(bundle) && !read.has(name)) read.set(name, readFunctions(bundle, budget, warnings))
+    if (needsNode(bundle) && !read.has(name)) read.set(name, reader?.readFunctions(bundle, budget, warnings))
     return read.get(name)
   }
   return expandBundles(manifests, { namespace, folders, functionsOf, warnings })

@@ -7,7 +7,7 @@ import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
 import { newReading, type Reading } from '../../manifest/yaml.ts'
-import { collect, type Problem } from '../../model/problem.ts'
+import { collect, keepProblems, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { note, type Session } from '../../session/session.ts'
 import { Budget } from '../../sources/budget.ts'
@@ -97,12 +97,12 @@ export async function readManifestsInput(session: Session): Promise<Read> {
 }
 
 /** Applies patches, bundles, images and pull secrets to a copy of the manifests. */
-export function finishManifests(
+export async function finishManifests(
   session: Session,
   given: Manifest[],
   { patches, decrypted, variables, reading, budget }: Read,
   problems: Problem[]
-): Manifest[] {
+): Promise<Manifest[]> {
   const { settings, release } = session
   const clean = (patches?.apply(given, variables, problems) ?? given).flatMap(
     ({ object, origin }) =>
@@ -110,8 +110,8 @@ export function finishManifests(
   )
   // With objects missing, a bundle or an image that matches nothing would be a false alarm.
   const isWhole = problems.length === 0
-  const expand = (): Manifest[] => readAndExpandBundles(clean, release.namespace, budget, reading.warnings)
-  const expanded = isWhole ? collect(problems, expand) : undefined
+  const expand = (): Promise<Manifest[]> => readAndExpandBundles(clean, release.namespace, budget, reading.warnings)
+  const expanded = isWhole ? await expand().catch((error: unknown) => keepProblems(problems, error)) : undefined
   if (!expanded)
     return clean.filter(({ object }) => !isBundle(object) && !object.metadata.annotations?.['kube-release/scripts'])
   for (const change of collect(problems, () => replaceImages(expanded, settings.images)) ?? [])
