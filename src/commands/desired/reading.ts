@@ -16,6 +16,7 @@ import { readListedFiles } from '../../sources/listed-files.ts'
 import { readSources } from '../../sources/manifest-sources.ts'
 import { decryptAll, hideDecrypted } from './decrypting.ts'
 import type { PatchFiles } from './patch-files.ts'
+import { dropCustomNulls } from './schemas.ts'
 
 /** The inputs' files, read. That needs no cluster, and is done once however often the plan is made. */
 export interface Read {
@@ -108,6 +109,7 @@ export async function finishManifests(
     ({ object, origin }) =>
       collect(problems, () => normalize({ object: structuredClone(object), origin }, reading.warnings)) ?? []
   )
+  await dropCustomNulls(session, clean)
   // With objects missing, a bundle or an image that matches nothing would be a false alarm.
   const isWhole = problems.length === 0
   const expand = (): Promise<Manifest[]> => readAndExpandBundles(clean, release.namespace, budget, reading.warnings)
