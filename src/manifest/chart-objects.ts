@@ -1,3 +1,4 @@
+import { typesDefinedBy } from '../model/crd.ts'
 import { formatPath, textAt, valueAt, type FieldPath } from '../model/field-path.ts'
 import { idOf, keyOf } from '../model/identity.ts'
 import { toBase64, toJson } from '../model/json.ts'
@@ -24,6 +25,13 @@ export function withCrdPolicy(crds: Manifest[], policy: 'create' | 'update'): Ma
       annotations[`${prefix}mode`] ??= policy === 'create' ? 'create-only' : 'create-or-patch'
       return { origin, object: { ...object, metadata: { ...object.metadata, annotations } } }
     })
+}
+
+/** What these CRDs add to `.Capabilities.APIVersions`. */
+export function apisOf(crds: Manifest[]): string[] {
+  return crds
+    .flatMap(({ object }) => typesDefinedBy(object))
+    .flatMap(({ apiVersion, kind }) => [apiVersion, `${apiVersion}/${kind}`])
 }
 
 export function hookEventsOf({ object }: Manifest): string[] | undefined {

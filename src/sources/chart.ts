@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import type { Settings } from '../inputs/inputs.ts'
 import {
+  apisOf,
   exposing,
   hookEventsOf,
   nameOf,
@@ -18,6 +19,7 @@ import type { Manifest } from '../model/resource.ts'
 import type { Revision } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
 import type { Budget } from './budget.ts'
+import { assumeApis } from './helm/coming-apis.ts'
 import { fetchChart } from './helm/fetch.ts'
 import { Helm } from './helm/helm.ts'
 import { render, type ChartTarget, type Rendered } from './helm/render.ts'
@@ -84,7 +86,11 @@ export async function renderChart(name: string, context: ChartContext): Promise<
   const objectsOf = ({ templates }: Rendered): Manifest[] => withoutUnknownHooks(objectsIn(templates), reading.warnings)
   const renderAgain = async (given: ChartValues): Promise<Manifest[]> =>
     objectsOf(await render(helm, folder, given, target))
-  const rendered = await render(helm, folder, values, target)
+  let rendered = await render(helm, folder, values, target)
+  const crds = settings.crds === 'skip' ? [] : withCrdPolicy(objectsIn(rendered.crds), settings.crds)
+  const coming = apisOf(crds).filter((api) => !rendered.apiVersions.includes(api))
+  if (coming.length > 0 && assumeApis(folder, [...rendered.apiVersions, ...coming]))
+    rendered = await render(helm, folder, values, target)
   for (const { text } of [...rendered.crds, ...rendered.templates]) context.budget.spend(text.length, name)
   const manifests = objectsOf(rendered)
 
@@ -95,6 +101,5 @@ export async function renderChart(name: string, context: ChartContext): Promise<
       hookEventsOf(manifest)?.some((event) => settings.hooks && (settings.test || !event.startsWith('test'))) ?? true
     reading.warnings.push(...randomFields(manifests.filter(isRun), (await renderAgain(values)).filter(isRun)))
   }
-  const crds = settings.crds === 'skip' ? [] : withCrdPolicy(objectsIn(rendered.crds), settings.crds)
   return { manifests: [...crds, ...manifests], about: rendered.about, notes: rendered.notes, config: values.config }
 }

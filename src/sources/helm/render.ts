@@ -22,6 +22,8 @@ export interface ChartTarget {
 export interface Rendered {
   about: Revision['chart']
   notes: string
+  /** The cluster's APIs, as the chart saw them. */
+  apiVersions: string[]
   crds: SourceText[]
   templates: SourceText[]
 }
@@ -32,6 +34,7 @@ interface About {
   version: string
   appVersion: string
   notes: string
+  apiVersions: string[]
   crds: Record<string, string>
 }
 
@@ -48,6 +51,7 @@ function aboutTemplate(hasNotes: boolean): string {
   {{- end }}
 {{- end }}
 {{- $about := dict "name" .Chart.Name "version" .Chart.Version "appVersion" .Chart.AppVersion "crds" (dict) }}
+{{- $_ := set $about "apiVersions" .Capabilities.APIVersions }}
 {{- include "kube-release.crds" (dict "chart" . "path" .Chart.Name "found" $about.crds) -}}
 @{{ set $about "notes" (${notes}) | toJson }}
 `
@@ -120,6 +124,7 @@ export async function render(helm: Helm, chart: string, values: ChartValues, tar
   return {
     about: { name: about.name, version: about.version, appVersion: about.appVersion || undefined },
     notes: about.notes.trim(),
+    apiVersions: about.apiVersions,
     crds: crdsIn(about),
     templates: templatesIn(finished.stdout, about.name)
   }
