@@ -16,6 +16,7 @@ export const Kind = {
   job: 'Job.batch',
   mutatingWebhook: 'MutatingWebhookConfiguration.admissionregistration.k8s.io',
   namespace: 'Namespace',
+  networkPolicy: 'NetworkPolicy.networking.k8s.io',
   pod: 'Pod',
   replicaSet: 'ReplicaSet.apps',
   replicationController: 'ReplicationController',

@@ -14,6 +14,8 @@ export const Label = {
   managedBy: 'app.kubernetes.io/managed-by',
   release: `${prefix}name`,
   scripts: `${prefix}scripts`,
+  /** On the pods of a Deployment's copy: the copy's name. */
+  canary: `${prefix}canary`,
   previewOf: `${prefix}preview-of`
 } as const
 
@@ -30,6 +32,10 @@ export const Annotation = {
   configSources: `${prefix}config-sources`,
   jobHash: `${prefix}job-hash`,
   stopped: `${prefix}stopped`,
+  /** On a Service or route that a rollout steers: its own selector or rules. */
+  stableTraffic: `${prefix}stable-traffic`,
+  /** On a canary's pod: the labels that would put it behind the stable Services. */
+  hiddenLabels: `${prefix}hidden-labels`,
   preview: `${prefix}preview`
 } as const
 

@@ -54,4 +54,6 @@ export interface Resource extends Manifest {
   /** False while a CRD of this release still has to bring the type. */
   isServed: boolean
   directives: Directives
+  /** For an object that exists only during a rollout: the key of its original. */
+  copyOf?: string
 }

@@ -1,7 +1,11 @@
 import type { Check } from './check.ts'
 import type { ObjectId, ObjectName } from './identity.ts'
-import type { Fields } from './object.ts'
+import type { ImageRule } from './image.ts'
+import type { Fields, KubeObject } from './object.ts'
+import type { Place } from './problem.ts'
 import type { Hook, Mode } from './resource.ts'
+import type { Step, Strategy } from './rollout.ts'
+import type { StepSummary } from './run-report.ts'
 
 /** Who deploys: a workflow run, or a person at a terminal. */
 export interface Run {
@@ -36,6 +40,8 @@ export interface InventoryEntry extends ObjectId {
   declared: boolean
   generateName?: string
   isHook?: boolean
+  /** It exists only during a rollout. */
+  isCopy?: boolean
   createdIn?: number
   after?: string[]
   hash?: string
@@ -63,6 +69,28 @@ export interface Intent {
   }
 }
 
+/** All that `promote` needs. The objects still hold their references. */
+export interface PausedRollout {
+  strategy: Strategy
+  steps: Step[]
+  /** From `start` to the pause. */
+  passed: StepSummary[]
+  resources: { object: KubeObject; origin: Place; declaredName: string }[]
+  dormant: PausedRollout['resources']
+  /** The keys of the hooks and Jobs that have run. */
+  done: string[]
+  runsTests: boolean
+  release: {
+    hooks: StoredHook[]
+    checks: Check[]
+    values?: Fields
+    description: string
+    notes: string
+    url?: string
+    imageRules?: ImageRule[]
+  }
+}
+
 /** What kube-release adds to Helm's record. */
 export interface ReleaseData {
   run: Run
@@ -76,6 +104,8 @@ export interface ReleaseData {
   rolledBackFrom?: number
   preview?: Preview
   checks?: Check[]
+  isPaused?: boolean
+  paused?: PausedRollout
   /** What its pods ran when it was complete, in the form of the `images` input. */
   images?: string[]
 }
@@ -124,7 +154,9 @@ export interface RevisionSummary extends Pick<
   StoredRevision,
   'number' | 'status' | 'description' | 'lastDeployed' | 'confirmation'
 > {
-  data?: Pick<ReleaseData, 'run' | 'succeeded' | 'restores' | 'rolledBackFrom'> & { intent?: Pick<Intent, 'command'> }
+  data?: Pick<ReleaseData, 'run' | 'succeeded' | 'restores' | 'rolledBackFrom' | 'isPaused'> & {
+    intent?: Pick<Intent, 'command'>
+  }
 }
 
 /** Oldest first. A run reads only those that it needs: the latest, the last good one, and any that Helm added. */

@@ -4,6 +4,8 @@ import type { Fields } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { ReleaseAction, Resource } from '../model/resource.ts'
 import type { Revision, StoredHook } from '../model/revision.ts'
+import type { Step, Strategy } from '../model/rollout.ts'
+import type { StepSummary } from '../model/run-report.ts'
 
 /** What a command wants the release to be. Deploy, rollback and uninstall differ only in this. */
 export interface DesiredRelease {
@@ -24,6 +26,8 @@ export interface DesiredRelease {
   /** May still hold references. */
   notes: string
   url?: string
+  /** For a canary or blue-green rollout. `resumed` has what was passed, and what has run, before a pause. */
+  rollout?: { strategy: Strategy; steps: Step[]; resumed?: { steps: StepSummary[]; done: string[] } }
   /** For a rollback. */
   restores?: Revision
   /** Found while reading; reported together with what planning finds. */

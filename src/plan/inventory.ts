@@ -10,16 +10,27 @@ import type { Snapshot } from './snapshot.ts'
 
 /** Whether Helm may write and delete it, and a rollback restore it. */
 export function isRestorable(
-  entry: Pick<InventoryEntry, 'apiVersion' | 'kind' | 'mode' | 'isHook' | 'generateName'>
+  entry: Pick<InventoryEntry, 'apiVersion' | 'kind' | 'mode' | 'isHook' | 'isCopy' | 'generateName'>
 ): boolean {
   return (
-    entry.mode === 'owned' && !entry.isHook && !entry.generateName && !isKind(entry, Kind.job, Kind.crd, Kind.namespace)
+    entry.mode === 'owned' &&
+    !entry.isHook &&
+    !entry.isCopy &&
+    !entry.generateName &&
+    !isKind(entry, Kind.job, Kind.crd, Kind.namespace)
   )
 }
 
-export function entryFor({ id, declaredName, directives }: Resource): InventoryEntry {
+export function entryFor({ id, declaredName, directives, copyOf }: Resource): InventoryEntry {
   const generateName = declaredName === id.name ? undefined : declaredName
-  return { ...id, mode: directives.mode, declared: true, generateName, isHook: directives.hook && true }
+  return {
+    ...id,
+    mode: directives.mode,
+    declared: !copyOf,
+    generateName,
+    isHook: directives.hook && true,
+    isCopy: copyOf ? true : undefined
+  }
 }
 
 /** Longer than any gateway holds a request back. */
@@ -42,7 +53,7 @@ export function inventoryFor(plan: Snapshot, revision: number): Map<string, Inve
     else if (!inventory.has(keyOf(entry))) inventory.set(keyOf(entry), entry)
   }
   // Where a hook and an ordinary object share a name, the entry is the ordinary object's.
-  const hooksFirst = plan.changes.toSorted(
+  const hooksFirst = [...plan.changes, ...(plan.rollout?.copyChanges ?? [])].toSorted(
     (a, b) => Number(a.resource.stage === 'main') - Number(b.resource.stage === 'main')
   )
   for (const { resource, action, outcome, hash, live } of hooksFirst) {

@@ -9,7 +9,7 @@ import { isTask } from './jobs.ts'
 import { asWritten } from './managers.ts'
 import type { Deletion, ResourceChange } from './snapshot.ts'
 
-function restarts({ resource, live, result, action, keepsPods }: ResourceChange): boolean {
+export function restartsPods({ resource, live, result, action, keepsPods }: ResourceChange): boolean {
   if (!isRolledOut(resource.id) || !live || !result || action === 'none' || action === 'create') return false
   return keepsPods
     ? !isSubset(valueAt(result, 'spec', 'template'), valueAt(live, 'spec', 'template'))
@@ -44,7 +44,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
     change: outcome,
     state,
     runs: isTask(resource) && (outcome === 'created' || outcome === 'replaced'),
-    restarts: !holdsAllPods(result ?? body) && (restarts(change) || change.restartedBy.length > 0),
+    restarts: !holdsAllPods(result ?? body) && (restartsPods(change) || change.restartedBy.length > 0),
     details: details.filter((detail) => typeof detail === 'string'),
     diff: (showsDiff && diffOf(change.action === 'create' ? undefined : old, result ?? body, body)) || undefined
   }

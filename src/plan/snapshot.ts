@@ -5,6 +5,7 @@ import type { Resource } from '../model/resource.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
 import type { Change } from '../model/run-report.ts'
 import type { DesiredRelease } from './desired-release.ts'
+import type { RolloutLayout } from './rollout/layout.ts'
 
 /**
  * `create` and `apply` are a server-side apply, except that a create-only object is POSTed.
@@ -80,6 +81,9 @@ export interface Snapshot {
   graph: Graph
   changes: ResourceChange[]
   deletions: Deletion[]
+  /** What an earlier rollout has left. It goes whatever `prune` says. */
+  earlierCopies: Deletion[]
+  rollout?: RolloutLayout & { copyChanges: ResourceChange[] }
   /** False where deletions are left for a later run. */
   removes: boolean
   createsNamespace: boolean

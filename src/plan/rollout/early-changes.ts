@@ -1,0 +1,71 @@
+import { keyOf } from '../../model/identity.ts'
+import { isCustomResource, isKind, isWorkload, Kind, Tier, tierOf } from '../../model/kinds.ts'
+import { isSubset } from '../../model/object.ts'
+import { allConfigUsesOf } from '../../model/pod-spec.ts'
+import { preHooks } from '../explicit-edges.ts'
+import { isBarrier } from '../graph.ts'
+import { isTask } from '../jobs.ts'
+import type { Graph, ResourceChange } from '../snapshot.ts'
+import { isService, selectorOf, templateOf } from '../wiring-links.ts'
+import type { Participant } from './participants.ts'
+
+const isLasting = ({ resource }: ResourceChange): boolean => isWorkload(resource.id) && !isTask(resource)
+
+/** What the running version has or reads, and so stays as it is until promotion. */
+export function deferredKeys(changes: ResourceChange[]): Set<string> {
+  const running = changes
+    .filter((change) => isLasting(change) || isCustomResource(change.resource.id))
+    .flatMap(({ live }) => live ?? [])
+  const read = new Set(running.flatMap(allConfigUsesOf).map(({ source }) => keyOf(source)))
+  const isDeferred = (change: ResourceChange): boolean => {
+    const { resource, action, live, isProvisional } = change
+    if (action === 'none' && !isProvisional) return false
+    if (read.has(keyOf(resource.id)) || isKind(resource.id, Kind.networkPolicy)) return true
+    return (
+      live !== undefined &&
+      (isLasting(change) || isKind(resource.id, Kind.service) || tierOf(resource.id) > Tier.workload)
+    )
+  }
+  return new Set(changes.filter(isDeferred).map(({ resource }) => resource.key))
+}
+
+/** What the new version needs before it can start: hooks and `before` Jobs, accounts and new configuration, and new backends. */
+export function earlyKeys(
+  changes: ResourceChange[],
+  graph: Graph,
+  participants: Participant[],
+  deferred: Set<string>
+): Set<string> {
+  const services = changes.filter(({ resource }) => isService(resource.id))
+  const isNewBackend = (change: ResourceChange): boolean => {
+    const selecting = services.filter(({ body }) =>
+      isSubset(selectorOf(body) ?? { none: '' }, templateOf(change.body).labels)
+    )
+    return isLasting(change) && !change.live && selecting.length > 0 && selecting.every(({ live }) => !live)
+  }
+  const isWanted = (change: ResourceChange): boolean => {
+    const { key, id, stage, directives } = change.resource
+    const waits = graph.get(key)?.some(({ on, isExplicit }) => isExplicit && on !== preHooks)
+    if (stage !== 'main') return stage === 'pre'
+    return directives.phase === 'before' || isNewBackend(change) || (tierOf(id) <= Tier.configuration && !waits)
+  }
+  const sources = new Set(participants.map(({ change }) => change.resource.key))
+  const isConfig = new Set(
+    changes
+      .filter(({ resource }) => isKind(resource.id, Kind.configMap, Kind.secret))
+      .map(({ resource }) => resource.key)
+  )
+  const reached = new Set([
+    ...sources,
+    ...changes
+      .filter(isWanted)
+      .map(({ resource }) => resource.key)
+      .filter((key) => !deferred.has(key))
+  ])
+  for (const key of reached) {
+    // A copy needs what its original needs.
+    if (deferred.has(key) && !sources.has(key) && !isConfig.has(key)) continue
+    for (const { on, isExplicit } of graph.get(key) ?? []) if (isExplicit || !isBarrier(on)) reached.add(on)
+  }
+  return new Set([...reached].filter((key) => !isBarrier(key) && !deferred.has(key)))
+}

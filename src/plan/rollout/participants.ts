@@ -1,0 +1,146 @@
+import { listAt, textAt, valueAt } from '../../model/field-path.ts'
+import { isKind, Kind } from '../../model/kinds.ts'
+import { isSubset, type KubeObject } from '../../model/object.ts'
+import { isScaledToZero } from '../../model/pod-spec.ts'
+import { problemAt, refuseIfAny, type Problem } from '../../model/problem.ts'
+import { restartsPods } from '../results.ts'
+import type { ResourceChange } from '../snapshot.ts'
+import { templateOf, type Labels } from '../wiring-links.ts'
+import { servicesBehind, stableTrafficOf } from './traffic.ts'
+
+/** A changed Deployment that is tried as a copy first. */
+export interface Participant {
+  change: ResourceChange
+  /** The release's Services that lead to it. */
+  services: ResourceChange[]
+  /** The release's HTTPRoutes that lead to those. With none, its share comes from pod counts. */
+  routes: ResourceChange[]
+  /** The labels that the copy's pods must not have, or a Service would send them traffic at once. */
+  hidden: Labels
+  stablePods: number
+  fullSize: number
+}
+
+const selectorOfLive = (service: KubeObject): Labels => (stableTrafficOf(service) ?? {}) as Labels
+
+const selects = (selector: Labels, labels: Labels): boolean =>
+  Object.keys(selector).length > 0 && isSubset(selector, labels)
+
+const replicasOf = (object: KubeObject | undefined): number => Number(valueAt(object, 'spec', 'replicas') ?? 1)
+
+/** As few labels as will do, since NetworkPolicies and monitors select by them too. */
+function labelsToHide(selectors: Labels[], labels: Labels): Labels {
+  const hidden: Labels = {}
+  for (let open = selectors.filter((selector) => selects(selector, labels)); open.length > 0;) {
+    const uses = (key: string): number => open.filter((selector) => key in selector).length
+    const [key = ''] = open
+      .flatMap((selector) => Object.keys(selector))
+      .sort((a, b) => uses(b) - uses(a) || a.localeCompare(b))
+    hidden[key] = labels[key] ?? ''
+    open = open.filter((selector) => !(key in selector))
+  }
+  return hidden
+}
+
+function whyNotShared(service: ResourceChange, labels: Labels): string | undefined {
+  const live = service.live as KubeObject
+  const targets = (object: KubeObject): Map<unknown, unknown> =>
+    new Map(
+      listAt(object, 'spec', 'ports').map((port) => [
+        valueAt(port, 'port'),
+        valueAt(port, 'targetPort') ?? valueAt(port, 'port')
+      ])
+    )
+  const wanted = targets(service.body)
+  if (!selects(selectorOfLive(live), labels)) return 'selector'
+  return [...targets(live)].some(([port, target]) => wanted.has(port) && wanted.get(port) !== target)
+    ? 'targetPort'
+    : undefined
+}
+
+/** Whether two versions of it may run at once, and there is a running one to protect. */
+function mayTakePart(change: ResourceChange): boolean {
+  const { resource, live, action, body, isProvisional, isAutoscaled } = change
+  if (!isKind(resource.id, Kind.deployment) || resource.stage !== 'main' || !live) return false
+  const isChanged =
+    (action === 'apply' && restartsPods(change)) || (isProvisional && (action === 'apply' || action === 'none'))
+  const runsAlone = textAt(body, 'spec', 'strategy', 'type') === 'Recreate' || valueAt(body, 'spec', 'paused') === true
+  return (
+    isChanged &&
+    !runsAlone &&
+    resource.directives.mode === 'owned' &&
+    !isScaledToZero(live) &&
+    (isAutoscaled || !isScaledToZero(body))
+  )
+}
+
+export const rolloutNamespaces = (changes: ResourceChange[]): string[] => [
+  ...new Set(changes.filter(mayTakePart).map(({ resource }) => resource.id.namespace))
+]
+
+/** `otherServices` are all that stand in the cluster, as far as they can be listed. */
+export function findParticipants(changes: ResourceChange[], otherServices: KubeObject[]): Participant[] {
+  const problems: Problem[] = []
+  const participants = changes.filter(mayTakePart).flatMap((change): Participant[] => {
+    const { resource, live, body, isAutoscaled } = change
+    const near = (kind: string): ResourceChange[] =>
+      changes.filter((one) => isKind(one.resource.id, kind) && one.resource.id.namespace === resource.id.namespace)
+    const isOurs = (one: ResourceChange): boolean => one.live !== undefined && one.resource.directives.mode === 'owned'
+    const { labels } = templateOf(body)
+    const services = near(Kind.service).filter(
+      (one) => isOurs(one) && selects(selectorOfLive(one.live as KubeObject), templateOf(live as KubeObject).labels)
+    )
+    if (services.length === 0) return []
+    for (const service of services) {
+      const field = whyNotShared(service, labels)
+      const message = `Service/${service.resource.id.name} cannot lead to both versions of Deployment/${resource.id.name}, because its ${field} would have to differ. Deploy this change with strategy: rolling.`
+      if (field) problems.push(problemAt(service.resource.origin, message))
+    }
+    const names = services.map((one) => one.resource.id.name)
+    const routes = near(Kind.httpRoute).filter(
+      (one) => isOurs(one) && servicesBehind(one.live as KubeObject).some((name) => names.includes(name))
+    )
+    const all = [
+      ...near(Kind.service).flatMap((one) => [one.live ?? [], one.body].flat()),
+      ...otherServices.filter(({ metadata }) => metadata.namespace === resource.id.namespace)
+    ]
+    return [
+      {
+        change,
+        services,
+        routes,
+        hidden: labelsToHide(all.map(selectorOfLive), labels),
+        stablePods: replicasOf(live),
+        fullSize: replicasOf(isAutoscaled ? live : body)
+      }
+    ]
+  })
+  refuseIfAny(problems)
+  return participants
+}
+
+/** By pod counts, a canary never gets more than this many pods for each stable one. */
+const mostPodsPerStable = 4
+
+export function podsFor({ routes, stablePods, fullSize }: Participant, percent: number): number {
+  if (percent === 100) return fullSize
+  const wanted =
+    routes.length > 0
+      ? Math.ceil((fullSize * percent) / 100)
+      : Math.min(Math.round((stablePods * percent) / (100 - percent)), stablePods * mostPodsPerStable)
+  return Math.max(1, wanted)
+}
+
+/** The share that a step really gives. */
+export function describeShare(participants: Participant[], percent: number): string {
+  if (percent % 100 === 0) return `${percent}%`
+  const shareOf = (participant: Participant): string => {
+    if (participant.routes.length > 0) return `${percent}% (by route weights)`
+    const pods = podsFor(participant, percent)
+    const all = pods + participant.stablePods
+    return `${Math.round((100 * pods) / all)}% (${pods} of ${all} pods)`
+  }
+  return new Set(participants.map(shareOf)).size === 1
+    ? shareOf(participants[0] as Participant)
+    : participants.map((one) => `${one.change.resource.id.name} ${shareOf(one)}`).join(', ')
+}
