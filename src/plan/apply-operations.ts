@@ -15,7 +15,7 @@ export function awaitedKeys(changes: ResourceChange[], graph: Graph, waits: bool
 
 /**
  * Writes these changes in the order of the graph, and waits for the awaited ones. Edges to other objects are left out.
- * `name` keeps the barriers apart where a plan goes through the graph twice.
+ * `name` keeps the ids apart where a plan goes through the graph twice.
  */
 export function applyOperations(changes: ResourceChange[], graph: Graph, awaited: Set<string>, name = ''): Operation[] {
   const byKey = new Map(changes.map((change) => [change.resource.key, change]))
@@ -23,7 +23,7 @@ export function applyOperations(changes: ResourceChange[], graph: Graph, awaited
   const idFor = ({ on, until }: Edge): string | [] => {
     if (isBarrier(on)) return name + on
     if (!byKey.has(on)) return []
-    return until === 'ready' && awaited.has(on) ? `ready ${on}` : `apply ${on}`
+    return until === 'ready' && awaited.has(on) ? `${name}ready ${on}` : `${name}apply ${on}`
   }
   const operationsFor = (change: ResourceChange): Operation[] => {
     const { key, id } = change.resource
@@ -34,22 +34,28 @@ export function applyOperations(changes: ResourceChange[], graph: Graph, awaited
     // A hook of the same name may have written the object by then.
     const isShared = instances.get(keyOf(id))?.some((other) => other !== change && other.action !== 'none') ?? false
     // A controller may change a selector that it steers at any time.
-    const isSteered = withControllerFields(change.body, change.live) !== change.body && change.action !== 'none'
-    const mayBeOutdated = isShared || isSteered || (hasWaited && change.action !== 'none')
+    const isShifting = withControllerFields(change.body, change.live) !== change.body && change.action !== 'none'
+    const mayBeOutdated = isShared || isShifting || (hasWaited && change.action !== 'none')
     const moves = (change.takesNodePorts ?? []).map((taken): Operation => ({
       type: 'freeNodePort',
-      id: `free node port ${taken.port}`,
+      id: `${name}free node port ${taken.port}`,
       after: edges.flatMap(idFor),
       ...taken
     }))
     const operations: Operation[] = [
-      { type: 'apply', id: `apply ${key}`, after: [...edges.flatMap(idFor), ...idsOf(moves)], key, mayBeOutdated },
+      {
+        type: 'apply',
+        id: `${name}apply ${key}`,
+        after: [...edges.flatMap(idFor), ...idsOf(moves)],
+        key,
+        mayBeOutdated
+      },
       ...moves
     ]
     if (!awaited.has(key)) return operations
-    operations.push({ type: 'awaitReady', id: `ready ${key}`, after: [`apply ${key}`], key })
+    operations.push({ type: 'awaitReady', id: `${name}ready ${key}`, after: [`${name}apply ${key}`], key })
     if (change.jobHash !== undefined && ttlOf(change.body) !== undefined)
-      operations.push({ type: 'restoreTtl', id: `ttl ${key}`, after: [`ready ${key}`], key })
+      operations.push({ type: 'restoreTtl', id: `${name}ttl ${key}`, after: [`${name}ready ${key}`], key })
     return operations
   }
   const barriers = [...graph].filter(([key]) => isBarrier(key))

@@ -25,7 +25,7 @@ const differences = [
   'it is for another cluster',
   'it is for another release, namespace or command',
   'the release has changed since',
-  'the desired objects differ (manifests, images, vars, labels or checks)',
+  'the desired objects differ (manifests, images, vars, labels, checks, strategy or steps)',
   'other objects would be deleted'
 ]
 
@@ -46,7 +46,11 @@ export function digestOf(
       .map((half) =>
         hashOf([
           half,
-          [...desired.resources.map(approvedPart), ...desired.checks.map(publicPartOf)]
+          [
+            ...desired.resources.map(approvedPart),
+            ...desired.checks.map(publicPartOf),
+            ...(desired.rollout ? [[desired.rollout.strategy, desired.rollout.steps]] : [])
+          ]
             .map((part) => hashOf(part))
             .sort()
         ])

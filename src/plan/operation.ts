@@ -1,6 +1,8 @@
 import type { Check } from '../model/check.ts'
 import type { ObjectId } from '../model/identity.ts'
 import type { Problem } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import type { Result } from '../model/run-report.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import type { Deletion, ResourceChange } from './snapshot.ts'
 
@@ -11,7 +13,7 @@ export type Task =
   | { type: 'createNamespace' }
   | { type: 'freeNodePort'; service: ObjectId; port: number }
   /** Carries out a change: a create, apply, patch or replace, or the run of a Job. */
-  | { type: 'apply'; key: string; mayBeOutdated: boolean }
+  | { type: 'apply'; key: string; mayBeOutdated: boolean; configNames?: Record<string, string> }
   | { type: 'awaitReady'; key: string }
   /** Gives a Job its TTL, once its result is stored. */
   | { type: 'restoreTtl'; key: string }
@@ -20,7 +22,7 @@ export type Task =
   | { type: 'verify' }
   /** For links that hold a value which was not known before the writes. */
   | { type: 'checkWiring' }
-  | { type: 'check'; check: Check }
+  | { type: 'check'; check: Check; canary?: CanaryTargets }
   | { type: 'fail'; problems: Problem[] }
   /** Fills in the notes and the address. */
   | { type: 'conclude'; desired: DesiredRelease }
@@ -32,6 +34,32 @@ export type Task =
   | { type: 'confirmDeletions'; deletions: Deletion[]; rereads: boolean }
   | { type: 'delete'; key: string; isAwaited: boolean }
   | { type: 'awaitGone'; key: string }
+  | RolloutTask
+
+/** Where a Service's selector or a route's weights are to lead. */
+export type Steering = { selector: Record<string, string> } | { copies: Record<string, string>; percent: number }
+
+/** What stands in for what during a rollout: the keys of Deployments, and Services by `namespace/name`. */
+export interface CanaryTargets {
+  canaries: string[]
+  stable: string[]
+  aliases: [service: string, copy: string][]
+}
+
+export type RolloutTask =
+  | { type: 'beginStep'; index: number }
+  | { type: 'endStep' }
+  /** Runs until `endWatch`, and fails as soon as the new version does. */
+  | { type: 'watchCanary'; canary: CanaryTargets; checks: Check[] }
+  | { type: 'endWatch' }
+  | { type: 'scaleUp'; key: string; replicas: number }
+  | { type: 'steer'; key: string; to: Steering }
+  /** Puts a copy's ready pods behind the stable Services. */
+  | { type: 'admitPods'; key: string }
+  | { type: 'returnTraffic'; steered: Pick<Resource, 'type' | 'id'>[]; canaries: ObjectId[] }
+  | { type: 'hold'; ms: number }
+  /** Stores the revision as paused. */
+  | { type: 'pause'; index: number; desired: DesiredRelease; early: string[]; howToReach: string[] }
 
 export type Operation = Task & {
   id: string
@@ -45,6 +73,9 @@ export interface Plan {
   operations: Operation[]
   /** Whether one failure stops the operations that do not depend on it, too. */
   stopsOnFailure: boolean
+  /** Done first after a failure, even before its reasons are collected. */
+  onFailure?: Operation[]
+  rollout?: Result['rollout']
 }
 
 export const barrier = (id: string, after: string[]): Operation => ({ type: 'barrier', id, after })

@@ -7,6 +7,7 @@ import { lastGood } from './history.ts'
 import { isDeletedAfter } from './hooks.ts'
 import { isTask } from './jobs.ts'
 import { inSequence, type Operation, type Plan } from './operation.ts'
+import { afterEarlierRollout } from './rollout/return-traffic.ts'
 import type { Deletion, ResourceChange, Snapshot } from './snapshot.ts'
 import { linksOf } from './wiring-links.ts'
 
@@ -19,8 +20,8 @@ export interface PlanOptions {
 
 export const commitId = 'commit'
 
-/** Writes and waits, and then makes sure that it all works: checks and tests run once everything is ready. */
-export function applyAndVerify({ changes, graph, desired }: Snapshot, waits: boolean): Operation[] {
+/** Makes sure that what was written works: checks and tests run once everything is ready. */
+export function verifyOperations({ changes, graph, desired }: Snapshot, waits: boolean): Operation[] {
   const awaited = awaitedKeys(changes, graph, waits)
   const { tests = [], others = [] } = Object.groupBy(changes, ({ resource }) =>
     resource.stage === 'test' ? 'tests' : 'others'
@@ -32,7 +33,6 @@ export function applyAndVerify({ changes, graph, desired }: Snapshot, waits: boo
   ]
   const isWiringOpen = !desired.restores && others.some(({ isProvisional, body }) => isProvisional && linksOf(body))
   return inSequence(
-    applyOperations(others, graph, awaited),
     isWiringOpen ? [{ type: 'checkWiring', id: 'wiring', after: [] }] : [],
     verify('verify'),
     testing,
@@ -41,12 +41,25 @@ export function applyAndVerify({ changes, graph, desired }: Snapshot, waits: boo
   )
 }
 
+function applyAndVerify(snapshot: Snapshot, waits: boolean): Operation[] {
+  const { changes, graph } = snapshot
+  const lasting = changes.filter(({ resource }) => resource.stage !== 'test')
+  return inSequence(
+    applyOperations(lasting, graph, awaitedKeys(changes, graph, waits)),
+    verifyOperations(snapshot, waits)
+  )
+}
+
 /** `deployed` comes before the prune: what cannot be deleted is a leftover, never a reason to undo. */
-export function commitAndPrune({ desired, changes, deletions, removes }: Snapshot, waits: boolean): Operation[] {
+export function commitAndPrune(
+  { desired, changes, deletions, removes }: Snapshot,
+  waits: boolean,
+  copies: Deletion[] = []
+): Operation[] {
   const hooks = hookDeletions(changes, (resource) => isDeletedAfter(resource, 'succeeded'))
   const due = removes ? deletions.filter(({ action }) => action !== 'forget') : []
   // Minutes may pass before the prune, in which an object can change hands.
-  const prune = deleteOperations('prune', [...due, ...hooks], { rereads: true, waits })
+  const prune = deleteOperations('prune', [...due, ...hooks, ...copies], { rereads: true, waits })
   return inSequence([{ type: 'commit', id: commitId, after: [], desired, isLast: prune.length === 0 }], prune)
 }
 
@@ -57,7 +70,10 @@ export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions
     unrestored.length > 0 ? [{ type: 'fail', id: 'unrestored', after: [], problems: unrestored }] : []
   return {
     changes,
-    operations: inSequence(applyAndVerify(snapshot, wait), failure, commitAndPrune(snapshot, wait)),
+    operations: afterEarlierRollout(
+      snapshot,
+      inSequence(applyAndVerify(snapshot, wait), failure, commitAndPrune(snapshot, wait))
+    ),
     // A rollback restores all that it can.
     stopsOnFailure: failFast && !desired.restores
   }
@@ -74,11 +90,8 @@ export function planUnchanged(snapshot: Snapshot, { wait, failFast }: PlanOption
   return { changes, operations, stopsOnFailure: failFast }
 }
 
-export function planUninstall(
-  { changes, graph, deletions }: Snapshot,
-  release: ReleaseId,
-  { wait }: PlanOptions
-): Plan {
+export function planUninstall(snapshot: Snapshot, release: ReleaseId, { wait }: PlanOptions): Plan {
+  const { changes, graph, deletions } = snapshot
   const awaited = awaitedKeys(changes, graph, true)
   const hooksOf = (stage: Stage): Operation[] => {
     const hooks = changes.filter(({ resource }) => resource.stage === stage)
@@ -101,7 +114,7 @@ export function planUninstall(
     [{ type: 'dropHistory', id: commitId, after: [], withNamespace: home.length > 0 }],
     namespace.filter(isWaiting)
   )
-  return { changes, operations, stopsOnFailure: true }
+  return { changes, operations: afterEarlierRollout(snapshot, operations), stopsOnFailure: true }
 }
 
 /** For a cleanup, and for the namespace of a preview that has no history. */

@@ -2,7 +2,7 @@ import { foldStringData } from '../manifest/normalize.ts'
 import { storedManifests, stubManifest, writeManifest } from '../manifest/stored.ts'
 import { idOf, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { Intent, InventoryEntry, ReleaseData, Revision } from '../model/revision.ts'
+import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
 import { withSpec } from './body.ts'
 import type { DesiredRelease } from './desired-release.ts'
@@ -111,9 +111,23 @@ export class RevisionDraft {
     this.#revision = { ...this.#revision, status: 'deployed', description, notes, manifest, hooks, values }
   }
 
+  /** The revision stays pending, which keeps `helm upgrade` out, but it holds no lock. */
+  pause(paused: PausedRollout, share: string): void {
+    Object.assign(this.data, { isPaused: true, paused })
+    this.#revision = { ...this.#revision, description: `Paused at ${share}` }
+  }
+
+  /** The paused revision, to go on with as the snapshot now finds it. */
+  static resume(snapshot: Snapshot): RevisionDraft {
+    const revision = snapshot.history.at(-1) as Revision
+    const inventory = [...inventoryFor(snapshot, revision.number).values()]
+    const data = revision.data && { ...revision.data, inventory, isPaused: undefined, paused: undefined }
+    return new RevisionDraft({ ...revision, description: `Running: ${snapshot.desired.description}`, data })
+  }
+
   /** The manifest becomes what now stands in the cluster, so that `helm uninstall` finds all of it. */
   fail(description: string): void {
-    this.data.succeeded = false
+    Object.assign(this.data, { succeeded: false, isPaused: undefined, paused: undefined })
     this.#revision = { ...this.#start, status: 'failed', description: shorten(description, 300) }
     if (this.#written.size === 0 || this.#start.manifest === stubManifest) return
     const before = storedManifests(this.#start).map(

@@ -1,157 +1,21 @@
 import { randomBytes } from 'node:crypto'
-import { looksReady } from '../health/assess.ts'
-import { ApiError, isDenied } from '../kube/api-error.ts'
-import { problemsFor } from '../kube/rejection.ts'
-import { typesDefinedBy } from '../model/crd.ts'
-import { groupKind, keyOf, namespaceId } from '../model/identity.ts'
-import { isWorkload } from '../model/kinds.ts'
+import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import { isOwnedBy } from '../model/ownership.ts'
 import { collect, keepProblems, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
-import { remembered } from '../model/remembered.ts'
-import type { Resource } from '../model/resource.ts'
 import type { History } from '../model/revision.ts'
-import { objectsUsedBy } from '../model/usage.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import { buildGraph, directDependencies } from '../plan/graph.ts'
+import { buildGraph } from '../plan/graph.ts'
 import { knownInventory } from '../plan/history.ts'
-import { Names } from '../plan/names.ts'
 import { withNodePortMoves } from '../plan/node-ports.ts'
-import { declaredIds, type Graph, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
+import { declaredIds, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import { brokenWiring } from './broken-wiring.ts'
 import { planDeletions } from './deletions.ts'
-import type { PendingChanges } from './dry-run.ts'
 import { livePods, spareWhatIsUsed } from './in-use.ts'
 import type { LiveState } from './live-state.ts'
 import { checkNamespace, isPreviewNamespace, planPreviewNamespace } from './namespace.ts'
-import { nodePortHolder } from './node-ports.ts'
-import { keptAsItIs, restoreOtherFields } from './partial-restore.ts'
 import type { PlanContext } from './plan-context.ts'
-import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
-import { ResourcePlanner } from './resource-planner.ts'
-
-/** Examines every resource, each as soon as those that it takes values from are done. */
-class Planning {
-  readonly problems: Problem[] = []
-  /** In a rollback: the version that was to go would go on running. */
-  hasRefusedWorkload = false
-  readonly #context: PlanContext
-  readonly #planner: ResourcePlanner
-  readonly #lookup: DependencyLookup
-  readonly #byKey: Map<string, Resource>
-  readonly #definitions: Map<string, string>
-  readonly #changes = new Map<string, Promise<ResourceChange | undefined>>()
-  readonly #createsNamespace: Promise<boolean>
-
-  constructor(context: PlanContext, graph: Graph, createsNamespace: Promise<boolean>) {
-    const { session, state, desired } = context
-    this.#context = context
-    this.#planner = new ResourcePlanner(context)
-    this.#createsNamespace = createsNamespace
-    this.#byKey = new Map(desired.resources.map((resource) => [resource.key, resource]))
-    this.#definitions = new Map(
-      desired.resources.flatMap(({ key, object }) => typesDefinedBy(object).map((type) => [groupKind(type), key]))
-    )
-    this.#lookup = {
-      session,
-      state,
-      graph,
-      names: new Names(desired.resources),
-      readyObject: async (key) => {
-        const change = await this.changeFor(key)
-        const isSettled = change?.outcome === 'unchanged' && !change.isProvisional
-        return isSettled &&
-          change.result &&
-          looksReady(change.result, change.resource.directives, change.resource.object)
-          ? change.result
-          : undefined
-      },
-      writtenObject: async (key) => {
-        const change = await this.changeFor(key)
-        return !change || change.isProvisional ? 'later' : (change.result ?? change.body)
-      }
-    }
-  }
-
-  /** Undefined for a resource with a problem. */
-  changeFor(key: string): Promise<ResourceChange | undefined> {
-    return remembered(this.#changes, key, async () => {
-      // Each link of a long chain of references starts on an empty stack.
-      const resource = await Promise.resolve(this.#byKey.get(key))
-      return resource && this.#examine(resource).catch((error: unknown) => this.#onRefusal(resource, error))
-    })
-  }
-
-  async #onRefusal(resource: Resource, error: unknown): Promise<ResourceChange | undefined> {
-    if (!(error instanceof UserError || error instanceof ApiError)) throw error
-    const { session, desired } = this.#context
-    const live = desired.restores && (await this.#read(resource).catch(() => undefined))
-    const partly = await restoreOtherFields(session, resource, live, error, (other) => this.#examine(other))
-    if (partly) return partly
-    this.problems.push(...problemsFor(resource, error))
-    if (desired.restores && isWorkload(resource.id)) this.hasRefusedWorkload = true
-    return live && isOwnedBy(live, session.release) ? keptAsItIs(resource, live) : undefined
-  }
-
-  async #examine(resource: Resource): Promise<ResourceChange> {
-    const { mode } = resource.directives
-    const isOutside = mode === 'external' || mode === 'patch'
-    const earlier = isOutside
-      ? await Promise.all(directDependencies(this.#lookup.graph, resource.key).map((key) => this.changeFor(key)))
-      : []
-    // What it depends on may create or change it, so it is read only after that.
-    const isReadLater = mode === 'external' && earlier.some((change) => change?.action !== 'none')
-    const [live, inputs, pendingChanges] = await Promise.all([
-      isReadLater ? undefined : this.#read(resource),
-      resolveInputs(resource, this.#lookup),
-      this.#pendingChanges(resource)
-    ])
-    const change = await this.#planner.examine(resource, live, inputs, pendingChanges)
-    if (change.action === 'await' && earlier.length === 0 && !pendingChanges.isNamespaceComing) {
-      throw new UserError(
-        `It does not exist, and kube-release/mode: ${mode} needs it to. Create it first, or name its creator in kube-release/depends-on.`
-      )
-    }
-    return change
-  }
-
-  async #read({ type, id, isServed }: Resource): Promise<KubeObject | undefined> {
-    const { state } = this.#context
-    const served = isServed ? type : await state.discovery.anyVersion(type)
-    return (
-      served &&
-      state.get(served, id).catch(async (error: unknown) => {
-        if (isDenied(error) && (await this.#isNamespaceComing(id.namespace))) return undefined
-        throw error
-      })
-    )
-  }
-
-  async #isNamespaceComing(name: string): Promise<boolean> {
-    if (name === this.#context.session.release.namespace && (await this.#createsNamespace)) return true
-    return this.#isNew(keyOf(namespaceId(name)))
-  }
-
-  async #isNew(key: string): Promise<boolean> {
-    const resource = this.#byKey.get(key)
-    const live = resource && (await this.#read(resource).catch(() => undefined))
-    return resource !== undefined && (!live || live.metadata.deletionTimestamp !== undefined)
-  }
-
-  async #pendingChanges({ key, id, object }: Resource): Promise<PendingChanges> {
-    const definition = this.#definitions.get(groupKind(id))
-    const comesFirst = this.#lookup.graph.get(key)?.some(({ on }) => on === definition)
-    const used = await Promise.all(objectsUsedBy(object).map((one) => this.#isNew(keyOf(one))))
-    return {
-      isNamespaceComing: id.namespace !== '' && (await this.#isNamespaceComing(id.namespace)),
-      isCrdChanging:
-        definition !== undefined && (!comesFirst || (await this.changeFor(definition))?.outcome !== 'unchanged'),
-      usesSomethingNew: used.includes(true),
-      nodePortHolder: (port) => nodePortHolder(port, this.#context)
-    }
-  }
-}
+import { Planning } from './planning.ts'
 
 function inOrderOfFiles(problems: Problem[]): Problem[] {
   return problems.toSorted(
@@ -202,7 +66,10 @@ export async function takeSnapshot(
   const changes = withNodePortMoves(planned.filter((change) => change !== undefined))
   // Otherwise the pods that use an object now may be gone by the time of the prune, which looks again.
   const arePodsFinal = isUninstall || changes.every(({ action }) => action === 'none')
-  const deletions = arePodsFinal ? await spareWhatIsUsed(decided, scope) : decided
+  const all = arePodsFinal ? await spareWhatIsUsed(decided, scope) : decided
+  const { earlierCopies = [], deletions = [] } = Object.groupBy(all, ({ entry }) =>
+    entry.isCopy && !isUninstall ? 'earlierCopies' : 'deletions'
+  )
   if (isUninstall) {
     deletions.push(...(await planPreviewNamespace(session, state, deletions)))
     for (const { entry, reason, isUnreadable } of deletions)
@@ -222,6 +89,7 @@ export async function takeSnapshot(
     graph,
     changes,
     deletions,
+    earlierCopies,
     removes: isUninstall || (settings.prune && settings.wait),
     createsNamespace: createsNamespace === true,
     unrestored: planning.hasRefusedWorkload ? unrestored : [],

@@ -1,3 +1,4 @@
+import { jsonPointer } from '../kube/address.ts'
 import type { Address, Cluster, Collection, JsonPatch } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { ReleaseId } from '../model/identity.ts'
@@ -52,8 +53,15 @@ export function attachmentOf(record: Metadata, suffix: string): KubeObject {
 }
 
 export function encodeSummary({ description, lastDeployed, data }: RevisionSummary): string {
-  const { run, succeeded, restores, rolledBackFrom, intent } = data ?? {}
-  const summary = data && { run, succeeded, restores, rolledBackFrom, intent: intent && { command: intent.command } }
+  const { run, succeeded, restores, rolledBackFrom, isPaused, intent } = data ?? {}
+  const summary = data && {
+    run,
+    succeeded,
+    restores,
+    rolledBackFrom,
+    isPaused,
+    intent: intent && { command: intent.command }
+  }
   return toJson({ description: shorten(description, 1000), lastDeployed, data: summary })
 }
 
@@ -70,7 +78,7 @@ export function summaryIn(record: Metadata): RevisionSummary | undefined {
   }
 }
 
-export const annotationPointer = (name: string): string => `/metadata/annotations/${name.replaceAll('/', '~1')}`
+export const annotationPointer = (name: string): string => jsonPointer('metadata', 'annotations', name)
 
 /** Helm keeps the status twice: in the record, and in a label that it searches by. */
 export function contentPatch(encoded: string, status: string): JsonPatch {

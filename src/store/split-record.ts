@@ -7,7 +7,7 @@ import type { ReleaseId } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import { limits, MiB } from '../model/limits.ts'
 import { UserError } from '../model/problem.ts'
-import type { Revision } from '../model/revision.ts'
+import type { PausedRollout, Revision } from '../model/revision.ts'
 import { storedObjectOf } from '../plan/revision-draft.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
 import { secretAddress } from './record-index.ts'
@@ -21,16 +21,23 @@ const partBytes = 900 * 1024
 /** What a run adds to each entry of the inventory, at most, after compression. */
 const bytesPerEntry = 48
 
-type Bulk = Pick<Revision, 'manifest' | 'hooks' | 'values' | 'notes'>
+type Bulk = Pick<Revision, 'manifest' | 'hooks' | 'values' | 'notes'> & { paused?: PausedRollout }
 
-const bulkOf = ({ manifest, hooks, values, notes }: Revision): Bulk => ({ manifest, hooks, values, notes })
+const bulkOf = ({ manifest, hooks, values, notes, data }: Revision): Bulk => ({
+  manifest,
+  hooks,
+  values,
+  notes,
+  paused: data?.paused
+})
 
 const withoutBulk = (revision: Revision): Revision => ({
   ...revision,
   manifest: stubManifest,
   hooks: [],
   values: undefined,
-  notes: ''
+  notes: '',
+  data: revision.data && { ...revision.data, paused: undefined }
 })
 
 const sha256Of = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
@@ -46,11 +53,12 @@ export interface EncodedRecord {
   chunks: [suffix: string, bytes: Buffer][]
 }
 
-/** Only a revision that can be restored needs its bulk. Any other that is too large just gets the stub. */
+/** Only a revision that can be restored or promoted needs its bulk. Any other that is too large just gets the stub. */
 export function encodeRecord(release: ReleaseId, revision: Revision): EncodedRecord {
   const whole = revision.manifest.length < 32 * MiB ? encodeRevision(release, revision) : undefined
   if (whole && storedSize(whole) <= MiB) return { content: whole, chunks: [] }
-  if (!revision.data?.succeeded) return { content: encodeRevision(release, withoutBulk(revision)), chunks: [] }
+  if (!revision.data?.succeeded && !revision.data?.isPaused)
+    return { content: encodeRevision(release, withoutBulk(revision)), chunks: [] }
   checkBulkSize(bulkOf(revision))
   const bytes = compress(bulkOf(revision))
   const parts = { count: Math.ceil(bytes.length / partBytes), sha256: sha256Of(bytes) }
@@ -87,7 +95,10 @@ export async function withParts(cluster: Cluster, release: ReleaseId, record: Re
   const read = async (suffix: string): Promise<Buffer> =>
     Buffer.from(textAt(await cluster.get(secretAddress(release, `${name}.${suffix}`)), 'data', 'part') ?? '', 'base64')
   const bytes = Buffer.concat(await pLimit(4).map(partSuffixes(record.parts), read))
-  if (sha256Of(bytes) === record.parts.sha256) return { ...record, ...(decompress(bytes) as Bulk) }
+  if (sha256Of(bytes) === record.parts.sha256) {
+    const { paused, ...bulk } = decompress(bytes) as Bulk
+    return { ...record, ...bulk, data: record.data && { ...record.data, paused } }
+  }
   const damage = `Revision ${record.number} cannot be read: one of the Secrets ${name}.part-… is missing or was changed. Restore it, or deploy again.`
   return { ...record, damage }
 }

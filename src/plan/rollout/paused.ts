@@ -1,0 +1,35 @@
+import { isKind, Kind } from '../../model/kinds.ts'
+import { placeOf } from '../../model/problem.ts'
+import type { Resource } from '../../model/resource.ts'
+import type { History, PausedRollout, StoredRevision } from '../../model/revision.ts'
+import type { StepSummary } from '../../model/run-report.ts'
+import type { DesiredRelease } from '../desired-release.ts'
+
+// What a paused revision stores, so that `promote` needs nothing else.
+
+export function pausedRevision(history: History): StoredRevision | undefined {
+  const latest = history.at(-1)
+  return latest?.data?.isPaused && latest.status.startsWith('pending') ? latest : undefined
+}
+
+const stored = (resources: Resource[]): PausedRollout['resources'] =>
+  // A hook that fires twice is two resources with one object.
+  [...new Map(resources.map((resource) => [resource.object, resource])).values()].map(
+    ({ object, origin, declaredName }) => ({ object, origin: placeOf(origin), declaredName })
+  )
+
+export function toPaused(desired: DesiredRelease, early: string[], passed: StepSummary[]): PausedRollout {
+  const { resources, dormant, hooks, checks, values, description, notes, url, imageRules, rollout } = desired
+  const hasRun = ({ key, stage, id, directives }: Resource): boolean =>
+    early.includes(key) && (stage === 'pre' || (isKind(id, Kind.job) && directives.mode === 'owned'))
+  return {
+    strategy: rollout?.strategy ?? 'canary',
+    steps: rollout?.steps ?? [],
+    passed,
+    resources: stored(resources),
+    dormant: stored(dormant),
+    done: resources.filter(hasRun).map(({ key }) => key),
+    runsTests: resources.some(({ stage }) => stage === 'test'),
+    release: { hooks, checks, values, description, notes, url, imageRules }
+  }
+}

@@ -1,0 +1,240 @@
+import type { Check } from '../../model/check.ts'
+import { valueAt } from '../../model/field-path.ts'
+import { keyOf } from '../../model/identity.ts'
+import { allConfigUsesOf } from '../../model/pod-spec.ts'
+import type { Resource } from '../../model/resource.ts'
+import { untilPause, type Step } from '../../model/rollout.ts'
+import type { StepSummary } from '../../model/run-report.ts'
+import { applyOperations, awaitedKeys } from '../apply-operations.ts'
+import type { DesiredRelease } from '../desired-release.ts'
+import { entryFor } from '../inventory.ts'
+import { isTask } from '../jobs.ts'
+import { barrier, inSequence, type CanaryTargets, type Operation, type Plan, type Steering } from '../operation.ts'
+import { commitAndPrune, commitId, verifyOperations } from '../planners.ts'
+import type { Deletion, ResourceChange, Snapshot } from '../snapshot.ts'
+import { graphWithCopies } from './layout.ts'
+import { describeShare, podsFor, type Participant } from './participants.ts'
+import { afterEarlierRollout, drain, returnTraffic } from './return-traffic.ts'
+import { canarySelector, copyName } from './traffic.ts'
+
+export type Rollout = NonNullable<Snapshot['rollout']>
+
+const servicesOf = (participants: Participant[]): Resource[] =>
+  [...new Set(participants.flatMap(({ services }) => services))].map(({ resource }) => resource)
+
+const routesOf = (participants: Participant[]): Resource[] =>
+  [...new Set(participants.flatMap(({ routes }) => routes))].map(({ resource }) => resource)
+
+const canaryOf = ({ copies }: Rollout, { change }: Participant): Resource =>
+  copies.find(({ copyOf }) => copyOf === change.resource.key) as Resource
+
+const readsCopies = ({ configNames }: Rollout, { resource }: ResourceChange): boolean =>
+  allConfigUsesOf(resource.object).some(({ source }) => keyOf(source) in configNames)
+
+/** One row a step, between `start` and `promote`. */
+export function plannedSteps({ participants }: Rollout, steps: Step[]): StepSummary[] {
+  const rows = [{ text: 'start', percent: 0 }, ...steps, { text: 'promote', percent: 100 }]
+  return rows.map(({ text }, index) => {
+    const percent = rows.slice(0, index + 1).findLast((row) => row.percent !== undefined)?.percent ?? 0
+    return { name: text, share: describeShare(participants, percent), state: 'planned', checks: [] }
+  })
+}
+
+function canaryTargets(rollout: Rollout): CanaryTargets {
+  const { participants, revision } = rollout
+  return {
+    canaries: participants.map((one) => canaryOf(rollout, one).key),
+    stable: participants.map(({ change }) => change.resource.key),
+    aliases: servicesOf(participants).map(({ id }) => [`${id.namespace}/${id.name}`, copyName(id.name, revision)])
+  }
+}
+
+function checkOperations(name: string, checks: Check[], canary: CanaryTargets): Operation[] {
+  return checks.map((check, index) => ({ type: 'check', id: `${name}: check ${index}`, after: [], check, canary }))
+}
+
+/** The checks are watched from the first pass on, so later they only have to be passed again. */
+const passOnce = (checks: Check[]): Check[] => checks.map((check) => ({ ...check, forMs: 0 }))
+
+function shiftOperations(name: string, rollout: Rollout, percent: number): Operation[] {
+  const { participants, revision } = rollout
+  const steer = (resource: Resource, to: Steering): Operation => ({
+    type: 'steer',
+    id: `${name}: steer ${resource.key}`,
+    after: [],
+    key: resource.key,
+    to
+  })
+  if (percent === 0) return []
+  if (percent === 100)
+    return servicesOf(participants).map((service) =>
+      steer(service, { selector: canarySelector(service.id.name, revision) })
+    )
+  const weighted = servicesOf(participants.filter(({ routes }) => routes.length > 0))
+  const copiesIn = (namespace: string): Record<string, string> =>
+    Object.fromEntries(
+      weighted.filter(({ id }) => id.namespace === namespace).map(({ id }) => [id.name, copyName(id.name, revision)])
+    )
+  return [
+    ...routesOf(participants).map((route) => steer(route, { copies: copiesIn(route.id.namespace), percent })),
+    ...participants
+      .filter(({ routes }) => routes.length === 0)
+      .map((one): Operation => ({
+        type: 'admitPods',
+        id: `${name}: admit ${one.change.resource.key}`,
+        after: [],
+        key: canaryOf(rollout, one).key
+      }))
+  ]
+}
+
+/** Grows the copies, checks them, and only then gives them their share. */
+function shareOperations(name: string, rollout: Rollout, percent: number, checks: Check[]): Operation[] {
+  const grow = rollout.participants.flatMap((one): Operation[] => {
+    const { key } = canaryOf(rollout, one)
+    const scale: Operation = {
+      type: 'scaleUp',
+      id: `${name}: scale ${key}`,
+      after: [],
+      key,
+      replicas: podsFor(one, percent)
+    }
+    return [scale, { type: 'awaitReady', id: `${name}: ready ${key}`, after: [scale.id], key }]
+  })
+  return inSequence(
+    grow,
+    checkOperations(name, passOnce(checks), canaryTargets(rollout)),
+    shiftOperations(name, rollout, percent)
+  )
+}
+
+/** A step's operations between its marks. With `watched`, the new pods and the checks are watched beside them. */
+function step(
+  index: number,
+  operations: Operation[],
+  watched?: { canary: CanaryTargets; checks: Check[] }
+): Operation[] {
+  const watch: Operation[] = watched ? [{ type: 'watchCanary', id: `step ${index}: watch`, after: [], ...watched }] : []
+  const work = inSequence(operations, [{ type: 'endWatch', id: `step ${index}: end watch`, after: [] }])
+  return inSequence(
+    [{ type: 'beginStep', id: `step ${index}`, after: [], index }],
+    [...watch, ...work],
+    [{ type: 'endStep', id: `step ${index}: end`, after: [] }]
+  )
+}
+
+function startOperations({ changes, graph, desired }: Snapshot, rollout: Rollout): Operation[] {
+  const { early, copies, copyChanges, configNames } = rollout
+  const first = [...changes.filter(({ resource }) => early.has(resource.key)), ...copyChanges]
+  const order = graphWithCopies(graph, copies)
+  const applies = applyOperations(first, order, awaitedKeys(first, order, true), 'start: ').map((one) =>
+    one.type === 'apply' && early.has(one.key) ? { ...one, configNames } : one
+  )
+  const checks = desired.rollout?.resumed ? passOnce(desired.checks) : desired.checks
+  return inSequence(applies, checkOperations('start', checks, canaryTargets(rollout)))
+}
+
+/** Updates the stable objects while the copies take all the traffic, so that no request meets a pod that is ending. */
+function promotionOperations({ changes, graph }: Snapshot, rollout: Rollout, returning: Operation): Operation[] {
+  const { participants, early } = rollout
+  const stable = participants.map(({ change }) => change.resource.key)
+  const services = new Set(servicesOf(participants).map(({ key }) => key))
+  const routes = new Set(routesOf(participants).map(({ key }) => key))
+  const awaited = awaitedKeys(changes, graph, true).union(new Set(stable))
+  const byKey = new Map(changes.map((change) => [change.resource.key, change]))
+  const arrange = (one: Operation): Operation => {
+    const change = 'key' in one ? byKey.get(one.key) : undefined
+    if (!change) return one
+    const { key, stage, directives } = change.resource
+    // A workload that started on copies of its configuration moves to the originals.
+    const isDone = early.has(key) && (isTask(change.resource) || !readsCopies(rollout, change))
+    if (services.has(key) || (isDone && !routes.has(key))) return barrier(one.id, one.after)
+    if (one.type !== 'apply') return one
+    const followsTraffic = stage === 'post' || directives.phase === 'after'
+    const mayBeOutdated = change.action !== 'none' || routes.has(key)
+    return { ...one, mayBeOutdated, after: followsTraffic ? [...one.after, returning.id] : one.after }
+  }
+  const lasting = changes.filter(({ resource }) => resource.stage !== 'test')
+  // Applying a Service is what gives it back its own selector.
+  const switching = applyOperations(
+    lasting.filter(({ resource }) => services.has(resource.key)),
+    new Map(),
+    awaited,
+    'return: '
+  ).map((one) =>
+    one.type === 'apply'
+      ? { ...one, mayBeOutdated: true, after: [...one.after, ...stable.map((key) => `ready ${key}`)] }
+      : one
+  )
+  const after = [...switching.filter(({ type }) => type === 'apply').map(({ id }) => id)]
+  return [
+    ...applyOperations(lasting, graph, awaited).map(arrange),
+    ...switching,
+    { ...returning, after },
+    { ...drain('copies'), after: [returning.id] }
+  ]
+}
+
+/** A canary or blue-green rollout, up to its next pause or to its end. */
+export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
+  const { changes, desired, earlierCopies } = snapshot
+  const { strategy, steps, resumed } = desired.rollout as NonNullable<DesiredRelease['rollout']>
+  const { participants, copies, copyChanges } = rollout
+  const steered = [...servicesOf(participants), ...routesOf(participants)]
+  const returning = returnTraffic(
+    'return traffic',
+    steered,
+    copies.map(({ id }) => id)
+  )
+  const watched = { canary: canaryTargets(rollout), checks: desired.checks }
+  const done = resumed?.steps.length ?? 1
+  const due = untilPause(steps.slice(done - 1))
+
+  const stages = due.map(({ percent, ms }, offset): Operation[] => {
+    const index = done + offset
+    if (percent === undefined)
+      return [
+        {
+          type: 'pause',
+          id: commitId,
+          after: [],
+          index,
+          desired,
+          early: [...rollout.early],
+          howToReach: howToReach(rollout)
+        }
+      ]
+    const hold: Operation = { type: 'hold', id: `step ${index}: hold`, after: [], ms }
+    return step(index, inSequence(shareOperations(`step ${index}`, rollout, percent, desired.checks), [hold]), watched)
+  })
+  const promotion = (): Operation[][] => {
+    const promoting = inSequence(
+      shareOperations('promote', rollout, 100, desired.checks),
+      [drain('stable')],
+      promotionOperations(snapshot, rollout, returning)
+    )
+    const gone = [
+      ...copies.map((copy): Deletion => ({ entry: entryFor(copy), action: 'delete' })),
+      ...(resumed ? earlierCopies : [])
+    ]
+    const verified = verifyOperations({ ...snapshot, desired: { ...desired, checks: passOnce(desired.checks) } }, true)
+    return [step(steps.length + 1, promoting, watched), verified, commitAndPrune(snapshot, true, gone)]
+  }
+  const start = resumed ? startOperations(snapshot, rollout) : step(0, startOperations(snapshot, rollout))
+  const operations = inSequence(start, ...stages, ...(due.at(-1)?.text === 'pause' ? [] : promotion()))
+  return {
+    changes: [...changes, ...copyChanges],
+    operations: resumed ? operations : afterEarlierRollout(snapshot, operations),
+    stopsOnFailure: true,
+    onFailure: [returning],
+    rollout: { strategy, steps: plannedSteps(rollout, steps).map((row, index) => resumed?.steps[index] ?? row) }
+  }
+}
+
+function howToReach({ participants, revision }: Rollout): string[] {
+  return servicesOf(participants).map(({ id, object }) => {
+    const name = copyName(id.name, revision)
+    const port = Number(valueAt(object, 'spec', 'ports', 0, 'port')) || 80
+    return `The new version is behind Service/${name}: kubectl -n ${id.namespace} port-forward service/${name} 8080:${port}`
+  })
+}

@@ -1,0 +1,170 @@
+import { looksReady } from '../health/assess.ts'
+import { ApiError, isDenied } from '../kube/api-error.ts'
+import { problemsFor } from '../kube/rejection.ts'
+import { typesDefinedBy } from '../model/crd.ts'
+import { groupKind, keyOf, namespaceId } from '../model/identity.ts'
+import { isWorkload } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import { isOwnedBy } from '../model/ownership.ts'
+import { refuseIfAny, UserError, type Problem } from '../model/problem.ts'
+import { remembered } from '../model/remembered.ts'
+import type { Resource } from '../model/resource.ts'
+import { objectsUsedBy } from '../model/usage.ts'
+import { directDependencies } from '../plan/graph.ts'
+import { Names } from '../plan/names.ts'
+import type { Graph, ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import { skipped } from '../plan/unchanged.ts'
+import type { Session } from '../session/session.ts'
+import type { PendingChanges } from './dry-run.ts'
+import type { LiveState } from './live-state.ts'
+import { nodePortHolder } from './node-ports.ts'
+import { keptAsItIs, restoreOtherFields } from './partial-restore.ts'
+import type { PlanContext } from './plan-context.ts'
+import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
+import { ResourcePlanner } from './resource-planner.ts'
+
+/** Examines every resource, each as soon as those that it takes values from are done. */
+export class Planning {
+  readonly problems: Problem[] = []
+  /** In a rollback: the version that was to go would go on running. */
+  hasRefusedWorkload = false
+  readonly #context: PlanContext
+  readonly #planner: ResourcePlanner
+  readonly #lookup: DependencyLookup
+  readonly #byKey: Map<string, Resource>
+  readonly #definitions: Map<string, string>
+  readonly #changes = new Map<string, Promise<ResourceChange | undefined>>()
+  readonly #createsNamespace: Promise<boolean>
+
+  constructor(context: PlanContext, graph: Graph, createsNamespace: Promise<boolean>) {
+    const { session, state, desired } = context
+    this.#context = context
+    this.#planner = new ResourcePlanner(context)
+    this.#createsNamespace = createsNamespace
+    this.#byKey = new Map(desired.resources.map((resource) => [resource.key, resource]))
+    this.#definitions = new Map(
+      desired.resources.flatMap(({ key, object }) => typesDefinedBy(object).map((type) => [groupKind(type), key]))
+    )
+    this.#lookup = {
+      session,
+      state,
+      graph,
+      names: new Names(desired.resources),
+      readyObject: async (key) => {
+        const change = await this.changeFor(key)
+        const isSettled = change?.outcome === 'unchanged' && !change.isProvisional
+        return isSettled &&
+          change.result &&
+          looksReady(change.result, change.resource.directives, change.resource.object)
+          ? change.result
+          : undefined
+      },
+      writtenObject: async (key) => {
+        const change = await this.changeFor(key)
+        return !change || change.isProvisional ? 'later' : (change.result ?? change.body)
+      }
+    }
+  }
+
+  /** Undefined for a resource with a problem. */
+  changeFor(key: string): Promise<ResourceChange | undefined> {
+    return remembered(this.#changes, key, async () => {
+      // Each link of a long chain of references starts on an empty stack.
+      const resource = await Promise.resolve(this.#byKey.get(key))
+      return resource && this.#examine(resource).catch((error: unknown) => this.#onRefusal(resource, error))
+    })
+  }
+
+  async #onRefusal(resource: Resource, error: unknown): Promise<ResourceChange | undefined> {
+    if (!(error instanceof UserError || error instanceof ApiError)) throw error
+    const { session, desired } = this.#context
+    const live = desired.restores && (await this.#read(resource).catch(() => undefined))
+    const partly = await restoreOtherFields(session, resource, live, error, (other) => this.#examine(other))
+    if (partly) return partly
+    this.problems.push(...problemsFor(resource, error))
+    if (desired.restores && isWorkload(resource.id)) this.hasRefusedWorkload = true
+    return live && isOwnedBy(live, session.release) ? keptAsItIs(resource, live) : undefined
+  }
+
+  async #examine(resource: Resource): Promise<ResourceChange> {
+    const { mode } = resource.directives
+    const isOutside = mode === 'external' || mode === 'patch'
+    const earlier = isOutside
+      ? await Promise.all(directDependencies(this.#lookup.graph, resource.key).map((key) => this.changeFor(key)))
+      : []
+    // What it depends on may create or change it, so it is read only after that.
+    const isReadLater = mode === 'external' && earlier.some((change) => change?.action !== 'none')
+    const [live, inputs, pendingChanges] = await Promise.all([
+      isReadLater ? undefined : this.#read(resource),
+      resolveInputs(resource, this.#lookup),
+      this.#pendingChanges(resource)
+    ])
+    const hasRun = this.#context.desired.rollout?.resumed?.done.includes(resource.key)
+    // Not asked to run always, a Job that is gone is remembered from the history.
+    const asked = hasRun ? { ...resource, directives: { ...resource.directives, runsAlways: false } } : resource
+    const change = await this.#planner.examine(asked, live, inputs, pendingChanges)
+    if (hasRun) return { ...skipped(change), resource, result: change.live ?? change.result }
+    if (change.action === 'await' && earlier.length === 0 && !pendingChanges.isNamespaceComing) {
+      throw new UserError(
+        `It does not exist, and kube-release/mode: ${mode} needs it to. Create it first, or name its creator in kube-release/depends-on.`
+      )
+    }
+    return change
+  }
+
+  async #read({ type, id, isServed }: Resource): Promise<KubeObject | undefined> {
+    const { state } = this.#context
+    const served = isServed ? type : await state.discovery.anyVersion(type)
+    return (
+      served &&
+      state.get(served, id).catch(async (error: unknown) => {
+        if (isDenied(error) && (await this.#isNamespaceComing(id.namespace))) return undefined
+        throw error
+      })
+    )
+  }
+
+  async #isNamespaceComing(name: string): Promise<boolean> {
+    if (name === this.#context.session.release.namespace && (await this.#createsNamespace)) return true
+    return this.#isNew(keyOf(namespaceId(name)))
+  }
+
+  async #isNew(key: string): Promise<boolean> {
+    const resource = this.#byKey.get(key)
+    const live = resource && (await this.#read(resource).catch(() => undefined))
+    return resource !== undefined && (!live || live.metadata.deletionTimestamp !== undefined)
+  }
+
+  async #pendingChanges({ key, id, object }: Resource): Promise<PendingChanges> {
+    const definition = this.#definitions.get(groupKind(id))
+    const comesFirst = this.#lookup.graph.get(key)?.some(({ on }) => on === definition)
+    const used = await Promise.all(objectsUsedBy(object).map((one) => this.#isNew(keyOf(one))))
+    return {
+      isNamespaceComing: id.namespace !== '' && (await this.#isNamespaceComing(id.namespace)),
+      isCrdChanging:
+        definition !== undefined && (!comesFirst || (await this.changeFor(definition))?.outcome !== 'unchanged'),
+      usesSomethingNew: used.includes(true),
+      nodePortHolder: (port) => nodePortHolder(port, this.#context)
+    }
+  }
+}
+
+/** For objects that a plan adds to the desired ones. */
+export async function planFurtherChanges(
+  session: Session,
+  state: LiveState,
+  snapshot: Snapshot,
+  resources: Resource[]
+): Promise<ResourceChange[]> {
+  const desired = { ...snapshot.desired, resources: [...snapshot.desired.resources, ...resources] }
+  // They must never take over something that has their name.
+  const cautious = { ...session, settings: { ...session.settings, adopt: false } }
+  const planning = new Planning(
+    { ...snapshot, desired, session: cautious, state },
+    snapshot.graph,
+    Promise.resolve(false)
+  )
+  const changes = await Promise.all(resources.map(({ key }) => planning.changeFor(key)))
+  refuseIfAny(planning.problems)
+  return changes.filter((change) => change !== undefined)
+}

@@ -1,0 +1,40 @@
+import { knownTypes } from '../kube/known-types.ts'
+import { keyOf } from '../model/identity.ts'
+import { layOutRollout } from '../plan/rollout/layout.ts'
+import { rolloutNamespaces } from '../plan/rollout/participants.ts'
+import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import { skipped } from '../plan/unchanged.ts'
+import type { Session } from '../session/session.ts'
+import type { LiveState } from './live-state.ts'
+import { planFurtherChanges } from './planning.ts'
+
+/** Adds the copies that a canary or blue-green rollout needs, each checked like any other object. */
+export async function withRollout(session: Session, state: LiveState, snapshot: Snapshot): Promise<Snapshot> {
+  const { rollout } = snapshot.desired
+  if (!rollout) return snapshot
+  const services = await Promise.all(
+    rolloutNamespaces(snapshot.changes).map((namespace) => state.all({ type: knownTypes.service, namespace }))
+  )
+  const layout = layOutRollout(
+    snapshot,
+    services.flatMap((list) => list ?? [])
+  )
+  if (!layout) {
+    if (snapshot.changes.some(({ action }) => action !== 'none'))
+      session.tell({
+        type: 'notice',
+        text: `No running Deployment behind a Service changes its pods, so there is no ${rollout.strategy} rollout.`
+      })
+    return snapshot
+  }
+  const planned = await planFurtherChanges(session, state, snapshot, layout.copies)
+  // A copy that has been serving since before the pause is left as it has been scaled.
+  const asItIs = (change: ResourceChange): ResourceChange =>
+    rollout.resumed && change.live ? { ...skipped(change), isSkipped: false } : change
+  const keys = new Set(layout.copies.map(({ key }) => key))
+  return {
+    ...snapshot,
+    earlierCopies: snapshot.earlierCopies.filter(({ entry }) => !keys.has(keyOf(entry))),
+    rollout: { ...layout, copyChanges: planned.map(asItIs) }
+  }
+}
