@@ -1,18 +1,21 @@
-import type { CheckTargets } from '../checks/endpoints.ts'
 import type { Check, CheckResult } from '../model/check.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
-import { forClosing, withSignal } from '../session/session.ts'
+import type { KubeObject } from '../model/object.ts'
+import type { CanaryTargets } from '../plan/operation.ts'
+import { withSignal } from '../session/session.ts'
 import type { Interruption } from '../system/signals.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
 import { hideSecretsOf } from './pod-secrets.ts'
 import { resolveReferences } from './references.ts'
+import type { ResourceRun } from './resource-run.ts'
+import { canaryCheckTargets } from './rollout/steps.ts'
 
-/** The workloads whose new pods a check asks. */
-export function checkTargets({ runs }: ExecutionContext): CheckTargets {
-  const objects = [...runs.values()].flatMap(({ latest, change }) =>
-    change.resource.directives.hook ? [] : (latest ?? [])
+/** The workloads whose new pods a check asks. One whose turn has not come is taken as it runs now. */
+export function workloadsOf(runs: ResourceRun[]): KubeObject[] {
+  const objects = runs.flatMap(({ latest, change }) =>
+    change.resource.directives.hook ? [] : (latest ?? change.live ?? [])
   )
-  return { workloads: objects.filter((object) => isRolledOut(object) || isKind(object, Kind.pod)) }
+  return objects.filter((object) => isRolledOut(object) || isKind(object, Kind.pod))
 }
 
 /** Adds a check's end to the result. A later end of the same check replaces an earlier one. */
@@ -22,14 +25,16 @@ export function recordCheck({ result }: ExecutionContext, { failure, ...ended }:
   if (!ended.passed) throw new NotReady()
 }
 
-export async function check(context: ExecutionContext, planned: Check, targets = checkTargets(context)): Promise<void> {
-  const { session, stopped } = context
+export async function check(context: ExecutionContext, planned: Check, canary?: CanaryTargets): Promise<void> {
+  const { session, stopped, runs } = context
+  const targets = canary
+    ? canaryCheckTargets(context, canary)
+    : { workloads: workloadsOf([...runs.values()].filter(({ change }) => !change.resource.copyOf)) }
   const { runCheck } = await import('../checks/run-check.ts')
   await hideSecretsOf(session, targets.workloads)
   const ended = await runCheck(withSignal(session, stopped), resolveReferences(context, planned), targets)
   // Cut short by a cancel or by another failure, it has found nothing.
   if (!ended.passed && stopped.aborted && (stopped.reason as Interruption).kind !== 'timeout') stopped.throwIfAborted()
-  if (!ended.passed) await hideSecretsOf(forClosing(session), targets.workloads)
   session.tell({ type: 'settled', subject: `Check ${ended.name}`, isReady: ended.passed, text: ended.summary })
   recordCheck(context, ended)
 }

@@ -6,6 +6,7 @@ import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import type { DeletionRun } from './deletion-run.ts'
 import type { ResourceRun } from './resource-run.ts'
+import type { RolloutRun } from './rollout/steps.ts'
 import type { Watches } from './watches.ts'
 
 /** Looks at the cluster again, for what could not be decided when the plan was made. */
@@ -41,6 +42,7 @@ export interface ExecutionContext {
   store?: RevisionStore
   runs: Map<string, ResourceRun>
   deletions: Map<string, DeletionRun>
+  rollout: RolloutRun
   /** Aborted when nothing new may start. */
   stopped: AbortSignal
   /** What the operations add to the command's result. */

@@ -10,10 +10,12 @@ import { isHeldBack } from '../plan/results.ts'
 import { topologicalOrder } from '../plan/topological-order.ts'
 import { forClosing, warn, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
+import { workloadsOf } from './checks.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
 import { describeDeletions, type DeletionRun } from './deletion-run.ts'
 import { diagnose } from './diagnosis.ts'
 import type { Journal } from './executor.ts'
+import { hideSecretsOf } from './pod-secrets.ts'
 import type { ResourceRun } from './resource-run.ts'
 import { executeIn } from './run-plan.ts'
 
@@ -100,8 +102,11 @@ function describeUntouched({ runs }: ExecutionContext, operations: Operation[], 
     const own = journal.get(id)?.state === 'failed' && 'key' in operation ? runs.get(operation.key)?.subject : undefined
     blockers.set(id, own ?? operation.after.map((before) => blockers.get(before)).find(Boolean))
   }
-  const heldBack = [...runs.values()].filter(({ state, change }) => isHeldBack(change, state))
-  return [...Map.groupBy(heldBack, ({ change }) => blockers.get(`apply ${change.resource.key}`))].map(
+  const applies = new Map(operations.flatMap((one) => (one.type === 'apply' ? [[one.key, one.id]] : [])))
+  const heldBack = [...runs.values()].filter(
+    ({ state, change }) => isHeldBack(change, state) && !change.resource.copyOf
+  )
+  return [...Map.groupBy(heldBack, ({ change }) => blockers.get(applies.get(change.resource.key) ?? ''))].map(
     ([blocker, some]) => {
       const why = blocker ? `because ${blocker} failed` : 'because the deploy stopped first'
       return `Not touched, ${why}: ${listSome(
@@ -124,6 +129,7 @@ export async function explainFailure(
   const interruption = reason instanceof Interruption ? reason : undefined
   const isTimeout = interruption?.kind === 'timeout'
   const runs = [...context.runs.values()]
+  if (result.failures) await hideSecretsOf(closing, workloadsOf(runs))
   const failures = [...(result.failures ?? []), ...(await diagnoseAll(closing, runs, interruption))]
   const problems = problemsIn(context, operations, journal)
   if (interruption && (!isTimeout || failures.length === 0)) problems.unshift(...problemsOf(interruption))

@@ -1,6 +1,7 @@
 import { UserError } from '../model/problem.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import type { Operation } from '../plan/operation.ts'
+import type { Operation, RolloutTask } from '../plan/operation.ts'
+import { pause } from '../system/signals.ts'
 import { check } from './checks.ts'
 import type { ExecutionContext } from './context.ts'
 import { confirmDeletions } from './deletion-run.ts'
@@ -9,6 +10,8 @@ import { createNamespace } from './namespace.ts'
 import { freeNodePort } from './node-ports.ts'
 import { resolveClosingTexts } from './references.ts'
 import type { ResourceRun } from './resource-run.ts'
+import { pauseRollout, watchCanary } from './rollout/steps.ts'
+import { admitPods, returnTrafficToStable, scaleUp, steer } from './rollout/traffic.ts'
 import { verify } from './verify.ts'
 
 function runOf({ runs }: ExecutionContext, key: string): ResourceRun {
@@ -23,6 +26,35 @@ async function commit(context: ExecutionContext, desired: DesiredRelease, isLast
   await store?.commit(() => store.draft.succeed(desired, changes, result.notes ?? ''), isLast)
 }
 
+async function performRolloutTask(
+  operation: Extract<Operation, RolloutTask>,
+  context: ExecutionContext
+): Promise<void> {
+  const { session, rollout, stopped } = context
+  switch (operation.type) {
+    case 'beginStep':
+      return rollout.begin(context, operation.index)
+    case 'endStep':
+      return rollout.end('passed', context)
+    case 'watchCanary':
+      return watchCanary(context, rollout, operation.canary, operation.checks)
+    case 'endWatch':
+      return rollout.watching.abort()
+    case 'scaleUp':
+      return scaleUp(session, runOf(context, operation.key), operation.replicas)
+    case 'steer':
+      return steer(session, runOf(context, operation.key).change.resource, operation.to)
+    case 'admitPods':
+      return admitPods(session, runOf(context, operation.key).change.resource.id)
+    case 'returnTraffic':
+      return returnTrafficToStable(session, operation.steered, operation.canaries)
+    case 'hold':
+      return pause(operation.ms, stopped)
+    case 'pause':
+      return pauseRollout(context, rollout, operation)
+  }
+}
+
 /** Carries out one operation. Every write to a user's object starts here. */
 export async function perform(operation: Operation, context: ExecutionContext): Promise<void> {
   switch (operation.type) {
@@ -33,7 +65,7 @@ export async function perform(operation: Operation, context: ExecutionContext): 
     case 'freeNodePort':
       return freeNodePort(context.session, operation.service, operation.port)
     case 'apply':
-      return runOf(context, operation.key).apply(context, operation.mayBeOutdated)
+      return runOf(context, operation.key).apply(context, operation)
     case 'awaitReady':
       return runOf(context, operation.key).waitUntilReady(context)
     case 'restoreTtl':
@@ -45,7 +77,7 @@ export async function perform(operation: Operation, context: ExecutionContext): 
     case 'checkWiring':
       return context.replanner?.wiring(context.session, (key) => context.runs.get(key)?.latest)
     case 'check':
-      return check(context, operation.check)
+      return check(context, operation.check, operation.canary)
     case 'fail':
       throw new UserError(operation.problems)
     case 'conclude':
@@ -60,5 +92,7 @@ export async function perform(operation: Operation, context: ExecutionContext): 
       return context.deletions.get(operation.key)?.delete(context, operation.isAwaited)
     case 'awaitGone':
       return context.deletions.get(operation.key)?.waitUntilGone(context)
+    default:
+      return performRolloutTask(operation, context)
   }
 }

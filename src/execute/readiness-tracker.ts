@@ -1,7 +1,15 @@
 import { assess } from '../health/assess.ts'
 import { isLeaving, isRunning } from '../health/pods.ts'
 import { VerdictTimer, type Judgement } from '../health/verdict-timer.ts'
-import { failed, GracePeriod, pending, type HealthContext, type Pod, type Verdict } from '../health/verdict.ts'
+import {
+  failed,
+  GracePeriod,
+  pending,
+  type Cause,
+  type HealthContext,
+  type Pod,
+  type Verdict
+} from '../health/verdict.ts'
 import { addressOf } from '../kube/address.ts'
 import type { Address } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
@@ -45,6 +53,7 @@ export class ReadinessTracker {
   readonly #timer = new VerdictTimer()
   readonly #unstuck = new Set<string>()
   #isGone = false
+  #isGivenUp = false
   #told = ''
 
   constructor(tracked: Tracked, object: KubeObject) {
@@ -97,13 +106,21 @@ export class ReadinessTracker {
     return isReady
   }
 
-  /** For an object that has no watch, and was read again. */
+  /** For an object that was read or written again. */
   see(object: KubeObject | undefined): void {
     this.#isGone = !object || isLeaving(object)
     this.object = object ?? this.object
   }
 
+  /** Ends the tracking with a failure that was found elsewhere. */
+  giveUp(cause: Cause | undefined): void {
+    this.verdict = failed('failed', [...(cause ? [cause] : []), ...this.verdict.causes])
+    this.judgement = { state: 'failed', isSettling: false }
+    this.#isGivenUp = true
+  }
+
   look(): Judgement['state'] {
+    if (this.#isGivenUp) return 'failed'
     const { watches, resource, isFresh } = this.#tracked
     const { object, isGone } =
       this.isWatched && !this.#isGone

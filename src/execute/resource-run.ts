@@ -8,7 +8,10 @@ import type { State } from '../model/run-report.ts'
 import { hashUse, missing, recordedHashes, useName } from '../plan/config-hash.ts'
 import { fingerprintOf } from '../plan/diff.ts'
 import { isTask } from '../plan/jobs.ts'
+import type { Operation } from '../plan/operation.ts'
 import type { RevisionDraft } from '../plan/revision-draft.ts'
+import { withConfigCopies } from '../plan/rollout/copies.ts'
+import { isSteered } from '../plan/rollout/traffic.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
 import { note, warn, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
@@ -50,11 +53,14 @@ export class ResourceRun {
       watches.watchPods(resource.id.namespace, isKind(resource.id, Kind.deployment))
   }
 
-  async apply(context: ExecutionContext, mayBeOutdated: boolean): Promise<void> {
+  async apply(
+    context: ExecutionContext,
+    { mayBeOutdated, configNames }: Extract<Operation, { type: 'apply' }>
+  ): Promise<void> {
     const { store } = context
     try {
       if (store && !this.change.isSkipped) await this.#replan(context, mayBeOutdated)
-      this.object = this.change.action === 'none' ? this.change.result : await this.#write(context)
+      this.object = this.change.action === 'none' ? this.change.result : await this.#write(context, configNames)
     } catch (error) {
       if (error instanceof Interruption) throw error
       // Nothing was changed by a write that the server refused.
@@ -63,6 +69,7 @@ export class ResourceRun {
       throw error
     }
     const { change, object } = this
+    this.tracker?.see(object)
     this.activity = undefined
     this.state = 'applied'
     if (!store || change.isSkipped) return
@@ -116,10 +123,16 @@ export class ResourceRun {
       await watches.until(() => watches.watch(address, undefined).objects.get(address.name), stopped)
     }
     const latest = (key: string): KubeObject | undefined => runs.get(key)?.latest ?? runs.get(key)?.change.result
-    this.change = (await replanner?.change(session, this.change, mayBeOutdated, latest)) ?? this.change
+    const planned = this.change
+    this.change = (await replanner?.change(session, planned, mayBeOutdated, latest)) ?? planned
+    // Taking a rollout's own steering back is no change to the release, and an object that this run made stays new.
+    if (isSteered(this.change.live) || this.object) this.change = { ...this.change, outcome: planned.outcome }
   }
 
-  async #write({ session, watches, store, stopped }: ExecutionContext): Promise<KubeObject> {
+  async #write(
+    { session, watches, store, stopped }: ExecutionContext,
+    configNames?: Record<string, string>
+  ): Promise<KubeObject> {
     const { change, subject } = this
     const { resource, action, outcome } = change
     if (isTask(resource) && action !== 'tag') {
@@ -132,7 +145,8 @@ export class ResourceRun {
     if (outcome === 'created') store?.draft.update(resource.id, { createdIn: store.draft.number })
     const onNoAnswer = (): void =>
       store?.draft.update(resource.id, { unansweredAt: new Date(session.cluster.connection.now()).toISOString() })
-    const body = change.jobHash !== undefined && this.isAwaited ? withoutTtl(change.body) : change.body
+    const sent = configNames && isWorkload(change.body) ? withConfigCopies(change.body, configNames) : change.body
+    const body = change.jobHash !== undefined && this.isAwaited ? withoutTtl(sent) : sent
     const object = await write({ ...session, cluster: session.cluster.with({ onNoAnswer }) }, watches, change, body)
     if (outcome !== 'unchanged') session.tell({ type: 'changed', subject, change: outcome, text: this.#reasons() })
     for (const edit of change.overwrites) warn(session, `${subject}: overwrote a manual edit of ${edit}.`)

@@ -1,14 +1,14 @@
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { problemsOf, type Problem } from '../model/problem.ts'
+import { messageOf, problemsOf, type Problem } from '../model/problem.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { commitId } from '../plan/planners.ts'
 import { changeResult, onePerObject } from '../plan/results.ts'
 import { urlOf } from '../plan/url.ts'
-import { note, type Session } from '../session/session.ts'
-import { scopeOf } from '../system/signals.ts'
+import { forClosing, note, warn, type Session } from '../session/session.ts'
+import { scopeOf, type Interruption } from '../system/signals.ts'
 import type { ExecutionContext } from './context.ts'
 import { describeDeletions } from './deletion-run.ts'
 import { execute, isDone, type Journal } from './executor.ts'
@@ -16,6 +16,7 @@ import { explainFailure } from './explain-failure.ts'
 import { jobOutput } from './jobs.ts'
 import { perform } from './perform.ts'
 import { ResourceRun } from './resource-run.ts'
+import { RolloutRun } from './rollout/steps.ts'
 import { Watches } from './watches.ts'
 
 const reminderMs = 10_000
@@ -63,8 +64,19 @@ export function executeIn(
   })
 }
 
+/** What a plan does at once after a failure, a timeout or a cancel. Another run that holds the lock does it itself. */
+async function limitDamage(context: ExecutionContext, operations: Operation[]): Promise<void> {
+  const { session, rollout, result } = context
+  rollout.end('failed', context)
+  if ((session.cluster.signal.reason as Interruption | undefined)?.kind === 'lock-lost') return
+  const journal = await executeIn({ ...context, session: forClosing(session) }, operations, false)
+  const error = [...journal.values()].find(({ state }) => state !== 'done')?.error
+  if (error) warn(session, `The traffic could not be returned to the stable version: ${messageOf(error)}`)
+  else (result.remarks ??= []).push('The stable version has all the traffic.')
+}
+
 function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs' | 'url'> {
-  const all = [...runs.values()]
+  const all = [...runs.values()].filter(({ change }) => !change.resource.copyOf)
   const jobs = all.flatMap(({ latest, change, wasStopped }) =>
     latest && isKind(latest, Kind.job) ? [[change.resource.declaredName, jobOutput(latest, wasStopped)] as const] : []
   )
@@ -100,6 +112,7 @@ export async function runPlan(
     runs,
     deletions: new Map(),
     stopped: session.cluster.signal,
+    rollout: new RolloutRun(plan.rollout?.steps ?? []),
     result: {}
   }
   for (const run of runs.values()) run.prepare(watches)
@@ -108,6 +121,7 @@ export async function runPlan(
   showNotices(context)
   const isCommitted = isDone(journal, commitId)
   const hasFailed = operations.some((one) => !isDone(journal, one.id) && !isDeletion(one) && one.type !== 'barrier')
+  if (hasFailed && plan.onFailure) await limitDamage(context, plan.onFailure)
   const { resources: deleted, leftovers } = describeDeletions(context)
   for (const { id, type } of operations) {
     const { state, error } = journal.get(id) ?? {}
@@ -115,9 +129,10 @@ export async function runPlan(
   }
   const explanation = hasFailed ? await explainFailure(context, operations, journal) : {}
   const summary = summarise(context)
-  // A hook that went by its policy is reported as having run.
-  const written = new Set(summary.resources.map(keyOf))
+  // A hook that went by its policy is reported as having run, and a rollout's copies not at all.
+  const written = new Set(changes.map(({ resource }) => keyOf(resource.id)))
   const resources = [...summary.resources, ...deleted.filter((one) => !written.has(keyOf(one)))]
+  if (plan.rollout) context.result.rollout = { ...plan.rollout, steps: context.rollout.steps }
   return {
     ...resultOf(hasFailed ? 'failed' : 'done', { ...summary, ...context.result, ...explanation, resources }),
     leftovers,

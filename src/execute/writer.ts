@@ -43,7 +43,8 @@ export async function waitUntilGone(
   )
 }
 
-async function absorb(cluster: Cluster, address: Address, known: KubeObject): Promise<KubeObject | undefined> {
+/** Makes ours the fields that kubectl, Helm or a patch of our own has set, so that an apply can remove them. */
+export async function absorb(cluster: Cluster, address: Address, known: KubeObject): Promise<KubeObject | undefined> {
   let live: KubeObject | undefined = known
   for (let conflicts = 0; live && hasPredecessors(live) && conflicts < 10; conflicts++) {
     // Replacing the resourceVersion with the one that was read makes the patch conditional.

@@ -3,7 +3,13 @@ import type { Resource } from '../model/resource.ts'
 import type { Address } from './cluster.ts'
 import { knownTypes } from './known-types.ts'
 
-export const addressOf = ({ type, id }: Resource): Address => ({ type, namespace: id.namespace, name: id.name })
+export const addressOf = ({ type, id }: Pick<Resource, 'type' | 'id'>): Address => ({
+  type,
+  namespace: id.namespace,
+  name: id.name
+})
 export function configAddress({ kind, namespace, name }: ObjectId): Address {
   return { type: kind === 'Secret' ? knownTypes.secret : knownTypes.configMap, namespace, name }
 }
+
+export const jsonPointer = (...path: string[]): string => path.map((step) => `/${step.replaceAll('/', '~1')}`).join('')
