@@ -10,13 +10,15 @@ import { checkGate, digestOf } from '../plan/digest.ts'
 import { checkManaged, knownInventory } from '../plan/history.ts'
 import { inventoryFor } from '../plan/inventory.ts'
 import { planNamespace, planUnchanged } from '../plan/planners.ts'
-import { changeResult, onePerObject } from '../plan/results.ts'
+import { changeResult, deletionResult, onePerObject } from '../plan/results.ts'
 import { RevisionDraft } from '../plan/revision-draft.ts'
+import { planRollout } from '../plan/rollout/plan-rollout.ts'
 import { describeRun, isLaterRun } from '../plan/run-order.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { asUnchanged } from '../plan/unchanged.ts'
 import { LiveState } from '../preflight/live-state.ts'
 import { SnapshotReplanner } from '../preflight/replanner.ts'
+import { withRollout } from '../preflight/rollout.ts'
 import { takeSnapshot } from '../preflight/take-snapshot.ts'
 import { checkIsOwnPreview } from '../preview/rules.ts'
 import { note, warn, type Session } from '../session/session.ts'
@@ -25,6 +27,7 @@ import type { ReleaseRecord } from '../store/record.ts'
 import { confirmRecord } from '../store/tidy-history.ts'
 import { pause } from '../system/signals.ts'
 import { describeRollback } from './describe-rollback.ts'
+import { describeRollout } from './describe-rollout.ts'
 import { beginRevision, intentOf, pendingDeletions, runRevision, withLeftoversWarned } from './run-revision.ts'
 import { undo } from './undo.ts'
 
@@ -48,6 +51,7 @@ function describePlan(session: Session, snapshot: Snapshot, planDigest: string, 
   const changes = snapshot.changes.map((change) => changeResult(change, change.unchecked ? 'unchecked' : 'planned'))
   const { restores, checks } = snapshot.desired
   const remarks = [
+    ...describeRollout(session, snapshot),
     ...(checks.length > 0
       ? [
           `Once all is ready, these checks would run: ${listSome(
@@ -63,7 +67,12 @@ function describePlan(session: Session, snapshot: Snapshot, planDigest: string, 
     revision: stored.history.at(-1)?.number,
     ...(restores && { commit: restores.data?.run.commit }),
     planDigest,
-    resources: [...onePerObject(changes), ...pendingDeletions(session, snapshot)],
+    rollout: snapshot.rollout && planRollout(snapshot, snapshot.rollout).rollout,
+    resources: [
+      ...onePerObject(changes),
+      ...pendingDeletions(session, snapshot),
+      ...snapshot.earlierCopies.flatMap((copy) => deletionResult(copy, 'planned'))
+    ],
     remarks
   })
 }
@@ -123,7 +132,7 @@ export async function changeRelease(
     await state.prefetch([...knownInventory(history, release).values()])
     const desired = await goal.desired(session, state, stored)
     if ('status' in desired) return desired
-    const snapshot = await takeSnapshot(session, state, desired, history)
+    const snapshot = await withRollout(session, state, await takeSnapshot(session, state, desired, history))
     const unchanged = asUnchanged(snapshot, settings.wait)
     const digest = (): string => digestOf(snapshot, session.cluster.connection.identity, release)
     if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, digest())
@@ -145,7 +154,10 @@ async function writeRevision(
   stored: StoredRelease,
   reconsider: Goal['reconsider']
 ): Promise<Result | undefined> {
-  const draft = beginRevision(session, snapshot, intentOf(session.settings, snapshot.desired.action))
+  const isResumed = snapshot.desired.rollout?.resumed !== undefined
+  const draft = isResumed
+    ? RevisionDraft.resume(snapshot)
+    : beginRevision(session, snapshot, intentOf(session.settings, snapshot))
   if (snapshot.createsNamespace) {
     const { succeeded, problems } = await runPlan(session, planNamespace(snapshot, session.release))
     if (!succeeded) throw new UserError(problems)
@@ -153,6 +165,7 @@ async function writeRevision(
   return withRevision(session, stored, draft, async (open) => {
     const calledOff = await reconsider?.()
     if (calledOff) return open.discard().then(() => calledOff)
+    if (isResumed) await open.save()
     const result = await runRevision(session, snapshot, state, open)
     return result.succeeded ? result : undo(session, open, result)
   })

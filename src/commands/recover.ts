@@ -1,6 +1,7 @@
 import { isLastHeldBy, withRevision } from '../lock/with-revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { RevisionDraft } from '../plan/revision-draft.ts'
+import { pausedRevision } from '../plan/rollout/paused.ts'
 import type { Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import { pause } from '../system/signals.ts'
@@ -23,6 +24,8 @@ export async function recover(given: Session, holder: string | undefined): Promi
     const result = await withRevision(session, stored, new RevisionDraft(record), async (open) => {
       if (record.status === 'deployed' || record.status === 'uninstalled')
         return resultOf(record.status, { ...found, remarks: ['The run was cancelled after this had succeeded.'] })
+      if (pausedRevision(stored.history))
+        return resultOf('paused', { ...found, remarks: ['The run was cancelled after it had paused.'] })
       open.draft.interrupt('Failed: The run was cancelled.', session.cluster.connection.now())
       return undo(session, open, { ...cancelled, ...found })
     })

@@ -3,21 +3,22 @@ import { runPlan, type PlanResult } from '../execute/run-plan.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import type { OpenRevision } from '../lock/with-revision.ts'
 import { omit } from '../model/object.ts'
-import type { ReleaseAction } from '../model/resource.ts'
 import type { Intent } from '../model/revision.ts'
 import type { ResourceResult, Result } from '../model/run-report.ts'
 import { count, formatDuration, listSome } from '../model/wording.ts'
 import { planRevision, planUninstall } from '../plan/planners.ts'
 import { deletionResult } from '../plan/results.ts'
 import { RevisionDraft } from '../plan/revision-draft.ts'
+import { planRollout } from '../plan/rollout/plan-rollout.ts'
 import { isDue, type Snapshot } from '../plan/snapshot.ts'
 import type { LiveState } from '../preflight/live-state.ts'
 import { SnapshotReplanner } from '../preflight/replanner.ts'
-import { warn, type Session } from '../session/session.ts'
+import { note, warn, type Session } from '../session/session.ts'
 import { checkRecordSize } from '../store/split-record.ts'
 import { describeRollback } from './describe-rollback.ts'
+import { describeRollout } from './describe-rollout.ts'
 
-export function intentOf(settings: Settings, action: ReleaseAction): Intent {
+export function intentOf(settings: Settings, { desired: { action }, rollout }: Snapshot): Intent {
   const {
     timeout,
     historyMax,
@@ -34,7 +35,7 @@ export function intentOf(settings: Settings, action: ReleaseAction): Intent {
     return { command: action === 'delete' ? 'uninstall' : action, onFailure: 'nothing', options }
   return {
     command: 'deploy',
-    onFailure: rollbackOnFailure ? 'rollback' : cleanupOnFail ? 'cleanup' : 'nothing',
+    onFailure: rollbackOnFailure || rollout ? 'rollback' : cleanupOnFail ? 'cleanup' : 'nothing',
     options
   }
 }
@@ -105,14 +106,16 @@ export async function runRevision(
     text: `${restores ? `Restoring revision ${restores.number} as` : 'Deploying'} revision ${draft.number}`
   })
   const started = performance.now()
-  const planResult = await runPlan(open.guard(session), planRevision(snapshot, session.settings), {
+  for (const text of describeRollout(session, snapshot)) note(session, text)
+  const plan = snapshot.rollout ? planRollout(snapshot, snapshot.rollout) : planRevision(snapshot, session.settings)
+  const planResult = await runPlan(open.guard(session), plan, {
     replanner,
     store: open
   })
   const result = { ...withLeftoversWarned(session, planResult), revision: draft.number, commit: draft.data.run.commit }
   if (result.succeeded) {
-    result.status = restores ? 'rolled-back' : 'deployed'
-    if (!snapshot.removes) result.resources.push(...pendingDeletions(session, snapshot))
+    result.status = draft.data.isPaused ? 'paused' : restores ? 'rolled-back' : 'deployed'
+    if (!snapshot.removes && !draft.data.isPaused) result.resources.push(...pendingDeletions(session, snapshot))
   } else draft.fail(describeFailure(result))
   if (!restores) return result
 

@@ -73,13 +73,15 @@ export async function desiredFromRevision(
   )
   // One that cannot be restored is left as it is, and not taken for one that the revision lacks.
   const isInRevision = (entry: InventoryEntry): boolean => unreadable.has(`${groupKind(entry)}/${entry.name}`)
-  const staying = [...inventory.values()].filter(
-    (entry) =>
-      isInRevision(entry) ||
-      !isRestorable(entry) ||
-      !mayDelete(entry) ||
-      (entry.createdIn === undefined && !everGood.has(keyOf(entry)))
-  )
+  const staying = [...inventory.values()]
+    .filter(({ isCopy }) => !isCopy)
+    .filter(
+      (entry) =>
+        isInRevision(entry) ||
+        !isRestorable(entry) ||
+        !mayDelete(entry) ||
+        (entry.createdIn === undefined && !everGood.has(keyOf(entry)))
+    )
   const { description, command } = session.settings
   return {
     action: 'rollback',

@@ -9,6 +9,7 @@ import { isKind, Kind } from '../../model/kinds.ts'
 import { collect, UserError, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
+import { stepsOf } from '../../model/rollout.ts'
 import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { knownInventory, lastGood } from '../../plan/history.ts'
@@ -102,6 +103,7 @@ export async function desiredFromInputs(
         place: check.place
       }))
     )
+  const { strategy } = settings
   const description =
     splitLines(settings.description ?? '')[0] || (action === 'install' ? 'Install complete' : 'Upgrade complete')
   return {
@@ -111,6 +113,11 @@ export async function desiredFromInputs(
     leftAlone: new Set(dormant.map(({ key }) => key)),
     hooks: toStoredHooks(all, release, problems),
     checks,
+    // A first install has no stable version to protect.
+    rollout:
+      strategy !== 'rolling' && action === 'upgrade'
+        ? { strategy, steps: stepsOf(strategy, settings.steps) }
+        : undefined,
     imageRules: settings.images,
     chart: chart?.about,
     values: chart?.config,

@@ -1,0 +1,38 @@
+import { displayName } from '../model/identity.ts'
+import { isWorkload } from '../model/kinds.ts'
+import { listSome } from '../model/wording.ts'
+import { servicesBehind } from '../plan/rollout/traffic.ts'
+import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import type { Session } from '../session/session.ts'
+
+/** What a canary or blue-green rollout does besides its steps. */
+export function describeRollout({ release }: Session, { changes, rollout }: Snapshot): string[] {
+  if (!rollout) return []
+  const names = (some: ResourceChange[]): string =>
+    listSome(
+      some.map(({ resource }) => displayName(resource.id, release)),
+      10
+    )
+  const tried = rollout.participants.map(({ change }) => change)
+  const later = changes.filter(
+    (change) =>
+      isWorkload(change.resource.id) &&
+      change.action !== 'none' &&
+      !tried.includes(change) &&
+      !rollout.early.has(change.resource.key)
+  )
+  const unweighted = rollout.participants.flatMap(({ services, routes }) =>
+    routes.length === 0
+      ? []
+      : services.filter(
+          ({ resource }) => !routes.some(({ live }) => live && servicesBehind(live).includes(resource.id.name))
+        )
+  )
+  return [
+    `Tried as a copy first: ${names(tried)}.`,
+    ...(later.length > 0 ? [`Updated or run only at promotion: ${names(later)}.`] : []),
+    ...(unweighted.length > 0
+      ? [`Behind no HTTPRoute, and so with the stable version until 100%: ${names(unweighted)}.`]
+      : [])
+  ]
+}

@@ -1,0 +1,81 @@
+import { UserError, type Problem } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import type { PausedRollout, StoredRevision } from '../model/revision.ts'
+import { whyTooLong } from '../model/rollout.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
+import type { DesiredRelease } from '../plan/desired-release.ts'
+import { lastGood } from '../plan/history.ts'
+import { splitByAction } from '../plan/hooks.ts'
+import { pausedRevision } from '../plan/rollout/paused.ts'
+import type { LiveState } from '../preflight/live-state.ts'
+import type { Session } from '../session/session.ts'
+import { changeRelease } from './change-release.ts'
+import { desiredFromRevision } from './desired/from-history.ts'
+import { typedResources } from './desired/typed.ts'
+
+function checkIsMeant(paused: StoredRevision | undefined, { settings, release }: Session): void {
+  if (paused && (settings.revision ?? paused.number) === paused.number) return
+  throw new UserError(
+    paused
+      ? `Revision ${settings.revision} is not the paused one, which is ${paused.number}. Nothing was changed.`
+      : `Release ${release.name} in namespace ${release.namespace} has no paused rollout. It may have been promoted, aborted or replaced; see command: status.`
+  )
+}
+
+/** The release as the paused run wanted it. What that has run already does not run again. */
+async function desiredFromPause(session: Session, state: LiveState, revision: StoredRevision): Promise<DesiredRelease> {
+  const paused = revision.data?.paused
+  if (!paused) throw new UserError(revision.damage ?? `Revision ${revision.number} holds no rollout.`)
+  const { strategy, steps, passed, done, runsTests, release } = paused
+  const tooLong = whyTooLong(steps.slice(passed.length - 1), session.settings.timeout)
+  if (tooLong) throw new UserError(tooLong)
+  const problems: Problem[] = []
+  const { hooks = true, restartOnConfigChange = true } = revision.data?.intent?.options ?? {}
+  const asDeployed = { ...session, settings: { ...session.settings, restartOnConfigChange } }
+  const typed = async (manifests: PausedRollout['resources']): Promise<Resource[]> =>
+    (await typedResources(asDeployed, state.discovery, manifests, {}, problems)).map((resource) => {
+      const declaredName =
+        manifests.find(({ origin }) => origin === resource.origin)?.declaredName ?? resource.declaredName
+      const runsAlways = resource.directives.runsAlways || declaredName !== resource.id.name
+      return { ...resource, declaredName, directives: { ...resource.directives, runsAlways } }
+    })
+  const { resources } = splitByAction(await typed(paused.resources), 'upgrade', { hooks, test: runsTests })
+  const dormant = await typed(paused.dormant)
+  for (const check of release.checks)
+    for (const value of Object.values(check.request.headers)) session.hideSecret(value)
+  return {
+    ...release,
+    action: 'upgrade',
+    resources,
+    dormant,
+    leftAlone: new Set(dormant.map(({ key }) => key)),
+    chart: revision.chart,
+    rollout: { strategy, steps, resumed: { steps: passed, done } },
+    problems
+  }
+}
+
+export function promote(given: Session): Promise<Result> {
+  const session = { ...given, settings: { ...given.settings, wait: true } }
+  return changeRelease(session, {
+    desired: (current, state, { history }) => {
+      const paused = pausedRevision(history)
+      checkIsMeant(paused, current)
+      return desiredFromPause(current, state, paused as StoredRevision)
+    }
+  })
+}
+
+/** A rollback to the stable version, which ends a rollout that is paused, or that a killed run has left. */
+export function abort(session: Session): Promise<Result> {
+  return changeRelease(session, {
+    desired: async (current, state, { history }) => {
+      const [latest, good, paused] = [history.at(-1), lastGood(history), pausedRevision(history)]
+      if (paused) checkIsMeant(paused, current)
+      if (good && latest?.data?.inventory.some(({ isCopy }) => isCopy))
+        return desiredFromRevision(current, state, history, good)
+      const found = { revision: latest?.number, commit: good?.data?.run.commit, remarks: ['No rollout is paused.'] }
+      return resultOf(current.settings.dryRun ? 'planned' : 'unchanged', found)
+    }
+  })
+}
