@@ -178,3 +178,18 @@ test.concurrent('restart-on-config-change: false is the default for workloads wi
   const { changes } = await box.deploy([configMap('a', { a: '2' }), ...workloads], inputs)
   expect([changes['Deployment/plain'], changes['Deployment/eager']]).toEqual(['unchanged', 'updated'])
 })
+
+test.concurrent('a test hook with a random name changes neither the plan nor the release', async () => {
+  const box = await sandbox()
+  const check = toYaml(hookJob('NAME', 'test-success')).replace('name: NAME', 'name: check-{{ randAlpha 5 | lower }}')
+  box.write(
+    chartFiles({
+      'templates/a.yaml': toYaml(configMap('a')),
+      'templates/check.yaml': check.replaceAll('NAME', 'check')
+    })
+  )
+  const { outputs, warnings } = await box.plan(null, { chart: 'chart' })
+  expect(warnings).toBe('')
+  await box.deploy(null, { chart: 'chart', 'expect-plan': outputs['plan-digest'] })
+  await box.expect('unchanged', null, { chart: 'chart' })
+})
