@@ -18,6 +18,7 @@ import { warnOfOtherCheckout } from './checkout.ts'
 import { clusterKeyOf } from './cluster-key.ts'
 import { deploy } from './deploy.ts'
 import { deployPreview, type AskState } from './preview.ts'
+import { abort, promote } from './promote.ts'
 import { rollback } from './rollback.ts'
 import { status } from './status.ts'
 import { sweep } from './sweep.ts'
@@ -55,6 +56,8 @@ const commands: Record<Settings['command'], Handler> = {
     ])
     return result
   },
+  promote,
+  abort,
   rollback,
   uninstall: (session) => uninstall(session),
   status,

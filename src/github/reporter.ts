@@ -77,12 +77,8 @@ export class GitHubReporter {
     await Promise.all([this.#writeComment(this.#markdown(report), only), isIdle || this.#recordEnd(report)])
   }
 
-  get #command(): Command {
-    return this.#settings.command
-  }
-
   get #continuesRollout(): boolean {
-    return ['promote', 'abort'].includes(this.#command)
+    return ['promote', 'abort'].includes(this.#settings.command)
   }
 
   get #comments(): boolean {
@@ -181,7 +177,7 @@ export class GitHubReporter {
 
   async #ownDeployment(api: GitHubApi, stage: Stage, commit: string | undefined): Promise<number | undefined> {
     if (this.#continuesRollout) this.#deployment ??= await findUnfinished(api, stage)
-    if (commit && this.#command !== 'abort') this.#deployment ??= await createDeployment(api, stage, commit)
+    if (commit && this.#settings.command !== 'abort') this.#deployment ??= await createDeployment(api, stage, commit)
     if (this.#deployment) remember('deployment', String(this.#deployment))
     return this.#deployment
   }

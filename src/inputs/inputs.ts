@@ -32,8 +32,9 @@ const toggle = (byDefault: boolean, description: string): Input<boolean> => ({
 /** The one list of inputs. action.yml, docs/reference.md, the command line's flags and Settings all come from it. */
 export const inputs = {
   command: {
-    description: 'What to do: `deploy` (install or upgrade), `rollback`, `uninstall`, `status` or `sweep`.',
-    parse: as.oneOf('deploy', 'rollback', 'uninstall', 'status', 'sweep'),
+    description:
+      'What to do: `deploy` (install or upgrade), `promote`, `abort`, `rollback`, `uninstall`, `status` or `sweep`.',
+    parse: as.oneOf('deploy', 'promote', 'abort', 'rollback', 'uninstall', 'status', 'sweep'),
     default: 'deploy',
     cli: 'absent'
   },
