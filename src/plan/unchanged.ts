@@ -19,7 +19,10 @@ const shapeOf = (entries: Iterable<InventoryEntry>): string =>
     .join()
 
 const hooksOf = ({ hooks }: Pick<DesiredRelease, 'hooks'>): string =>
-  hooks.flatMap(({ manifest, events }) => (events.every((event) => event.startsWith('test')) ? [] : manifest)).join()
+  hooks
+    .flatMap(({ manifest, events }) => (events.every((event) => event.startsWith('test')) ? [] : manifest))
+    .sort()
+    .join()
 
 /** A hook that would be written only because it is one. With nothing to upgrade, it has no event to run on. */
 function isRoutineHook({ resource, action }: ResourceChange, { desired }: Snapshot): boolean {
