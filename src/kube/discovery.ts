@@ -52,28 +52,6 @@ export class Discovery {
     return `This cluster has no kind ${kind} in ${apiVersion}.${advice}`
   }
 
-  /** What a chart sees as `.Capabilities`. */
-  async capabilities(): Promise<{ kubeVersion: string; apiVersions: string[] }> {
-    const aggregated = 'application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json'
-    const [version, ...lists] = await Promise.all([
-      this.#cluster.read('/version'),
-      ...['/api', '/apis'].map((path) => this.#cluster.read(path, {}, aggregated))
-    ])
-    const groups = lists.flatMap((list) => [...listAt(list, 'items'), ...listAt(list, 'groups')])
-    const apiVersions = groups.flatMap((group) =>
-      listAt(group, 'versions').flatMap((served) => {
-        const name = [textAt(group, 'metadata', 'name') ?? textAt(group, 'name'), textAt(served, 'version')]
-          .filter(Boolean)
-          .join('/')
-        return [
-          name,
-          ...listAt(served, 'resources').map((resource) => `${name}/${textAt(resource, 'responseKind', 'kind')}`)
-        ]
-      })
-    )
-    return { kubeVersion: textAt(version, 'gitVersion') ?? '', apiVersions }
-  }
-
   /** For `apiVersion: v1` on a Deployment, and the like. */
   async #inCommonGroup(id: KindId): Promise<ApiType | undefined> {
     if (isCustomResource(id)) return undefined

@@ -6,7 +6,6 @@ import { isFields } from '../../model/object.ts'
 import type { History } from '../../model/revision.ts'
 import { listSome } from '../../model/wording.ts'
 import { lastGood } from '../../plan/history.ts'
-import type { LiveState } from '../../preflight/live-state.ts'
 import { warn, type Session } from '../../session/session.ts'
 import type { Chart } from '../../sources/chart.ts'
 import type { Read } from './reading.ts'
@@ -28,12 +27,7 @@ function warnOfDroppedValues(session: Session, history: History, { config }: Cha
   )
 }
 
-export async function chartOf(
-  session: Session,
-  _state: LiveState,
-  history: History,
-  read: Read
-): Promise<Chart | undefined> {
+export async function chartOf(session: Session, history: History, read: Read): Promise<Chart | undefined> {
   const { settings, release, cluster, env } = session
   if (!settings.chart) return undefined
   const { renderChart } = await import('../../sources/chart.ts')

@@ -17,6 +17,7 @@ import { splitByAction } from '../../plan/hooks.ts'
 import { entryFor, isRestorable } from '../../plan/inventory.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import type { Session } from '../../session/session.ts'
+import { dropCustomNulls } from './schemas.ts'
 import { typedResources } from './typed.ts'
 
 const hooksFor = (revision: Revision, action: ReleaseAction): Manifest[] =>
@@ -29,6 +30,7 @@ async function toResources(
   problems: Problem[]
 ): Promise<Resource[]> {
   const clean = manifests.flatMap((manifest) => collect(problems, () => normalize(manifest)) ?? [])
+  await dropCustomNulls(session, clean)
   return typedResources(session, state.discovery, clean, {}, problems)
 }
 

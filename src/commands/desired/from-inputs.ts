@@ -67,7 +67,7 @@ export async function desiredFromInputs(
 ): Promise<DesiredRelease> {
   const { settings, release, preview } = session
   const problems = [...read.problems]
-  const chart = await chartOf(session, state, history, read)
+  const chart = await chartOf(session, history, read)
   const { checks, others } = readChecks(
     [...(chart?.manifests ?? []), ...read.manifests],
     settings.checks,
