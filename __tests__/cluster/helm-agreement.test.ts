@@ -68,6 +68,17 @@ const wholeChart = (group) => ({
   )
 })
 
+const failingChart = () =>
+  chartFiles({
+    'templates/all.yaml': toYaml([
+      configMap('app'),
+      pod('passes', hook('pre-install', 1, 'hook-succeeded')),
+      pod('stays', hook('pre-install', 2, 'hook-failed')),
+      pod('fails', hook('pre-install', 3, 'hook-failed'), 'false'),
+      pod('unreached', hook('pre-install', 4))
+    ])
+  })
+
 /** Replays what happened since a resource version: the start of each hook, and the change of the ConfigMap `app`. */
 async function eventsSince(box, version) {
   const paths = ['api/v1/namespaces/NS/pods', 'apis/batch/v1/namespaces/NS/jobs', 'api/v1/namespaces/NS/configmaps']
@@ -150,3 +161,10 @@ test.concurrent(
     expect(seen[3].objects['Secret/password']).toEqual({ made: btoa('in revision 1') })
   }
 )
+
+test.concurrent('a hook that fails stops the install at the same place, and the same hooks are deleted', async () => {
+  // Helm 3.15 leaves the hooks that succeeded before the failure.
+  expect(await agreedStory(failingChart, [install], helms.slice(0, 1))).toEqual([
+    { succeeded: false, events: ['passes', 'stays', 'fails'], objects: { 'Pod/stays': {} } }
+  ])
+})

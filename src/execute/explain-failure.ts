@@ -78,7 +78,10 @@ async function settle(
     {
       endedJobs: keysOf(ended),
       abandonedJobs: keysOf(abandoned),
-      failed: new Set(keysOf(runs.filter(({ state }) => state === 'failed')))
+      failed: new Set(keysOf(runs.filter(({ state }) => state === 'failed'))),
+      succeeded: new Set(
+        interruption || running.length > 0 ? [] : keysOf(runs.filter(({ state }) => state === 'ready'))
+      )
     }
   )
   const { mayWrite } = context.session.cluster.requestOptions

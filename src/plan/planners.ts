@@ -141,13 +141,23 @@ export interface Unsettled {
   /** Given up on, and so stopped before they can run later. */
   abandonedJobs: string[]
   failed: Set<string>
+  /** The hooks that have done their work, and that no running Job can still need. */
+  succeeded: Set<string>
 }
 
 export function planAfterFailure(
   changes: ResourceChange[],
-  { endedJobs, abandonedJobs, failed }: Unsettled
+  { endedJobs, abandonedJobs, failed, succeeded }: Unsettled
 ): Operation[] {
-  const hooks = hookDeletions(changes, (resource) => failed.has(resource.key) && isDeletedAfter(resource, 'failed'))
+  // A hook that runs twice is judged by its failure.
+  const failedIds = new Set(
+    changes.filter(({ resource }) => failed.has(resource.key)).map(({ resource }) => keyOf(resource.id))
+  )
+  const hooks = hookDeletions(changes, (resource) =>
+    failedIds.has(keyOf(resource.id))
+      ? failed.has(resource.key) && isDeletedAfter(resource, 'failed')
+      : succeeded.has(resource.key) && isDeletedAfter(resource, 'succeeded')
+  )
   return [
     ...endedJobs.map((key): Operation => ({ type: 'restoreTtl', id: `ttl ${key}`, after: [], key })),
     ...abandonedJobs.map((key): Operation => ({ type: 'stopJob', id: `stop ${key}`, after: [], key })),
