@@ -115,7 +115,7 @@ test.concurrent('a URL gets grace, must then hold, and has no say in a rollback'
   expect(seen.filter(({ authorization }) => authorization)).toEqual([])
 
   statuses = [200, 500]
-  const failed = await box.fail([configMap('a', { a: '3' }), holds('1s')])
+  const failed = await box.fail([configMap('a', { a: '3' }), holds('1m')])
   expect(failed.log).toMatch(/Check holds failed 3 times in a row[^]*answered 500[^]*from outside/)
   seen.length = 0
   await box.rollback()

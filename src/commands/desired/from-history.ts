@@ -1,4 +1,3 @@
-import { publicPartOf } from '../../manifest/checks.ts'
 import { referencesIn } from '../../manifest/deferred.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../../manifest/stored.ts'
@@ -36,9 +35,11 @@ async function toResources(
 
 /** The revision's own, but none that a failed one had too, and none that reads an object which a rollback may leave out. */
 function checksToRestore(revision: Revision, latest: Revision | undefined): Check[] {
-  const failed = latest && !isGood(latest) ? (latest.data?.checks ?? []).map(publicPartOf) : []
+  const failed = latest && !isGood(latest) ? (latest.data?.checks ?? []) : []
   return (revision.data?.checks ?? []).filter(
-    (check) => referencesIn(check).length === 0 && !failed.some((other) => isSameJson(other, publicPartOf(check)))
+    (check) =>
+      referencesIn(check).length === 0 &&
+      !failed.some(({ name, request }) => name === check.name || isSameJson(request, check.request))
   )
 }
 
