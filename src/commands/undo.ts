@@ -35,7 +35,7 @@ async function cleanUp(outer: Session, open: OpenRevision): Promise<Result> {
   const scope = { session, state: new LiveState(session), declared: others, isUninstall: false, takesPvc }
   scope.state.expect(created)
   const decided = (await planDeletions(created, scope)).filter((deletion) => !neverRan(deletion))
-  const plan = planDeletionsOnly(await spareWhatIsUsed(decided, scope, true), true)
+  const plan = planDeletionsOnly(await spareWhatIsUsed(decided, scope, { sparesTemplates: true }), true)
   const { resources } = withLeftoversWarned(session, await runPlan(session, plan, { store: open }))
   const deleted = resources.filter(({ state }) => state === 'gone').length
   const remark =

@@ -3,6 +3,7 @@ import { idOf, keyOf } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { accountsBoundBy, objectsUsedBy } from '../model/usage.ts'
+import type { ResourceChange } from './snapshot.ts'
 
 /** For each candidate that a survivor needs, directly or through another candidate, that survivor. */
 export function neededBy(survivors: KubeObject[], candidates: KubeObject[]): Map<string, KubeObject> {
@@ -54,5 +55,12 @@ export function holdsOldPods(workload: KubeObject): boolean {
     valueAt(workload, 'spec', 'paused') === true ||
     textAt(strategy, 'type') === 'OnDelete' ||
     Number(valueAt(strategy, 'rollingUpdate', 'partition')) > 0
+  )
+}
+
+/** Those whose pods this run is expected to replace. The prune looks again. */
+export function replacedOwners(changes: ResourceChange[]): KubeObject[] {
+  return changes.flatMap(({ action, isProvisional, live, body }) =>
+    (action !== 'none' || isProvisional) && live && !holdsOldPods(body) ? live : []
   )
 }

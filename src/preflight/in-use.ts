@@ -26,13 +26,13 @@ async function readWorkloads(state: LiveState, ids: ObjectId[]): Promise<KubeObj
 }
 
 /**
- * Keeps for a later run what running pods use, unless they go too. With `sparesTemplates`, for a cleanup, also what a
+ * Keeps for a later run what running pods use, unless they go too, or their owners are among the `replaced`. With `sparesTemplates`, for a cleanup, also what a
  * surviving workload would use, since its template is not rolled back.
  */
 export async function spareWhatIsUsed(
   deletions: Deletion[],
   { session, state, declared, isUninstall }: DeletionScope,
-  sparesTemplates = false
+  { sparesTemplates = false, replaced = [] }: { sparesTemplates?: boolean; replaced?: KubeObject[] } = {}
 ): Promise<Deletion[]> {
   const going = deletions.flatMap(({ action, live }) => (action === 'delete' && live ? live : []))
   const kept = deletions.flatMap(({ action, live }) => (action === 'keep' || action === 'protect' ? (live ?? []) : []))
@@ -42,7 +42,7 @@ export async function spareWhatIsUsed(
   const lists = await Promise.all([...namespaces].map((namespace) => livePods(state, namespace)))
   const pods = podsThatStay(
     lists.flatMap((list) => list ?? []),
-    going,
+    [...going, ...replaced],
     kept
   )
   const workloads = sparesTemplates || lists.includes(undefined) ? await readWorkloads(state, declared) : []

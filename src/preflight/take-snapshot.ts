@@ -6,6 +6,7 @@ import type { History } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph } from '../plan/graph.ts'
 import { knownInventory } from '../plan/history.ts'
+import { replacedOwners } from '../plan/in-use.ts'
 import { withNodePortMoves } from '../plan/node-ports.ts'
 import { declaredIds, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
@@ -64,9 +65,7 @@ export async function takeSnapshot(
     namespaceCheck.catch((error: unknown) => keepProblems(problems, error))
   ])
   const changes = withNodePortMoves(planned.filter((change) => change !== undefined))
-  // Otherwise the pods that use an object now may be gone by the time of the prune, which looks again.
-  const arePodsFinal = isUninstall || changes.every(({ action }) => action === 'none')
-  const all = arePodsFinal ? await spareWhatIsUsed(decided, scope) : decided
+  const all = await spareWhatIsUsed(decided, scope, { replaced: replacedOwners(changes) })
   const { earlierCopies = [], deletions = [] } = Object.groupBy(all, ({ entry }) =>
     entry.isCopy && !isUninstall ? 'earlierCopies' : 'deletions'
   )
