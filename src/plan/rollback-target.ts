@@ -62,7 +62,5 @@ export function rollbackTarget(all: RevisionSummary[], wanted: number | undefine
       warning: `This run has rolled back already, to revision ${restoredBy(own)}. ${further}`
     }
   if (previous) return previous
-  if (current && restoredBy(current))
-    return { number: current.number, warning: `Revision ${restoredBy(current)} has been restored already. ${further}` }
   throw new UserError(`There is no earlier good revision to roll back to. ${choices}`)
 }
