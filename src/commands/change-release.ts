@@ -167,6 +167,6 @@ async function writeRevision(
     if (calledOff) return open.discard().then(() => calledOff)
     if (isResumed) await open.save()
     const result = await runRevision(session, snapshot, state, open)
-    return result.succeeded ? result : undo(session, open, result)
+    return open.draft.status === 'failed' ? undo(session, open, result) : result
   })
 }

@@ -65,7 +65,7 @@ export function pendingDeletions(session: Session, { deletions, removes }: Snaps
 /** What could not be deleted is then no failure. */
 export function withLeftoversWarned(session: Session, planResult: PlanResult): Result {
   for (const { message } of planResult.leftovers) warn(session, `${message}. The next run tries again.`)
-  return omit<Result>(planResult, (field) => field === 'leftovers' || field === 'isCommitted')
+  return omit<Result>(planResult, (field) => field === 'leftovers' || field === 'commitState')
 }
 
 /** For the history, which `helm history` shows unredacted. So of a problem, only its subject is kept. */
@@ -81,7 +81,7 @@ async function runUninstall(
 ): Promise<Result> {
   const plan = planUninstall(snapshot, session.release, session.settings)
   const result = await runPlan(open.guard(session), plan, { replanner, store: open })
-  if (result.isCommitted) return { ...withLeftoversWarned(session, result), status: 'uninstalled' }
+  if (result.commitState === 'done') return { ...withLeftoversWarned(session, result), status: 'uninstalled' }
   result.problems.push(...result.leftovers.splice(0))
   if (result.resources.some(({ state }) => state === 'failed' || state === 'pending'))
     result.remarks.push('To uninstall without its hooks, set hooks: false.')
@@ -116,7 +116,9 @@ export async function runRevision(
   if (result.succeeded) {
     result.status = draft.data.isPaused ? 'paused' : restores ? 'rolled-back' : 'deployed'
     if (!snapshot.removes && !draft.data.isPaused) result.resources.push(...pendingDeletions(session, snapshot))
-  } else draft.fail(describeFailure(result))
+  }
+  // A rollout that works is never undone because the cluster did not answer about its record.
+  else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed') draft.fail(describeFailure(result))
   if (!restores) return result
 
   const isAutomatic = draft.data.intent?.command !== 'rollback'

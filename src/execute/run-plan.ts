@@ -11,7 +11,7 @@ import { forClosing, note, warn, type Session } from '../session/session.ts'
 import { scopeOf, type Interruption } from '../system/signals.ts'
 import type { ExecutionContext } from './context.ts'
 import { describeDeletions } from './deletion-run.ts'
-import { execute, isDone, type Journal } from './executor.ts'
+import { execute, isDone, type Journal, type JournalEntry } from './executor.ts'
 import { explainFailure } from './explain-failure.ts'
 import { jobOutput } from './jobs.ts'
 import { perform } from './perform.ts'
@@ -24,8 +24,8 @@ const reminderMs = 10_000
 export interface PlanResult extends Result {
   /** Deletions that did not happen. Whether that is a failure is the command's to say. */
   leftovers: Problem[]
-  /** Whether the revision's end has been stored. */
-  isCommitted: boolean
+  /** What became of the write that stores the revision's end. */
+  commitState?: JournalEntry['state']
 }
 
 function remind({ session, runs, deletions, watches }: ExecutionContext): void {
@@ -119,8 +119,10 @@ export async function runPlan(
 
   const journal = await executeIn(context, operations, plan.stopsOnFailure)
   showNotices(context)
-  const isCommitted = isDone(journal, commitId)
-  const hasFailed = operations.some((one) => !isDone(journal, one.id) && !isDeletion(one) && one.type !== 'barrier')
+  const commitState = journal.get(commitId)?.state
+  const hasFailed =
+    commitState !== 'done' &&
+    operations.some((one) => !isDone(journal, one.id) && !isDeletion(one) && one.type !== 'barrier')
   if (hasFailed && plan.onFailure) await limitDamage(context, plan.onFailure)
   const { resources: deleted, leftovers } = describeDeletions(context)
   for (const { id, type } of operations) {
@@ -136,6 +138,6 @@ export async function runPlan(
   return {
     ...resultOf(hasFailed ? 'failed' : 'done', { ...summary, ...context.result, ...explanation, resources }),
     leftovers,
-    isCommitted
+    commitState
   }
 }
