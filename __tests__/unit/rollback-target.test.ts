@@ -1,0 +1,56 @@
+import { rollbackTarget } from '../../src/plan/rollback-target.ts'
+import { newerRunThan } from '../../src/plan/run-order.ts'
+
+const run = (id, number = id) => ({
+  workflow: 'deploy.yml',
+  number,
+  url: `https://github.example/a/b/actions/runs/${id}`
+})
+
+/** `ok` and `bad` are deploys; `back 2` and `auto 2` restore revision 2, by hand and after a failure. */
+function historyOf(story) {
+  return story.split(', ').map((word, index) => {
+    const [how, restores] = word.split(' ')
+    const rollback = restores && { restores: Number(restores), rolledBackFrom: index }
+    const intent = { command: how === 'back' ? 'rollback' : 'deploy' }
+    const data = { succeeded: how !== 'bad', run: run(index + 1), intent, ...rollback }
+    return { number: index + 1, status: how === 'bad' ? 'failed' : 'superseded', description: '', data }
+  })
+}
+
+test.each([
+  ['ok, ok, ok, back 2', 1],
+  ['ok, ok, bad, back 2', 1],
+  ['ok, ok, ok, back 2, ok', 4],
+  ['ok, ok, ok, back 2, bad', 4],
+  ['ok, ok, back 1, back 2, ok', 4],
+  ['ok, ok, bad, auto 2, ok', 4],
+  ['ok, ok, bad, auto 2, ok, back 4', 1]
+])('after %s, a rollback goes to %i', (story, number) => {
+  const { number: found, warning } = rollbackTarget(historyOf(story), undefined, run(99))
+  expect([found, warning]).toEqual([number, undefined])
+})
+
+test.each([
+  ['an automatic rollback', 'ok, ok, bad, auto 2', run(99)],
+  ['its own first attempt', 'ok, ok, ok, back 2', run(4)]
+])('after %s, a rollback stays, and names the revision further back', (_name, story, current) => {
+  expect(rollbackTarget(historyOf(story), undefined, current)).toEqual({
+    number: 4,
+    warning: expect.stringContaining('set revision: 1')
+  })
+})
+
+test('with nothing further back, a rollback is refused', () => {
+  expect(() => rollbackTarget(historyOf('ok, ok, back 1'), undefined, run(99))).toThrow('no earlier good revision')
+})
+
+test.each([
+  ['an earlier run', run(7), true],
+  ['its second attempt', { ...run(7), attempt: 2 }, false],
+  ['a later run whose numbers have started again', run(50, 1), false],
+  ['a run of another workflow', { ...run(7), workflow: 'hotfix.yml' }, false]
+])('whether %s gives way', (_name, current, givesWay) => {
+  const deployed = [{ status: 'deployed', data: { succeeded: true, run: run(9) } }]
+  expect(newerRunThan(current, deployed) !== undefined).toBe(givesWay)
+})
