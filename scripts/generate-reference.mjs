@@ -31,7 +31,7 @@ const reference = `<!-- ${notice} -->
 
 ## Inputs
 
-A list has one item a line. Blank lines, lines that start with \`#\` and a leading \`- \` are ignored.
+A list has one item a line. Blank lines, lines that start with \`#\` and a leading \`- \` are ignored, except in \`args\`.
 An empty input means its default, except for \`expect-plan\`. A name that is nearly an input's, such as \`dry_run\`, is an error; any other unknown one is a warning.
 Inputs marked † need GitHub; each of the others is also a flag of the [command line](command-line.md).
 
@@ -59,6 +59,7 @@ The \`state\` of an object in \`resources\`:
 | \`planned\`, \`unchecked\` | From a dry run. The server could not check an \`unchecked\` one yet. |
 | \`gone\`, \`terminating\`, \`left\` | It was deleted, is still being deleted, or was kept. |
 | \`undeleted\` | The server refused to delete it. Its \`change\` is \`unchanged\`, and the next run tries again. |
+| \`in-sync\`, \`drifted\`, \`missing\` | From \`drift\`. One that could not be compared is \`unchecked\`. |
 | \`recorded\` | From \`status\`: the revision lists it. |
 
 The \`state\` of a Job in \`jobs\` is \`complete\`, \`failed\`, \`running\`, \`suspended\` or \`stopped\` (the deploy gave up on it).

@@ -14,6 +14,8 @@ export interface Arguments {
   /** By input name, as the action would get them. */
   given: Map<string, string>
   switches: Set<string>
+  /** The command for `run`. An input's text could not hold an argument of several lines. */
+  jobArgs: string[]
 }
 
 const isBoolean = (word: string | undefined): boolean => word === 'true' || word === 'false'
@@ -41,7 +43,12 @@ export function readArguments(args: string[], env: Environment): Arguments {
   const { tokens } = parseArgs({ args, options: { ...options, ...shorts }, strict: false, tokens: true })
   const given = new Map<string, string>()
   const switches = new Set<string>()
+  const jobArgs: string[] = []
   for (let token = tokens.shift(); token; token = tokens.shift()) {
+    if (token.kind === 'option-terminator' && given.get('command') === 'run') {
+      jobArgs.push(...args.slice(token.index + 1))
+      break
+    }
     if (token.kind === 'positional') {
       if (given.has('command'))
         throw new UserError(`Argument ${token.index + 1} belongs to no flag. Repeat the flag for each item of a list.`)
@@ -53,6 +60,10 @@ export function readArguments(args: string[], env: Environment): Arguments {
     const { name: typed } = token
     if (ownSwitches.includes(typed)) {
       switches.add(typed)
+      continue
+    }
+    if (typed === 'args' && token.value !== undefined) {
+      jobArgs.push(token.value)
       continue
     }
     const isNegated = typed.startsWith('no-') && mayStandAlone(typed.slice(3))
@@ -77,5 +88,6 @@ export function readArguments(args: string[], env: Environment): Arguments {
   }
   const variable = given.get('chart-password')
   if (variable) given.set('chart-password', passwordFrom(variable, env))
-  return { given, switches }
+  if (jobArgs.length > 0) given.set('args', jobArgs.join('\n'))
+  return { given, switches, jobArgs }
 }

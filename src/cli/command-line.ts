@@ -23,7 +23,7 @@ async function localRun({ commit }: Settings, env: Environment, signal: AbortSig
 }
 
 function toJsonReport(report: RunReport): string {
-  const { problems, failures, warnings, remarks, checks = [], rollout } = report
+  const { problems, failures, warnings, remarks, checks = [], rollout, drift } = report
   const diffs = report.resources.flatMap(({ kind, namespace, name, diff }) =>
     diff ? { kind, namespace, name, diff } : []
   )
@@ -35,6 +35,7 @@ function toJsonReport(report: RunReport): string {
     remarks,
     checks,
     rollout,
+    drift,
     diffs
   })
 }
@@ -65,8 +66,10 @@ export async function runCommandLine(args: string[], version: string): Promise<n
   // `kube-release status | head` must not end a command halfway.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
   let settings: Settings
+  let isJson = args.includes('--json')
   try {
-    const { given, switches } = readArguments(args, process.env)
+    const { given, switches, jobArgs } = readArguments(args, process.env)
+    isJson = switches.has('json')
     if (switches.has('help') || switches.has('version') || args.length === 0) {
       print(switches.has('version') ? version : helpText())
       return args.length === 0 ? ExitCode.usage : ExitCode.success
@@ -74,14 +77,14 @@ export async function runCommandLine(args: string[], version: string): Promise<n
     if (!given.has('command')) throw new UserError(`Name a command: ${commandNames.join(', ')}.`)
     if (/\s*apiVersion:|^[\w+/=]{300,}$/.test(given.get('kubeconfig') ?? ''))
       throw new UserError("The flag --kubeconfig takes the file's path, not its text.")
-    settings = readSettings(given, process.env)
+    settings = { ...readSettings(given, process.env), args: jobArgs }
   } catch (error) {
     const problems = problemsOf(error).map((problem) => ({
       message: problem.message.replace(/^Input (?=[a-z])/, '--')
     }))
-    if (args.includes('--json')) print(toJsonReport(refusedReport(problems, new Map())))
+    if (isJson) print(toJsonReport(refusedReport(problems, new Map())))
     process.stderr.write(`${problems.map(problemText).join('\n')}\nSee kube-release --help.\n`)
     return ExitCode.usage
   }
-  return execute(settings, args.includes('--json'))
+  return execute(settings, isJson)
 }

@@ -22,6 +22,7 @@ Usage: kube-release ${commandNames.join('|')} --release NAME [flags]
 
   kube-release deploy --release shop --manifests k8s/ --dry-run
   kube-release rollback --release shop --namespace prod
+  kube-release run --release shop --from Deployment/web -- rake db:seed
 
 Flags (repeat one marked ITEM… for each item of its list):
 ${rows.join('\n')}

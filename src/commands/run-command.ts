@@ -17,9 +17,13 @@ import { Interruption } from '../system/signals.ts'
 import { warnOfOtherCheckout } from './checkout.ts'
 import { clusterKeyOf } from './cluster-key.ts'
 import { deploy } from './deploy.ts'
+import { drift } from './drift.ts'
+import { list } from './list.ts'
 import { deployPreview, type AskState } from './preview.ts'
 import { abort, promote } from './promote.ts'
+import { restart } from './restart.ts'
 import { rollback } from './rollback.ts'
+import { runJob } from './run.ts'
 import { status } from './status.ts'
 import { sweep } from './sweep.ts'
 import { uninstall } from './uninstall.ts'
@@ -61,11 +65,15 @@ const commands: Record<Settings['command'], Handler> = {
   rollback,
   uninstall: (session) => uninstall(session),
   status,
+  list,
+  drift,
+  restart,
+  run: runJob,
   sweep: (session, { askState }) => sweep(session, askState)
 }
 
 async function previewOf({ settings, run, findPullRequest }: Invocation): Promise<Preview | undefined> {
-  if (!settings.preview || settings.command === 'sweep') return undefined
+  if (!settings.preview || settings.command === 'sweep' || settings.command === 'list') return undefined
   const pullRequest = (await findPullRequest())?.number
   if (!pullRequest || !run.repository)
     throw new UserError(

@@ -1,11 +1,43 @@
+import { ignoring } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
+import { isRolledOut } from '../model/kinds.ts'
+import { isSubset, type KubeObject } from '../model/object.ts'
+import { isScaledToZero, podTemplateOf } from '../model/pod-spec.ts'
 import { UserError } from '../model/problem.ts'
+import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { withHiddenValues } from '../plan/diff.ts'
-import { knownInventory } from '../plan/history.ts'
+import { isGood, knownInventory } from '../plan/history.ts'
+import { hasDigest, refreshedImages, runningImages } from '../plan/running-images.ts'
 import { urlOf } from '../plan/url.ts'
 import type { Session } from '../session/session.ts'
 import { readRevision, readStoredRelease, readSummaries } from '../store/read-history.ts'
+import { statusOf } from './current-revision.ts'
+
+/** Older records have no images, and a run that did not wait saw no digests. For those, the pods are asked now. */
+async function imagesOf(
+  { cluster, release }: Session,
+  revision: StoredRevision,
+  objects: KubeObject[]
+): Promise<string[] | undefined> {
+  const stored = revision.data?.images
+  if (!isGood(revision) || stored?.every(hasDigest)) return stored
+  const namespaceOf = ({ metadata }: KubeObject): string => metadata.namespace ?? release.namespace
+  const running =
+    revision.status === 'deployed' ? objects.filter((one) => isRolledOut(one) && !isScaledToZero(one)) : []
+  const lists = [...new Set(running.map(namespaceOf))].map((namespace) =>
+    cluster.list({ type: knownTypes.pod, namespace }).then(({ items }) => items, ignoring(403))
+  )
+  const pods = (await Promise.all(lists)).flatMap((items) => items ?? [])
+  const isPodOf = (object: KubeObject, pod: KubeObject): boolean =>
+    namespaceOf(pod) === namespaceOf(object) && isSubset(podTemplateOf(object)?.metadata?.labels, pod.metadata.labels)
+  const workloads = objects.map((object) => ({
+    object,
+    pods: running.includes(object) ? pods.filter((pod) => isPodOf(object, pod)) : []
+  }))
+  return stored ? refreshedImages(stored, workloads) : runningImages(workloads).lines
+}
 
 export async function status(session: Session): Promise<Result> {
   const { release, settings, cluster } = session
@@ -28,10 +60,11 @@ export async function status(session: Session): Promise<Result> {
   objects.forEach(cluster.requestOptions.onObject)
   session.showOpenly(objects)
   const declared = [...knownInventory([revision], release).values()].filter((entry) => entry.declared)
-  return resultOf(revision.status, {
+  return resultOf(statusOf(revision), {
     succeeded: true,
     revision: revision.number,
     commit: revision.data?.run.commit,
+    images: await imagesOf(session, revision, objects),
     notes: revision.notes || undefined,
     url: urlOf(objects),
     resources: declared.map(({ apiVersion, kind, namespace, name }) => ({
@@ -46,7 +79,7 @@ export async function status(session: Session): Promise<Result> {
     manifest: writeManifest(objects.map((object) => withHiddenValues(object))),
     history: history.map((one) => ({
       revision: one.number,
-      status: one.status,
+      status: statusOf(one),
       description: one.description,
       deployedAt: one.lastDeployed,
       commit: one.data?.run.commit ?? ''

@@ -1,5 +1,7 @@
 import { recover } from '../commands/recover.ts'
+import { recoverRestart } from '../commands/restart.ts'
 import { runCommand, type Invocation } from '../commands/run-command.ts'
+import { recoverJob } from '../commands/run.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { readSettings, resemblesInput } from '../inputs/read-settings.ts'
 import { messageOf, problemsOf } from '../model/problem.ts'
@@ -43,7 +45,7 @@ async function prepare(
   return { reporter, invocation }
 }
 
-/** From the moment that the lock is held, the post step can finish what this one leaves. */
+/** From the moment that the lock is held or a Job is started, the post step can finish what this one leaves. */
 function withHandover(invocation: Invocation, context: RunContext, file: HandoverFile): Invocation {
   const { settings, env, tell } = invocation
   let access: Invocation['access']
@@ -52,8 +54,8 @@ function withHandover(invocation: Invocation, context: RunContext, file: Handove
     onAccess: (found) => (access = found),
     tell: (progress) => {
       try {
-        if (progress.type === 'locked')
-          file.write({ settings, env: { ...env }, access, context, holder: progress.holder })
+        if (progress.type === 'locked' || progress.type === 'starting-job')
+          file.write({ settings, env: { ...env }, access, context, begun: progress })
       } catch (error) {
         warning({ message: `If this run is cancelled, only the next one can tidy up after it. ${messageOf(error)}` })
       }
@@ -95,15 +97,18 @@ export async function runMainStep(): Promise<number> {
   return report.succeeded ? 0 : 1
 }
 
-/** Finishes for a main step that was cancelled or killed while it held the lock. */
+/** Finishes for a main step that was cancelled or killed while it held the lock or ran a Job. */
 export async function runPostStep(): Promise<number> {
   try {
     const handover = takeHandover()
     if (!handover) return 0
-    const { settings, context, env, access, holder } = handover
+    const { settings, context, env, access, begun } = handover
     const timeout = Math.min(settings.timeout, longestPostStepMs)
     const { reporter, invocation } = await prepare({ ...settings, timeout }, context)
-    const report = await runCommand({ ...invocation, env, access }, (session) => recover(session, holder))
+    const report = await runCommand({ ...invocation, env, access }, (session) => {
+      if ('job' in begun) return recoverJob(session, begun.job)
+      return settings.command === 'restart' ? recoverRestart(session, begun.holder) : recover(session, begun.holder)
+    })
     const cancelled = { ...report, cancelled: true }
     showReport(cancelled, context.run.url)
     await reporter.conclude(cancelled)

@@ -4,13 +4,15 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
 import type { Invocation } from '../commands/run-command.ts'
+import type { ObjectId } from '../model/identity.ts'
 import type { RunContext } from './context.ts'
 import { recall, remember } from './runner.ts'
 
 /** All that the post step needs. In a nested composite action, the runner gives it another action's inputs. */
 export interface Handover extends Pick<Invocation, 'settings' | 'env' | 'access'> {
   context: RunContext
-  holder: string
+  /** What the main step has begun: it holds the lock, or `run` has a Job. */
+  begun: { holder: string } | { job: ObjectId }
 }
 
 /**
@@ -31,7 +33,7 @@ export class HandoverFile {
   }
 }
 
-/** Undefined where the main step finished, or never held the lock. */
+/** Undefined where the main step finished, or had begun nothing. */
 export function takeHandover(): Handover | undefined {
   const path = recall('handover')
   if (path === '' || path === 'none') return undefined

@@ -8,7 +8,7 @@ import type { RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
 import { reportMarkdown } from '../report/markdown.ts'
 import { outputValues } from '../report/outputs.ts'
-import { verdictOf } from '../report/overview.ts'
+import { driftSentence, verdictOf } from '../report/overview.ts'
 import { problemText, progressText, reportLines } from '../report/text.ts'
 import { saveManifest } from '../system/process.ts'
 
@@ -51,7 +51,8 @@ export function showReport(report: RunReport, runUrl: string | undefined): void 
       message: [`${headline}.`, ...explanations.map(({ text }) => text)].join(' '),
       place
     })),
-    ...report.problems
+    ...report.problems,
+    ...(report.drift ?? []).map((one) => ({ message: driftSentence(one, report) }))
   ]
   if (!report.succeeded && errors.length === 0) errors.push({ message: verdictOf(report).words })
   for (const { message, place } of errors.slice(0, mostAnnotations)) core.error(inert(message), annotationAt(place))

@@ -33,14 +33,27 @@ const toggle = (byDefault: boolean, description: string): Input<boolean> => ({
 export const inputs = {
   command: {
     description:
-      'What to do: `deploy` (install or upgrade), `promote`, `abort`, `rollback`, `uninstall`, `status` or `sweep`.',
-    parse: as.oneOf('deploy', 'promote', 'abort', 'rollback', 'uninstall', 'status', 'sweep'),
+      'What to do: `deploy` (install or upgrade), `promote`, `abort`, `rollback`, `uninstall`, `status`, `list`, `drift`, `restart`, `run` or `sweep`.',
+    parse: as.oneOf(
+      'deploy',
+      'promote',
+      'abort',
+      'rollback',
+      'uninstall',
+      'status',
+      'list',
+      'drift',
+      'restart',
+      'run',
+      'sweep'
+    ),
     default: 'deploy',
     cli: 'absent'
   },
   dryRun: toggle(false, 'Check everything and show the plan with its diff. Writes nothing and waits for nothing.'),
   release: {
-    description: 'The name of the release, up to 53 characters. Required, except for `sweep`, which it narrows.',
+    description:
+      'The name of the release, up to 53 characters. Required, except for `list` and `sweep`, which it narrows.',
     parse: as.optional(releaseName)
   },
   namespace: {
@@ -196,6 +209,22 @@ export const inputs = {
     description:
       'The revision for `rollback` or `status`. `rollback` defaults to the latest good one that is not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is the paused one.',
     parse: as.optional(as.wholeNumber(1))
+  },
+  allNamespaces: toggle(false, 'Make `list` show the releases of the whole cluster.'),
+  only: {
+    description: 'A list of `Kind/name`: the workloads for `restart`. By default all.',
+    parse: as.listOf(as.objectName),
+    cli: 'repeated'
+  },
+  from: {
+    description: 'The workload, CronJob or Job whose pod template `run` uses, such as `Deployment/web`.',
+    parse: as.optional(as.objectName)
+  },
+  args: {
+    description:
+      'The command for `run`, one argument a line (on the command line, also all that follows `--`). Each line is passed as it stands, through no shell.',
+    parse: as.lines,
+    cli: 'repeated'
   },
   expectPlan: {
     description:

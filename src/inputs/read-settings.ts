@@ -25,7 +25,10 @@ function contradictions(settings: Settings): string[] {
   const { command, chart } = settings
   const chartInputs = chartInputsIn(settings)
   const rules: [broken: unknown, message: string][] = [
-    [!settings.release && command !== 'sweep', 'Input release is required. Give the release a name, such as "shop".'],
+    [
+      !settings.release && command !== 'sweep' && command !== 'list',
+      'Input release is required. Give the release a name, such as "shop".'
+    ],
     [
       command === 'deploy' && settings.manifests.length === 0 && !chart && !settings.preview,
       'There is nothing to deploy. Set manifests or chart.'
@@ -35,6 +38,14 @@ function contradictions(settings: Settings): string[] {
       settings.revision && !['rollback', 'status', 'promote', 'abort'].includes(command),
       `Input revision is for rollback, status, promote and abort, not for ${command}.`
     ],
+    [settings.allNamespaces && command !== 'list', `Input all-namespaces is for list, not for ${command}.`],
+    [settings.only[0] && command !== 'restart', `Input only is for restart, not for ${command}.`],
+    [
+      (settings.from ?? settings.args.length > 0) && command !== 'run',
+      `Inputs from and args are for run, not for ${command}.`
+    ],
+    [command === 'run' && !settings.from, 'Input from is required with run. Name a workload, such as Deployment/web.'],
+    [command === 'run' && !settings.wait, 'Input wait cannot be false with run, which removes its Job when it ends.'],
     [
       settings.expectPlan === '',
       'Input expect-plan is empty. Check that the planning job passes on its plan-digest output, or remove the input.'
@@ -44,7 +55,9 @@ function contradictions(settings: Settings): string[] {
       `Input expect-plan is for deploy, promote, abort, rollback and uninstall, not for ${command}.`
     ],
     [
-      settings.wait && command !== 'status' && (settings.stableFor ?? 0) >= settings.timeout,
+      settings.wait &&
+        !['status', 'list', 'drift', 'run'].includes(command) &&
+        (settings.stableFor ?? 0) >= settings.timeout,
       'Input stable-for must be shorter than timeout, or no deploy could pass.'
     ]
   ]
@@ -72,7 +85,7 @@ export function readSettings(given: Map<string, string>, env: Environment): Sett
 
   const values: Record<string, unknown> = {}
   for (const input of namedInputs) {
-    const typed = given.get(input.name)?.trim()
+    const typed = input.key === 'args' ? given.get(input.name) : given.get(input.name)?.trim()
     // An expression that comes out empty means "the default", except at the gate.
     const text = (input.key === 'expectPlan' ? (typed ?? input.default) : typed || input.default) ?? ''
     try {

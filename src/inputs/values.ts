@@ -97,6 +97,15 @@ export const namedValues: Parser<Map<string, string>> = (value, env) => {
   return values
 }
 
+export const objectName: Parser<ObjectName> = (value) => {
+  const name = parseObjectName(value)
+  if (name) return name
+  throw new UserError(`"${value}" is not Kind/name, such as Deployment/web.`)
+}
+
+/** Unlike in a list, every line counts as it stands. */
+export const lines: Parser<string[]> = (value) => (value.trim() === '' ? [] : splitLines(value.replace(/[\r\n]+$/, '')))
+
 export const allOrNames: Parser<boolean | ObjectName[]> = (value, env) => {
   if (/^(true|false)$/i.test(value)) return flag(value, env)
   return list(value.replaceAll(',', '\n'), env).map((item) => {

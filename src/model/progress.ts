@@ -1,4 +1,4 @@
-import type { ReleaseId } from './identity.ts'
+import type { ObjectId, ReleaseId } from './identity.ts'
 import type { Problem } from './problem.ts'
 import type { Change } from './run-report.ts'
 
@@ -22,5 +22,7 @@ export type Progress =
   | { type: 'log'; subject: string; text: string }
   /** `commit` is the new revision's, as in a Result. */
   | { type: 'locked'; revision: number; holder: string; commit?: string }
+  /** `run` is about to create it. */
+  | { type: 'starting-job'; job: ObjectId }
 
 export type Tell = (progress: Progress) => void

@@ -3,7 +3,8 @@ import type { Fields } from './object.ts'
 import type { Place, Problem } from './problem.ts'
 import type { Preview } from './revision.ts'
 
-export type Command = 'deploy' | 'promote' | 'abort' | 'rollback' | 'uninstall' | 'status' | 'sweep'
+export type Command =
+  'deploy' | 'promote' | 'abort' | 'rollback' | 'uninstall' | 'status' | 'list' | 'drift' | 'restart' | 'run' | 'sweep'
 
 export type Change = 'created' | 'updated' | 'replaced' | 'unchanged' | 'deleted' | 'kept'
 
@@ -21,6 +22,9 @@ export type State =
   /** The server refused its delete. `details` give the reason, and its `change` counts as `unchanged`. */
   | 'undeleted'
   | 'recorded'
+  | 'in-sync'
+  | 'drifted'
+  | 'missing'
 
 export interface ResourceResult extends ObjectId {
   change: Change
@@ -67,6 +71,29 @@ export interface HistoryRow {
   commit: string
 }
 
+/** A release, by its latest revision. */
+export interface ReleaseRow {
+  release: string
+  namespace: string
+  revision: number
+  status: string
+  commit: string
+  deployedAt: string
+  managedBy: 'kube-release' | 'Helm'
+}
+
+/** One difference between a revision and the cluster. The values are as they are shown: JSON, or words in brackets. */
+export interface FieldDrift {
+  /** Absent where the whole object is missing. */
+  field?: string
+  /** The server does not note who removed something. */
+  manager?: string
+  expected: string
+  found: string
+}
+
+export type Drift = ObjectId & FieldDrift
+
 export interface CheckSummary {
   name: string
   passed: boolean
@@ -106,6 +133,10 @@ export interface Result {
   planDigest?: string
   history?: HistoryRow[]
   manifest?: string
+  releases?: ReleaseRow[]
+  drift?: Drift[]
+  /** From `run`. */
+  exitCode?: number
   /** From `sweep`: each preview that it removed, or tried to. */
   swept?: { release: ReleaseId; preview: Preview; result: Result }[]
 }

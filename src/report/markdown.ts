@@ -7,6 +7,7 @@ import {
   changeRows,
   checkTally,
   factsOf,
+  releaseTable,
   strategyNames,
   tally,
   unchangedIn,
@@ -44,7 +45,7 @@ const stepIcons: Record<StepSummary['state'], string> = {
   'not reached': '➖'
 }
 
-const most = { rowsInSight: 15, rows: 200, problems: 30, block: 12_000 }
+const most = { rowsInSight: 15, rows: 200, releases: 2000, problems: 30, block: 12_000 }
 
 function firstLine(icon: string, words: string, release: string, facts: string[], commit: string | undefined): string {
   return `${icon} **${words}** ${[release && code(release), ...facts, commit && prose(commit.slice(0, 7))].filter(Boolean).join(' · ')}`
@@ -124,6 +125,22 @@ function historyTable({ history }: RunReport): string[] {
   return [table(['Revision', 'Status', 'Deployed at', 'Commit', 'Description'], rows)]
 }
 
+/** The first rows of a table that may be long. */
+function someRows(header: string[], rows: string[][], limit: number): string[] {
+  const unlisted = rows.length > limit ? [`The run's log lists the other ${rows.length - limit}.`] : []
+  return rows.length > 0 ? [table(header, rows.slice(0, limit)), ...unlisted] : []
+}
+
+function driftTable({ drift = [], release }: RunReport): string[] {
+  const rows = drift.map((one) => [
+    code(displayName(one, release)),
+    one.field ? code(one.field) : '',
+    ...[one.expected, one.found].map((value) => (value.startsWith('(') ? prose(value) : code(value))),
+    one.manager ? code(one.manager) : ''
+  ])
+  return someRows(['Object', 'Field', 'Deployed', 'Now', 'Changed by'], rows, most.rows)
+}
+
 function stepTable({ rollout }: RunReport): string[] {
   if (!rollout) return []
   const rows = rollout.steps.map((step) => [
@@ -135,21 +152,18 @@ function stepTable({ rollout }: RunReport): string[] {
   return [table([`${strategyNames[rollout.strategy]} step`, "New version's share", 'Checks', 'Result'], rows)]
 }
 
-function checkTable({ checks }: RunReport): string[] {
-  if (!checks?.length) return []
+function checkTable({ checks = [] }: RunReport): string[] {
   const rows = checks
     .toSorted((a, b) => Number(a.passed) - Number(b.passed))
-    .slice(0, most.problems)
     .map(({ name, passed, summary }) => [passed ? '✅' : '❌', code(shorten(name, 200)), prose(shorten(summary, 300))])
-  const unlisted = checks.length > rows.length ? [`The run's log lists the other ${checks.length - rows.length}.`] : []
-  return [table(['', 'Check', 'Result'], rows), ...unlisted]
+  return someRows(['', 'Check', 'Result'], rows, most.problems)
 }
 
 /** In order of importance, which is also the order in which they are kept when space runs out. */
 function blocksOf(report: RunReport, { withLogs }: Page): string[] {
-  const { url, notes, release, command } = report
+  const { url, notes, release, drift } = report
   const rows = changeRows(report)
-  const totals = command === 'status' ? '' : tally(report)
+  const totals = tally(report)
   const unchanged = unchangedIn(report)
     .filter(({ isHeldBack }) => !isHeldBack)
     .map((one) => displayName(one, release))
@@ -158,11 +172,17 @@ function blocksOf(report: RunReport, { withLogs }: Page): string[] {
     ...problemList(report.problems, ''),
     ...report.failures.flatMap((failure) => failureBlocks(failure, withLogs)),
     ...stepTable(report),
+    ...driftTable(report),
+    ...someRows(
+      releaseTable.header,
+      (report.releases ?? []).map((row) => releaseTable.cells(row).map(prose)),
+      most.releases
+    ),
     ...report.remarks.map((remark) => prose(shorten(remark, 1500))),
     ...problemList(report.warnings, '⚠️ '),
     ...checkTable(report),
     ...historyTable(report),
-    ...(rows.length > 0 ? [`**${totals}**`] : []),
+    ...(rows.length > 0 || (drift && totals) ? [`**${totals}**`] : []),
     ...changeTable(rows, report),
     ...(notes ? [folded('Notes', fenced(shorten(notes, most.block)), true)] : []),
     ...rows.flatMap(({ resource }) =>
@@ -185,7 +205,7 @@ export function reportMarkdown(report: RunReport, page: Page): string {
   const { release, planDigest, commit, failures } = report
   const hidesLogs = !page.withLogs && failures.some(({ explanations }) => explanations.some(({ logs }) => logs))
   const footer = [
-    release.namespace && report.command !== 'sweep' && `Namespace ${code(release.namespace)}`,
+    release.namespace && !['sweep', 'list'].includes(report.command) && `Namespace ${code(release.namespace)}`,
     planDigest && `plan ${code(planDigest)}`,
     page.runUrl && link(hidesLogs ? 'the run has the log lines' : 'view the run', page.runUrl)
   ].filter(Boolean)

@@ -11,7 +11,7 @@ export interface Output {
 export const outputs: Record<string, Output> = {
   status: {
     description:
-      "`deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, or `not-found`.",
+      "`deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, or `not-found`. From `drift`: `in-sync` or `drifted`. A good `list`, `restart` or `run` gives `listed`, `restarted` or `completed`.",
     value: ({ status }) => status
   },
   release: {
@@ -53,6 +53,15 @@ export const outputs: Record<string, Output> = {
   history: {
     description: 'From `status`: a JSON list of `{revision, status, description, deployedAt, commit}`.',
     value: ({ history }) => history
+  },
+  releases: {
+    description:
+      'From `list`: a JSON list of `{release, namespace, revision, status, commit, deployedAt, managedBy}`. `managedBy` is `kube-release` or `Helm`.',
+    value: ({ releases }) => releases
+  },
+  'exit-code': {
+    description: "From `run`: the command's exit code. Empty where it did not run to its end.",
+    value: ({ exitCode }) => exitCode
   },
   'manifest-file': {
     description: "From `status`: the path of a file with the revision's manifests, Secret values hidden.",

@@ -1,5 +1,14 @@
-import { isChange, type Command, type ResourceResult, type RunReport, type StepSummary } from '../model/run-report.ts'
-import { formatDuration, listSome } from '../model/wording.ts'
+import { displayName } from '../model/identity.ts'
+import {
+  isChange,
+  type Command,
+  type Drift,
+  type ReleaseRow,
+  type ResourceResult,
+  type RunReport,
+  type StepSummary
+} from '../model/run-report.ts'
+import { count, formatDuration, listSome } from '../model/wording.ts'
 
 // What the log and the comment have in common.
 
@@ -7,8 +16,12 @@ export type Mood = 'good' | 'bad' | 'plan' | 'paused' | 'removed' | 'neutral'
 
 const planWords: Partial<Record<Command, string>> = { deploy: 'Plan', rollback: 'Plan to roll back' }
 
-export function verdictOf({ status, succeeded, command, cancelled }: RunReport): { mood: Mood; words: string } {
+export function verdictOf({ status, succeeded, command, cancelled, releases = [] }: RunReport): {
+  mood: Mood
+  words: string
+} {
   if (command === 'status' && succeeded) return { mood: 'neutral', words: `Status ${status}` }
+  if (status === 'drifted') return { mood: 'bad', words: 'Drifted' }
   if (!succeeded) {
     const what = cancelled ? 'Cancelled' : 'Failed'
     return { mood: 'bad', words: status === 'rolled-back' ? `${what} and rolled back` : what }
@@ -20,6 +33,10 @@ export function verdictOf({ status, succeeded, command, cancelled }: RunReport):
     'rolled-back': { mood: 'good', words: command === 'abort' ? 'Aborted' : 'Rolled back' },
     planned: { mood: 'plan', words: planWords[command] ?? `Plan to ${command}` },
     uninstalled: { mood: 'removed', words: 'Removed' },
+    listed: { mood: 'neutral', words: count(releases.length, 'release') },
+    'in-sync': { mood: 'good', words: 'In sync' },
+    restarted: { mood: 'good', words: 'Restarted' },
+    completed: { mood: 'good', words: 'Completed' },
     skipped: { mood: 'neutral', words: 'Skipped' }
   }
   return verdicts[status] ?? { mood: 'neutral', words: status }
@@ -27,6 +44,26 @@ export function verdictOf({ status, succeeded, command, cancelled }: RunReport):
 
 export function factsOf({ revision, dryRun, durationMs }: RunReport): string[] {
   return [...(revision ? [`${dryRun ? 'on ' : ''}revision ${revision}`] : []), formatDuration(durationMs)]
+}
+
+export function driftSentence(drift: Drift, { release }: RunReport): string {
+  const { field, manager, expected, found } = drift
+  const subject = displayName(drift, release)
+  if (!field) return `${subject} is ${found.replace(/[()]/g, '')}.`
+  return `${subject}: ${field} is ${found}, and was deployed as ${expected}.${manager ? ` It was changed by ${manager}.` : ''}`
+}
+
+export const releaseTable = {
+  header: ['Release', 'Namespace', 'Revision', 'Status', 'Deployed at', 'Commit', 'Managed by'],
+  cells: (row: ReleaseRow): string[] => [
+    row.release,
+    row.namespace,
+    String(row.revision),
+    row.status,
+    row.deployedAt.replace(/\.\d+/, ''),
+    row.commit.slice(0, 7),
+    row.managedBy
+  ]
 }
 
 export const strategyNames = { canary: 'Canary', 'blue-green': 'Blue-green' } as const
@@ -56,7 +93,8 @@ export type Effect = keyof typeof effects
 
 const hasRow = ({ change, state }: ResourceResult): boolean => change !== 'unchanged' || state === 'undeleted'
 
-export const unchangedIn = ({ resources }: RunReport): ResourceResult[] => resources.filter((one) => !hasRow(one))
+export const unchangedIn = ({ resources, drift }: RunReport): ResourceResult[] =>
+  drift ? [] : resources.filter((one) => !hasRow(one))
 
 function effectOf({ change, state, runs, restarts }: ResourceResult): Effect {
   if (state === 'undeleted') return 'undeleted'
@@ -85,6 +123,12 @@ export function changeRows({ resources, dryRun }: RunReport): Row[] {
 
 /** `1 to delete, 2 to create, 9 unchanged`; empty where there are no objects. */
 export function tally(report: RunReport): string {
+  if (report.command === 'status') return ''
+  if (report.drift)
+    return [...Map.groupBy(report.resources, ({ state }) => state)]
+      .map(([state, some]) => `${some.length} ${state}`)
+      .sort()
+      .join(', ')
   const parts = [...Map.groupBy(changeRows(report), ({ word }) => word)].map(
     ([word, rows]) => `${rows.length} ${report.dryRun ? 'to ' : ''}${word}`
   )

@@ -127,6 +127,13 @@ export class Redactor {
           checks: step.checks.map(check)
         }))
       },
+      drift: result.drift?.map((one) => ({
+        ...one,
+        field: one.field && text(one.field),
+        manager: one.manager && text(one.manager),
+        expected: text(one.expected),
+        found: text(one.found)
+      })),
       remarks: result.remarks.map(text),
       problems: result.problems.map((problem) => this.#problem(problem)),
       history: result.history?.map((row) => ({ ...row, description: text(row.description) })),

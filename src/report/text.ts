@@ -1,9 +1,20 @@
 import { displayName } from '../model/identity.ts'
 import { formatPlace, type Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
-import type { CheckSummary, Failure, HistoryRow, RunReport } from '../model/run-report.ts'
+import type { CheckSummary, Command, Failure, HistoryRow, RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
-import { changeRows, checkTally, factsOf, strategyNames, tally, verdictOf, type Mood, type Row } from './overview.ts'
+import {
+  changeRows,
+  checkTally,
+  driftSentence,
+  factsOf,
+  releaseTable,
+  strategyNames,
+  tally,
+  verdictOf,
+  type Mood,
+  type Row
+} from './overview.ts'
 
 export type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold'
 
@@ -90,13 +101,21 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
   const { release, dryRun, history, url, notes, planDigest, command } = report
   const { mood, words } = verdictOf(report)
   const [mark, colour] = marks[mood]
-  const subject = command === 'sweep' ? 'previews' : release.name + (release.namespace && ` in ${release.namespace}`)
-  const totals = command === 'status' ? '' : tally(report)
+  const subjects: Partial<Record<Command, string>> = { sweep: 'previews', list: '' }
+  const subject = subjects[command] ?? release.name + (release.namespace && ` in ${release.namespace}`)
+  const totals = tally(report)
   return [
     ...changeRows(report)
       .filter(({ effect }) => dryRun || effect === 'keep' || effect === 'undeleted')
       .flatMap((row) => rowLines(row, report, paint)),
     ...(history?.length ? historyLines(history) : []),
+    ...(report.releases?.length
+      ? columns(
+          releaseTable.header.map((title) => title.toUpperCase()),
+          report.releases.map(releaseTable.cells)
+        )
+      : []),
+    ...(report.drift ?? []).map((one) => `${paint('red', '✗')} ${driftSentence(one, report)}`),
     ...stepLines(report),
     ...(report.checks ?? []).map((check) => checkLine(check, paint)),
     ...report.problems.flatMap((problem) =>

@@ -1,0 +1,41 @@
+import { displayName, matchesName, type ObjectName, type ReleaseId } from '../model/identity.ts'
+import { didYouMean, UserError } from '../model/problem.ts'
+import type { InventoryEntry, RevisionSummary } from '../model/revision.ts'
+import { listSome } from '../model/wording.ts'
+import { checkIsOwnPreview } from '../preview/rules.ts'
+import type { Session } from '../session/session.ts'
+import type { StoredRelease } from '../store/read-history.ts'
+import type { ReleaseRecord } from '../store/record.ts'
+
+// For the commands that work on a release as it stands, and make no revision.
+
+export const isPaused = ({ data, status }: RevisionSummary): boolean =>
+  data?.isPaused === true && status.startsWith('pending')
+
+/** Helm has no word for a pause. */
+export const statusOf = (revision: RevisionSummary): string => (isPaused(revision) ? 'paused' : revision.status)
+
+export function currentRevision({ release, preview }: Session, { history }: StoredRelease): ReleaseRecord {
+  const current = history.at(-1)
+  if (!current || current.status === 'uninstalled')
+    throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
+  if (preview) checkIsOwnPreview(history, preview, release)
+  return current
+}
+
+/** The one of `entries` that an input names. `what` says in words what they are. */
+export function findNamed(
+  input: string,
+  name: ObjectName,
+  entries: InventoryEntry[],
+  what: string,
+  release: ReleaseId
+): InventoryEntry {
+  const matches = entries.filter((entry) => matchesName(name, entry))
+  const found = matches.length > 1 ? matches.find(({ namespace }) => namespace === release.namespace) : matches[0]
+  if (found) return found
+  const names = (matches.length > 0 ? matches : entries).map((entry) => displayName(entry, release))
+  if (matches.length > 0) throw new UserError(`Input ${input}: ${name.text} could be ${listSome(names)}. Name one.`)
+  const advice = didYouMean(name.text, names) || ` It has ${listSome(names, 10) || 'none'}.`
+  throw new UserError(`Input ${input}: ${name.text} is not ${what} of release ${release.name}.${advice}`)
+}

@@ -1,0 +1,77 @@
+import { knownTypes } from '../kube/known-types.ts'
+import { markOf } from '../lock/secret-storage.ts'
+import type { Metadata } from '../model/object.ts'
+import { collect, type Problem } from '../model/problem.ts'
+import type { RevisionSummary } from '../model/revision.ts'
+import { resultOf, type ReleaseRow, type Result } from '../model/run-report.ts'
+import { warn, type Session } from '../session/session.ts'
+import { recordType, revisionOf, summaryIn } from '../store/record-index.ts'
+import { decodeRecord } from '../store/record.ts'
+import { statusOf } from './current-revision.ts'
+
+/** Keeps a request's address short. */
+const namesPerRequest = 100
+
+const releaseOf = ({ namespace, labels }: Metadata): string => `${namespace}/${labels?.name}`
+
+/** Records of format 1 have no summary, so their commit is only in the record itself. By UID. */
+async function readWhole(
+  session: Session,
+  namespace: string,
+  records: Metadata[]
+): Promise<Map<string, RevisionSummary>> {
+  const summaries = new Map<string, RevisionSummary>()
+  const problems: Problem[] = []
+  for (let start = 0; start < records.length; start += namesPerRequest) {
+    const some = records.slice(start, start + namesPerRequest)
+    const among = (label: string): string =>
+      `${label} in (${[...new Set(some.map(({ labels }) => labels?.[label]))].join()})`
+    const labelSelector = ['owner=helm', among('name'), among('version'), among('status')].join()
+    const { items } = await session.cluster.list({ type: knownTypes.secret, namespace }, { labelSelector })
+    for (const secret of items.filter(({ metadata }) => some.some(({ uid }) => uid === metadata.uid))) {
+      const record = collect(problems, () => decodeRecord(secret))
+      if (!record) continue
+      const { uid, number, status, description, lastDeployed, data } = record
+      summaries.set(uid, {
+        number,
+        status,
+        description,
+        lastDeployed,
+        data: data && { run: data.run, succeeded: data.succeeded }
+      })
+    }
+  }
+  for (const { message } of problems) warn(session, message)
+  return summaries
+}
+
+/** From the metadata of the records, which one request gives for any number of releases. */
+export async function list(session: Session): Promise<Result> {
+  const { cluster, settings, release } = session
+  const namespace = settings.allNamespaces ? '' : release.namespace
+  const records = await cluster.metadata(
+    { type: knownTypes.secret, namespace },
+    { labelSelector: `owner=helm${release.name && `,name=${release.name}`}`, fieldSelector: `type=${recordType}` }
+  )
+  const latest = [...Map.groupBy(records ?? [], releaseOf).values()]
+    .map((all) => all.reduce((a, b) => (revisionOf(b) > revisionOf(a) ? b : a)))
+    .sort((a, b) => releaseOf(a).localeCompare(releaseOf(b)))
+  const whole = await readWhole(
+    session,
+    namespace,
+    latest.filter((record) => markOf(record) && !summaryIn(record))
+  )
+  const releases = latest.map((record): ReleaseRow => {
+    const summary = summaryIn(record) ?? whole.get(record.uid ?? '')
+    return {
+      release: record.labels?.name ?? '',
+      namespace: record.namespace ?? '',
+      revision: revisionOf(record),
+      status: summary ? statusOf(summary) : (record.labels?.status ?? ''),
+      commit: summary?.data?.run.commit ?? '',
+      deployedAt: summary?.lastDeployed ?? record.creationTimestamp ?? '',
+      managedBy: summary?.data ? 'kube-release' : 'Helm'
+    }
+  })
+  return resultOf('listed', { releases })
+}

@@ -1,0 +1,149 @@
+import { runPlan } from '../execute/run-plan.ts'
+import { problemsFor } from '../kube/rejection.ts'
+import { waitForLock } from '../lock/wait-for-lock.ts'
+import { isLastHeldBy, withRevision } from '../lock/with-revision.ts'
+import { normalize } from '../manifest/normalize.ts'
+import { displayName, keyOf } from '../model/identity.ts'
+import { isRolledOut } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import { isOwnedBy, patchManager } from '../model/ownership.ts'
+import { refuseIfAny, UserError, type Problem } from '../model/problem.ts'
+import type { Revision } from '../model/revision.ts'
+import { resultOf, type ResourceResult, type Result } from '../model/run-report.ts'
+import { count } from '../model/wording.ts'
+import { isGood } from '../plan/history.ts'
+import { noChange, planRestart, restartChange, whyNotRestartable } from '../plan/restart.ts'
+import { changeResult } from '../plan/results.ts'
+import { RevisionDraft } from '../plan/revision-draft.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
+import { dryRunUpdate } from '../preflight/dry-run.ts'
+import { LiveState } from '../preflight/live-state.ts'
+import { warn, type Session } from '../session/session.ts'
+import { readStoredRelease } from '../store/read-history.ts'
+import { pause } from '../system/signals.ts'
+import { currentRevision, findNamed, isPaused } from './current-revision.ts'
+import { desiredFromRevision } from './desired/from-history.ts'
+import { typedResources } from './desired/typed.ts'
+import { withLeftoversWarned } from './run-revision.ts'
+
+/** A restart adds nothing to the history, so it must not trim it either. */
+const keepingHistory = (session: Session): Session => ({ ...session, settings: { ...session.settings, historyMax: 0 } })
+
+/** The annotation that does it is of no interest. */
+const asRestart = (resource: ResourceResult): ResourceResult => ({ ...resource, diff: undefined, details: [] })
+
+/** One change for each workload of the release. The server has checked those that restart. */
+async function workloadChanges(session: Session, state: LiveState, current: Revision): Promise<ResourceChange[]> {
+  const { release, settings, cluster } = session
+  const entries = (current.data?.inventory ?? []).filter(
+    (entry) => entry.declared && isRolledOut(entry) && entry.mode !== 'external' && entry.mode !== 'patch'
+  )
+  const what = 'a Deployment, StatefulSet or DaemonSet'
+  const named = new Set(settings.only.map((name) => keyOf(findNamed('only', name, entries, what, release))))
+  const problems: Problem[] = []
+  const chosen = new Set<string>()
+  const workloads = new Map<string, KubeObject>()
+  state.expect(entries)
+  const found = await Promise.all(
+    entries.map(async (entry) => {
+      const type = await state.discovery.anyVersion(entry)
+      return { entry, live: type && (await state.get(type, entry)) }
+    })
+  )
+  for (const { entry, live } of found) {
+    const key = keyOf(entry)
+    if (live) workloads.set(key, live)
+    if (named.size > 0 && !named.has(key)) continue
+    const why = !live
+      ? 'it does not exist'
+      : isOwnedBy(live, release)
+        ? whyNotRestartable(live)
+        : "it is not this release's"
+    const message = `${displayName(entry, release)} cannot be restarted, because ${why}.`
+    if (!why) chosen.add(key)
+    else if (named.has(key) || (!live && isGood(current))) problems.push({ message })
+    else warn(session, message)
+  }
+  refuseIfAny(problems)
+  if (chosen.size === 0) throw new UserError(`Release ${release.name} has no workload that can be restarted.`)
+
+  const origin = { file: `revision ${current.number}` }
+  const manifests = [...workloads.values()].map((object) => normalize({ object: structuredClone(object), origin }))
+  // What live objects say must not count as said openly.
+  const resources = await typedResources(
+    { ...session, showOpenly: () => undefined },
+    state.discovery,
+    manifests,
+    {},
+    problems
+  )
+  const changes = await Promise.all(
+    resources.map(async (resource) => {
+      const live = workloads.get(resource.key) as KubeObject
+      if (!chosen.has(resource.key)) return noChange(resource, live)
+      const change = restartChange(resource, live, cluster.connection.now())
+      const options = { manager: patchManager(release), isAutoscaled: false }
+      const checked = await dryRunUpdate(cluster, resource, live, change.body, options).catch((error: unknown) => {
+        problems.push(...problemsFor(resource, error))
+      })
+      return { ...change, result: checked?.result }
+    })
+  )
+  refuseIfAny(problems)
+  return changes
+}
+
+/** Holds the current revision, so that no deploy comes between, and makes no new one. */
+export async function restart(first: Session): Promise<Result> {
+  const { settings, release } = first
+  for (let session = keepingHistory(first); ; await pause(100, session.cluster.signal)) {
+    const free = settings.dryRun ? { session, stored: await readStoredRelease(session) } : await waitForLock(session)
+    const { stored } = free
+    session = free.session
+    const current = currentRevision(session, stored)
+    if (!current.data)
+      throw new UserError(
+        `Helm wrote revision ${current.number} of release ${release.name}. Deploy it with adopt: true first.`
+      )
+    if (isPaused(current))
+      throw new UserError(`The rollout of revision ${current.number} is paused. Run promote or abort first.`)
+
+    const state = new LiveState(session)
+    const [changes, desired] = await Promise.all([
+      workloadChanges(session, state, current),
+      desiredFromRevision(session, state, stored.history, current)
+    ])
+    const common = { revision: current.number, commit: current.data.run.commit }
+    if (settings.dryRun)
+      return resultOf('planned', {
+        ...common,
+        resources: changes.map((change) => asRestart(changeResult(change, 'planned')))
+      })
+
+    const ended = await withRevision(session, stored, new RevisionDraft(current), async (open) => {
+      const restarting = changes.filter(({ action }) => action !== 'none').length
+      free.session.tell({ type: 'phase', text: `Restarting ${count(restarting, 'workload')}` })
+      // Without the store: a new fingerprint in the inventory would hide earlier manual edits from the next deploy.
+      const result = await runPlan(open.guard(free.session), planRestart(changes, { ...desired, notes: '' }, settings))
+      // A tag that has moved gives the new pods another digest.
+      if (open.draft.data.images) open.draft.data.images = result.images ?? open.draft.data.images
+      return withLeftoversWarned(free.session, result)
+    })
+    if (ended)
+      return {
+        ...ended,
+        ...common,
+        status: ended.succeeded ? 'restarted' : 'failed',
+        resources: ended.resources.map(asRestart)
+      }
+  }
+}
+
+/** For the post step: lets go of the revision that a killed restart held. There is nothing to undo. */
+export async function recoverRestart(session: Session, holder: string): Promise<Result> {
+  const stored = await readStoredRelease(session)
+  const current = stored.history.at(-1)
+  if (current && isLastHeldBy(stored, holder))
+    await withRevision(keepingHistory(session), stored, new RevisionDraft(current), () => Promise.resolve())
+  return resultOf('failed', { problems: [{ message: 'The run was cancelled. A restart that had begun goes on.' }] })
+}

@@ -1,0 +1,137 @@
+import { hideSecretsOf } from '../execute/pod-secrets.ts'
+import { runPlan } from '../execute/run-plan.ts'
+import type { Pod } from '../health/verdict.ts'
+import { ignoring } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import { problemsFor } from '../kube/rejection.ts'
+import { storedManifests } from '../manifest/stored.ts'
+import { displayName, idOf, type ObjectId, type ObjectName } from '../model/identity.ts'
+import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import { messageOf, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import type { StoredRevision } from '../model/revision.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
+import { knownInventory } from '../plan/history.ts'
+import { oneOffJob, planOneOffJob } from '../plan/one-off-job.ts'
+import { planDeletionsOnly } from '../plan/planners.ts'
+import { noChange } from '../plan/restart.ts'
+import { changeResult } from '../plan/results.ts'
+import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
+import { dryRunCreate } from '../preflight/dry-run.ts'
+import { LiveState } from '../preflight/live-state.ts'
+import { forClosing, warn, type Session } from '../session/session.ts'
+import { readStoredRelease } from '../store/read-history.ts'
+import { currentRevision, findNamed } from './current-revision.ts'
+import { typedResources } from './desired/typed.ts'
+import { withLeftoversWarned } from './run-revision.ts'
+
+/** As it is in the cluster, so that the task gets the image and configuration that the workload has now. */
+async function readSource(session: Session, state: LiveState, history: StoredRevision[]): Promise<KubeObject> {
+  const { release, settings } = session
+  const entries = [...knownInventory(history, release).values()].filter(
+    (entry) => entry.declared && (isRolledOut(entry) || isKind(entry, Kind.job, Kind.cronJob))
+  )
+  const entry = findNamed('from', settings.from as ObjectName, entries, 'a workload, CronJob or Job', release)
+  const type = await state.discovery.anyVersion(entry)
+  const live = type && (await state.get(type, entry))
+  if (!live) throw new UserError(`Input from: ${displayName(entry, release)} is not in the cluster. Deploy it first.`)
+  return live
+}
+
+/** Undefined where the container never ended, or its pod cannot be read. */
+async function exitCodeOf({ cluster }: Session, job: ObjectId, container: string): Promise<number | undefined> {
+  const pods = await cluster
+    .list({ type: knownTypes.pod, namespace: job.namespace }, { labelSelector: `job-name=${job.name}` })
+    .catch(ignoring(403))
+  const codes = (pods?.items ?? []).flatMap(
+    ({ status }: Pod) =>
+      status?.containerStatuses?.find(({ name }) => name === container)?.state?.terminated?.exitCode ?? []
+  )
+  return codes.find((code) => code !== 0) ?? codes[0]
+}
+
+/** Returns whether it is gone, or on its way. After a cancel there is no time to wait for its pod. */
+async function removeJob(session: Session, job: ObjectId): Promise<boolean> {
+  const live = await session.cluster.get({ ...job, type: knownTypes.job })
+  if (!live) return true
+  const entry = { ...job, mode: 'owned', declared: false } as const
+  const deletion: Deletion = { entry, type: knownTypes.job, live, action: 'delete', isHookPolicy: true }
+  const { leftovers } = await runPlan(session, planDeletionsOnly([deletion], !session.cancel.aborted))
+  for (const { message } of leftovers) warn(session, `${message}.`)
+  return leftovers.length === 0
+}
+
+/** Takes no lock: a task may run for hours, and deploys go on meanwhile. */
+export async function runJob(session: Session): Promise<Result> {
+  const { release, settings, cluster } = session
+  const stored = await readStoredRelease(session)
+  const current = currentRevision(session, stored)
+  const objects = storedManifests(current).map(({ object }) => object)
+  objects.forEach(cluster.requestOptions.onObject)
+  session.showOpenly(objects)
+  const state = new LiveState(session)
+  const source = await readSource(session, state, stored.history)
+  const namespace = source.metadata.namespace ?? ''
+  const [services = [], networkPolicies = []] = await Promise.all(
+    [knownTypes.service, knownTypes.networkPolicy].map((type) => state.all({ type, namespace }))
+  )
+  const { args, timeout: timeoutMs } = settings
+  const { job, container, remarks } = oneOffJob({ release, source, args, timeoutMs, services, networkPolicies })
+  await hideSecretsOf(session, [source])
+
+  const problems: Problem[] = []
+  const manifest = { object: job, origin: { file: `revision ${current.number}` } }
+  // What a live object and the arguments say must not count as said openly.
+  const resources = await typedResources(
+    { ...session, showOpenly: () => undefined },
+    state.discovery,
+    [manifest],
+    {},
+    problems
+  )
+  refuseIfAny(problems)
+  const resource = resources[0] as Resource
+  await dryRunCreate(cluster, resource, resource.object, false).catch((error: unknown) =>
+    refuseIfAny(problemsFor(resource, error))
+  )
+  const change: ResourceChange = {
+    ...noChange(resource),
+    action: 'create',
+    outcome: 'created',
+    result: resource.object
+  }
+  const common = { revision: current.number, commit: current.data?.run.commit }
+  if (settings.dryRun) return resultOf('planned', { ...common, remarks, resources: [changeResult(change, 'planned')] })
+
+  const [subject, sourceName] = [resource.id, idOf(source)].map((id) => displayName(id, release))
+  session.tell({ type: 'starting-job', job: resource.id })
+  session.tell({ type: 'phase', text: `Running ${subject} from ${sourceName}` })
+  const result = withLeftoversWarned(session, await runPlan(session, planOneOffJob(change)))
+  const closing = forClosing(session)
+  const warnOf =
+    (what: string) =>
+    (error: unknown): undefined =>
+      void warn(session, `${what}: ${messageOf(error)}`)
+  const exitCode = result.succeeded
+    ? 0
+    : await exitCodeOf(closing, resource.id, container).catch(warnOf('The exit code could not be read'))
+  const isRemoved = await removeJob(closing, resource.id).catch(warnOf(`${subject} could not be removed`))
+  const ending = exitCode === undefined ? 'did not run to its end' : `ended with exit code ${exitCode}`
+  const nextCommand = `kubectl -n ${namespace} describe ${source.kind.toLowerCase()} ${source.metadata.name}`
+  return {
+    ...result,
+    ...common,
+    status: result.succeeded ? 'completed' : 'failed',
+    exitCode,
+    // Its pod is no longer there to look at.
+    failures: result.failures.map((failure) => ({ ...failure, place: undefined, nextCommand })),
+    remarks: [...remarks, `The task from ${sourceName} ${ending}.${isRemoved ? ' Its Job has been removed.' : ''}`]
+  }
+}
+
+/** For the post step: removes the Job that a cancelled or killed step started. */
+export async function recoverJob(session: Session, job: ObjectId): Promise<Result> {
+  const remarks = (await removeJob(session, job)) ? [`${displayName(job, session.release)} has been removed.`] : []
+  return resultOf('failed', { problems: [{ message: 'The run was cancelled.' }], remarks })
+}

@@ -1,0 +1,63 @@
+import { textAt, valueAt } from '../model/field-path.ts'
+import type { KubeObject } from '../model/object.ts'
+import { prefix } from '../model/ownership.ts'
+import type { Resource } from '../model/resource.ts'
+import { applyOperations, awaitedKeys } from './apply-operations.ts'
+import type { DesiredRelease } from './desired-release.ts'
+import { inSequence, type Operation, type Plan } from './operation.ts'
+import type { PlanOptions } from './planners.ts'
+import type { ResourceChange } from './snapshot.ts'
+
+/** Why a new template would replace none of its pods, if so. */
+export function whyNotRestartable(workload: KubeObject): string | undefined {
+  if (valueAt(workload, 'spec', 'paused') === true) return 'its rollout is paused'
+  return textAt(workload, 'spec', 'updateStrategy', 'type') === 'OnDelete'
+    ? 'its update strategy is OnDelete'
+    : undefined
+}
+
+/** A change that leaves the resource's object as it is. */
+export function noChange(resource: Resource, live?: KubeObject): ResourceChange {
+  const nothing = { isProvisional: false, isAutoscaled: false, isAdopted: false, restartedBy: [], overwrites: [] }
+  return {
+    resource,
+    live,
+    result: live,
+    action: 'none',
+    outcome: 'unchanged',
+    body: resource.object,
+    hash: '',
+    ...nothing
+  }
+}
+
+/** The annotation has another field manager than the manifest, so the next deploy neither sees nor removes it. */
+export function restartChange(resource: Resource, live: KubeObject, now: number): ResourceChange {
+  const { apiVersion, kind, metadata } = live
+  const annotations = { [`${prefix}restarted-at`]: new Date(now).toISOString() }
+  const body = {
+    apiVersion,
+    kind,
+    metadata: { name: metadata.name, namespace: metadata.namespace, uid: metadata.uid },
+    spec: { template: { metadata: { annotations } } }
+  }
+  return { ...noChange(resource, live), action: 'patch', outcome: 'updated', body, result: undefined }
+}
+
+/** `changes` also holds the workloads that stay as they are, because the checks may ask their pods. */
+export function planRestart(changes: ResourceChange[], desired: DesiredRelease, { wait, failFast }: PlanOptions): Plan {
+  const restarts = changes.filter(({ action }) => action !== 'none')
+  const checks = (wait ? desired.checks : []).map((check, index): Operation => ({
+    type: 'check',
+    id: `check ${index}`,
+    after: [],
+    check
+  }))
+  const operations = inSequence(
+    applyOperations(changes, new Map(), awaitedKeys(restarts, new Map(), wait)),
+    checks,
+    [{ type: 'verify', id: 'verify', after: [] }],
+    [{ type: 'conclude', id: 'conclude', after: [], desired }]
+  )
+  return { changes, operations, stopsOnFailure: failFast }
+}

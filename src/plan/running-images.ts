@@ -1,0 +1,120 @@
+import type { Pod } from '../health/verdict.ts'
+import { isDeferred } from '../manifest/deferred.ts'
+import { fullRepository, parseImageRule, splitImage, type ImageRule } from '../model/image.ts'
+import type { KubeObject } from '../model/object.ts'
+import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
+import { collect } from '../model/problem.ts'
+
+/** An object as its manifest has it, and the pods that it has made. */
+export interface Workload {
+  object: KubeObject
+  pods: Pod[]
+}
+
+interface ImageUse {
+  repository: string
+  version: string
+  /** What pods run of it. */
+  runs: { digest: string; since: string }[]
+}
+
+export interface RunningImages {
+  /** In the form of the `images` input. */
+  lines: string[]
+  notes: string[]
+}
+
+/** An `imageID` without a repository is the node's own name for the image, and no registry knows it. */
+const digestIn = (reference: string | undefined): string | undefined =>
+  /@([a-z0-9]+:[0-9a-f]{32,})$/.exec(reference ?? '')?.[1]
+
+export const hasDigest = (line: string): boolean => digestIn(line) !== undefined
+
+/** An admission webhook may have sent the pod to a mirror, or have pinned its digest. */
+function isSameImage(declared: string, ofPod: string): boolean {
+  const nameAndTag = (image: string): string => {
+    const { repository, version } = splitImage(image)
+    return `${repository.split('/').at(-1)}${version.split('@')[0] || ':latest'}`
+  }
+  return nameAndTag(declared) === nameAndTag(ofPod)
+}
+
+function runsOf(name: string, image: string, pods: Pod[]): ImageUse['runs'] {
+  return pods.flatMap(({ metadata, spec, status }) => {
+    const container = spec && containersOf(spec).find((one) => one.name === name)
+    const statuses = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]
+    const digest = digestIn(statuses.find((one) => one.name === name)?.imageID)
+    const isCurrent = !metadata.deletionTimestamp && isSameImage(image, container?.image ?? '')
+    return digest && isCurrent ? { digest, since: metadata.creationTimestamp ?? '' } : []
+  })
+}
+
+function usesIn({ object, pods }: Workload): ImageUse[] {
+  return podSpecsOf(object)
+    .flatMap(containersOf)
+    .flatMap(({ name, image }) => {
+      if (typeof image !== 'string' || isDeferred(image)) return []
+      const pinned = digestIn(image)
+      return { ...splitImage(image), runs: pinned ? [{ digest: pinned, since: '' }] : runsOf(name, image, pods) }
+    })
+}
+
+/** Whether the pods have told the digest of any of the workload's images yet. */
+export const showsDigest = (workload: Workload): boolean => usesIn(workload).some(({ runs }) => runs.length > 0)
+
+/** The one version that stands for all these uses of a repository; undefined where they differ. */
+function versionFor(uses: ImageUse[], notes: string[]): string | undefined {
+  const byTag = Map.groupBy(uses, ({ version }) => version || ':latest')
+  const versions = [...byTag].map(([tag, some]) => {
+    const digests = some
+      .flatMap(({ runs }) => runs)
+      .sort((a, b) => b.since.localeCompare(a.since))
+      .map(({ digest }) => `@${digest}`)
+    if (new Set(digests).size > 1)
+      notes.push(`Pods run different builds of ${some[0]?.repository}${tag}. The images output has the newest pod's.`)
+    return digests[0] ?? tag
+  })
+  return new Set(versions).size === 1 ? versions[0] : undefined
+}
+
+const isTarget = ({ to }: ImageRule, { repository }: ImageUse): boolean =>
+  fullRepository(to.repository) === fullRepository(repository)
+
+const renames = ({ from, to }: ImageRule): boolean => from !== fullRepository(to.repository)
+
+const prefixOf = (rule: ImageRule | undefined): string =>
+  rule && renames(rule) ? `${splitImage(rule.text.split(/\s*=/)[0] ?? '').repository}=` : ''
+
+const asRule = (line: string): ImageRule | undefined => collect([], () => parseImageRule(line))
+
+/** One line a repository of the manifests. `rules` are the `images` input, which the objects already have in them. */
+export function runningImages(workloads: Workload[], rules: ImageRule[] = []): RunningImages {
+  const ruleOf = (use: ImageUse): ImageRule | undefined =>
+    rules.find((rule) => isTarget(rule, use) && rule.to.version === use.version) ??
+    rules.find((rule) => isTarget(rule, use) && rule.to.version === '')
+  const notes: string[] = []
+  const byRepository = Map.groupBy(
+    workloads.flatMap(usesIn),
+    (use) => ruleOf(use)?.from ?? fullRepository(use.repository)
+  )
+  const lines = [...byRepository.values()].map((uses) => {
+    const first = uses[0] as ImageUse
+    const version = versionFor(uses, notes)
+    // A line sets every image of its repository, so it would make one version of two.
+    if (version === undefined)
+      notes.push(`The release uses several versions of ${first.repository}, so the images output pins none of them.`)
+    return `${prefixOf(ruleOf(first))}${first.repository}${version ?? ''}`
+  })
+  return { lines: lines.filter(asRule).sort(), notes }
+}
+
+/** A revision's stored lines, with the digests that pods run now. A stored manifest lacks Jobs and the old names. */
+export function refreshedImages(stored: string[], workloads: Workload[]): string[] {
+  const uses = workloads.flatMap(usesIn)
+  const rules = stored.flatMap((line) => asRule(line) ?? [])
+  return rules.map((rule) => {
+    const own = uses.filter((use) => isTarget(rule, use))
+    const version = rule.to.version && versionFor(own, [])
+    return version?.startsWith('@') ? `${prefixOf(rule)}${rule.to.repository}${version}` : rule.text
+  })
+}
