@@ -48,7 +48,9 @@ export function showReport(report: RunReport, runUrl: string | undefined): void 
   core.info(inert(['', ...reportLines(report)].join('\n')))
   const errors: Problem[] = [
     ...report.failures.map(({ headline, place, explanations }) => ({
-      message: [`${headline}.`, ...explanations.map(({ text }) => text)].join(' '),
+      message: [`${headline}.`, ...explanations.map(({ text, answer }) => (answer ? `${text} ${answer}` : text))].join(
+        ' '
+      ),
       place
     })),
     ...report.problems,
