@@ -111,6 +111,44 @@ test.concurrent.each(['missing', 'damaged'])('a %s part is an error, and never a
   await isEmpty(box)
 })
 
+test.concurrent(
+  'with a part of the current revision missing, nothing rolls back to it, and a deploy mends it',
+  async () => {
+    const box = await sandbox()
+    const app = large('1')
+    await box.deploy(app)
+    await box.kubectl('delete', 'secret', namesOf(await partsIn(box))[0])
+    const uids = await uidsIn(box)
+    await box.fail(null, { command: 'status' })
+    const { log } = await box.fail([...app, failing('bad')], { 'rollback-on-failure': true })
+    expect(log).toMatch(/^::error.*(revision 1|shop\.v1)/im)
+    expect((await box.statuses()).at(-1)).toBe('failed')
+    await box.deploy(app)
+    expect(await uidsIn(box)).toBe(uids)
+    await box.expect('deployed', null, { command: 'status' })
+  }
+)
+
+test.concurrent('a deploy of the same manifests stores a revision again whose part is missing', async () => {
+  const box = await sandbox()
+  const app = large('1')
+  await box.deploy(app)
+  await box.kubectl('delete', 'secret', namesOf(await partsIn(box))[0])
+  await box.deploy(app)
+  await box.expect('deployed', null, { command: 'status' })
+})
+
+test.concurrent('helm rollback from an ordinary record to a split one deletes nothing', async () => {
+  const box = await sandbox()
+  await box.deploy(large('1'))
+  await box.deploy(configMap('x'))
+  const uids = await uidsIn(box)
+  await expect(box.helm(['rollback', 'shop', '1'])).rejects.toThrow()
+  await box.deploy(configMap('x', { a: '3' }))
+  await box.rollback()
+  expect([await uidsIn(box), (await box.get('configmap', 'x')).data]).toEqual([uids, { a: '1' }])
+})
+
 test.concurrent.each([
   ['small', () => configMap('x')],
   ['large', () => large('1')]
