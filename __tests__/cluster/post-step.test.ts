@@ -1,6 +1,6 @@
 import { mustBe } from '../support/action.ts'
 import { sandbox, unique } from '../support/cluster.ts'
-import { faultProxy } from '../support/fault-proxy.ts'
+import { faultProxy, killAfter } from '../support/fault-proxy.ts'
 import { loopbackGitHub } from '../support/github.ts'
 import { configMap, idle, pending } from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
@@ -87,4 +87,18 @@ test.concurrent.each([
   mustBe('failed', await running.ended)
   expect(proxy.writes().filter(({ url }) => url.includes('/configmaps/late'))).toEqual([])
   expect([await box.value('a'), await box.names('configmap'), await box.statuses()]).toEqual(expected)
+})
+
+test.concurrent('the post step finishes an automatic rollback that was killed halfway', async () => {
+  const [box, proxy] = [await sandbox(), await faultProxy()]
+  await box.deploy(configMap('a'))
+  const running = box.start(upgrade, { ...undo, kubeconfig: proxy.kubeconfig() })
+  await box.appears('configmap', 'gate')
+  killAfter(proxy, running, ({ body }) => body.includes('"sh.helm.release.v1.shop.v3"'))
+  await box.settle('gate', 'bad')
+  expect((await running.ended).code).toBeNull()
+  proxy.decide = () => undefined
+  await running.post()
+  expect([await box.value('a'), await box.names('configmap')]).toEqual(['1', ['a']])
+  expect((await box.statuses()).filter((status) => status !== 'failed')).toEqual(['superseded', 'deployed'])
 })

@@ -84,13 +84,13 @@ test.concurrent.each(['rollback-on-failure', 'the rollback command'])(
   }
 )
 
-test.concurrent('a rollback that can restore nothing is refused before any write', async () => {
+test.concurrent('a rollback whose one difference cannot go back changes nothing, and names it', async () => {
   const [{ box, data, isBound }, proxy] = [await withClaim(), await faultProxy()]
   await box.deploy(data('1Gi'))
   await eventually(isBound)
   await box.deploy(data('2Gi'))
-  const { log } = await box.fail(null, { command: 'rollback', kubeconfig: proxy.kubeconfig() })
-  expect(log).toContain('PersistentVolumeClaim/data')
+  const { warnings } = await box.expect('unchanged', null, { command: 'rollback', kubeconfig: proxy.kubeconfig() })
+  expect(warnings).toMatch(/PersistentVolumeClaim\/data.*storage/)
   expect(proxy.writes()).toEqual([])
 })
 
@@ -141,7 +141,7 @@ test.concurrent('each rollback goes one good revision further back, but a re-run
   expect(await rollback('unchanged', { number: 10, attempt: 2 })).toBe('3')
   expect(await rollback('rolled-back', { number: 11 })).toBe('2')
   expect(await rollback('rolled-back')).toBe('1')
-  expect(await rollback('failed')).toBe('1')
+  expect((await box.expect('unchanged', null, { command: 'rollback' })).warnings).toMatch(/no earlier/)
 })
 
 test.concurrent('after an automatic rollback, rollback changes nothing and names the way further back', async () => {
@@ -166,6 +166,29 @@ test.concurrent("a rollback that changes a Secret's values says so, without show
   expect(run.everything).not.toMatch(/first-password|second-password/)
   expect(await box.secretValue('login', 'password')).toBe('first-password')
 })
+
+test.concurrent(
+  "what a killed run's write creates only after the next deploy is deleted by the one after",
+  async () => {
+    const box = await sandbox()
+    const delayed = Promise.withResolvers()
+    const proxy = await faultProxy((request) => {
+      if (!request.isWrite || !request.url.includes('/configmaps/late')) return undefined
+      delayed.resolve(request)
+      return 'stall'
+    })
+    await box.deploy(at('1'))
+    const running = box.start([at('1'), configMap('late')], { kubeconfig: proxy.kubeconfig() })
+    const request = await delayed.promise
+    running.child.kill('SIGKILL')
+    await running.ended
+    await box.expireLock()
+    await box.deploy(at('2'))
+    expect(await proxy.deliver(request)).toBe(201)
+    await box.deploy(at('2'))
+    expect(await box.names('configmap')).toEqual(['a'])
+  }
+)
 
 test.concurrent.each([
   ['rollback-on-failure', 'rolled-back', 'deploy'],
