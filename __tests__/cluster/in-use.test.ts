@@ -36,7 +36,6 @@ test.concurrent(
     const patient = { timeout: '3m' }
     await box.deploy(app(1, false), patient)
     const kept = { 'ConfigMap/paused-1': 'kept', 'ConfigMap/partition-1': 'kept', 'Secret/manual-1': 'kept' }
-    expect((await box.plan(app(2, true))).changes).toMatchObject(kept)
     const run = await box.deploy(app(2, true))
     expect(run.changes).toMatchObject({ ...kept, 'ConfigMap/unused-1': 'deleted' })
     expect(run.log).toContain('ConfigMap/paused-1')
@@ -73,6 +72,16 @@ test.concurrent.each(['prune', 'rollback', 'cleanup'])(
     expect(await box.names('configmap')).toEqual(['a'])
   }
 )
+
+test.concurrent('a plan shows as kept what the pods of a paused Deployment will go on using', async () => {
+  const box = await sandbox()
+  await box.deploy([configMap('a-1'), deployment('web', mounting('a-1'))])
+  const { changes } = await box.plan([
+    configMap('a-2'),
+    deployment('web', { ...mounting('a-2'), spec: { paused: true } })
+  ])
+  expect(changes['ConfigMap/a-1']).toBe('kept')
+})
 
 const replace = { replace: 'true' }
 

@@ -1,5 +1,6 @@
 import { mustBe } from '../support/action.ts'
 import { sandbox, unique } from '../support/cluster.ts'
+import { faultProxy } from '../support/fault-proxy.ts'
 import { loopbackGitHub } from '../support/github.ts'
 import { claim, configMap, failing, idle, job, keep, object, pending, secret } from '../support/objects.ts'
 
@@ -12,11 +13,11 @@ async function preview({ isShared }) {
   return {
     box,
     deploy: (manifests) => box.deploy(manifests, inputs, github.run({ pull: 7 })),
-    remove(route) {
+    remove(route, more) {
       github.pulls.set(7, 'closed')
       return route === 'sweep'
         ? box.expect('uninstalled', null, { ...common, command: 'sweep' }, github.run({ name: 'schedule' }))
-        : box.expect('uninstalled', null, inputs, github.run({ pull: 7, action: 'closed' }))
+        : box.expect('uninstalled', null, { ...inputs, ...more }, github.run({ pull: 7, action: 'closed' }))
     }
   }
 }
@@ -83,6 +84,18 @@ test.concurrent.each([
   expect(run.log).toContain(other.namespace)
 })
 
+test.concurrent(
+  "a teardown leaves the preview's namespace when it cannot see whether a claim is marked keep",
+  async () => {
+    const { box, deploy, remove } = await preview({ isShared: false })
+    const proxy = await faultProxy(({ url }) => (url.includes('/persistentvolumeclaims') ? 403 : undefined))
+    await deploy(configMap('a'))
+    await box.apply(claim('theirs', {}, keep))
+    await remove('teardown', { kubeconfig: proxy.kubeconfig() })
+    expect([await phaseOf(box), await box.names('pvc')]).toEqual(['Active', ['theirs']])
+  }
+)
+
 const generatedOnce = `{{- if not (lookup "v1" "Secret" .Release.Namespace "login") }}
 apiVersion: v1
 kind: Secret
@@ -141,4 +154,11 @@ test.concurrent('hook objects go by their delete policy alone, and hook Jobs go 
   await box.uninstall()
   expect(await box.names('configmap,job')).toEqual(['stays'])
   await box.deploy(app.slice(0, 2))
+})
+
+test.concurrent("a hook object does not hold up the teardown of the preview's own namespace", async () => {
+  const { box, deploy, remove } = await preview({ isShared: false })
+  await deploy([configMap('a'), secret('login', { key: 'hunter22' }, hook())])
+  await remove('teardown')
+  expect(await phaseOf(box)).toBeUndefined()
 })
