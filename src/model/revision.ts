@@ -80,6 +80,8 @@ export interface PausedRollout {
   /** The keys of the hooks and Jobs that have run. */
   done: string[]
   runsTests: boolean
+  /** What `promote` needs of the deploy's inputs, besides the intent. `secrets` are the values that the release holds. */
+  inputs?: { prune: boolean; adopt: boolean; secrets: string[] }
   release: {
     hooks: StoredHook[]
     checks: Check[]
