@@ -2,7 +2,9 @@ import { hasStatus } from '../kube/api-error.ts'
 import type { JsonPatch } from '../kube/cluster.ts'
 import type { Metadata } from '../model/object.ts'
 import { UserError } from '../model/problem.ts'
+import type { Revision } from '../model/revision.ts'
 import { formatDuration } from '../model/wording.ts'
+import { RevisionDraft } from '../plan/revision-draft.ts'
 import { describeRun } from '../plan/run-order.ts'
 import { note, warn, withTimeout, type Session } from '../session/session.ts'
 import { isUnfinished, readStoredRelease, type StoredRelease } from '../store/read-history.ts'
@@ -15,6 +17,7 @@ import {
   type RecordIndex
 } from '../store/record-index.ts'
 import { decodeRecord, encodeWithStatus, RecordAnnotation, type ReleaseRecord } from '../store/record.ts'
+import { encodeRecord } from '../store/split-record.ts'
 import { isHeldMark, lockTiming, releasedBy, systemClock, type Clock } from './lock.ts'
 import { markOf } from './secret-storage.ts'
 
@@ -47,6 +50,22 @@ function signOfLife(record: Metadata, { attachments }: RecordIndex): { at: numbe
   return { at: latestOf([record.creationTimestamp, ...changes.map(({ time }) => time)]), expiryMs: helmExpiryMs }
 }
 
+/** An unfinished record as it is left for good. */
+function close({ cluster, release }: Session, record: ReleaseRecord): { revision: Revision; content: string } {
+  const description = 'Interrupted; a later run took over'
+  // `helm uninstall` marks a revision before it finds that it cannot read the stub.
+  if (record.isStub && record.data?.succeeded)
+    return { revision: { ...record, status: 'deployed' }, content: encodeWithStatus(record.secret, 'deployed') }
+  if (!record.data || record.data.succeeded)
+    return {
+      revision: { ...record, status: 'failed', description },
+      content: encodeWithStatus(record.secret, 'failed', description)
+    }
+  const draft = new RevisionDraft(record)
+  draft.interrupt(description, cluster.connection.now())
+  return { revision: draft.revision, content: encodeRecord(release, draft.revision).content }
+}
+
 /** Only if the record is still as it was when its holder was found dead. */
 async function takeOver(session: Session, { resourceVersion }: Metadata, number: number, why: string): Promise<void> {
   const { cluster, release } = session
@@ -54,14 +73,9 @@ async function takeOver(session: Session, { resourceVersion }: Metadata, number:
   const secret = await cluster.get(address)
   if (!secret || secret.metadata.resourceVersion !== resourceVersion) return
   const record = decodeRecord(secret)
-  // `helm uninstall` marks a revision before it finds that it cannot read the stub.
-  const isIntact = record.isStub && record.data?.succeeded
-  const closed = isIntact
-    ? { ...record, status: 'deployed' }
-    : { ...record, status: 'failed', description: 'Interrupted; a later run took over' }
-  const wasPending = isUnfinished(record.status)
+  const closed = isUnfinished(record.status) ? close(session, record) : undefined
   const mark = releasedBy('taken-over')
-  const summary = encodeSummary(wasPending ? closed : record)
+  const summary = encodeSummary(closed?.revision ?? record)
   const patch: JsonPatch = [
     { op: 'test', path: '/metadata/resourceVersion', value: resourceVersion },
     {
@@ -69,7 +83,7 @@ async function takeOver(session: Session, { resourceVersion }: Metadata, number:
       path: '/metadata/annotations',
       value: { ...secret.metadata.annotations, [RecordAnnotation.lock]: mark, [RecordAnnotation.summary]: summary }
     },
-    ...(wasPending ? contentPatch(encodeWithStatus(secret, closed.status, closed.description), closed.status) : [])
+    ...(closed ? contentPatch(closed.content, closed.revision.status) : [])
   ]
   const taken = await cluster.patch(address, patch).catch(async (error: unknown) => {
     const current = hasStatus(error, 404, 409, 422) ? await cluster.get(address) : secret
@@ -78,7 +92,7 @@ async function takeOver(session: Session, { resourceVersion }: Metadata, number:
     return current
   })
   if (!taken || markOf(taken.metadata) !== mark) return
-  const fate = wasPending ? `, which is now marked ${closed.status}` : ''
+  const fate = closed ? `, which is now marked ${closed.revision.status}` : ''
   warn(session, `Took over from ${describeRun(record.data?.run)}, ${why} revision ${number}${fate}.`)
 }
 
