@@ -20,6 +20,8 @@ export interface RolloutLayout {
   copies: Resource[]
 }
 
+export type Rollout = NonNullable<Snapshot['rollout']>
+
 /** Undefined where no Deployment can take part. */
 export function layOutRollout(
   { desired, changes, graph, history }: Snapshot,

@@ -3,6 +3,7 @@ import { isKind, Kind } from '../../model/kinds.ts'
 import { isSubset, type KubeObject } from '../../model/object.ts'
 import { isScaledToZero } from '../../model/pod-spec.ts'
 import { problemAt, refuseIfAny, type Problem } from '../../model/problem.ts'
+import type { Resource } from '../../model/resource.ts'
 import { restartsPods } from '../results.ts'
 import type { ResourceChange } from '../snapshot.ts'
 import { templateOf, type Labels } from '../wiring-links.ts'
@@ -20,6 +21,12 @@ export interface Participant {
   stablePods: number
   fullSize: number
 }
+
+export const servicesOf = (participants: Participant[]): Resource[] =>
+  [...new Set(participants.flatMap(({ services }) => services))].map(({ resource }) => resource)
+
+export const routesOf = (participants: Participant[]): Resource[] =>
+  [...new Set(participants.flatMap(({ routes }) => routes))].map(({ resource }) => resource)
 
 const selectorOfLive = (service: KubeObject): Labels => (stableTrafficOf(service) ?? {}) as Labels
 

@@ -1,35 +1,22 @@
 import type { Check } from '../../model/check.ts'
 import { valueAt } from '../../model/field-path.ts'
-import { keyOf } from '../../model/identity.ts'
-import { allConfigUsesOf } from '../../model/pod-spec.ts'
 import type { Resource } from '../../model/resource.ts'
 import { untilPause, type Step } from '../../model/rollout.ts'
 import type { StepSummary } from '../../model/run-report.ts'
 import { applyOperations, awaitedKeys } from '../apply-operations.ts'
 import type { DesiredRelease } from '../desired-release.ts'
 import { entryFor } from '../inventory.ts'
-import { isTask } from '../jobs.ts'
-import { barrier, inSequence, type CanaryTargets, type Operation, type Plan, type Steering } from '../operation.ts'
+import { inSequence, type CanaryTargets, type Operation, type Plan, type Steering } from '../operation.ts'
 import { commitAndPrune, commitId, verifyOperations } from '../planners.ts'
-import type { Deletion, ResourceChange, Snapshot } from '../snapshot.ts'
-import { graphWithCopies } from './layout.ts'
-import { describeShare, podsFor, type Participant } from './participants.ts'
+import type { Deletion, Snapshot } from '../snapshot.ts'
+import { graphWithCopies, type Rollout } from './layout.ts'
+import { describeShare, podsFor, routesOf, servicesOf, type Participant } from './participants.ts'
+import { promotionOperations } from './promotion.ts'
 import { afterEarlierRollout, drain, returnTraffic } from './return-traffic.ts'
 import { canarySelector, copyName } from './traffic.ts'
 
-export type Rollout = NonNullable<Snapshot['rollout']>
-
-const servicesOf = (participants: Participant[]): Resource[] =>
-  [...new Set(participants.flatMap(({ services }) => services))].map(({ resource }) => resource)
-
-const routesOf = (participants: Participant[]): Resource[] =>
-  [...new Set(participants.flatMap(({ routes }) => routes))].map(({ resource }) => resource)
-
 const canaryOf = ({ copies }: Rollout, { change }: Participant): Resource =>
   copies.find(({ copyOf }) => copyOf === change.resource.key) as Resource
-
-const readsCopies = ({ configNames }: Rollout, { resource }: ResourceChange): boolean =>
-  allConfigUsesOf(resource.object).some(({ source }) => keyOf(source) in configNames)
 
 /** One row a step, between `start` and `promote`. */
 export function plannedSteps({ participants }: Rollout, steps: Step[]): StepSummary[] {
@@ -132,47 +119,6 @@ function startOperations({ changes, graph, desired }: Snapshot, rollout: Rollout
   )
   const checks = desired.rollout?.resumed ? passOnce(desired.checks) : desired.checks
   return inSequence(applies, checkOperations('start', checks, canaryTargets(rollout)))
-}
-
-/** Updates the stable objects while the copies take all the traffic, so that no request meets a pod that is ending. */
-function promotionOperations({ changes, graph }: Snapshot, rollout: Rollout, returning: Operation): Operation[] {
-  const { participants, early } = rollout
-  const stable = participants.map(({ change }) => change.resource.key)
-  const services = new Set(servicesOf(participants).map(({ key }) => key))
-  const routes = new Set(routesOf(participants).map(({ key }) => key))
-  const awaited = awaitedKeys(changes, graph, true).union(new Set(stable))
-  const byKey = new Map(changes.map((change) => [change.resource.key, change]))
-  const arrange = (one: Operation): Operation => {
-    const change = 'key' in one ? byKey.get(one.key) : undefined
-    if (!change) return one
-    const { key, stage, directives } = change.resource
-    // A workload that started on copies of its configuration moves to the originals.
-    const isDone = early.has(key) && (isTask(change.resource) || !readsCopies(rollout, change))
-    if (services.has(key) || (isDone && !routes.has(key))) return barrier(one.id, one.after)
-    if (one.type !== 'apply') return one
-    const followsTraffic = stage === 'post' || directives.phase === 'after'
-    const mayBeOutdated = change.action !== 'none' || routes.has(key)
-    return { ...one, mayBeOutdated, after: followsTraffic ? [...one.after, returning.id] : one.after }
-  }
-  const lasting = changes.filter(({ resource }) => resource.stage !== 'test')
-  // Applying a Service is what gives it back its own selector.
-  const switching = applyOperations(
-    lasting.filter(({ resource }) => services.has(resource.key)),
-    new Map(),
-    awaited,
-    'return: '
-  ).map((one) =>
-    one.type === 'apply'
-      ? { ...one, mayBeOutdated: true, after: [...one.after, ...stable.map((key) => `ready ${key}`)] }
-      : one
-  )
-  const after = [...switching.filter(({ type }) => type === 'apply').map(({ id }) => id)]
-  return [
-    ...applyOperations(lasting, graph, awaited).map(arrange),
-    ...switching,
-    { ...returning, after },
-    { ...drain('copies'), after: [returning.id] }
-  ]
 }
 
 /** A canary or blue-green rollout, up to its next pause or to its end. */

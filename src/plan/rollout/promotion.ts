@@ -1,0 +1,53 @@
+import { keyOf } from '../../model/identity.ts'
+import { allConfigUsesOf } from '../../model/pod-spec.ts'
+import { applyOperations, awaitedKeys } from '../apply-operations.ts'
+import { isTask } from '../jobs.ts'
+import { barrier, type Operation } from '../operation.ts'
+import type { ResourceChange, Snapshot } from '../snapshot.ts'
+import type { Rollout } from './layout.ts'
+import { routesOf, servicesOf } from './participants.ts'
+import { drain } from './return-traffic.ts'
+
+const readsCopies = ({ configNames }: Rollout, { resource }: ResourceChange): boolean =>
+  allConfigUsesOf(resource.object).some(({ source }) => keyOf(source) in configNames)
+
+/** Updates the stable objects while the copies take all the traffic, so that no request meets a pod that is ending. */
+export function promotionOperations({ changes, graph }: Snapshot, rollout: Rollout, returning: Operation): Operation[] {
+  const { participants, early } = rollout
+  const stable = participants.map(({ change }) => change.resource.key)
+  const services = new Set(servicesOf(participants).map(({ key }) => key))
+  const routes = new Set(routesOf(participants).map(({ key }) => key))
+  const awaited = awaitedKeys(changes, graph, true).union(new Set(stable))
+  const byKey = new Map(changes.map((change) => [change.resource.key, change]))
+  const arrange = (one: Operation): Operation => {
+    const change = 'key' in one ? byKey.get(one.key) : undefined
+    if (!change) return one
+    const { key, stage, directives } = change.resource
+    // A workload that started on copies of its configuration moves to the originals.
+    const isDone = early.has(key) && (isTask(change.resource) || !readsCopies(rollout, change))
+    if (services.has(key) || (isDone && !routes.has(key))) return barrier(one.id, one.after)
+    if (one.type !== 'apply') return one
+    const followsTraffic = stage === 'post' || directives.phase === 'after'
+    const mayBeOutdated = change.action !== 'none' || routes.has(key)
+    return { ...one, mayBeOutdated, after: followsTraffic ? [...one.after, returning.id] : one.after }
+  }
+  const lasting = changes.filter(({ resource }) => resource.stage !== 'test')
+  // Applying a Service is what gives it back its own selector.
+  const switching = applyOperations(
+    lasting.filter(({ resource }) => services.has(resource.key)),
+    new Map(),
+    awaited,
+    'return: '
+  ).map((one) =>
+    one.type === 'apply'
+      ? { ...one, mayBeOutdated: true, after: [...one.after, ...stable.map((key) => `ready ${key}`)] }
+      : one
+  )
+  const after = [...switching.filter(({ type }) => type === 'apply').map(({ id }) => id)]
+  return [
+    ...applyOperations(lasting, graph, awaited).map(arrange),
+    ...switching,
+    { ...returning, after },
+    { ...drain('copies'), after: [returning.id] }
+  ]
+}
