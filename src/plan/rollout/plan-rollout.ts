@@ -95,30 +95,31 @@ function shareOperations(name: string, rollout: Rollout, percent: number, checks
   )
 }
 
-/** A step's operations between its marks. With `watched`, the new pods and the checks are watched beside them. */
-function step(
-  index: number,
-  operations: Operation[],
-  watched?: { canary: CanaryTargets; checks: Check[] }
-): Operation[] {
-  const watch: Operation[] = watched ? [{ type: 'watchCanary', id: `step ${index}: watch`, after: [], ...watched }] : []
-  const work = inSequence(operations, [{ type: 'endWatch', id: `step ${index}: end watch`, after: [] }])
-  return inSequence(
-    [{ type: 'beginStep', id: `step ${index}`, after: [], index }],
-    [...watch, ...work],
-    [{ type: 'endStep', id: `step ${index}: end`, after: [] }]
-  )
+/** Watches the new pods and the checks beside these operations. A step has one such part. */
+function watching(index: number, rollout: Rollout, checks: Check[], operations: Operation[]): Operation[] {
+  return [
+    { type: 'watchCanary', id: `step ${index}: watch`, after: [], canary: canaryTargets(rollout), checks },
+    ...inSequence(operations, [{ type: 'endWatch', id: `step ${index}: end watch`, after: [] }])
+  ]
 }
 
-function startOperations({ changes, graph, desired }: Snapshot, rollout: Rollout): Operation[] {
+function step(index: number, operations: Operation[]): Operation[] {
+  return inSequence([{ type: 'beginStep', id: `step ${index}`, after: [], index }], operations, [
+    { type: 'endStep', id: `step ${index}: end`, after: [] }
+  ])
+}
+
+/** After a pause this is the end of that step: the copies are there, and users may be meeting them. */
+function startOperations({ changes, graph }: Snapshot, rollout: Rollout, index: number, checks: Check[]): Operation[] {
   const { early, copies, copyChanges, configNames } = rollout
   const first = [...changes.filter(({ resource }) => early.has(resource.key)), ...copyChanges]
   const order = graphWithCopies(graph, copies)
   const applies = applyOperations(first, order, awaitedKeys(first, order, true), 'start: ').map((one) =>
     one.type === 'apply' && early.has(one.key) ? { ...one, configNames } : one
   )
-  const checks = desired.rollout?.resumed ? passOnce(desired.checks) : desired.checks
-  return inSequence(applies, checkOperations('start', checks, canaryTargets(rollout)))
+  const [due, watched] = index === 0 ? [checks, []] : [passOnce(checks), checks]
+  const checking = checkOperations('start', due, canaryTargets(rollout))
+  return step(index, inSequence(applies, watching(index, rollout, watched, checking)))
 }
 
 /** A canary or blue-green rollout, up to its next pause or to its end. */
@@ -132,7 +133,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
     steered,
     copies.map(({ id }) => id)
   )
-  const watched = { canary: canaryTargets(rollout), checks: desired.checks }
+  const { checks } = desired
   const done = resumed?.steps.length ?? 1
   const due = untilPause(steps.slice(done - 1))
 
@@ -151,11 +152,12 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
         }
       ]
     const hold: Operation = { type: 'hold', id: `step ${index}: hold`, after: [], ms }
-    return step(index, inSequence(shareOperations(`step ${index}`, rollout, percent, desired.checks), [hold]), watched)
+    const sharing = inSequence(shareOperations(`step ${index}`, rollout, percent, checks), [hold])
+    return step(index, watching(index, rollout, checks, sharing))
   })
   const promotion = (): Operation[][] => {
     const promoting = inSequence(
-      shareOperations('promote', rollout, 100, desired.checks),
+      shareOperations('promote', rollout, 100, checks),
       [drain('stable')],
       promotionOperations(snapshot, rollout, returning)
     )
@@ -164,9 +166,10 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
       ...(resumed ? earlierCopies : [])
     ]
     const verified = verifyOperations({ ...snapshot, desired: { ...desired, checks: passOnce(desired.checks) } }, true)
-    return [step(steps.length + 1, promoting, watched), verified, commitAndPrune(snapshot, true, gone)]
+    const index = steps.length + 1
+    return [step(index, watching(index, rollout, checks, promoting)), verified, commitAndPrune(snapshot, true, gone)]
   }
-  const start = resumed ? startOperations(snapshot, rollout) : step(0, startOperations(snapshot, rollout))
+  const start = startOperations(snapshot, rollout, done - 1, checks)
   const operations = inSequence(start, ...stages, ...(due.at(-1)?.text === 'pause' ? [] : promotion()))
   return {
     changes: [...changes, ...copyChanges],
