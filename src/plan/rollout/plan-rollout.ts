@@ -11,7 +11,7 @@ import { commitAndPrune, commitId, verifyOperations } from '../planners.ts'
 import type { Deletion, Snapshot } from '../snapshot.ts'
 import { graphWithCopies, type Rollout } from './layout.ts'
 import { describeShare, podsFor, routesOf, servicesOf, type Participant } from './participants.ts'
-import { promotionOperations } from './promotion.ts'
+import { awaitsPromotion, promotionOperations } from './promotion.ts'
 import { afterEarlierRollout, drain, returnTraffic } from './return-traffic.ts'
 import { canarySelector, copyName } from './traffic.ts'
 
@@ -133,7 +133,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
     steered,
     copies.map(({ id }) => id)
   )
-  const { checks } = desired
+  const checks = desired.checks.filter((check) => !awaitsPromotion(check, changes, rollout))
   const done = resumed?.steps.length ?? 1
   const due = untilPause(steps.slice(done - 1))
 
@@ -165,7 +165,8 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
       ...copies.map((copy): Deletion => ({ entry: entryFor(copy), action: 'delete' })),
       ...(resumed ? earlierCopies : [])
     ]
-    const verified = verifyOperations({ ...snapshot, desired: { ...desired, checks: passOnce(desired.checks) } }, true)
+    const last = [...passOnce(checks), ...desired.checks.filter((check) => !checks.includes(check))]
+    const verified = verifyOperations({ ...snapshot, desired: { ...desired, checks: last } }, true)
     const index = steps.length + 1
     return [step(index, watching(index, rollout, checks, promoting)), verified, commitAndPrune(snapshot, true, gone)]
   }

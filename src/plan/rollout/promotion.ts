@@ -1,15 +1,30 @@
+import type { Check } from '../../model/check.ts'
 import { keyOf } from '../../model/identity.ts'
+import { isSubset } from '../../model/object.ts'
 import { allConfigUsesOf } from '../../model/pod-spec.ts'
 import { applyOperations, awaitedKeys } from '../apply-operations.ts'
 import { isTask } from '../jobs.ts'
 import { barrier, type Operation } from '../operation.ts'
 import type { ResourceChange, Snapshot } from '../snapshot.ts'
+import { isService, selectorOf, templateOf } from '../wiring-links.ts'
 import type { Rollout } from './layout.ts'
 import { routesOf, servicesOf } from './participants.ts'
 import { drain } from './return-traffic.ts'
 
 const readsCopies = ({ configNames }: Rollout, { resource }: ResourceChange): boolean =>
   allConfigUsesOf(resource.object).some(({ source }) => keyOf(source) in configNames)
+
+/** Whether a check asks a Service that has its new version only after promotion, and may be down during it. */
+export function awaitsPromotion({ request }: Check, changes: ResourceChange[], rollout: Rollout): boolean {
+  if (!('service' in request)) return false
+  const { namespace, name } = request.service
+  const near = changes.filter(({ resource }) => resource.id.namespace === namespace)
+  const service = near.find(({ resource }) => isService(resource.id) && resource.id.name === name)
+  if (!service || servicesOf(rollout.participants).includes(service.resource)) return false
+  const selector = selectorOf(service.body)
+  const workloads = near.filter(({ body }) => selector && isSubset(selector, templateOf(body).labels))
+  return [service, ...workloads].some(({ action, resource }) => action !== 'none' && !rollout.early.has(resource.key))
+}
 
 /** Updates the stable objects while the copies take all the traffic, so that no request meets a pod that is ending. */
 export function promotionOperations({ changes, graph }: Snapshot, rollout: Rollout, returning: Operation): Operation[] {
