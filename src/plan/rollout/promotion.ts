@@ -3,10 +3,11 @@ import { keyOf } from '../../model/identity.ts'
 import { isSubset } from '../../model/object.ts'
 import { allConfigUsesOf } from '../../model/pod-spec.ts'
 import { applyOperations, awaitedKeys } from '../apply-operations.ts'
+import { reachableFrom } from '../explicit-edges.ts'
 import { isTask } from '../jobs.ts'
 import { barrier, type Operation } from '../operation.ts'
 import type { ResourceChange, Snapshot } from '../snapshot.ts'
-import { isService, selectorOf, templateOf } from '../wiring-links.ts'
+import { isRoute, isService, selectorOf, templateOf } from '../wiring-links.ts'
 import type { Rollout } from './layout.ts'
 import { routesOf, servicesOf } from './participants.ts'
 import { drain } from './return-traffic.ts'
@@ -34,15 +35,17 @@ export function promotionOperations({ changes, graph }: Snapshot, rollout: Rollo
   const routes = new Set(routesOf(participants).map(({ key }) => key))
   const awaited = awaitedKeys(changes, graph, true).union(new Set(stable))
   const byKey = new Map(changes.map((change) => [change.resource.key, change]))
+  const needed = reachableFrom(graph, stable)
   const arrange = (one: Operation): Operation => {
     const change = 'key' in one ? byKey.get(one.key) : undefined
     if (!change) return one
-    const { key, stage, directives } = change.resource
+    const { key, id, stage, directives } = change.resource
     // A workload that started on copies of its configuration moves to the originals.
     const isDone = early.has(key) && (isTask(change.resource) || !readsCopies(rollout, change))
     if (services.has(key) || (isDone && !routes.has(key))) return barrier(one.id, one.after)
     if (one.type !== 'apply') return one
-    const followsTraffic = stage === 'post' || directives.phase === 'after'
+    // A route may name a port that its Service gets only when the traffic returns.
+    const followsTraffic = stage === 'post' || directives.phase === 'after' || (isRoute(id) && !needed.has(key))
     const mayBeOutdated = change.action !== 'none' || routes.has(key)
     return { ...one, mayBeOutdated, after: followsTraffic ? [...one.after, returning.id] : one.after }
   }
