@@ -1,12 +1,13 @@
-import { listAt, textAt, valueAt } from '../../model/field-path.ts'
+import type { V1ServicePort } from '@kubernetes/client-node'
+import { textAt, valueAt } from '../../model/field-path.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { isSubset, type KubeObject } from '../../model/object.ts'
+import { isSubset, type KubeObject, type Raw } from '../../model/object.ts'
 import { isScaledToZero } from '../../model/pod-spec.ts'
 import { problemAt, refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import { restartsPods } from '../results.ts'
 import type { ResourceChange } from '../snapshot.ts'
-import { templateOf, type Labels } from '../wiring-links.ts'
+import { backendsOf, isRoute, templateOf, type Backend, type Labels, type Service } from '../wiring-links.ts'
 import { servicesBehind, stableTrafficOf } from './traffic.ts'
 
 /** A changed Deployment that is tried as a copy first. */
@@ -49,20 +50,21 @@ function labelsToHide(selectors: Labels[], labels: Labels): Labels {
   return hidden
 }
 
-function whyNotShared(service: ResourceChange, labels: Labels): string | undefined {
-  const live = service.live as KubeObject
-  const targets = (object: KubeObject): Map<unknown, unknown> =>
-    new Map(
-      listAt(object, 'spec', 'ports').map((port) => [
-        valueAt(port, 'port'),
-        valueAt(port, 'targetPort') ?? valueAt(port, 'port')
-      ])
+/** The Service stays as it is until promotion, so as it is, it must lead to the new pods too. */
+function whyNotShared(service: ResourceChange, labels: Labels, backends: Backend[]): string | undefined {
+  const { name, namespace } = service.resource.id
+  const portsOf = (object: KubeObject | undefined): Raw<V1ServicePort>[] => (object as Service).spec?.ports ?? []
+  const wanted = new Map(portsOf(service.body).map(({ port, targetPort = port }) => [port, targetPort]))
+  const { kept = [], dropped = [] } = Object.groupBy(portsOf(service.live), ({ port }) =>
+    wanted.has(port) ? 'kept' : 'dropped'
+  )
+  const isUsed = (port: Raw<V1ServicePort>): boolean =>
+    backends.some(
+      (one) => one.name === name && one.namespace === namespace && [port.port, port.name].includes(one.port)
     )
-  const wanted = targets(service.body)
-  if (!selects(selectorOfLive(live), labels)) return 'selector'
-  return [...targets(live)].some(([port, target]) => wanted.has(port) && wanted.get(port) !== target)
-    ? 'targetPort'
-    : undefined
+  if (!selects(selectorOfLive(service.live as KubeObject), labels)) return 'selector'
+  if (kept.some(({ port, targetPort = port }) => wanted.get(port) !== targetPort)) return 'targetPort'
+  return dropped.some((port) => kept.length === 0 || isUsed(port)) ? 'ports' : undefined
 }
 
 /** Whether two versions of it may run at once, and there is a running one to protect. */
@@ -88,6 +90,7 @@ export const rolloutNamespaces = (changes: ResourceChange[]): string[] => [
 /** `otherServices` are all that stand in the cluster, as far as they can be listed. */
 export function findParticipants(changes: ResourceChange[], otherServices: KubeObject[]): Participant[] {
   const problems: Problem[] = []
+  const backends = changes.flatMap(({ live }) => (live && isRoute(live) ? backendsOf(live) : []))
   const participants = changes.filter(mayTakePart).flatMap((change): Participant[] => {
     const { resource, live, body, isAutoscaled } = change
     const near = (kind: string): ResourceChange[] =>
@@ -99,7 +102,7 @@ export function findParticipants(changes: ResourceChange[], otherServices: KubeO
     )
     if (services.length === 0) return []
     for (const service of services) {
-      const field = whyNotShared(service, labels)
+      const field = whyNotShared(service, labels, backends)
       const message = `Service/${service.resource.id.name} cannot lead to both versions of Deployment/${resource.id.name}, because its ${field} would have to differ. Deploy this change with strategy: rolling.`
       if (field) problems.push(problemAt(service.resource.origin, message))
     }
