@@ -4,13 +4,16 @@ import { layOutRollout } from '../plan/rollout/layout.ts'
 import { rolloutNamespaces } from '../plan/rollout/participants.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import { skipped } from '../plan/unchanged.ts'
-import type { Session } from '../session/session.ts'
+import { note, type Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
 import { planFurtherChanges } from './planning.ts'
 
 /** Adds the copies that a canary or blue-green rollout needs, each checked like any other object. */
 export async function withRollout(session: Session, state: LiveState, snapshot: Snapshot): Promise<Snapshot> {
   const { rollout } = snapshot.desired
+  const { strategy } = session.settings
+  if (snapshot.desired.action === 'install' && strategy !== 'rolling')
+    note(session, `A first install has no stable version to protect, so there is no ${strategy} rollout.`)
   if (!rollout) return snapshot
   const services = await Promise.all(
     rolloutNamespaces(snapshot.changes).map((namespace) => state.all({ type: knownTypes.service, namespace }))
