@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { markingWebhook } from '../support/admission.ts'
-import { sandbox, unique } from '../support/cluster.ts'
+import { sandbox, toYaml, unique } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { loopbackGitHub } from '../support/github.ts'
 import {
@@ -159,4 +159,19 @@ test.concurrent.each([
   const box = await sandbox()
   await box.deploy(null, { manifests: join(root, 'examples', name), images: `${from}=${image}` })
   await drift(box, 'in-sync')
+})
+
+test.concurrent.each([
+  [4, 'helm'],
+  [3, process.env.HELM3]
+])('a release that Helm %s installed is compared too', async (_version, helm) => {
+  const box = await sandbox()
+  box.write({
+    'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0',
+    'chart/templates/all.yaml': toYaml([web, configMap('a'), secret('login', { key: 'first-password' })])
+  })
+  await box.helm(['install', 'shop', './chart'], helm)
+  await drift(box, 'in-sync')
+  await patch(box, 'configmap/a', 'merge', { data: { a: '2' } })
+  expect(findings(await drift(box, 'drifted'))).toEqual([expect.stringMatching(/^ConfigMap\/a: data.a .* by by-hand/)])
 })

@@ -99,7 +99,9 @@ function compareLists(expected: unknown[], found: unknown[], claims: Claim[], pa
   return expected.flatMap((item, index) => compare(item, found[index], claims, [...path, index]))
 }
 
-function compare(expected: unknown, found: unknown, claims: Claim[], path: FieldPath): Difference[] {
+function compare(expected: unknown, found: unknown, all: Claim[], path: FieldPath): Difference[] {
+  // Where its parts have owners, a claim with no parts is on the empty map alone. Helm 3 leaves such claims.
+  const claims = all.every(isWhole) ? all : all.filter((claim) => !isWhole(claim))
   const ours = claims.filter(({ isOurs }) => isOurs)
   if (expected === null || expected === undefined || ours.some(isWhole)) return []
   if (found === undefined || found === null) {

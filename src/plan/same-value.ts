@@ -1,4 +1,5 @@
 import type { FieldPath } from '../model/field-path.ts'
+import { toJson } from '../model/json.ts'
 import { isFields } from '../model/object.ts'
 
 /** The fields under which the server rewrites a quantity, as `0.5` to `500m`. */
@@ -15,9 +16,9 @@ function quantityOf(text: string): number {
 
 /** Whether two plain values at this path mean the same to the server. */
 export function isSameValue(a: unknown, b: unknown, path: FieldPath): boolean {
-  if (typeof a === 'object' || typeof b === 'object') return false
+  const [one, other] = [a, b].map((value) => (typeof value === 'string' ? value : toJson(value))) as [string, string]
   const isQuantity = path[0] === 'spec' && path.some((step) => quantityFields.includes(step as string))
-  return String(a) === String(b) || (isQuantity && quantityOf(String(a)) === quantityOf(String(b)))
+  return one === other || (isQuantity && quantityOf(one) === quantityOf(other))
 }
 
 /** The server leaves most such values out of what it stores. */
