@@ -36,6 +36,7 @@ test.concurrent(
     )
     for (const markdown of [summary, github.comments[0].body])
       expect(markdown).toMatch(/⏸️ \*\*Paused\*\*[^]*\| `50%` \| 50%.* \| 1 passed \| ✅&nbsp;passed \|/)
+    expect(log).toMatch(/Paused: shop .* waiting for promotion/)
     expect(ends()).toEqual(['1 success', '2 in_progress'])
 
     const comment = github.comments[0].body

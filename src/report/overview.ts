@@ -136,7 +136,8 @@ export function tally(report: RunReport): string {
     isHeldBack ? 'heldBack' : 'same'
   )
   if (same.length > 0) parts.push(`${same.length} unchanged`)
-  if (heldBack.length > 0) parts.push(`${heldBack.length} not touched`)
+  if (heldBack.length > 0)
+    parts.push(`${heldBack.length} ${report.status === 'paused' ? 'waiting for promotion' : 'not touched'}`)
   return parts.join(', ')
 }
 
