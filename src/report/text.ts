@@ -117,7 +117,10 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
       : []),
     ...(report.drift ?? []).map((one) => `${paint('red', '✗')} ${driftSentence(one, report)}`),
     ...stepLines(report),
-    ...(report.checks ?? []).map((check) => checkLine(check, paint)),
+    // A check that failed is among the failures, with its cause.
+    ...(report.checks ?? [])
+      .filter(({ passed }) => passed || report.failures.length === 0)
+      .map((check) => checkLine(check, paint)),
     ...report.problems.flatMap((problem) =>
       splitLines(problemText(problem)).map((line, index) =>
         index === 0 ? `${paint('red', '✗')} ${line}` : `  ${line}`
