@@ -2,7 +2,7 @@ import { referencesIn } from '../../manifest/deferred.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../../manifest/stored.ts'
 import type { Check } from '../../model/check.ts'
-import { groupKind, keyOf } from '../../model/identity.ts'
+import { groupKind, keyOf, type ReleaseId } from '../../model/identity.ts'
 import { isSameJson } from '../../model/json.ts'
 import { annotationOf } from '../../model/object.ts'
 import { Annotation } from '../../model/ownership.ts'
@@ -21,6 +21,9 @@ import { typedResources } from './typed.ts'
 
 const hooksFor = (revision: Revision, action: ReleaseAction): Manifest[] =>
   storedHooks(revision).filter(({ object }) => annotationOf(object, Annotation.hook)?.includes(action))
+
+const declaredKeys = (revision: StoredRevision, release: ReleaseId): string[] =>
+  [...knownInventory([revision], release)].flatMap(([key, { declared }]) => (declared ? key : []))
 
 async function toResources(
   session: Session,
@@ -64,18 +67,15 @@ export async function desiredFromRevision(
   })
 
   // What only a failed run adopted was there before, and is not the rollback's to delete.
-  const everGood = new Set(
-    [...history, revision]
-      .filter(isGood)
-      .flatMap((good) =>
-        [...knownInventory([good], session.release)].flatMap(([key, { declared }]) => (declared ? key : []))
-      )
-  )
+  const everGood = new Set(history.filter(isGood).flatMap((good) => declaredKeys(good, session.release)))
+  // Also as a hook, or in a mode that keeps it out of the stored manifest.
+  const declared = new Set(declaredKeys(revision, session.release))
   const unreadable = new Set(manifests.map(({ object }) => `${groupKind(object)}/${object.metadata.name}`)).difference(
     new Set(stored.map(({ id }) => `${groupKind(id)}/${id.name}`))
   )
   // One that cannot be restored is left as it is, and not taken for one that the revision lacks.
-  const isInRevision = (entry: InventoryEntry): boolean => unreadable.has(`${groupKind(entry)}/${entry.name}`)
+  const isInRevision = (entry: InventoryEntry): boolean =>
+    declared.has(keyOf(entry)) || unreadable.has(`${groupKind(entry)}/${entry.name}`)
   const staying = [...inventory.values()]
     .filter(({ isCopy }) => !isCopy)
     .filter(
