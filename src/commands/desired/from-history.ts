@@ -13,7 +13,7 @@ import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { isGood, knownInventory, lastGood } from '../../plan/history.ts'
 import { splitByAction } from '../../plan/hooks.ts'
-import { entryFor, isRestorable } from '../../plan/inventory.ts'
+import { isRestorable } from '../../plan/inventory.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import type { Session } from '../../session/session.ts'
 import { dropCustomNulls } from './schemas.ts'
@@ -59,8 +59,8 @@ export async function desiredFromRevision(
   // Helm's manifests also hold Jobs, CRDs and Namespaces.
   const manifests = storedManifests(revision).filter(({ object }) => isRestorable({ ...object, mode: 'owned' }))
   const stored = await toResources(session, state, [...manifests, ...hooksFor(revision, 'rollback')], problems)
-  const isStillOurs = (resource: Resource): boolean =>
-    resource.directives.hook !== undefined || isRestorable(inventory.get(keyOf(resource.id)) ?? entryFor(resource))
+  const isStillOurs = ({ id, directives }: Resource): boolean =>
+    directives.hook !== undefined || (inventory.get(keyOf(id)) ?? directives).mode === 'owned'
   const { resources } = splitByAction(stored.filter(isStillOurs), 'rollback', {
     hooks: session.settings.hooks,
     test: false
