@@ -56,7 +56,7 @@ export function inventoryFor(plan: Snapshot, revision: number): Map<string, Inve
   const hooksFirst = [...plan.changes, ...(plan.rollout?.copyChanges ?? [])].toSorted(
     (a, b) => Number(a.resource.stage === 'main') - Number(b.resource.stage === 'main')
   )
-  for (const { resource, action, outcome, hash, live } of hooksFirst) {
+  for (const { resource, action, outcome, hash, live, isAdopted } of hooksFirst) {
     const known = inventory.get(keyOf(resource.id))
     const after = directDependencies(plan.graph, resource.key)
     const isSettled = action === 'none'
@@ -65,7 +65,7 @@ export function inventoryFor(plan: Snapshot, revision: number): Map<string, Inve
       ...entryFor(resource),
       claimUid: undefined,
       after: after.length > 0 ? after : undefined,
-      createdIn: outcome === 'created' ? revision : known?.createdIn,
+      createdIn: outcome === 'created' ? revision : isAdopted ? undefined : known?.createdIn,
       hash: isSettled ? hash : undefined,
       fingerprint: isSettled && live ? fingerprintOf(live) : undefined
     })
