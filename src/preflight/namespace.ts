@@ -75,7 +75,10 @@ async function whyNotOursAlone(session: Session, deletions: Deletion[]): Promise
   const { release } = session
   const types = (await namespacedTypes(session))?.filter(({ kind }) => kind !== 'Event')
   if (!types) return 'what else is in it cannot be listed'
-  const ours = new Set(deletions.map(({ entry }) => `${entry.kind}/${entry.name}`))
+  // What the release only names or patches is someone else's.
+  const ours = new Set(
+    deletions.flatMap(({ entry, action }) => (action === 'delete' ? `${entry.kind}/${entry.name}` : []))
+  )
   const isForeign = (object: KubeObject): boolean => {
     const { name, labels, ownerReferences, deletionTimestamp } = object.metadata
     const subject = `${object.kind.replace(/^Endpoints$/, 'Service')}/${name}`
