@@ -9,7 +9,7 @@ import { decideDeletion, isCovered, pvcsOf, spareContainers, type DeletionPolicy
 import type { Deletion } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
-import { keptObjectIn, otherReleasesIn } from './namespace.ts'
+import { whyNamespaceStays } from './namespace.ts'
 
 export interface DeletionScope {
   session: Session
@@ -62,17 +62,8 @@ export async function planDeletions(candidates: InventoryEntry[], scope: Deletio
       const claims = await pvcsMadeBy(live, state, scope.takesPvc)
       const deletion: Deletion = { entry, type, live, ...decideDeletion(entry, live, policy, claims) }
       if (deletion.action !== 'delete') return [deletion]
-      const others = isKind(entry, Kind.namespace) ? await otherReleasesIn(session, entry.name) : []
-      if (others?.length !== 0)
-        return [
-          {
-            ...deletion,
-            action: 'protect',
-            reason: others ? `release ${others.join(', ')} is in it` : 'its other releases cannot be listed'
-          }
-        ]
-      const marked = isKind(entry, Kind.namespace) && (await keptObjectIn(session, entry.name))
-      if (marked) return [{ ...deletion, action: 'protect', reason: `deleting it would delete ${marked}, which stays` }]
+      const reason = isKind(entry, Kind.namespace) && (await whyNamespaceStays(session, entry.name))
+      if (reason) return [{ ...deletion, action: 'protect', reason }]
       const dependents = await Promise.all(claims.filter((claim) => !spared.has(keyOf(claim))).map(decide))
       return [deletion, ...dependents.flat()]
     } catch (error) {

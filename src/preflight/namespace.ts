@@ -30,27 +30,27 @@ const unlessRefused = (error: unknown): undefined => {
   throw error
 }
 
-/** The other releases whose history is in a namespace; undefined where that cannot be seen. */
-export async function otherReleasesIn({ cluster, release }: Session, namespace: string): Promise<string[] | undefined> {
-  const records = await cluster
-    .metadata({ type: knownTypes.secret, namespace }, { labelSelector: 'owner=helm' })
-    .catch(unlessRefused)
-  const names = records?.map(({ labels }) => labels?.name ?? '')
-  return names && [...new Set(names)].filter((name) => name !== release.name || namespace !== release.namespace)
-}
-
 async function objectsIn({ cluster }: Session, type: ApiType, namespace: string): Promise<KubeObject[] | undefined> {
   const all = await cluster.metadata({ type, namespace }, {}).catch(unlessRefused)
   return all?.map((metadata) => ({ apiVersion: type.apiVersion, kind: type.kind, metadata }))
 }
 
-/** An object with data that is marked to be kept, whoever's it is. */
-export async function keptObjectIn(session: Session, namespace: string): Promise<string | undefined> {
-  const lists = await Promise.all(
-    [knownTypes.pvc, knownTypes.secret, knownTypes.configMap].map((type) => objectsIn(session, type, namespace))
+/** Why a namespace must stay, whoever made it: another release, or data that is marked to be kept, is or may be in it. */
+export async function whyNamespaceStays(session: Session, namespace: string): Promise<string | undefined> {
+  const { release, preview } = session
+  const types = [knownTypes.secret, knownTypes.pvc, knownTypes.configMap]
+  const lists = await Promise.all(types.map((type) => objectsIn(session, type, namespace)))
+  const others = new Set(
+    lists[0]?.flatMap(({ metadata: { labels } }) => (labels?.owner === 'helm' ? (labels.name ?? '') : []))
   )
+  if (namespace === release.namespace) others.delete(release.name)
+  if (others.size > 0) return `release ${[...others].join(', ')} is ${preview ? 'still ' : ''}in it`
   const kept = lists.flat().find(isMarkedKeep)
-  return kept && `${kept.kind}/${kept.metadata.name}`
+  return kept ? `deleting it would delete ${kept.kind}/${kept.metadata.name}, which stays` : whyUnlisted(types, lists)
+}
+
+function whyUnlisted(types: ApiType[], lists: (KubeObject[] | undefined)[]): string | undefined {
+  return lists.includes(undefined) ? `its ${types[lists.indexOf(undefined)]?.plural} cannot be listed` : undefined
 }
 
 /** Every type whose objects go with their namespace. */
@@ -96,8 +96,7 @@ async function whyNotOursAlone(session: Session, deletions: Deletion[]): Promise
   }
   const lists = await Promise.all(types.map((type) => objectsIn(session, type, release.namespace)))
   const foreign = lists.flatMap((list) => list ?? []).find(isForeign)
-  if (foreign) return `${foreign.kind}/${foreign.metadata.name} is still in it`
-  return lists.includes(undefined) ? `its ${types[lists.indexOf(undefined)]?.plural} cannot be listed` : undefined
+  return foreign ? `${foreign.kind}/${foreign.metadata.name} is still in it` : whyUnlisted(types, lists)
 }
 
 /** It carries no tags, and is decided on by `planPreviewNamespace` alone. */
@@ -127,17 +126,12 @@ export async function planPreviewNamespace(
   )
     return [{ entry, action: 'forget' }]
 
-  const [others, marked] = await Promise.all([
-    otherReleasesIn(session, release.namespace),
-    keptObjectIn(session, release.namespace)
-  ])
   const kept = deletions.find(
     (one) => (one.action === 'keep' || one.action === 'protect') && !isPreviewNamespace(session, one.entry)
   )?.entry
-  const resident = others?.length ? `release ${others.join(', ')}` : kept ? `${kept.kind}/${kept.name}` : marked
   // One that the `namespace` input named was never meant for the preview alone.
   const isShared = creator.isShared ?? release.namespace !== release.name
-  let reason = others ? resident && `${resident} is still in it` : 'its other releases cannot be listed'
+  let reason = kept ? `${kept.kind}/${kept.name} is still in it` : await whyNamespaceStays(session, release.namespace)
   if (isShared) reason ??= await whyNotOursAlone(session, deletions)
   return [{ entry, type: knownTypes.namespace, live, action: reason ? 'keep' : 'delete', reason }]
 }
