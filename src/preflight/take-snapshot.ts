@@ -8,7 +8,7 @@ import { buildGraph } from '../plan/graph.ts'
 import { knownInventory } from '../plan/history.ts'
 import { replacedOwners } from '../plan/in-use.ts'
 import { withNodePortMoves } from '../plan/node-ports.ts'
-import { declaredIds, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
+import { declaredIds, isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import { brokenWiring } from './broken-wiring.ts'
 import { planDeletions } from './deletions.ts'
@@ -65,12 +65,19 @@ export async function takeSnapshot(
     namespaceCheck.catch((error: unknown) => keepProblems(problems, error))
   ])
   const changes = withNodePortMoves(planned.filter((change) => change !== undefined))
-  const all = await spareWhatIsUsed(decided, scope, { replaced: replacedOwners(changes) })
+  const [spared, home] = await Promise.all([
+    spareWhatIsUsed(decided, scope, { replaced: replacedOwners(changes) }),
+    isUninstall ? planPreviewNamespace(session, state, decided) : []
+  ])
+  // What a pod still uses goes with the namespace, as the pod does.
+  const all = spared.map((one): Deletion =>
+    one.action === 'protect' && home.some(isDue) ? { ...one, action: 'forget' } : one
+  )
   const { earlierCopies = [], deletions = [] } = Object.groupBy(all, ({ entry }) =>
     entry.isCopy && !isUninstall ? 'earlierCopies' : 'deletions'
   )
   if (isUninstall) {
-    deletions.push(...(await planPreviewNamespace(session, state, deletions)))
+    deletions.push(...home)
     for (const { entry, reason, isUnreadable } of deletions)
       if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
   }
