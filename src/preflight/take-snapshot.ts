@@ -82,8 +82,11 @@ export async function takeSnapshot(
       if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
   }
   const refused = inOrderOfFiles([...problems, ...planning.problems])
-  const restoresTheRest =
-    desired.restores && createsNamespace === false && changes.some(({ action }) => action !== 'none')
+  const removes = isUninstall || (settings.prune && settings.wait)
+  const hasWork =
+    changes.some(({ action }) => action !== 'none') ||
+    (removes && !planning.hasRefusedWorkload && deletions.some(isDue))
+  const restoresTheRest = desired.restores && createsNamespace === false && hasWork
   if (!restoresTheRest) refuseIfAny(refused)
   const unrestored = refused.map((problem) => ({ ...problem, message: `Not restored: ${problem.message}` }))
   for (const problem of planning.hasRefusedWorkload ? [] : unrestored) session.tell({ type: 'warning', problem })
@@ -96,7 +99,7 @@ export async function takeSnapshot(
     changes,
     deletions,
     earlierCopies,
-    removes: isUninstall || (settings.prune && settings.wait),
+    removes,
     createsNamespace: createsNamespace === true,
     unrestored: planning.hasRefusedWorkload ? unrestored : [],
     takenAt: session.cluster.connection.now()
