@@ -41,6 +41,13 @@ test.each([
   })
 })
 
+test.each(['ok', 'bad'])('a re-run that has deployed again (%s) rolls back that deploy, and no more', (how) => {
+  const history = historyOf(`ok, ok, back 1, ok, ${how}`)
+  for (const index of [1, 2, 4]) history[index].data.run = run(2)
+  const { number, warning } = rollbackTarget(history, undefined, run(2))
+  expect([number, warning]).toEqual([4, undefined])
+})
+
 test('with nothing further back, a rollback is refused', () => {
   expect(() => rollbackTarget(historyOf('ok, ok, back 1'), undefined, run(99))).toThrow('no earlier good revision')
 })

@@ -49,14 +49,15 @@ export function rollbackTarget(all: RevisionSummary[], wanted: number | undefine
     ? `To go further back, set revision: ${previous.number}.`
     : 'There is no earlier good revision.'
   const current = good.at(-1) === all.at(-1) ? good.at(-1) : undefined
-  const own = good.findLast((one) => one.data?.rolledBackFrom !== undefined && isSameRun(one.data.run, run))
+  // A re-run that has deployed again has something new to roll back.
+  const own = all.findLast((one) => isSameRun(one.data?.run, run) && (isGood(one) || restoredBy(one) === undefined))
   // Whoever asks may not know that it has happened, and one step too far would be a second outage.
   if (current && isAutomaticRollback(current, all))
     return {
       number: current.number,
       warning: `The failed deploy was rolled back already, to revision ${restoredBy(current)}. ${further}`
     }
-  if (own)
+  if (own?.data?.rolledBackFrom !== undefined)
     return {
       number: own.number,
       warning: `This run has rolled back already, to revision ${restoredBy(own)}. ${further}`
