@@ -3,11 +3,17 @@ import { isSameJson } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
-import type { Snapshot } from '../plan/snapshot.ts'
+import { isDue, type Snapshot } from '../plan/snapshot.ts'
 import { warn, type Session } from '../session/session.ts'
 
 /** What a rollback leaves as it is. Changed Secrets get a warning: a password may have been rotated since. */
-export function describeRollback(session: Session, { desired, inventory, changes }: Snapshot): string[] {
+export function describeRollback(session: Session, { desired, inventory, changes, deletions }: Snapshot): string[] {
+  const isSame = changes.every(({ resource, outcome }) => resource.directives.hook ?? outcome === 'unchanged')
+  if (desired.isStepBack && isSame && !deletions.some(isDue))
+    warn(
+      session,
+      `Revision ${desired.restores?.number} has the same objects as the cluster. To go further back, roll back again.`
+    )
   for (const { resource, live, result } of changes) {
     if (isKind(resource.id, Kind.secret) && live && result && !isSameJson(live.data, result.data))
       warn(

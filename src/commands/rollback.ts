@@ -16,7 +16,8 @@ export function rollback(session: Session): Promise<Result> {
     if (warning) warn(current, warning)
     const revision = history.find((one) => one.number === number) ?? (await readRevision(current, number))
     if (!revision) throw new UserError(`Revision ${number} has just been deleted. Run again.`)
-    return desiredFromRevision(current, state, history, revision)
+    const isStepBack = settings.revision === undefined && !warning
+    return { ...(await desiredFromRevision(current, state, history, revision)), isStepBack }
   }
   return changeRelease(session, { desired })
 }

@@ -30,6 +30,8 @@ export interface DesiredRelease {
   rollout?: { strategy: Strategy; steps: Step[]; resumed?: { steps: StepSummary[]; done: string[] } }
   /** For a rollback. */
   restores?: Revision
+  /** A rollback by one step. It is recorded even where no object differs, so that the next goes further. */
+  isStepBack?: boolean
   /** Found while reading; reported together with what planning finds. */
   problems: Problem[]
 }

@@ -39,7 +39,7 @@ export function asUnchanged(snapshot: Snapshot, waits: boolean): Snapshot | unde
   const isClean = history.every(
     (revision) => (revision.status === 'deployed') === (revision === latest) && !revision.status.startsWith('pending')
   )
-  if (!latest?.data || latest.damage || !isClean || desired.action === 'delete') return undefined
+  if (!latest?.data || latest.damage || !isClean || desired.action === 'delete' || desired.isStepBack) return undefined
   const differs = (change: ResourceChange): boolean => {
     const { resource, action, isProvisional, jobHash, live } = change
     if (resource.stage === 'test' || isRoutineHook(change, snapshot)) return false
