@@ -56,8 +56,9 @@ export function inventoryFor(plan: Snapshot, revision: number): Map<string, Inve
   const hooksFirst = [...plan.changes, ...(plan.rollout?.copyChanges ?? [])].toSorted(
     (a, b) => Number(a.resource.stage === 'main') - Number(b.resource.stage === 'main')
   )
-  for (const { resource, action, outcome, hash, live, isAdopted } of hooksFirst) {
+  for (const { resource, action, outcome, hash, live, isAdopted, isSkipped } of hooksFirst) {
     const known = inventory.get(keyOf(resource.id))
+    if (isSkipped && !known && !live) continue
     const after = directDependencies(plan.graph, resource.key)
     const isSettled = action === 'none'
     inventory.set(keyOf(resource.id), {

@@ -9,7 +9,7 @@ import type { DesiredRelease } from './desired-release.ts'
 import { isDeletedAfter } from './hooks.ts'
 import { inventoryFor } from './inventory.ts'
 import { isTask } from './jobs.ts'
-import { isDue, type ResourceChange, type Snapshot } from './snapshot.ts'
+import { isDue, type Deletion, type ResourceChange, type Snapshot } from './snapshot.ts'
 
 const shapeOf = (entries: Iterable<InventoryEntry>): string =>
   [...entries]
@@ -32,9 +32,20 @@ function isRoutineHook({ resource, action }: ResourceChange, { desired }: Snapsh
   return action === 'none' || isTask(resource) || isDeletedAfter(resource, 'succeeded') || isShared
 }
 
+/** The last run of a hook with a generated name. It stays until the next, which only a test has on an unchanged deploy. */
+function lastHookRuns({ desired, deletions }: Snapshot): Set<Deletion> {
+  const idle = [...desired.resources.filter(({ stage }) => stage === 'pre' || stage === 'post'), ...desired.dormant]
+  const names = new Set(idle.map(({ id, declaredName }) => keyOf({ ...id, name: declaredName })))
+  return new Set(
+    deletions.filter(({ entry }) => entry.isHook && names.has(keyOf({ ...entry, name: entry.generateName ?? '' })))
+  )
+}
+
 /** The snapshot with its hooks skipped, where a run would only repeat the `deployed` revision. Tests still run. */
 export function asUnchanged(snapshot: Snapshot, waits: boolean): Snapshot | undefined {
-  const { history, desired, changes, deletions, removes } = snapshot
+  const { history, desired, changes, removes } = snapshot
+  const staying = lastHookRuns(snapshot)
+  const deletions = snapshot.deletions.filter((deletion) => !staying.has(deletion))
   const latest = history.at(-1)
   const isClean = history.every(
     (revision) => (revision.status === 'deployed') === (revision === latest) && !revision.status.startsWith('pending')
@@ -57,7 +68,7 @@ export function asUnchanged(snapshot: Snapshot, waits: boolean): Snapshot | unde
     (!latest.values || isSameJson(desired.values, latest.values))
   const isHook = ({ resource: { stage } }: ResourceChange): boolean => stage === 'pre' || stage === 'post'
   return isSame
-    ? { ...snapshot, changes: changes.map((change) => (isHook(change) ? skipped(change) : change)) }
+    ? { ...snapshot, deletions, changes: changes.map((change) => (isHook(change) ? skipped(change) : change)) }
     : undefined
 }
 
