@@ -24,9 +24,12 @@ function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): R
   const { apiVersion, kind, metadata } = manifest.object
   const declaredName = metadata.name ?? metadata.generateName
   const served = setting.findType(manifest.object)
-  const type =
+  const known =
     typeof served === 'string' ? defined.find((own) => own.apiVersion === apiVersion && own.kind === kind) : served
-  if (!type) throw new UserError([problemAt(origin, `${kind}/${declaredName}: ${served as string}`, ['apiVersion'])])
+  const whyNoType = known ? undefined : (served as string)
+  if (!known && !directives.hook)
+    throw new UserError([problemAt(origin, `${kind}/${declaredName}: ${whyNoType}`, ['apiVersion'])])
+  const type = known ?? { apiVersion, kind, plural: '', namespaced: true }
 
   const placed = omit(metadata, (key) => key === 'namespace')
   if (type.namespaced) placed.namespace = metadata.namespace || setting.release.namespace
@@ -55,6 +58,7 @@ function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): R
     declaredName,
     type,
     isServed: type === served,
+    whyNoType,
     directives
   }
 }

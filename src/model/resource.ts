@@ -53,6 +53,8 @@ export interface Resource extends Manifest {
   type: ApiType
   /** False while a CRD of this release still has to bring the type. */
   isServed: boolean
+  /** For a hook of a kind that the cluster lacks. As in Helm, that matters only when it fires. */
+  whyNoType?: string
   directives: Directives
   /** For an object that exists only during a rollout: the key of its original. */
   copyOf?: string

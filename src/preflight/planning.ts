@@ -87,6 +87,7 @@ export class Planning {
   }
 
   async #examine(resource: Resource): Promise<ResourceChange> {
+    if (resource.whyNoType) throw new UserError(`${resource.whyNoType} To go on without any hook, set hooks: false.`)
     const { mode } = resource.directives
     const isOutside = mode === 'external' || mode === 'patch'
     const earlier = isOutside
