@@ -2,9 +2,11 @@ import { keyOf } from '../model/identity.ts'
 import { isCustomResource } from '../model/kinds.ts'
 import type { Resource } from '../model/resource.ts'
 import { deletionWaves } from './deletion-order.ts'
+import { isDeletedAfter } from './hooks.ts'
 import { entryFor } from './inventory.ts'
+import { isTask } from './jobs.ts'
 import { inSequence, type Operation } from './operation.ts'
-import { isDue, type Deletion, type ResourceChange } from './snapshot.ts'
+import { isDue, type Deletion, type ResourceChange, type Snapshot } from './snapshot.ts'
 
 /** Deletes group by group. A group that does not go holds back the next, so an operator outlives its resources. */
 export function deleteOperations(
@@ -36,4 +38,14 @@ export function hookDeletions(changes: ResourceChange[], isToGo: (resource: Reso
     action: 'delete',
     isHookPolicy: true
   }))
+}
+
+/** An uninstall's own hooks. The deletion rule judges one that no policy removes, as what the history knows it to be. */
+export function deleteHookDeletions({ changes, inventory }: Snapshot): Deletion[] {
+  const byPolicy = hookDeletions(changes, (resource) => isTask(resource) || isDeletedAfter(resource, 'succeeded'))
+  const byRule = changes.map(({ resource }): Deletion => ({
+    entry: inventory.get(keyOf(resource.id)) ?? entryFor(resource),
+    action: 'delete'
+  }))
+  return [...new Map([...byRule, ...byPolicy].map((deletion) => [keyOf(deletion.entry), deletion])).values()]
 }

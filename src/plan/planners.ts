@@ -2,10 +2,9 @@ import { keyOf, namespaceId, type ReleaseId } from '../model/identity.ts'
 import type { Stage } from '../model/resource.ts'
 import type { History, Revision, StoredRevision } from '../model/revision.ts'
 import { applyOperations, awaitedKeys } from './apply-operations.ts'
-import { deleteOperations, hookDeletions } from './delete-operations.ts'
+import { deleteHookDeletions, deleteOperations, hookDeletions } from './delete-operations.ts'
 import { lastGood } from './history.ts'
 import { isDeletedAfter } from './hooks.ts'
-import { isTask } from './jobs.ts'
 import { inSequence, type Operation, type Plan } from './operation.ts'
 import { afterEarlierRollout } from './rollout/return-traffic.ts'
 import type { Deletion, ResourceChange, Snapshot } from './snapshot.ts'
@@ -100,7 +99,7 @@ export function planUninstall(snapshot: Snapshot, release: ReleaseId, { wait }: 
   const isHome = (deletion: Deletion): boolean =>
     deletion.action === 'delete' && keyOf(deletion.entry) === keyOf(namespaceId(release.namespace))
   const { home = [], rest = [] } = Object.groupBy(deletions, (deletion) => (isHome(deletion) ? 'home' : 'rest'))
-  const hooks = hookDeletions(changes, (resource) => isTask(resource) || isDeletedAfter(resource, 'succeeded'))
+  const hooks = deleteHookDeletions(snapshot)
   // The namespace is asked to go under the lock, so that no deploy can start in it, and waited for without.
   const namespace = deleteOperations('namespace', home, { rereads: true, waits: wait })
   const isWaiting = ({ type }: Operation): boolean => type === 'awaitGone'
