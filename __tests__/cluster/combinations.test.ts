@@ -37,7 +37,7 @@ test.concurrent('a rollback to a revision with the same objects says so, and the
   await box.deploy(version('2'))
   await box.kubectl('delete', 'configmap', 'version')
   await box.deploy(version('2'))
-  expect((await box.rollback()).warnings).toContain('Revision 2 has the same objects')
+  expect((await box.rollback()).warnings).toContain('Restoring revision 2 changes no object')
   await box.rollback()
   expect(await box.value('version')).toBe('1')
   await box.expect('unchanged', null, { command: 'rollback', revision: 1 })

@@ -12,7 +12,7 @@ export function describeRollback(session: Session, { desired, inventory, changes
   if (desired.isStepBack && isSame && !deletions.some(isDue))
     warn(
       session,
-      `Revision ${desired.restores?.number} has the same objects as the cluster. To go further back, roll back again.`
+      `Restoring revision ${desired.restores?.number} changes no object. To go further back, roll back again.`
     )
   for (const { resource, live, result } of changes) {
     if (isKind(resource.id, Kind.secret) && live && result && !isSameJson(live.data, result.data))
