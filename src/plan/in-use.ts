@@ -3,11 +3,16 @@ import { idOf, keyOf } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { accountsBoundBy, objectsUsedBy } from '../model/usage.ts'
+import { possiblePodsAmong } from './pod-owners.ts'
 import type { ResourceChange } from './snapshot.ts'
 
 /** For each candidate that a survivor needs, directly or through another candidate, that survivor. */
 export function neededBy(survivors: KubeObject[], candidates: KubeObject[]): Map<string, KubeObject> {
   const byKey = new Map(candidates.map((object) => [keyOf(idOf(object)), object]))
+  const bindings = Map.groupBy(
+    candidates.flatMap((binding) => accountsBoundBy(binding).map((account) => ({ account, binding }))),
+    ({ account }) => keyOf(account)
+  )
   const needed = new Map<string, KubeObject>()
   const keep = (object: KubeObject | undefined, user: KubeObject): void => {
     if (!object || needed.has(keyOf(idOf(object)))) return
@@ -18,8 +23,7 @@ export function neededBy(survivors: KubeObject[], candidates: KubeObject[]): Map
     for (const key of objectsUsedBy(object).map(keyOf)) {
       keep(byKey.get(key), user)
       // An account is of no use without its bindings.
-      if (!key.startsWith('ServiceAccount/')) continue
-      for (const binding of candidates) if (accountsBoundBy(binding).map(keyOf).includes(key)) keep(binding, user)
+      for (const { binding } of bindings.get(key) ?? []) keep(binding, user)
     }
   }
   for (const survivor of survivors) follow(survivor, survivor)
@@ -43,10 +47,11 @@ export function podsThatStay(pods: KubeObject[], going: KubeObject[], kept: Kube
   const names = going.filter(isCustomResource).map(({ metadata }) => metadata.name)
   const mayBeOperated = (pod: KubeObject): boolean =>
     pod.metadata.ownerReferences?.some(({ name }) => names.some((resource) => name.includes(resource))) ?? false
-  return pods.filter(
-    (pod) =>
-      kept.some((owner) => isPodOf(pod, owner)) || !(mayBeOperated(pod) || owners.some((owner) => isPodOf(pod, owner)))
-  )
+  const possiblePodsOf = possiblePodsAmong(pods)
+  const podsOf = (some: KubeObject[]): Set<KubeObject> =>
+    new Set(some.flatMap((owner) => possiblePodsOf(owner).filter((pod) => isPodOf(pod, owner))))
+  const [staying, leaving] = [podsOf(kept), podsOf(owners)]
+  return pods.filter((pod) => staying.has(pod) || !(leaving.has(pod) || mayBeOperated(pod)))
 }
 
 export function holdsOldPods(workload: KubeObject): boolean {

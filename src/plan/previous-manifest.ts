@@ -3,15 +3,16 @@ import { storedManifests } from '../manifest/stored.ts'
 import { groupKind } from '../model/identity.ts'
 import { fromJson } from '../model/json.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
+import { Annotation } from '../model/ownership.ts'
 import { remembered } from '../model/remembered.ts'
 import type { History, Revision } from '../model/revision.ts'
-import { Annotation } from '../model/ownership.ts'
 import { lastGood } from './history.ts'
 
-const parsed = new WeakMap<Revision, KubeObject[]>()
+const parsed = new WeakMap<Revision, Map<string, KubeObject[]>>()
 
-function objectsOf(revision: Revision): KubeObject[] {
-  return remembered(parsed, revision, () => storedManifests(revision).map(({ object }) => foldStringData(object)))
+function objectsByName(revision: Revision): Map<string, KubeObject[]> {
+  const read = (): KubeObject[] => storedManifests(revision).map(({ object }) => foldStringData(object))
+  return remembered(parsed, revision, () => Map.groupBy(read(), ({ metadata }) => metadata.name))
 }
 
 function lastApplied(live: KubeObject): KubeObject | undefined {
@@ -26,7 +27,6 @@ function lastApplied(live: KubeObject): KubeObject | undefined {
 /** What kubectl or Helm applied to an object before we took it over. */
 export function previousManifest(live: KubeObject, history: History): KubeObject | undefined {
   const revision = lastGood(history)
-  const isSame = (object: KubeObject): boolean =>
-    object.metadata.name === live.metadata.name && groupKind(object) === groupKind(live)
-  return lastApplied(live) ?? (revision && objectsOf(revision).find(isSame))
+  const isSame = (object: KubeObject): boolean => groupKind(object) === groupKind(live)
+  return lastApplied(live) ?? (revision && objectsByName(revision).get(live.metadata.name)?.find(isSame))
 }

@@ -5,7 +5,8 @@ import { fromJson, isSameJson } from '../model/json.ts'
 import { isCustomResource } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
-import { isRoute, isService, linksOf, makesPods, namespaceOf } from './wiring-links.ts'
+import { possiblePodsAmong } from './pod-owners.ts'
+import { isRoute, isService, linksOf, makesPods } from './wiring-links.ts'
 import { groupsOf, isPodOf, Network, runsPods } from './wiring-network.ts'
 
 /** One object of the release. `after` is undefined while it holds a value that is known only later. */
@@ -73,6 +74,7 @@ export function networksOf(change: ReleaseChange, around: Surroundings): { befor
       (pod) =>
         !pod.metadata.deletionTimestamp && !['Succeeded', 'Failed'].includes(textAt(pod, 'status', 'phase') ?? '')
     )
+  const possiblePodsOf = possiblePodsAmong(pods)
   const workloads = all.flatMap(({ before, after }) => {
     const versions = [before ?? [], after ?? []].flat().filter(makesPods)
     const [known] = versions
@@ -81,7 +83,7 @@ export function networksOf(change: ReleaseChange, around: Surroundings): { befor
           before,
           after,
           versions,
-          pods: pods.filter((pod) => namespaceOf(pod) === namespaceOf(known) && isPodOf(pod, known))
+          pods: possiblePodsOf(known).filter((pod) => isPodOf(pod, known))
         }
       : []
   })

@@ -67,6 +67,9 @@ export function groupsOf(source: KubeObject, versions: KubeObject[], livePods: K
   }))
 }
 
+/** Pods get these without their template saying so. */
+const controllerLabels = /(job-name|pod-name|pod-index)$/
+
 function hasLabel({ source, labels }: PodGroup, key: string, value: string): boolean {
   if (labels[key] === value) return true
   if (isKind(source, Kind.job))
@@ -80,12 +83,16 @@ function hasLabel({ source, labels }: PodGroup, key: string, value: string): boo
 export class Network {
   readonly #services = new Map<string, Service>()
   readonly #groups: Map<string, PodGroup[]>
+  readonly #byLabel = new Map<string, PodGroup[]>()
   readonly #selected = new Map<Service, PodGroup[]>()
 
   constructor(objects: KubeObject[], groups: PodGroup[]) {
     for (const service of objects.filter(isService))
       this.#services.set(`${namespaceOf(service)}/${service.metadata.name}`, service)
     this.#groups = Map.groupBy(groups, ({ source }) => namespaceOf(source))
+    for (const group of groups)
+      for (const [key, value] of Object.entries(group.labels))
+        remembered(this.#byLabel, `${namespaceOf(group.source)}/${key}=${value}`, () => []).push(group)
   }
 
   service({ namespace = '', name }: { namespace?: string; name: string }): Service | undefined {
@@ -95,7 +102,12 @@ export class Network {
   selectedBy(service: Service): PodGroup[] {
     const selector = Object.entries(selectorOf(service) ?? {})
     const matches = (group: PodGroup): boolean => selector.every(([key, value]) => hasLabel(group, key, value))
-    return remembered(this.#selected, service, () => (this.#groups.get(namespaceOf(service)) ?? []).filter(matches))
+    const namespace = namespaceOf(service)
+    const lists = selector.flatMap(([key, value]) =>
+      controllerLabels.test(key) ? [] : [this.#byLabel.get(`${namespace}/${key}=${value}`) ?? []]
+    )
+    const fewest = lists.reduce((a, b) => (a.length < b.length ? a : b), this.#groups.get(namespace) ?? [])
+    return remembered(this.#selected, service, () => fewest.filter(matches))
   }
 
   /** The link from a Service to its pods. A Job's pods soon end, so they cannot stand in for pods that served. */
