@@ -52,11 +52,13 @@ export const saysReady = (conditions: Condition[]): boolean =>
   conditions.some(({ type, status }) => /^Ready$/i.test(type) && status === 'True')
 
 function levelOf(
-  { type, status, reason = '', severity }: Condition,
+  { type, status, reason = '', message, severity }: Condition,
   isSummedUp: boolean
 ): Finding['level'] | undefined {
   const why = meaningOfName(reason)
   const isPart = !summaries.test(type)
+  // Operators built on Ansible keep Running true, and only its words say whether the playbook has ended.
+  if (type === 'Running' && status === 'True' && !isSummedUp && message === 'Running reconciliation') return 'busy'
   switch (meaningOfName(type)) {
     case 'bad':
       if (status === 'True') return finalTypes.test(type) ? 'final' : 'bad'
@@ -64,6 +66,7 @@ function levelOf(
     case 'busy':
       // As on a Deployment, Progressing may stay true at the end, and turn false on giving up. The reason tells.
       if (status === 'True') return why === 'good' && type === 'Progressing' ? 'good' : 'busy'
+      if (status === 'Unknown' && type === 'Progressing' && !isSummedUp) return 'busy'
       return why === 'bad' && type === 'Progressing' ? 'bad' : undefined
     case 'good':
       if (status === 'True') return /Failed$/.test(reason) && why === 'bad' && !isSummedUp ? 'bad' : 'good'

@@ -24,7 +24,14 @@ import {
 const firstStatusMs = 3000
 
 /** These always get one, from controllers that batch their work or serve a whole cluster. */
-const slowToReport = /(Route|^Gateway)\.gateway\.networking\.k8s\.io$|^Rollout\.argoproj\.io$|\.cert-manager\.io$/
+const slowToReport = [
+  /(Route|^Gateway|^GatewayClass)\.gateway\.networking\.k8s\.io$/,
+  /^(Rollout|ApplicationSet)\.argoproj\.io$/,
+  /\.cert-manager\.io$/,
+  /^(ExternalSecret\.external-secrets\.io|SealedSecret\.bitnami\.com)$/,
+  /^(HelmRelease|Kustomization)\.\w+\.toolkit\.fluxcd\.io$/,
+  /^(Kafka\w*\.kafka\.strimzi\.io|RabbitmqCluster\.rabbitmq\.com|Cluster\.postgresql\.cnpg\.io)$/
+]
 
 const slowFirstStatusMs = 10_000
 
@@ -34,7 +41,7 @@ const causesOf = (findings: Finding[], graceMs: number = GracePeriod.endless): C
 function notJudged(object: KubeObject, { isFresh }: HealthContext, absent?: Finding): Verdict {
   const status = Object.values(isFields(object.status) ? object.status : {}).flat()
   const why = status.length === 0 ? 'no controller has written its status' : 'its status does not say whether it works'
-  const ms = slowToReport.test(groupKind(object)) ? slowFirstStatusMs : firstStatusMs
+  const ms = slowToReport.some((kinds) => kinds.test(groupKind(object))) ? slowFirstStatusMs : firstStatusMs
   return ready('no status to judge', {
     notice: `It was not judged: ${absent?.text ?? why}. Set kube-release/ready-when to wait for it.`,
     hold: { key: 'grace', ms: isFresh ? ms : 0 }

@@ -99,8 +99,17 @@ const crossplane: Correction = (findings, { status }) => {
   return isEarly ? [...findings, { level: 'busy', key: 'Ready', text: 'It has no Ready condition yet' }] : findings
 }
 
+/** For a controller that always ends with this condition. Once it has written anything, it is at work. */
+const awaiting =
+  (type: string): Correction =>
+  (findings, { status }) => {
+    const hasBegun = isFields(status) && Object.values(status).flat().length > 0
+    const isOpen = hasBegun && !conditionsIn(status).some((one) => one.type === type)
+    return isOpen ? [...findings, { level: 'busy', key: type, text: `It has no ${type} condition yet` }] : findings
+  }
+
 /** Widely used operators that the conventions misread, by `Kind.group`. */
-const corrections: [kinds: RegExp, correct: Correction][] = [
+const corrections: [kinds: RegExp, ...corrections: Correction[]][] = [
   // A controller may leave an old entry behind, and a parent that does not exist gets none.
   [/Route\.gateway\.networking\.k8s\.io$/, route],
   // An aborted rollout is not retried, a pause may have no end, and the template may be another object's.
@@ -110,6 +119,7 @@ const corrections: [kinds: RegExp, correct: Correction][] = [
     /^(AnalysisRun|Experiment|Workflow)\.argoproj\.io$/,
     field('phase', { Running: 'busy', Inconclusive: 'final', Failed: 'final', Error: 'final' })
   ],
+  [/^BroadcastJob\.apps\.kruise\.io$/, field('phase', { running: 'busy', failed: 'final' })],
   [/Run\.tekton\.dev$/, condition({ 'Succeeded=False': 'final' })],
   // Beside its health, an Application lists its resources and its last sync, which may have failed long ago.
   [
@@ -118,8 +128,14 @@ const corrections: [kinds: RegExp, correct: Correction][] = [
   ],
   // Synced comes first, and means only that the cloud took the request.
   [/\.(crossplane|upbound)\.io$/, crossplane],
-  // AWS' controllers report errors under names of their own.
-  [/\.services\.k8s\.aws$/, condition({ 'ACK.Terminal=True': 'final', 'ACK.Recoverable=True': 'bad' })],
+  // AWS' controllers report errors under names of their own, and write the ARN before the resource is usable.
+  [
+    /\.\w+\.services\.k8s\.aws$/,
+    condition({ 'ACK.Terminal=True': 'final', 'ACK.Recoverable=True': 'bad' }),
+    awaiting('ACK.ResourceSynced')
+  ],
+  // These fill in other fields first, and always end with Ready.
+  [/^MariaDB\.(k8s\.mariadb\.com|mariadb\.mmontes\.io)$|^Certificate\.cert-manager\.io$/, awaiting('Ready')],
   // It stays Ready while its metrics fail and it holds a fixed count.
   [/^ScaledObject\.keda\.sh$/, condition({ 'Fallback=True': 'bad' })],
   // Its analysis ends in two phases of its own.
@@ -135,7 +151,6 @@ const corrections: [kinds: RegExp, correct: Correction][] = [
 ]
 
 export function readStatus(object: KubeObject): Finding[] {
-  const findings = readConventions(object)
-  const [, correct] = corrections.find(([kinds]) => kinds.test(groupKind(object))) ?? []
-  return correct ? correct(findings, object) : findings
+  const [, ...all] = corrections.find(([kinds]) => kinds.test(groupKind(object))) ?? []
+  return all.reduce((findings, correct) => correct(findings, object), readConventions(object))
 }
