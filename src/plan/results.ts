@@ -53,7 +53,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
 /** An object that is written at several stages is reported as it was first changed, and as it ended. */
 export function onePerObject(results: ResourceResult[]): ResourceResult[] {
   return [...Map.groupBy(results, keyOf).values()].map((all) => {
-    const first = all.find(({ change }) => change !== 'unchanged') ?? all[0]
+    const first = all.find(({ change }) => change !== 'unchanged') ?? (all[0] as ResourceResult)
     return { ...first, state: all.find(({ state }) => state === 'failed' || state === 'pending')?.state ?? first.state }
   })
 }
