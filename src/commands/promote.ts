@@ -1,6 +1,7 @@
+import { waitForLock } from '../lock/wait-for-lock.ts'
 import { UserError, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import type { PausedRollout, StoredRevision } from '../model/revision.ts'
+import type { History, PausedRollout, StoredRevision } from '../model/revision.ts'
 import { whyTooLong } from '../model/rollout.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
@@ -9,12 +10,14 @@ import { splitByAction } from '../plan/hooks.ts'
 import { pausedRevision } from '../plan/rollout/paused.ts'
 import type { LiveState } from '../preflight/live-state.ts'
 import type { Session } from '../session/session.ts'
+import { readStoredRelease } from '../store/read-history.ts'
 import { changeRelease } from './change-release.ts'
 import { desiredFromRevision } from './desired/from-history.ts'
 import { typedResources } from './desired/typed.ts'
 
-function checkIsMeant(paused: StoredRevision | undefined, { settings, release }: Session): void {
-  if (paused && (settings.revision ?? paused.number) === paused.number) return
+function meantRevision(history: History, { settings, release }: Session): StoredRevision {
+  const paused = pausedRevision(history)
+  if (paused && (settings.revision ?? paused.number) === paused.number) return paused
   throw new UserError(
     paused
       ? `Revision ${settings.revision} is not the paused one, which is ${paused.number}. Nothing was changed.`
@@ -30,10 +33,9 @@ async function desiredFromPause(session: Session, state: LiveState, revision: St
   const tooLong = whyTooLong(steps.slice(passed.length - 1), session.settings.timeout)
   if (tooLong) throw new UserError(tooLong)
   const problems: Problem[] = []
-  const { hooks = true, restartOnConfigChange = true } = revision.data?.intent?.options ?? {}
-  const asDeployed = { ...session, settings: { ...session.settings, restartOnConfigChange } }
+  const { hooks } = session.settings
   const typed = async (manifests: PausedRollout['resources']): Promise<Resource[]> =>
-    (await typedResources(asDeployed, state.discovery, manifests, {}, problems)).map((resource) => {
+    (await typedResources(session, state.discovery, manifests, {}, problems)).map((resource) => {
       const declaredName =
         manifests.find(({ origin }) => origin === resource.origin)?.declaredName ?? resource.declaredName
       const runsAlways = resource.directives.runsAlways || declaredName !== resource.id.name
@@ -55,14 +57,23 @@ async function desiredFromPause(session: Session, state: LiveState, revision: St
   }
 }
 
-export function promote(given: Session): Promise<Result> {
-  const session = { ...given, settings: { ...given.settings, wait: true } }
-  return changeRelease(session, {
-    desired: (current, state, { history }) => {
-      const paused = pausedRevision(history)
-      checkIsMeant(paused, current)
-      return desiredFromPause(current, state, paused as StoredRevision)
-    }
+/** What may be deleted or taken over, and how the end is judged, is the word of the deploy that paused. */
+function asDeployed(session: Session, { number, data }: StoredRevision): Session {
+  const { secrets = [], ...inputs } = data?.paused?.inputs ?? {}
+  for (const secret of secrets) session.hideSecret(secret)
+  const { timeout } = session.settings
+  // The next pause stores the secrets again.
+  const own = { timeout, wait: true, revision: number, secrets: new Map(secrets.map((secret) => [secret, secret])) }
+  const settings = { ...session.settings, ...data?.intent?.options, ...inputs, ...own }
+  return { ...session, settings }
+}
+
+export async function promote(given: Session): Promise<Result> {
+  const { session, stored } = given.settings.dryRun
+    ? { session: given, stored: await readStoredRelease(given) }
+    : await waitForLock(given)
+  return changeRelease(asDeployed(session, meantRevision(stored.history, session)), {
+    desired: (current, state, { history }) => desiredFromPause(current, state, meantRevision(history, current))
   })
 }
 
@@ -70,8 +81,8 @@ export function promote(given: Session): Promise<Result> {
 export function abort(session: Session): Promise<Result> {
   return changeRelease(session, {
     desired: async (current, state, { history }) => {
-      const [latest, good, paused] = [history.at(-1), lastGood(history), pausedRevision(history)]
-      if (paused) checkIsMeant(paused, current)
+      const [latest, good] = [history.at(-1), lastGood(history)]
+      if (pausedRevision(history)) meantRevision(history, current)
       if (good && latest?.data?.inventory.some(({ isCopy }) => isCopy))
         return desiredFromRevision(current, state, history, good, ({ createdIn = 0 }) => createdIn > good.number)
       const found = { revision: latest?.number, commit: good?.data?.run.commit, remarks: ['No rollout is paused.'] }

@@ -83,13 +83,15 @@ export async function watchCanary(
 }
 
 export async function pauseRollout(
-  { store, result }: ExecutionContext,
+  { session, store, result }: ExecutionContext,
   rollout: RolloutRun,
   { index, desired, early, howToReach }: Extract<Operation, { type: 'pause' }>
 ): Promise<void> {
   const step = rollout.steps[index] as StepSummary
   const passed = [...rollout.steps.slice(0, index), { ...step, state: 'passed' as const }]
-  await store?.commit(() => store.draft.pause(toPaused(desired, early, passed), step.share), false)
+  const { prune, adopt, secrets } = session.settings
+  const paused = toPaused(desired, early, passed, { prune, adopt, secrets: [...secrets.values()] })
+  await store?.commit(() => store.draft.pause(paused, step.share), false)
   step.state = 'paused'
   result.remarks = [...howToReach, 'Go on with command: promote, or return to the stable version with command: abort.']
 }

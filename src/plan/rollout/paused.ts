@@ -1,3 +1,4 @@
+import { toJson } from '../../model/json.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { placeOf } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
@@ -18,11 +19,16 @@ const stored = (resources: Resource[]): PausedRollout['resources'] =>
     ({ object, origin, declaredName }) => ({ object, origin: placeOf(origin), declaredName })
   )
 
-export function toPaused(desired: DesiredRelease, early: string[], passed: StepSummary[]): PausedRollout {
+export function toPaused(
+  desired: DesiredRelease,
+  early: string[],
+  passed: StepSummary[],
+  inputs: NonNullable<PausedRollout['inputs']>
+): PausedRollout {
   const { resources, dormant, hooks, checks, values, description, notes, url, imageRules, rollout } = desired
   const hasRun = ({ key, stage, id, directives }: Resource): boolean =>
     early.includes(key) && (stage === 'pre' || (isKind(id, Kind.job) && directives.mode === 'owned'))
-  return {
+  const paused = {
     strategy: rollout?.strategy ?? 'canary',
     steps: rollout?.steps ?? [],
     passed,
@@ -32,4 +38,8 @@ export function toPaused(desired: DesiredRelease, early: string[], passed: StepS
     runsTests: resources.some(({ stage }) => stage === 'test'),
     release: { hooks, checks, values, description, notes, url, imageRules }
   }
+  // `promote` has to hide these without being given them. A secret that the release does not hold is not stored.
+  const text = toJson(paused)
+  const secrets = inputs.secrets.filter((secret) => text.includes(toJson(secret).slice(1, -1)))
+  return { ...paused, inputs: { ...inputs, secrets } }
 }
