@@ -39,7 +39,7 @@ test.each([
   [says('Available=True', 'Progressing=False/ProgressDeadlineExceeded'), 'pending'],
   [says('Available=True', 'Progressing=Unknown'), 'pending'],
   [says('Ready=True', 'Progressing=Unknown'), 'ready'],
-  [{ conditions: [condition('Running', 'True', { message: 'Running reconciliation' })] }, 'pending'],
+  [{ conditions: [condition('Running', 'True', { reason: 'Running', message: 'Running reconciliation' })] }, 'pending'],
   [says('Running=True/Running', 'Successful=True'), 'ready'],
   [says('Fetched=False/FetchError'), 'pending'],
   [says('Ready=True@2', 'FetchFailed=True@1'), 'ready'],

@@ -52,13 +52,14 @@ export const saysReady = (conditions: Condition[]): boolean =>
   conditions.some(({ type, status }) => /^Ready$/i.test(type) && status === 'True')
 
 function levelOf(
-  { type, status, reason = '', message, severity }: Condition,
+  { type, status, reason = '', message = '', severity }: Condition,
   isSummedUp: boolean
 ): Finding['level'] | undefined {
   const why = meaningOfName(reason)
   const isPart = !summaries.test(type)
   // Operators built on Ansible keep Running true, and only its words say whether the playbook has ended.
-  if (type === 'Running' && status === 'True' && !isSummedUp && message === 'Running reconciliation') return 'busy'
+  if (type === 'Running' && status === 'True' && !isSummedUp && reason === 'Running' && /reconcil/i.test(message))
+    return 'busy'
   switch (meaningOfName(type)) {
     case 'bad':
       if (status === 'True') return finalTypes.test(type) ? 'final' : 'bad'
