@@ -63,3 +63,9 @@ export function shownUrl(address: string): string {
   const url = URL.parse(address)
   return url ? url.origin + url.pathname : 'its URL'
 }
+
+/** A stored check does not say which of its headers came from `secrets`, so all count but those that never do. */
+export function privateHeadersOf({ request }: Check): string[] {
+  const isPublic = /^(host|accept(-\w+)?|content-type|user-agent|origin|x-forwarded-(host|proto))$/
+  return Object.entries(request.headers).flatMap(([name, value]) => (isPublic.test(name) ? [] : value))
+}

@@ -1,7 +1,7 @@
 import { referencesIn } from '../../manifest/deferred.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../../manifest/stored.ts'
-import type { Check } from '../../model/check.ts'
+import { privateHeadersOf, type Check } from '../../model/check.ts'
 import { groupKind, keyOf, type ReleaseId } from '../../model/identity.ts'
 import { isSameJson } from '../../model/json.ts'
 import { annotationOf } from '../../model/object.ts'
@@ -85,6 +85,8 @@ export async function desiredFromRevision(
         !mayDelete(entry) ||
         (entry.createdIn === undefined && !everGood.has(keyOf(entry)))
     )
+  const checks = checksToRestore(revision, history.at(-1))
+  for (const value of checks.flatMap(privateHeadersOf)) session.hideSecret(value)
   const { description, command } = session.settings
   return {
     action: 'rollback',
@@ -92,7 +94,7 @@ export async function desiredFromRevision(
     dormant: [],
     leftAlone: new Set(staying.map(keyOf)),
     hooks: revision.hooks,
-    checks: checksToRestore(revision, history.at(-1)),
+    checks,
     chart: revision.chart,
     values: revision.values,
     description: (command === 'rollback' && splitLines(description ?? '')[0]) || `Rollback to ${revision.number}`,
