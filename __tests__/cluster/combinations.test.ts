@@ -3,6 +3,7 @@ import { sandbox, unique } from '../support/cluster.ts'
 import { loopbackGitHub } from '../support/github.ts'
 import { configMap, envFrom, failing, image, job, object, secret, widget } from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
+import { serve } from '../support/servers.ts'
 
 const hook = (events, policy) => ({ 'helm.sh/hook': events, ...(policy && { 'helm.sh/hook-delete-policy': policy }) })
 
@@ -127,4 +128,28 @@ test.concurrent("a shared namespace stays while it holds someone else's object t
     ['theirs'],
     expect.stringContaining('Secret/theirs is still in it')
   ])
+})
+
+test.concurrent("a rollback that is not given the secrets still hides those in its checks' headers", async () => {
+  let passes = Infinity
+  const { address } = await serve(({ headers }, answer) =>
+    answer.writeHead(passes-- > 0 ? 200 : 500).end(`${headers['x-api-key']} for ${headers.accept}`)
+  )
+  const http = { url: address, headers: { 'X-Api-Key': '${secrets.KEY}', Accept: 'text/plain' } }
+  const check = object('kube-release/v1', 'Check', 'answers', { spec: { http, for: '1s', failures: 1 } })
+  const box = await sandbox()
+  await box.deploy([version('1'), check], { secrets: 'KEY=hush-api-key' })
+  await box.deploy(version('2'))
+  passes = 1
+  const { everything } = await box.fail(null, { command: 'rollback' })
+  expect(everything).toContain('*** for text/plain')
+  expect(everything).not.toContain('hush')
+})
+
+test.concurrent('an empty patch file gets a warning, and a mistyped Check is told its kind', async () => {
+  const box = await sandbox()
+  box.write({ 'empty.yaml': '' })
+  expect((await box.plan(version('1'), { patches: 'empty.yaml' })).warnings).toMatch(/empty.yaml.*holds no patch/)
+  const { log } = await box.fail([version('1'), object('kube-release/v1', 'check', 'answers', { spec: {} })])
+  expect(log).toContain('kind: Check or ScriptBundle')
 })

@@ -22,7 +22,10 @@ export async function readPatchFiles(
   const entries: { entry: PatchEntry; isOwn: boolean }[] = []
   for (const source of listed) {
     const isOwn = isOwnText(source)
-    for (const entry of [...documentsOf(source, reading)].flatMap((document) => patchEntriesIn(document, reading))) {
+    const found = [...documentsOf(source, reading)].flatMap((document) => patchEntriesIn(document, reading))
+    if (found.length === 0)
+      reading.warnings.push(problemAt({ file: source.file, line: 1 }, 'This file holds no patch.'))
+    for (const entry of found) {
       if (entry.path !== undefined) {
         // It may come from a pull request or a download, so it cannot reach the runner's other files.
         if (!isOwn || isAbsolute(entry.path) || entry.path.split(/[/\\]/).includes('..'))

@@ -5,8 +5,8 @@ import {
   collect,
   didYouMean,
   problemAt,
-  UserError,
   refuseIfAny,
+  UserError,
   type Origin,
   type Place,
   type Problem
@@ -126,7 +126,7 @@ export function readBundleSpec({ object, origin }: Manifest): BundleSpec {
   const spec = valueAt(object, 'spec') ?? {}
   if (object.apiVersion !== 'kube-release/v1' || object.kind !== 'ScriptBundle' || !isFields(spec)) {
     throw new UserError([
-      problemAt(origin, 'Write apiVersion: kube-release/v1, kind: ScriptBundle and a spec mapping.')
+      problemAt(origin, 'Write apiVersion: kube-release/v1, kind: Check or ScriptBundle, and a spec mapping.')
     ])
   }
   return readFields(spec, checks, ['spec'], origin)
