@@ -53,7 +53,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
 /** An object that is written at several stages is reported as it was first changed, and as it ended. */
 export function onePerObject(results: ResourceResult[]): ResourceResult[] {
   return [...Map.groupBy(results, keyOf).values()].map((all) => {
-    const first = all.find(({ change }) => change !== 'unchanged') ?? (all[0] as ResourceResult)
+    const first = all.reduce((a, b) => (a.change === 'unchanged' && b.change !== 'unchanged' ? b : a))
     return { ...first, state: all.find(({ state }) => state === 'failed' || state === 'pending')?.state ?? first.state }
   })
 }
