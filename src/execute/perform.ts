@@ -5,6 +5,7 @@ import { pause } from '../system/signals.ts'
 import { check } from './checks.ts'
 import type { ExecutionContext } from './context.ts'
 import { confirmDeletions } from './deletion-run.ts'
+import { recordImages } from './images.ts'
 import { restoreTtl, stopAbandonedJob } from './jobs.ts'
 import { createNamespace } from './namespace.ts'
 import { freeNodePort } from './node-ports.ts'
@@ -81,7 +82,8 @@ export async function perform(operation: Operation, context: ExecutionContext): 
     case 'fail':
       throw new UserError(operation.problems)
     case 'conclude':
-      return resolveClosingTexts(context, operation.desired)
+      resolveClosingTexts(context, operation.desired)
+      return recordImages(context, operation.desired)
     case 'commit':
       return commit(context, operation.desired, operation.isLast)
     case 'dropHistory':

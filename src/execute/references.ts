@@ -4,7 +4,6 @@ import type { DesiredRelease } from '../plan/desired-release.ts'
 import { Names } from '../plan/names.ts'
 import { warn } from '../session/session.ts'
 import type { ExecutionContext } from './context.ts'
-import { recordImages } from './images.ts'
 
 /** A value with its references filled in from the objects as they now are. */
 export function resolveReferences<T>({ session, runs }: ExecutionContext, value: T): T {
@@ -16,8 +15,7 @@ export function resolveReferences<T>({ session, runs }: ExecutionContext, value:
 }
 
 /** A mistake in a closing text is no reason to fail a deploy that works. */
-export async function resolveClosingTexts(context: ExecutionContext, desired: DesiredRelease): Promise<void> {
-  await recordImages(context, desired)
+export function resolveClosingTexts(context: ExecutionContext, desired: DesiredRelease): void {
   for (const input of ['notes', 'url'] as const) {
     try {
       if (desired[input]) context.result[input] = resolveReferences(context, desired[input])

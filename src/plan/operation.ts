@@ -24,7 +24,7 @@ export type Task =
   | { type: 'checkWiring' }
   | { type: 'check'; check: Check; canary?: CanaryTargets }
   | { type: 'fail'; problems: Problem[] }
-  /** Fills in the notes and the address. */
+  /** Fills in the notes and the address, and notes the digests that the pods run. */
   | { type: 'conclude'; desired: DesiredRelease }
   /** Stores the revision as `deployed`. With `isLast`, the lock goes in the same write. */
   | { type: 'commit'; desired: DesiredRelease; isLast: boolean }
