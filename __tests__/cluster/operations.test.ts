@@ -189,7 +189,7 @@ test.concurrent(
       web,
       service('web'),
       secret('login', { PASSWORD: 'hunter2-hunter2' }),
-      cronJob('nightly', 'echo dumped; exit 7')
+      cronJob('nightly', 'seq 3000; echo dumped; sleep 1; exit 7')
     ])
     const kubeconfig = await box.account(documentedRules('deployer'))
     const run = (status, inputs) =>
@@ -206,6 +206,7 @@ test.concurrent(
     expect(good.log).toContain(`| ${odd.map((arg) => `[${arg}]`).join('')}***\n`)
     expect([good.outputs['exit-code'], bad.outputs['exit-code']]).toEqual(['0', '7'])
     expect(bad.summary).toMatch(/Job\/nightly-run-\w+ failed[^]*dumped[^]*exit code 7/)
+    expect(bad.log.match(/\| \d+$/gm)).toHaveLength(3000)
     expect(plan.summary).not.toMatch(/Probe|app: web/)
     expect((await run('failed', {})).log).toContain('Input args is needed')
     expect((await run('failed', { from: 'Service/web' })).log).toContain('Service/web is not a workload')

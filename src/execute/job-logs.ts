@@ -9,7 +9,10 @@ import { pause, scopeOf, type Scope } from '../system/signals.ts'
 import { hideSecretsOf, keepHidingSecretsOf, warnOfUnreadSecrets } from './pod-secrets.ts'
 import type { Watches } from './watches.ts'
 
-const bounds = { lines: 1000, characters: 256 * 1024, bytesPerStream: 8 * MiB, streams: 5 }
+const inDeploy = { lines: 1000, characters: 256 * 1024, bytesPerStream: 8 * MiB, streams: 5, lastLinesMs: 700 }
+
+/** The Job of `run` is removed afterwards, so what is not shown is lost. */
+const inRun = { lines: Infinity, characters: 64 * MiB, bytesPerStream: 128 * MiB, streams: 20, lastLinesMs: 10_000 }
 
 export const tailLines = 15
 
@@ -22,6 +25,7 @@ export class JobLogs {
   readonly #followed = new Set<string>()
   readonly #open = new Set<Promise<void>>()
   readonly #tails = new Map<string, string[]>()
+  readonly #bounds: typeof inDeploy
   #lines = 0
   #characters = 0
 
@@ -29,6 +33,7 @@ export class JobLogs {
     this.#watches = watches
     this.#session = session
     this.#subject = subject
+    this.#bounds = session.settings.command === 'run' ? inRun : inDeploy
     this.#scope = scopeOf(session.cluster.signal)
   }
 
@@ -37,7 +42,11 @@ export class JobLogs {
       const statuses = statusesOf(pod)
       for (const { name, state, restartCount } of statuses) {
         const run = `${pod.metadata.name}/${name}/${restartCount}`
-        if (!(state?.running ?? state?.terminated) || this.#followed.has(run) || this.#open.size >= bounds.streams)
+        if (
+          !(state?.running ?? state?.terminated) ||
+          this.#followed.has(run) ||
+          this.#open.size >= this.#bounds.streams
+        )
           continue
         this.#followed.add(run)
         const stream = this.#stream(pod, name, statuses.length > 1 ? `${this.#subject} ${name}` : this.#subject)
@@ -53,7 +62,10 @@ export class JobLogs {
 
   /** The last lines may still be on their way when the verdict comes. */
   async close(): Promise<void> {
-    await Promise.race([Promise.all(this.#open), pause(700, this.#scope.signal).catch(() => undefined)])
+    await Promise.race([
+      Promise.all(this.#open),
+      pause(this.#bounds.lastLinesMs, this.#scope.signal).catch(() => undefined)
+    ])
     this.#scope.abort()
   }
 
@@ -64,7 +76,7 @@ export class JobLogs {
     try {
       keepHidingSecretsOf(this.#watches, pod)
       if (!(await hideSecretsOf(this.#session, [pod]))) return warnOfUnreadSecrets(this.#session, this.#subject)
-      for await (const text of followLog(cluster, source, bounds.bytesPerStream)) {
+      for await (const text of followLog(cluster, source, this.#bounds.bytesPerStream)) {
         if (isMissingLog(text)) continue
         if (tail.push(text) > tailLines) tail.shift()
         this.#tails.set(`${source.pod}/${container}`, tail)
@@ -79,7 +91,7 @@ export class JobLogs {
   }
 
   #show(subject: string, text: string): void {
-    const isFull = (): boolean => this.#lines > bounds.lines || this.#characters > bounds.characters
+    const isFull = (): boolean => this.#lines > this.#bounds.lines || this.#characters > this.#bounds.characters
     if (isFull()) return
     this.#lines++
     this.#characters += text.length
