@@ -33,6 +33,8 @@ export class ResourceRun {
   /** What it is busy with before it has a tracker. */
   activity?: string
   wasStopped = false
+  /** Whether it kept the run waiting before it had a tracker. */
+  hasWaited = false
 
   constructor(release: ReleaseId, change: ResourceChange, isAwaited: boolean) {
     this.change = change
@@ -120,6 +122,7 @@ export class ResourceRun {
     const address = addressOf(this.change.resource)
     if (this.change.action === 'await') {
       this.activity = 'waiting for it to exist'
+      this.hasWaited = true
       await watches.until(() => watches.watch(address, undefined).objects.get(address.name), stopped)
     }
     const latest = (key: string): KubeObject | undefined => runs.get(key)?.latest ?? runs.get(key)?.change.result
@@ -142,6 +145,7 @@ export class ResourceRun {
     stopped.throwIfAborted()
     this.state = 'pending'
     this.activity = 'being written'
+    this.hasWaited ||= change.live !== undefined && (action === 'replace' || action === 'create')
     if (outcome === 'created') store?.draft.update(resource.id, { createdIn: store.draft.number })
     const onNoAnswer = (): void =>
       store?.draft.update(resource.id, { unansweredAt: new Date(session.cluster.connection.now()).toISOString() })

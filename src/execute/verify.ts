@@ -9,7 +9,7 @@ export async function verify(context: ExecutionContext): Promise<void> {
   for (;;) {
     // What was ready at once has no watch. It is read again if the run has spent time on something else.
     const hasWaited =
-      [...runs.values()].some(({ tracker }) => tracker?.hasWaited) || context.result.checks !== undefined
+      [...runs.values()].some((run) => run.hasWaited || run.tracker?.hasWaited) || context.result.checks !== undefined
     const unwatched = hasWaited ? lasting.filter(({ tracker }) => !tracker?.isWatched) : []
     const objects = await replanner?.read(
       session,
