@@ -30,6 +30,9 @@ test.concurrent.each(readdirSync(fixtures).filter((name) => name.startsWith('for
       { revision: 1, status: 'superseded' },
       { revision: 2, status: 'deployed', commit: 'abc1234' }
     ])
+    const { releases } = (await box.expect('listed', null, { command: 'list' })).outputs
+    expect(JSON.parse(releases)).toMatchObject([{ revision: 2, commit: 'abc1234', managedBy: 'kube-release' }])
+    await box.expect('in-sync', null, { command: 'drift' })
     const unchanged = {
       'ConfigMap/settings': 'unchanged',
       'Secret/login': 'unchanged',

@@ -11,6 +11,7 @@ const at = (...paths) => paths.map((path) => join(corpus, path))
 async function deploysSettlesAndLeaves(inputs) {
   const box = await sandbox()
   const { resources } = await box.deploy(null, { ...inputs, wait: false, timeout: '3m' })
+  await box.expect('in-sync', null, { command: 'drift' })
   await box.expect('unchanged', null, { ...inputs, wait: false })
   await box.uninstall({ 'allow-data-loss': true, timeout: '3m' })
   const left = await kubectl([

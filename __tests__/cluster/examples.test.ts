@@ -24,6 +24,7 @@ test.concurrent('shop: database, migration with the generated password, web, smo
     /ready +StatefulSet\/db[^]*Job\/migrate \| schema 1[^]*created +Deployment\/web[^]*Job\/smoke-test \| Welcome to shop/
   )
   expect(everything).not.toContain(await box.secretValue('db-login', 'password'))
+  await box.expect('in-sync', null, { command: 'drift' })
   const { resources } = await box.deploy(null, shopInputs)
   expect(resources.filter(({ change }) => change !== 'unchanged')).toMatchObject([
     { name: 'smoke-test', change: 'replaced' }
@@ -72,6 +73,8 @@ test.concurrent(
       'deployed',
       'network-1'
     ])
+
+    await box.expect('in-sync', null, { command: 'drift' })
 
     const removing = box.start(null, { command: 'uninstall', 'allow-data-loss': true })
     for (const name of ['app', 'network']) {
