@@ -4,7 +4,7 @@ import { sandbox } from '../support/cluster.ts'
 import { ingress } from '../support/gateway.ts'
 import { autoscaler, configMap, envFrom, idle, job, secret, service, statefulSet } from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
-import { blueGreen, canary, checked, frontFor, fronts, hostOf, shapeOf, uidsOf } from '../support/rollouts.ts'
+import { blueGreen, canary, checked, frontFor, fronts, hostOf, served, shapeOf, uidsOf } from '../support/rollouts.ts'
 import { answersOf, startTraffic } from '../support/traffic.ts'
 import { podsOf, serviceFor, versionedApp } from '../support/versioned-app.ts'
 
@@ -114,4 +114,17 @@ test.concurrent('a route to a new port, and a check of a workload that takes no 
   expect(log).toMatch(/updated +Service\/web[^]*updated +Ingress\/web[^]*Check queue/)
   await traffic.next(10)
   expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2'])
+})
+
+test.concurrent('a failure after the stable Deployment was updated is rolled back, and leaves no copy', async () => {
+  using release = await served('HTTPRoute')
+  const { box, app, traffic } = release
+  const before = await shapeOf(box)
+  await box.expect('rolled-back', [...app('v2'), job('smoke', 'false', { notes: { phase: 'after' } })], canary('50%'))
+  const after = await shapeOf(box)
+  expect({ ...after, 'Deployment/web': after['Deployment/web'].spec }).toEqual({
+    ...before,
+    'Deployment/web': before['Deployment/web'].spec
+  })
+  await traffic.meets('v1')
 })
