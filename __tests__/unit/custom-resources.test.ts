@@ -109,6 +109,15 @@ test.each([
   ['Certificate.cert-manager.io', {}, { conditions: [] }, 'not judged'],
   ['BroadcastJob.apps.kruise.io', {}, { phase: 'running' }, 'pending'],
   ['ScaledObject.keda.sh', {}, says('Ready=True', 'Fallback=True'), 'pending'],
+  ['ScaledJob.keda.sh', {}, says('Running=True'), 'pending'],
+  ['VirtualMachine.kubevirt.io', {}, { volumeSnapshotStatuses: [{ name: 'disk' }] }, 'pending'],
+  [
+    'TimedCommitStatus.promoter.argoproj.io',
+    {},
+    { ...says('Ready=True'), environments: [{ phase: 'pending' }] },
+    'pending'
+  ],
+  ['ChangeTransferPolicy.promoter.argoproj.io', {}, { ...says('Ready=True'), active: { dry: {} } }, 'pending'],
   ['Canary.flagger.app', {}, { phase: 'Finalising' }, 'pending'],
   ['Beat.beat.k8s.elastic.co', {}, { expectedNodes: 2, availableNodes: 1 }, 'pending'],
   [

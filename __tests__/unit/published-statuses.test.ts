@@ -6,7 +6,7 @@ const corpus = process.env.KUBE_RELEASE_CORPUS
 const withCorpus = corpus ? test : test.skip
 
 // The statuses and their labels are Argo CD's (resource_customizations, Apache-2.0). One that is not judged is green.
-// Samples with no status at all are counted apart: they always pass with a notice, whatever their label.
+// That holds for every sample with no status at all, whatever its label.
 withCorpus.each([
   ['Degraded', 'not green', 0.85],
   ['Progressing', 'not green', 0.7],
@@ -17,10 +17,7 @@ withCorpus.each([
     .split('\n')
     .map((line) => JSON.parse(line))
     .filter(({ health }) => health === label)
-  const written = samples.filter(({ object }) => Object.keys(object.status ?? {}).length > 0)
-  const agreeing = written.filter(({ object }) => (customVerdictOf(object).state === 'ready') === (wanted === 'green'))
-  process.stdout.write(
-    `${label}: ${agreeing.length} of ${written.length} are ${wanted}; ${samples.length - written.length} more have no status\n`
-  )
-  expect(agreeing.length / written.length).toBeGreaterThanOrEqual(least)
+  const agreeing = samples.filter(({ object }) => (customVerdictOf(object).state === 'ready') === (wanted === 'green'))
+  process.stdout.write(`${label}: ${agreeing.length} of ${samples.length} are ${wanted}\n`)
+  expect(agreeing.length / samples.length).toBeGreaterThanOrEqual(least)
 })

@@ -108,6 +108,16 @@ const awaiting =
     return isOpen ? [...findings, { level: 'busy', key: type, text: `It has no ${type} condition yet` }] : findings
   }
 
+const promoter: Correction = (findings, { status }) => {
+  const isUnread = (environment: unknown): boolean =>
+    ['active', 'proposed'].some((side) => valueAt(environment, side, 'dry') && !textAt(environment, side, 'dry', 'sha'))
+  const open = [status, ...listAt(status, 'environments')].find(
+    (one) => isUnread(one) || (one !== status && textAt(one, 'phase') === 'pending')
+  )
+  const text = `It has no result for ${textAt(open, 'branch') ?? 'its branch'} yet`
+  return open ? [...findings, { level: 'busy', key: 'environments', text }] : findings
+}
+
 /** Widely used operators that the conventions misread, by `Kind.group`. */
 const corrections: [kinds: RegExp, ...corrections: Correction[]][] = [
   // A controller may leave an old entry behind, and a parent that does not exist gets none.
@@ -136,8 +146,12 @@ const corrections: [kinds: RegExp, ...corrections: Correction[]][] = [
   ],
   // These fill in other fields first, and always end with Ready.
   [/^MariaDB\.(k8s\.mariadb\.com|mariadb\.mmontes\.io)$|^Certificate\.cert-manager\.io$/, awaiting('Ready')],
-  // It stays Ready while its metrics fail and it holds a fixed count.
-  [/^ScaledObject\.keda\.sh$/, condition({ 'Fallback=True': 'bad' })],
+  // It always ends with Ready, and stays so while its metrics fail and it holds a fixed count.
+  [/^Scaled(Object|Job)\.keda\.sh$/, condition({ 'Fallback=True': 'bad' }), awaiting('Ready')],
+  // It lists its volumes before it starts the machine.
+  [/^VirtualMachine\.kubevirt\.io$/, awaiting('Ready')],
+  // Every kind ends with Ready, which says only that it was reconciled. The results are kept for each environment.
+  [/\.promoter\.argoproj\.io$/, awaiting('Ready'), promoter],
   // Its analysis ends in two phases of its own.
   [/^Canary\.flagger\.app$/, field('phase', { Promoting: 'busy', Finalising: 'busy' })],
   // Elastic counts nodes, and leaves out its health until one is up.
