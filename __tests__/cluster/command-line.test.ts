@@ -50,7 +50,10 @@ test.concurrent('Ctrl-C leaves a clean history', async () => {
   await running.says('waiting')
   running.child.kill('SIGINT')
   expect([(await running.ended).code, await box.statuses()]).toEqual([130, ['failed']])
-  expect((await cli(box, 'deploy', configMap('a')).ended).log).not.toContain('Waiting for')
+  expect(await cli(box, 'deploy', configMap('a')).ended).toMatchObject({
+    code: 0,
+    log: expect.not.stringContaining('Waiting for')
+  })
 })
 
 test.concurrent('on a terminal it has colour and redraws its progress', async () => {

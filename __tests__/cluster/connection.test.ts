@@ -116,7 +116,7 @@ test.concurrent.each([429, 500, 'reset'])(
     // Lower bounds, which load cannot break.
     const least = fault === 429 ? [1000, 1000, 1000, 1600] : [200, 400, 800, 1600]
     for (const [index, ms] of least.entries()) expect(seen[index + 2].at - seen[index + 1].at).toBeGreaterThan(ms - 20)
-    expect((await running.ended).status).toBe('deployed')
+    expect(await running.ended).toMatchObject({ status: 'deployed', code: 0 })
   }
 )
 

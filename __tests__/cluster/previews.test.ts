@@ -2,7 +2,7 @@ import { sandbox, unique } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { loopbackGitHub } from '../support/github.ts'
 import { claim, configMap, object } from '../support/objects.ts'
-import { eventually, sleep } from '../support/processes.ts'
+import { sleep } from '../support/processes.ts'
 
 async function previews() {
   const [box, github] = [await sandbox(), await loopbackGitHub(`acme/${unique('shop')}`)]
@@ -86,7 +86,7 @@ test.concurrent('a reopened preview waits for its terminating namespace', async 
   const reopened = box.start(configMap('a'), { ...inputs, timeout: '3m' }, github.run({ pull: 7, action: 'reopened' }))
   await reopened.says('Waiting until the old namespace')
   await box.kubectl('patch', 'namespace', name, '--type=merge', '-p', '{"metadata":{"finalizers":null}}')
-  expect((await reopened.ended).status).toBe('deployed')
+  expect(await reopened.ended).toMatchObject({ status: 'deployed', code: 0 })
 })
 
 test.concurrent(
@@ -134,12 +134,12 @@ test.concurrent('in a shared namespace, a preview never touches the base release
 })
 
 test.concurrent("teardown keeps the preview's namespace while another release is in it", async () => {
-  const { box, github, release, on, exists } = await previews()
+  const { box, github, release, on } = await previews()
   await on({ pull: 7 }, 'deployed', configMap('a'))
   await box.deploy(configMap('b'), { release: 'guest', namespace: `${release}-pr-7` })
   github.pulls.set(7, 'closed')
   expect((await on({ pull: 7, action: 'closed' }, 'uninstalled', null)).log).toContain('release guest is still in it')
-  expect(await eventually(() => exists(7))).toBe(true)
+  expect((await box.get('namespace', `${release}-pr-7`)).status.phase).toBe('Active')
 })
 
 test.concurrent(

@@ -141,7 +141,7 @@ test.concurrent('each rollback goes one good revision further back, but a re-run
   expect(await rollback('unchanged', { number: 10, attempt: 2 })).toBe('3')
   expect(await rollback('rolled-back', { number: 11 })).toBe('2')
   expect(await rollback('rolled-back')).toBe('1')
-  expect((await box.expect('unchanged', null, { command: 'rollback' })).warnings).toMatch(/no earlier/)
+  expect((await box.fail(null, { command: 'rollback' })).log).toContain('no earlier good revision')
 })
 
 test.concurrent('after an automatic rollback, rollback changes nothing and names the way further back', async () => {

@@ -6,11 +6,10 @@ const slowestFirst = scenarios.toSorted((a, b) => Number(b.early === false) - Nu
 
 test.concurrent.each(slowestFirst)(
   '$name ends as $verdict',
-  async ({ verdict, says, early, refused, before, manifest }) => {
+  async ({ name, verdict, says, early, refused, before, manifest }) => {
     const box = await sandbox()
-    if (before()) await box.start(before(), { timeout: '60s' }).ended
+    if (before()) await box.expect(name.startsWith('fix-') ? 'failed' : 'deployed', before(), { timeout: '60s' })
     const run = await box.expect(verdict, manifest(), { timeout: early === false ? '30s' : '60s' })
-    expect(run.status).toBe(verdict)
     if (verdict === 'failed') {
       const report = run.log.slice(run.log.indexOf('✗'))
       expect(report).toContain(says)

@@ -28,7 +28,7 @@ test.concurrent('a Secret that appears 20 s late is waited for, and is no reason
   await running.says('secret "late" not found')
   await sleep(20_000)
   await box.apply(secret('late', { key: 'hunter22' }))
-  expect((await running.ended).status).toBe('deployed')
+  expect(await running.ended).toMatchObject({ status: 'deployed', code: 0 })
   await box.expect('unchanged', web)
 })
 
@@ -101,7 +101,7 @@ test.concurrent('a readiness gate that is not met is named, and the rollout ends
     '-p',
     JSON.stringify({ status })
   )
-  expect((await running.ended).status).toBe('deployed')
+  expect(await running.ended).toMatchObject({ status: 'deployed', code: 0 })
 })
 
 test.concurrent(

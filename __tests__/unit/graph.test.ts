@@ -117,6 +117,7 @@ test('whatever is declared, the graph is refused or has no cycle, and deletion r
         entry: { ...entryFor(resource), after: directDependencies(graph, resource.key) }
       }))
       const waves = deletionWaves(deletions)
+      expect(waves.flat()).toHaveLength(deletions.length)
       const waveOf = (key) => waves.findIndex((wave) => wave.some((deletion) => deletion.key === key))
       for (const { key, entry } of deletions) for (const on of entry.after) expect(waveOf(key)).toBeLessThan(waveOf(on))
     }),
