@@ -90,7 +90,7 @@ test.concurrent.each(fronts)(
     expect(writes).toBeGreaterThanOrEqual(12)
     const all = Array.from({ length: writes }, (_, index) => index + 1)
     const sample = fc.shuffledSubarray(all, { minLength: sampleSize, maxLength: sampleSize })
-    const points = killsAtEveryWrite ? all : [...fc.sample(sample, { seed: front.length, numRuns: 1 })].flat()
+    const points = killsAtEveryWrite ? all : (await fc.sample(sample, { seed: front.length, numRuns: 1 })).flat()
     const errors = await pLimit(sampleSize).map(points, (atWrite) =>
       killAt(front, atWrite).then(
         () => [],
