@@ -3,11 +3,12 @@ import { join } from 'node:path'
 import { load } from 'js-yaml'
 import type { Fields, KubeObject } from '../../src/model/object.ts'
 import { chartFiles } from '../support/charts.ts'
+import { check } from '../support/checked-app.ts'
 import { sandbox, toYaml } from '../support/cluster.ts'
 import { loopbackGitHub } from '../support/github.ts'
 import { configMap, envFrom, job, secret } from '../support/objects.ts'
 import { root } from '../support/processes.ts'
-import { blueGreen, canary, checked, fronts, served, shapeOf, uidsOf } from '../support/rollouts.ts'
+import { blueGreen, canary, checked, fronts, hostOf, served, shapeOf, uidsOf } from '../support/rollouts.ts'
 import { answersOf } from '../support/traffic.ts'
 import { serviceFor, spoil, versionedApp } from '../support/versioned-app.ts'
 
@@ -29,6 +30,7 @@ test.concurrent.each([
     const env = [envFrom('secret', 'keys', 'login')]
     const next = [
       ...app('v2', { env }),
+      check('host', { http: { service: 'web', headers: { Host: hostOf(box) } } }),
       secret('keys', { login: 'shop:${secrets.TOKEN}' }),
       job('careless', 'echo with $(echo $LOGIN | cut -d: -f2)', { container: { env }, notes: { phase: 'after' } })
     ]
@@ -39,7 +41,7 @@ test.concurrent.each([
     expect([paused.outputs.revision, github.states().map((states) => states.at(-1))]).toEqual(['2', ['in_progress']])
     for (const text of [paused.summary, github.comments[0].body]) {
       expect(text).toMatch(share)
-      expect(text).toMatch(/`30%`.*1 passed.*passed \|\n.*`pause`.*paused[^]*Service\/web:80/)
+      expect(text).toMatch(/`30%`.*2 passed.*passed \|\n.*`pause`.*paused[^]*Service\/web:80/)
     }
     for (const text of [paused.log, paused.summary]) expect(text).toMatch(/port-forward \S*web-canary-2/)
     expect(JSON.stringify(await box.records())).not.toContain('hunter4444')
@@ -58,6 +60,7 @@ test.concurrent.each([
     expect(await box.statuses()).toEqual(['superseded', 'deployed'])
     expect(await box.secretValue('keys', 'login')).toBe('shop:hunter2222')
     expect(promoted.log).toContain('| with ***')
+    expect(promoted.outputs.url).toBe(`http://${hostOf(box)}`)
     expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2'])
     expect([github.comments.length, github.states().map((states) => states.at(-1))]).toEqual([1, ['success']])
     expect(github.comments[0].body).toMatch(/30%.*passed[^]*60% 1s.*passed[^]*promote.*passed/)

@@ -1,4 +1,5 @@
 import { waitForLock } from '../lock/wait-for-lock.ts'
+import { privateHeadersOf } from '../model/check.ts'
 import { UserError, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History, PausedRollout, StoredRevision } from '../model/revision.ts'
@@ -43,8 +44,7 @@ async function desiredFromPause(session: Session, state: LiveState, revision: St
     })
   const { resources } = splitByAction(await typed(paused.resources), 'upgrade', { hooks, test: runsTests })
   const dormant = await typed(paused.dormant)
-  for (const check of release.checks)
-    for (const value of Object.values(check.request.headers)) session.hideSecret(value)
+  for (const check of release.checks) for (const value of privateHeadersOf(check)) session.hideSecret(value)
   return {
     ...release,
     action: 'upgrade',
