@@ -125,7 +125,7 @@ export async function waitForLock(
   session: Session,
   clock = systemClock
 ): Promise<{ stored: StoredRelease; session: Session }> {
-  let stored = await readStoredRelease(session)
+  let stored = await readStoredRelease(session, true)
   let locked = lockedRevision(stored)
   if (!locked) return { stored, session }
 

@@ -33,14 +33,18 @@ export async function readRevision(session: Session, revision: number): Promise<
   return record && withParts(session.cluster, session.release, record)
 }
 
-/** Reads the list of all revisions, and the content of those that a run needs. Usually that is one. */
-export async function readStoredRelease(session: Session): Promise<StoredRelease> {
+/**
+ * Reads the list of all revisions, and the content of those that a run needs. Usually that is the latest, which
+ * `isUrgent` asks for at the same time, on a second connection.
+ */
+export async function readStoredRelease(session: Session, isUrgent = false): Promise<StoredRelease> {
   const { cluster, release } = session
   const [index, current] = await Promise.all([
     readIndex(cluster, release),
-    cluster.list(recordsIn(release), {
-      labelSelector: `owner=helm,name=${release.name},status notin (superseded,failed)`
-    })
+    isUrgent &&
+      cluster.list(recordsIn(release), {
+        labelSelector: `owner=helm,name=${release.name},status notin (superseded,failed)`
+      })
   ])
   const history: ReleaseRecord[] = []
   let [hasOwn, hasGood] = [false, false]
@@ -50,9 +54,9 @@ export async function readStoredRelease(session: Session): Promise<StoredRelease
     // The one before an unfinished revision is what that started from.
     const isBase = history.length === 1 && isUnfinished(history[0]?.status)
     if (hasOwn && !isOpen && !isBase && (hasGood || status === 'failed')) continue
-    const listed = current.items.find((one) => one.metadata.resourceVersion === metadata.resourceVersion)
+    const listed = current && current.items.find((one) => one.metadata.resourceVersion === metadata.resourceVersion)
     const record = listed ? decodeRecord(listed) : await download(session, revisionOf(metadata))
-    if (!record) return readStoredRelease(session)
+    if (!record) return readStoredRelease(session, isUrgent)
     history.unshift(await withParts(cluster, release, record))
     hasOwn ||= record.data !== undefined
     hasGood ||= isGood(record) || record.status === 'uninstalled'
