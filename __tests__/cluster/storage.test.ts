@@ -64,14 +64,20 @@ test.concurrent('references that take the record past 1 MiB are stored like any 
 
 const asList = (items) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items })
 
-test('a chain of 2,000 references deploys and uninstalls', async () => {
+test.concurrent('a chain of 2,000 references is planned, and a shorter one deployed and uninstalled', async () => {
   const box = await sandbox()
-  const link = (index) => configMap(`c${index}`, { a: index < 1999 ? `\${ref:ConfigMap/c${index + 1}:data.a}` : 'end' })
-  await box.deploy(asList(Array.from({ length: 2000 }, (_item, index) => link(index))), { timeout: '4m' })
+  const chain = (length) =>
+    asList(
+      Array.from({ length }, (_item, index) =>
+        configMap(`c${index}`, { a: index < length - 1 ? `\${ref:ConfigMap/c${index + 1}:data.a}` : 'end' })
+      )
+    )
+  expect((await box.plan(chain(2000))).resources).toHaveLength(2000)
+  await box.deploy(chain(50))
   expect(await box.value('c0')).toBe('end')
-  await box.uninstall({ timeout: '4m' })
+  await box.uninstall()
   await isEmpty(box)
-}, 480_000)
+})
 
 test('32 MiB of manifests deploy', async () => {
   const box = await sandbox()

@@ -41,6 +41,8 @@ export function startAction(
     env: {
       HOME: folder,
       RUNNER_TEMP: folder,
+      // Set for the test suite alone, which starts the action thousands of times. The benchmarks start it cold.
+      NODE_COMPILE_CACHE: process.env.TEST_COMPILE_CACHE,
       GITHUB_OUTPUT: join(folder, 'output'),
       GITHUB_STATE: join(folder, 'state'),
       GITHUB_STEP_SUMMARY: join(folder, 'summary'),

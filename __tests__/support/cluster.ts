@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path'
 import { gunzipSync, gzipSync } from 'node:zlib'
 import { dump, load } from 'js-yaml'
 import { mustBe, startAction } from './action.ts'
+import { apiOf, isCommonKind } from './api.ts'
 import { eventually, mustRun, scratchFolder, writeFiles } from './processes.ts'
 
 export const kubeconfigPath = process.env.TEST_KUBECONFIG
@@ -12,6 +13,8 @@ if (!kubeconfigPath) throw new Error('This needs the throwaway cluster. Run it t
 export const clusterFolder = dirname(kubeconfigPath)
 const adminConfig = load(readFileSync(kubeconfigPath, 'utf8'))
 export const admin = { cluster: adminConfig.clusters[0].cluster, user: adminConfig.users[0].user }
+
+const api = apiOf(admin)
 
 export const unique = (prefix) => `${prefix}${randomBytes(4).toString('hex')}`
 
@@ -59,7 +62,7 @@ export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
       (await inNamespace(['get', ...args, '-o', 'json', '--ignore-not-found', '--show-managed-fields'])) || 'null'
     )
   namespaces.push(namespace)
-  if (exists) await kubectl(['create', 'namespace', namespace])
+  if (exists) await api.createNamespace(namespace)
 
   const box = {
     namespace,
@@ -74,8 +77,14 @@ export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
       ),
     helm: (args, program = 'helm') => mustRun(program, ['-n', namespace, ...args], { cwd, env: toolEnv }),
     write: (files) => writeFiles(cwd, files),
-    get: async (kind, name) => (await read(kind, name)) ?? undefined,
-    list: async (kind, ...flags) => (await read(kind, ...flags))?.items ?? [],
+    get: async (kind, name) =>
+      isCommonKind(kind) ? api.get(kind, namespace, name) : ((await read(kind, name)) ?? undefined),
+    async list(kind, ...flags) {
+      const kinds = kind.split(',')
+      const isPlain = kinds.every(isCommonKind) && (flags.length === 0 || (flags.length === 2 && flags[0] === '-l'))
+      if (!isPlain) return (await read(kind, ...flags))?.items ?? []
+      return (await Promise.all(kinds.map((one) => api.list(one, namespace, flags[1])))).flat()
+    },
     names: async (kind) =>
       (await box.list(kind))
         .map(({ metadata }) => metadata.name)
