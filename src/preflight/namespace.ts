@@ -1,4 +1,4 @@
-import { ApiError, ignoring } from '../kube/api-error.ts'
+import { ApiError, hasStatus, ignoring } from '../kube/api-error.ts'
 import { versionPath } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
@@ -31,7 +31,10 @@ const unlessRefused = (error: unknown): undefined => {
 }
 
 async function objectsIn({ cluster }: Session, type: ApiType, namespace: string): Promise<KubeObject[] | undefined> {
-  const all = await cluster.metadata({ type, namespace }, {}).catch(unlessRefused)
+  // A kind whose CRD has just been deleted has no objects.
+  const all = await cluster
+    .metadata({ type, namespace }, {})
+    .catch((error: unknown) => (hasStatus(error, 404) ? [] : unlessRefused(error)))
   return all?.map((metadata) => ({ apiVersion: type.apiVersion, kind: type.kind, metadata }))
 }
 
@@ -56,7 +59,7 @@ function whyUnlisted(types: ApiType[], lists: (KubeObject[] | undefined)[]): str
 /** Every type whose objects go with their namespace. */
 async function namespacedTypes({ cluster }: Session): Promise<ApiType[] | undefined> {
   const typesOf = async (apiVersion: string): Promise<ApiType[]> =>
-    listAt(await cluster.read(versionPath(apiVersion)), 'resources')
+    listAt(await cluster.read(versionPath(apiVersion)).catch(ignoring(404)), 'resources')
       .filter((resource) => valueAt(resource, 'namespaced') && listAt(resource, 'verbs').includes('deletecollection'))
       .map((resource) => ({
         apiVersion,
