@@ -72,7 +72,9 @@ async function limitDamage(context: ExecutionContext, operations: Operation[]): 
   const journal = await executeIn({ ...context, session: forClosing(session) }, operations, false)
   const error = [...journal.values()].find(({ state }) => state !== 'done')?.error
   if (error) warn(session, `The traffic could not be returned to the stable version: ${messageOf(error)}`)
-  else (result.remarks ??= []).push('The stable version has all the traffic.')
+  // Once promotion has begun, the stable Deployment may run the new version.
+  else if (rollout.steps.at(-1)?.state === 'not reached')
+    (result.remarks ??= []).push('The stable version has all the traffic.')
 }
 
 function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs' | 'url'> {
