@@ -6,13 +6,15 @@ branding:
   color: blue
 inputs:
   command:
-    description: 'What to do: `deploy` (install or upgrade), `rollback`, `uninstall`, `status` or `sweep`.'
+    description: >-
+      What to do: `deploy` (install or upgrade), `promote`, `abort`, `rollback`, `uninstall`, `status`,
+      `list`, `drift`, `restart`, `run` or `sweep`.
     default: deploy
   dry-run:
     description: Check everything and show the plan with its diff. Writes nothing and waits for nothing.
     default: 'false'
   release:
-    description: The name of the release, up to 53 characters. Required, except for `sweep`, which it narrows.
+    description: The name of the release, up to 53 characters. Required, except for `list` and `sweep`, which it narrows.
   namespace:
     description: Holds the history, and objects that name no namespace. By default the context's, else `default`.
   create-namespace:
@@ -37,10 +39,31 @@ inputs:
     description: The address of the chart's repository.
   chart-version:
     description: The chart's version. By default the latest.
+  chart-username:
+    description: The user name for the chart's repository or registry.
+  chart-password:
+    description: Its password (on the command line, the name of the environment variable that holds it).
+  chart-ca:
+    description: "The certificate authority of the chart's repository or registry: PEM text, or a file's path."
   values:
-    description: A list of values files for the chart.
+    description: A list of values files and URLs for the chart. A path that ends in `?` may be missing.
   set:
     description: A list of `key=value` for the chart.
+  set-string:
+    description: Like `set`, but every value is a string.
+  crds:
+    description: "For a chart's `crds/`: `create` the missing ones, `update` the others too, or `skip` them."
+    default: create
+  hooks:
+    description: Run Helm hooks. With `false` none runs, whatever the command.
+    default: 'true'
+  test:
+    description: Run the chart's test hooks as checks.
+    default: 'false'
+  patches:
+    description: >-
+      A list of files in kustomize's `patches` forms, applied to objects of any source. One that matches
+      nothing is an error.
   vars:
     description: A list of `NAME=value`, or a bare `NAME` for the value in the environment. Used as `${vars.NAME}`.
   secrets:
@@ -57,6 +80,24 @@ inputs:
     description: Text to show after success. It may hold references.
   description:
     description: One line to keep in the history.
+  commit:
+    description: >-
+      The commit that is deployed. By default the pull request's head or the triggering run's, else the
+      workflow's.
+  restart-on-config-change:
+    description: Restart a workload when a ConfigMap or Secret that it uses changes. Its own annotation wins.
+    default: 'true'
+  checks:
+    description: >-
+      A list of `Service/name:port/path` and URLs. Once everything is ready, each must answer 2xx, or the
+      deploy fails.
+  strategy:
+    description: 'How a changed Deployment behind a Service is rolled out: `rolling`, `canary` or `blue-green`.'
+    default: rolling
+  steps:
+    description: >-
+      A list of `PERCENT% [DURATION]` and `pause`; after the last, the new version is promoted. By default
+      `10% 1m` and `50% 1m` for a canary, and `100% 1m` for blue-green.
   wait:
     description: >-
       Wait until every object is ready. With `false`, only explicit dependencies are waited for, and pruning
@@ -95,7 +136,19 @@ inputs:
   revision:
     description: >-
       The revision for `rollback` or `status`. `rollback` defaults to the latest good one that is not the
-      current one and was not itself rolled back from.
+      current one and was not itself rolled back from. `promote` and `abort` are refused unless it is the
+      paused one.
+  all-namespaces:
+    description: Make `list` show the releases of the whole cluster.
+    default: 'false'
+  only:
+    description: 'A list of `Kind/name`: the workloads for `restart`. By default all.'
+  from:
+    description: The workload, CronJob or Job whose pod template `run` uses, such as `Deployment/web`.
+  args:
+    description: >-
+      The command for `run`, one argument a line (on the command line, also all that follows `--`). Each line
+      is passed as it stands, through no shell.
   expect-plan:
     description: >-
       The `plan-digest` of a dry run. The command is refused if it would now do anything else. Empty is an
@@ -123,14 +176,20 @@ inputs:
 outputs:
   status:
     description: >-
-      `deployed`, `unchanged`, `failed`, `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`:
-      the revision's own, or `not-found`.
+      `deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `rolled-back`,
+      `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, or `not-found`. From
+      `drift`: `in-sync` or `drifted`. A good `list`, `restart` or `run` gives `listed`, `restarted` or
+      `completed`.
   release:
     description: The release's name; for a preview, with its `-pr-N`.
   namespace:
     description: The release's namespace.
   revision:
     description: The revision that this run wrote, or else the one that it found.
+  commit:
+    description: The commit of the revision that was deployed, restored or looked at. Empty where it is not known.
+  images:
+    description: That revision's images, one a line as the `images` input takes them, with the digests that its pods run.
   url:
     description: The release's address.
   notes:
@@ -149,6 +208,12 @@ outputs:
     description: 'From a dry run: the value for `expect-plan`.'
   history:
     description: 'From `status`: a JSON list of `{revision, status, description, deployedAt, commit}`.'
+  releases:
+    description: >-
+      From `list`: a JSON list of `{release, namespace, revision, status, commit, deployedAt, managedBy}`.
+      `managedBy` is `kube-release` or `Helm`.
+  exit-code:
+    description: "From `run`: the command's exit code. Empty where it did not run to its end."
   manifest-file:
     description: "From `status`: the path of a file with the revision's manifests, Secret values hidden."
 runs:
