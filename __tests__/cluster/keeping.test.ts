@@ -3,6 +3,7 @@ import { sandbox, unique } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { loopbackGitHub } from '../support/github.ts'
 import { claim, configMap, failing, idle, job, keep, object, pending, secret } from '../support/objects.ts'
+import { eventually } from '../support/processes.ts'
 
 /** The preview of pull request 7, in a namespace that it creates: its own, or one that `namespace` names. */
 async function preview({ isShared }) {
@@ -44,6 +45,8 @@ test.concurrent("a shared namespace that holds only the preview's things goes wi
   const { box, deploy, remove } = await preview({ isShared: true })
   await deploy([configMap('a'), claim('data'), idle('web')])
   await remove('teardown')
+  // While another test has an API down, what the namespace holds cannot be listed, and it rightly stays.
+  if (await phaseOf(box)) await eventually(async () => (await remove('teardown')) && !(await phaseOf(box)))
   expect(await phaseOf(box)).toBeUndefined()
 })
 
