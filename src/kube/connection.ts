@@ -11,7 +11,6 @@ import { messageOf, UserError } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Environment } from '../model/text-file.ts'
 import { codeOf, exchange, isCertificateError, readText, type Answer } from '../system/http.ts'
-import { Http2Connection } from '../system/http2.ts'
 import { proxyAgent, proxyFor } from '../system/proxy.ts'
 import { Interruption, pause, until } from '../system/signals.ts'
 import { secureContextFor, type ServerTrust } from '../system/trust.ts'
@@ -43,11 +42,7 @@ export interface ApiRequest {
   onWarnings?: (texts: string[]) => void
 }
 
-/** Each takes a connection of its own in HTTP/1.1. */
-const inFlight = { http1: 32, http2: 100 }
-
-/** A watch keeps its stream, and servers allow as few as 100 at once. */
-const mostWatchStreams = 20
+const inFlight = 32
 
 /** About one for each kind of a typical release, whose lists are then asked for at once. */
 const warmConnections = 10
@@ -72,10 +67,7 @@ export class Connection {
   readonly #tls: ServerTrust
   readonly #agent: http.Agent
   readonly #contexts = new Map<Credential['cert'], SecureContext>()
-  readonly #queue = pLimit(inFlight.http1)
-  /** By client certificate. Absent behind a proxy. */
-  readonly #http2?: Map<Credential['cert'], Http2Connection>
-  #watchStreams = 0
+  readonly #queue = pLimit(inFlight)
   #clockOffset?: number
   #isAuthenticated = false
   /** The latest fault that no success has followed, to explain a timeout. */
@@ -89,23 +81,10 @@ export class Connection {
     const agent = proxy
       ? await proxyAgent(proxy, options, tls)
       : new (server.protocol === 'https:' ? https : http).Agent(options)
-    return new Connection(
-      access,
-      new Credentials(access, env, hide),
-      agent,
-      tls,
-      !proxy && server.protocol === 'https:'
-    )
+    return new Connection(access, new Credentials(access, env, hide), agent, tls)
   }
 
-  private constructor(
-    access: Access,
-    credentials: Credentials,
-    agent: http.Agent,
-    tls: ServerTrust,
-    mayUseHttp2: boolean
-  ) {
-    if (mayUseHttp2) this.#http2 = new Map()
+  private constructor(access: Access, credentials: Credentials, agent: http.Agent, tls: ServerTrust) {
     const { cluster } = access
     this.access = access
     this.#server = new URL(cluster.server)
@@ -178,19 +157,20 @@ export class Connection {
     const { cert, key } = credential
     // Else Node would parse the certificates again for every connection.
     const secureContext = remembered(this.#contexts, cert, () => secureContextFor({ ca: this.#tls.ca, cert, key }))
-    const sent = { method, headers, body, signal, silenceMs }
-    const answer =
-      (await this.#overHttp2(url, request, sent, cert, secureContext)) ??
-      (await exchange(url, {
-        // Else Node would expect the certificate of a forwarded Host header.
-        ...(request.forwarded?.host && { servername: isIP(url.hostname.replace(/^\[|\]$/g, '')) ? '' : url.hostname }),
-        ...this.#tls,
-        secureContext,
-        // The agent tells connections apart by this, so that a renewed certificate gets new ones.
-        cert,
-        agent: this.#agent,
-        ...sent
-      }))
+    const answer = await exchange(url, {
+      // Else Node would expect the certificate of a forwarded Host header.
+      ...(request.forwarded?.host && { servername: isIP(url.hostname.replace(/^\[|\]$/g, '')) ? '' : url.hostname }),
+      ...this.#tls,
+      secureContext,
+      // The agent tells connections apart by this, so that a renewed certificate gets new ones.
+      cert,
+      agent: this.#agent,
+      method,
+      headers,
+      body,
+      signal,
+      silenceMs
+    })
     // A pod's Date header and its 401 say nothing about the API server.
     if (request.forwarded) return answer
     this.#readClock(answer)
@@ -202,41 +182,6 @@ export class Connection {
     }
     if (answer.status === 401) this.#credentials.reject(credential)
     throw await refusalOf(answer)
-  }
-
-  /** Only for JSON, in which an answer that breaks off cannot pass for a whole one. */
-  async #overHttp2(
-    url: URL,
-    request: ApiRequest,
-    sent: Parameters<Http2Connection['exchange']>[1],
-    cert: Credential['cert'],
-    secureContext: SecureContext
-  ): Promise<Answer | undefined> {
-    const isWatch = request.query?.watch !== undefined
-    if (
-      !this.#http2 ||
-      request.forwarded ||
-      request.accept === '*/*' ||
-      (isWatch && this.#watchStreams >= mostWatchStreams)
-    )
-      return undefined
-    const connection = remembered(
-      this.#http2,
-      cert,
-      () => new Http2Connection(this.#server, { ...this.#tls, secureContext })
-    )
-    if (connection.isSpoken === false) return undefined
-    if (isWatch) this.#watchStreams++
-    const ended = (): void => void (isWatch && this.#watchStreams--)
-    let answer: Answer | undefined
-    try {
-      answer = await connection.exchange(url, sent)
-      if (answer) this.#queue.concurrency = inFlight.http2
-      return answer
-    } finally {
-      if (answer) answer.body.once('close', ended)
-      else ended()
-    }
   }
 
   #readClock({ headers }: Answer): void {
@@ -260,10 +205,9 @@ export class Connection {
         error.status === 429 || ((error.status >= 500 || error.status === 408) && elapsed < retryWindows.serverError)
       )
     }
-    const silenceNow = (): number =>
-      request.isUrgent && seen.silences === 0 ? 4000 : (silences[seen.silences] ?? 65_000)
+    const silence = (): number => (request.isUrgent && seen.silences === 0 ? 4000 : (silences[seen.silences] ?? 65_000))
     try {
-      return await pRetry(() => attempt(silenceNow()), {
+      return await pRetry(() => attempt(silence()), {
         retries: (request.attempts ?? Infinity) - 1,
         minTimeout: 50,
         maxTimeout: 2000,

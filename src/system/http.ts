@@ -20,15 +20,6 @@ export interface Answer {
   body: Readable
 }
 
-export const silence = (ms: number): Error =>
-  Object.assign(new Error(`no answer for ${ms / 1000}s`), { code: 'ETIMEDOUT' })
-
-export function answerOf(status: number, headers: Answer['headers'], raw: Readable): Answer {
-  const isZipped = headers['content-encoding'] === 'gzip'
-  // Whoever reads the body gets the pipeline's error.
-  return { status, headers, body: isZipped ? pipeline(raw, createGunzip(), () => undefined) : raw }
-}
-
 /** A proxy's answer to CONNECT would otherwise pass for the server's. Only its 5xx and the like are worth a retry. */
 function proxyRefusal(url: URL, status: number): Error {
   const refusal = `proxy answered ${status} when asked to connect to ${url.host}`
@@ -41,10 +32,11 @@ function proxyRefusal(url: URL, status: number): Error {
 export function exchange(url: URL, { body, silenceMs, signal, ...options }: Exchange): Promise<Answer> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted()
+    const silence = (): Error => Object.assign(new Error(`no answer for ${silenceMs / 1000}s`), { code: 'ETIMEDOUT' })
     if (url.protocol === 'https:' && !options.ca && !options.cert) options.secureContext ??= systemContext()
     const request = (url.protocol === 'https:' ? https : http).request(url, options)
     // The socket's own timeout starts too late to cover a stalled handshake or proxy.
-    const timer = setTimeout(() => fail(silence(silenceMs)), silenceMs)
+    const timer = setTimeout(() => fail(silence()), silenceMs)
     const fail = (error: Error): void => {
       clearTimeout(timer)
       request.destroy(error)
@@ -62,8 +54,11 @@ export function exchange(url: URL, { body, silenceMs, signal, ...options }: Exch
     })
     request.on('response', (response) => {
       clearTimeout(timer)
-      response.setTimeout(silenceMs, () => response.destroy(silence(silenceMs)))
-      resolve(answerOf(response.statusCode ?? 0, response.headers, response))
+      response.setTimeout(silenceMs, () => response.destroy(silence()))
+      const isZipped = response.headers['content-encoding'] === 'gzip'
+      // Whoever reads the body gets the pipeline's error.
+      const stream = isZipped ? pipeline(response, createGunzip(), () => undefined) : response
+      resolve({ status: response.statusCode ?? 0, headers: response.headers, body: stream })
     })
     request.on('upgrade', (response, socket, head) => {
       clearTimeout(timer)
@@ -80,7 +75,6 @@ export function readText({ body }: Answer): Promise<string> {
     const chunks: Buffer[] = []
     body.on('data', (chunk: Buffer) => chunks.push(chunk))
     body.on('end', () => resolve(Buffer.concat(chunks).toString())).on('error', reject)
-    body.on('close', () => reject(new Error('the answer broke off')))
     if (body.errored) reject(body.errored)
   })
 }
