@@ -5,7 +5,14 @@ import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
 import { Annotation, prefix } from '../model/ownership.ts'
 import { didYouMean, messageOf, nearest, problemAt, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
-import { modes, type Directives, type Hook, type Manifest, type StatusTest } from '../model/resource.ts'
+import {
+  defaultDirectives,
+  modes,
+  type Directives,
+  type Hook,
+  type Manifest,
+  type StatusTest
+} from '../model/resource.ts'
 
 function oneOf<const T extends string>(text: string, choices: readonly T[]): T {
   const choice = choices.find((known) => known === text)
@@ -71,15 +78,7 @@ function readHook(object: KubeObject): Hook | undefined {
 }
 
 export function readDirectives({ object, origin }: Manifest): Directives {
-  const directives: Directives = {
-    mode: 'owned',
-    dependsOn: [],
-    runsAlways: false,
-    wait: true,
-    replace: false,
-    restartOnConfigChange: true,
-    hook: readHook(object)
-  }
+  const directives: Directives = { ...defaultDirectives(), hook: readHook(object) }
   const problems: Problem[] = []
   for (const [annotation, text] of Object.entries(object.metadata.annotations ?? {})) {
     if (!annotation.startsWith(prefix) || generated.includes(annotation)) continue

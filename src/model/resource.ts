@@ -36,6 +36,16 @@ export interface Directives {
   hook?: Hook
 }
 
+/** How an object is treated when no annotation says otherwise. */
+export const defaultDirectives = (): Directives => ({
+  mode: 'owned',
+  dependsOn: [],
+  runsAlways: false,
+  wait: true,
+  replace: false,
+  restartOnConfigChange: true
+})
+
 /** A parsed object whose kind has not been looked up yet. */
 export interface Manifest {
   object: KubeObject

@@ -3,7 +3,7 @@ import { keyOf } from '../../model/identity.ts'
 import { toJson } from '../../model/json.ts'
 import { isFields, isSubset, omit, overlay, type Fields, type KubeObject } from '../../model/object.ts'
 import { Annotation, Label } from '../../model/ownership.ts'
-import type { Directives, Resource } from '../../model/resource.ts'
+import { defaultDirectives, type Directives, type Resource } from '../../model/resource.ts'
 import { templateOf, type Labels } from '../wiring-links.ts'
 import type { Participant } from './participants.ts'
 import { canarySelector, copyName, hideLabels } from './traffic.ts'
@@ -35,16 +35,7 @@ function copyOf(resource: Resource, revision: number, fields: Fields, name = res
     metadata: { name: id.name, namespace: id.namespace, labels: metadata.labels }
   }
   const { readyWhen, failedWhen } = resource.directives
-  const directives: Directives = {
-    mode: 'owned',
-    dependsOn: [],
-    runsAlways: false,
-    wait: true,
-    replace: false,
-    restartOnConfigChange: false,
-    readyWhen,
-    failedWhen
-  }
+  const directives: Directives = { ...defaultDirectives(), restartOnConfigChange: false, readyWhen, failedWhen }
   return {
     ...resource,
     object,
