@@ -2,7 +2,7 @@ import type { Settings } from '../inputs/inputs.ts'
 import { Cluster } from '../kube/cluster.ts'
 import { Connection } from '../kube/connection.ts'
 import { loadAccess, NoCredentials, type Access, type KubeconfigChoice } from '../kube/kubeconfig.ts'
-import type { ReleaseId } from '../model/identity.ts'
+import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemsOf, UserError, type Problem } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
@@ -14,19 +14,8 @@ import { forkHasNoCredentials, type PullRequest } from '../preview/rules.ts'
 import { Redactor } from '../report/redactor.ts'
 import { withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
-import { warnOfOtherCheckout } from './checkout.ts'
 import { clusterKeyOf } from './cluster-key.ts'
-import { deploy } from './deploy.ts'
-import { drift } from './drift.ts'
-import { list } from './list.ts'
-import { deployPreview, type AskState } from './preview.ts'
-import { abort, promote } from './promote.ts'
-import { restart } from './restart.ts'
-import { rollback } from './rollback.ts'
-import { runJob } from './run.ts'
-import { status } from './status.ts'
-import { sweep } from './sweep.ts'
-import { uninstall } from './uninstall.ts'
+import type { AskState } from './preview.ts'
 
 /** What the action or the command line hands to the core. */
 export interface Invocation {
@@ -49,27 +38,15 @@ export interface Invocation {
   cancel: AbortSignal
 }
 
-type Handler = (session: Session, invocation: Invocation) => Promise<Result>
+/** What a run has begun: it holds the lock, or `run` has a Job. */
+export type Begun = { holder: string } | { job: ObjectId }
 
-const commands: Record<Settings['command'], Handler> = {
-  deploy: async (session, { findPullRequest, mergeCommit, askState }) => {
-    const pullRequest = session.preview && (await findPullRequest())
-    const [result] = await Promise.all([
-      pullRequest ? deployPreview(session, pullRequest, askState) : deploy(session),
-      pullRequest?.isClosed || warnOfOtherCheckout(session, mergeCommit)
-    ])
-    return result
-  },
-  promote,
-  abort,
-  rollback,
-  uninstall: (session) => uninstall(session),
-  status,
-  list,
-  drift,
-  restart,
-  run: runJob,
-  sweep: (session, { askState }) => sweep(session, askState)
+export type Handler = (session: Session, invocation: Invocation) => Promise<Result>
+
+/** Most of the code is loaded only here, while the handshake with the cluster is under way. */
+const handleCommand: Handler = async (session, invocation) => {
+  const { handlers } = await import('./handlers.ts')
+  return handlers[session.settings.command](session, invocation)
 }
 
 async function previewOf({ settings, run, findPullRequest }: Invocation): Promise<Preview | undefined> {
@@ -97,10 +74,7 @@ async function connect(invocation: Invocation, redactor: Redactor): Promise<Conn
 const isTimeout = (reason: unknown): boolean => reason instanceof Interruption && reason.kind === 'timeout'
 
 /** Runs one command to its end, whatever happens. Everything that leaves has passed the one redactor. */
-export async function runCommand(
-  invocation: Invocation,
-  handler: Handler = commands[invocation.settings.command]
-): Promise<RunReport> {
+export async function runCommand(invocation: Invocation, handler: Handler = handleCommand): Promise<RunReport> {
   const started = performance.now()
   const { settings, run, env, cancel } = invocation
   const redactor = new Redactor()

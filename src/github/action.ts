@@ -1,7 +1,4 @@
-import { recover } from '../commands/recover.ts'
-import { recoverRestart } from '../commands/restart.ts'
 import { runCommand, type Invocation } from '../commands/run-command.ts'
-import { recoverJob } from '../commands/run.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { readSettings, resemblesInput } from '../inputs/read-settings.ts'
 import { messageOf, problemsOf } from '../model/problem.ts'
@@ -105,9 +102,9 @@ export async function runPostStep(): Promise<number> {
     const { settings, context, env, access, begun } = handover
     const timeout = Math.min(settings.timeout, longestPostStepMs)
     const { reporter, invocation } = await prepare({ ...settings, timeout }, context)
-    const report = await runCommand({ ...invocation, env, access }, (session) => {
-      if ('job' in begun) return recoverJob(session, begun.job)
-      return settings.command === 'restart' ? recoverRestart(session, begun.holder) : recover(session, begun.holder)
+    const report = await runCommand({ ...invocation, env, access }, async (session) => {
+      const { recoverBegun } = await import('../commands/handlers.ts')
+      return recoverBegun(session, begun)
     })
     const cancelled = { ...report, cancelled: true }
     showReport(cancelled, context.run.url)

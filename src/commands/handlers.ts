@@ -1,0 +1,44 @@
+import type { Settings } from '../inputs/inputs.ts'
+import type { Result } from '../model/run-report.ts'
+import type { Session } from '../session/session.ts'
+import { warnOfOtherCheckout } from './checkout.ts'
+import { deploy } from './deploy.ts'
+import { drift } from './drift.ts'
+import { list } from './list.ts'
+import { deployPreview } from './preview.ts'
+import { abort, promote } from './promote.ts'
+import { recover } from './recover.ts'
+import { recoverRestart, restart } from './restart.ts'
+import { rollback } from './rollback.ts'
+import type { Begun, Handler } from './run-command.ts'
+import { recoverJob, runJob } from './run.ts'
+import { status } from './status.ts'
+import { sweep } from './sweep.ts'
+import { uninstall } from './uninstall.ts'
+
+export const handlers: Record<Settings['command'], Handler> = {
+  deploy: async (session, { findPullRequest, mergeCommit, askState }) => {
+    const pullRequest = session.preview && (await findPullRequest())
+    const [result] = await Promise.all([
+      pullRequest ? deployPreview(session, pullRequest, askState) : deploy(session),
+      pullRequest?.isClosed || warnOfOtherCheckout(session, mergeCommit)
+    ])
+    return result
+  },
+  promote,
+  abort,
+  rollback,
+  uninstall: (session) => uninstall(session),
+  status,
+  list,
+  drift,
+  restart,
+  run: runJob,
+  sweep: (session, { askState }) => sweep(session, askState)
+}
+
+/** Finishes for a run that was cancelled or killed. */
+export function recoverBegun(session: Session, begun: Begun): Promise<Result> {
+  if ('job' in begun) return recoverJob(session, begun.job)
+  return session.settings.command === 'restart' ? recoverRestart(session, begun.holder) : recover(session, begun.holder)
+}
