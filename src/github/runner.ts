@@ -38,6 +38,9 @@ export function warning(problem: Problem): void {
 }
 
 export function showProgress(progress: Progress): void {
+  // Answers come dozens at a time, and their lines then leave in one write.
+  process.stdout.cork()
+  process.nextTick(() => process.stdout.uncork())
   if (progress.type === 'warning') return warning(progress.problem)
   if (progress.type === 'notice') return core.notice(inert(progress.text))
   const text = progressText(progress)
