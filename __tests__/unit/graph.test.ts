@@ -125,3 +125,12 @@ test('whatever is declared, the graph is refused or has no cycle, and deletion r
   )
   expect(accepted).toBeGreaterThan(200)
 })
+
+test('Services are deleted together, at the end of their wave', () => {
+  const { desired } = planned([service('a'), configMap('a'), deployment('a'), service('b'), configMap('b')])
+  const waves = deletionWaves(desired.resources.map((resource) => ({ entry: entryFor(resource) })))
+  expect(waves.map((wave) => wave.map(({ entry }) => `${entry.kind}/${entry.name}`))).toEqual([
+    ['Deployment/a'],
+    ['ConfigMap/a', 'ConfigMap/b', 'Service/a', 'Service/b']
+  ])
+})

@@ -8,6 +8,12 @@ function rankOf({ entry }: Deletion): number {
   return isKind(entry, Kind.volume) ? Tier.namespace : tierOf(entry)
 }
 
+/** Every node rewrites its routing when a Service goes, and does it once for those that go together. */
+function servicesLast(wave: Deletion[]): Deletion[] {
+  const place = ({ entry }: Deletion): number => Number(isKind(entry, Kind.service))
+  return wave.toSorted((a, b) => place(a) - place(b))
+}
+
 /** The reverse of the order of creation. Each wave is gone before the next begins, so an operator outlives its resources. */
 export function deletionWaves(deletions: Deletion[]): Deletion[][] {
   const byKey = new Map(deletions.map((deletion) => [keyOf(deletion.entry), deletion]))
@@ -21,5 +27,5 @@ export function deletionWaves(deletions: Deletion[]): Deletion[][] {
   }
   return [...Map.groupBy(deletions, ({ entry }) => ranks.get(keyOf(entry)) ?? 0)]
     .sort(([a], [b]) => b - a)
-    .map(([, wave]) => wave)
+    .map(([, wave]) => servicesLast(wave))
 }
