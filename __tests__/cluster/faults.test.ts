@@ -75,7 +75,7 @@ const watchesOf = ({ requests }) =>
   new Set(requests.filter(({ isWatch }) => isWatch).map(({ url }) => url.replace(/resourceVersion=\d+/, '')))
 
 test.concurrent('requests share connections, and watches do not grow with the objects', async () => {
-  const [box, proxy] = [await sandbox(), await faultProxy()]
+  const [box, proxy] = [await sandbox(), await faultProxy(undefined, { mostStreams: 0 })]
   const many = Array.from({ length: 600 }, (_item, index) => configMap(`c${index}`))
   const app = [...many, ...['a', 'b', 'c'].map((name) => deployment(name, { spec: { replicas: 2 } }))]
   await box.deploy(app, { kubeconfig: proxy.kubeconfig() })

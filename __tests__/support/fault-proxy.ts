@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
+import http2 from 'node:http2'
 import https from 'node:https'
 import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
@@ -20,23 +21,34 @@ const status = (code) =>
     message: `injected ${code}`
   })
 
+const without = (headers, pattern) =>
+  Object.fromEntries(Object.entries(headers).filter(([name]) => !pattern.test(name)))
+
+/** What a gateway does when it loses the server: it resets the HTTP/2 stream, or the HTTP/1.1 connection. */
+const reset = (incoming) => (incoming.stream ?? incoming.socket).destroy(incoming.stream && new Error('reset'))
+
 /**
  * Stands before the real API server, records every request, and does to it what `decide` says:
  * `reset`, `stall`, `lose-answer` (the server does get it), `expire-watch`, `end-watch` (at once, and cleanly),
- * `throttle` (429 with no Retry-After), a status code, or nothing.
+ * `throttle` (429 with no Retry-After), a status code, or nothing. In HTTP/2 also `goaway` (it is still answered), and
+ * `cut-off` and `cancel`, which end the stream after half the answer: the first with no error code.
  * The answer is held back until the request's `onAnswer` has ended, where `decide` has given it one.
+ * Like the server, it speaks both versions of HTTP, unless `mostStreams` is 0.
  */
-export async function faultProxy(decide = () => undefined) {
+export async function faultProxy(decide = () => undefined, { mostStreams = 100 } = {}) {
   const agent = new https.Agent({ keepAlive: true, ca: tls.cert })
   const proxy = { decide, requests: [], connections: 0 }
-  const server = https.createServer(tls, async (incoming, outgoing) => {
+  const sockets = new Set()
+  const handle = async (incoming, outgoing) => {
     const body = await buffer(incoming).catch(() => undefined)
     if (!body) return
-    const { method, url, headers } = incoming
+    const { method, url, httpVersion } = incoming
+    const headers = without(incoming.headers, /^:/)
     const request = {
       method,
       url,
       headers,
+      httpVersion,
       body: body.toString(),
       answerBytes: 0,
       isWatch: url.includes('watch=true'),
@@ -45,7 +57,8 @@ export async function faultProxy(decide = () => undefined) {
     proxy.requests.push(request)
     const fault = await proxy.decide(request)
     if (fault === 'stall') return
-    if (fault === 'reset') return incoming.socket.destroy()
+    if (fault === 'goaway') incoming.stream.session.close()
+    if (fault === 'reset') return reset(incoming)
     if (fault === 'expire-watch') return outgoing.end(`{"type":"ERROR","object":${status(410)}}\n`)
     if (fault === 'end-watch') return outgoing.end()
     if (fault === 'throttle') return outgoing.writeHead(429, { 'content-type': 'application/json' }).end(status(429))
@@ -55,20 +68,33 @@ export async function faultProxy(decide = () => undefined) {
         .end(status(fault))
 
     const upstream = https.request(admin.cluster.server + url, { method, headers, agent }, async (answer) => {
-      answer.on('error', () => outgoing.destroy())
+      answer.on('error', () => reset(incoming))
       if (fault === 'lose-answer') {
         request.onLost?.()
-        return incoming.socket.destroy()
+        return reset(incoming)
       }
       await request.onAnswer?.()
-      outgoing.writeHead(answer.statusCode, answer.headers).flushHeaders()
+      outgoing
+        .writeHead(answer.statusCode, without(answer.headers, /^(connection|keep-alive|transfer-encoding)$/))
+        .flushHeaders()
+      if (fault === 'cut-off' || fault === 'cancel') {
+        const half = (await buffer(answer)).subarray(0, 20)
+        const code = http2.constants[fault === 'cancel' ? 'NGHTTP2_CANCEL' : 'NGHTTP2_NO_ERROR']
+        return outgoing.write(half, () => incoming.stream.close(code))
+      }
       answer.on('data', ({ length }) => (request.answerBytes += length)).pipe(outgoing)
     })
-    upstream.on('error', () => outgoing.destroy()).end(body)
-    outgoing.on('close', () => outgoing.writableFinished || upstream.destroy())
-  })
+    upstream.on('error', () => reset(incoming)).end(body)
+    outgoing.on('close', () => upstream.res?.complete || upstream.destroy())
+  }
+  const settings = { maxConcurrentStreams: mostStreams }
+  const server = mostStreams
+    ? http2.createSecureServer({ ...tls, allowHTTP1: true, settings, maxSessionMemory: 512 }, handle)
+    : https.createServer(tls, handle)
+  const dropConnections = () => sockets.forEach((socket) => socket.destroy())
   server.keepAliveTimeout = 60_000
   server
+    .on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))))
     .on('secureConnection', () => proxy.connections++)
     .listen(0, '127.0.0.1')
     .unref()
@@ -84,9 +110,10 @@ export async function faultProxy(decide = () => undefined) {
       const [answer] = await once(upstream, 'response')
       return answer.resume().statusCode
     },
-    dropConnections: () => server.closeAllConnections(),
+    dropConnections,
     close() {
-      server.close().closeAllConnections()
+      server.close()
+      dropConnections()
       agent.destroy()
     }
   })

@@ -9,7 +9,6 @@ import { desiredFromInputs } from './desired/from-inputs.ts'
 import { readManifestsInput } from './desired/reading.ts'
 
 export async function deploy(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
-  await session.cluster.connection.warmUp(session.cluster.signal)
   const read = await readManifestsInput(session)
   const discovery = new Discovery(session.cluster)
   // Asked now, so that the answers arrive together with the history. A failure shows when they are used.

@@ -117,6 +117,7 @@ export async function runCommand(invocation: Invocation, handler: Handler = hand
       showOpenly: (objects: KubeObject[]): void => redactor.showOpenly(objects)
     }
     session = withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, cancel, ...secrecy })
+    await connection.connect(cancel)
     result = await handler(session, invocation)
   } catch (error) {
     thrown = error

@@ -32,7 +32,6 @@ async function withoutHistory(session: Session, state: LiveState, desired: Desir
 }
 
 export async function uninstall(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
-  await session.cluster.connection.warmUp(session.cluster.signal)
   const desired: Goal['desired'] = async (current, state, { history }) => {
     const nothing = await desiredNothing(current, state, history)
     return history.length > 0 ? nothing : ((await reconsider?.()) ?? withoutHistory(current, state, nothing))

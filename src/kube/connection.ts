@@ -1,23 +1,17 @@
-import http from 'node:http'
-import https from 'node:https'
-import { isIP } from 'node:net'
 import { stringify } from 'node:querystring'
-import type { SecureContext } from 'node:tls'
-import pLimit from 'p-limit'
+import { setImmediate } from 'node:timers/promises'
+import pLimit, { type LimitFunction } from 'p-limit'
 import pRetry from 'p-retry'
 import { fromJson, hashOf, toJson } from '../model/json.ts'
 import { omit } from '../model/object.ts'
 import { messageOf, UserError } from '../model/problem.ts'
-import { remembered } from '../model/remembered.ts'
 import type { Environment } from '../model/text-file.ts'
-import { codeOf, exchange, isCertificateError, readText, type Answer } from '../system/http.ts'
-import { proxyAgent, proxyFor } from '../system/proxy.ts'
+import { codeOf, isCertificateError, readText, type Answer } from '../system/http.ts'
 import { Interruption, pause, until } from '../system/signals.ts'
-import { secureContextFor, type ServerTrust } from '../system/trust.ts'
 import { ApiError, hasStatus, isBadBody, isWebhookDown, refusalOf } from './api-error.ts'
 import { Credentials, type HideSecret } from './credentials.ts'
-import type { Credential } from './exec-plugin.ts'
-import { trustOf, type Access } from './kubeconfig.ts'
+import type { Access } from './kubeconfig.ts'
+import { Transport, type RequestKind } from './transport.ts'
 import { parseWarnings, WarningFilter } from './warnings.ts'
 
 export interface ApiRequest {
@@ -42,11 +36,6 @@ export interface ApiRequest {
   onWarnings?: (texts: string[]) => void
 }
 
-const inFlight = 32
-
-/** About one for each kind of a typical release, whose lists are then asked for at once. */
-const warmConnections = 10
-
 /** An attempt is soon given up at first, and later outlasts the server's own 60 s, for slow webhooks. */
 const silences = [10_000, 20_000, 40_000, 65_000]
 
@@ -62,45 +51,34 @@ function encodeBody(body: unknown): string {
 export class Connection {
   readonly access: Access
   readonly warnings = new WarningFilter()
-  readonly #server: URL
   readonly #credentials: Credentials
-  readonly #tls: ServerTrust
-  readonly #agent: http.Agent
-  readonly #contexts = new Map<Credential['cert'], SecureContext>()
-  readonly #queue = pLimit(inFlight)
+  readonly #transport: Transport
+  readonly #queue: LimitFunction
   #clockOffset?: number
   #isAuthenticated = false
   /** The latest fault that no success has followed, to explain a timeout. */
   lastFault?: string
 
   static async open(access: Access, env: Environment, hide: HideSecret): Promise<Connection> {
-    const server = new URL(access.cluster.server)
-    const proxy = access.cluster['proxy-url'] ?? proxyFor(server, env)
-    const options = { keepAlive: true }
-    const tls = trustOf(access.cluster)
-    const agent = proxy
-      ? await proxyAgent(proxy, options, tls)
-      : new (server.protocol === 'https:' ? https : http).Agent(options)
-    return new Connection(access, new Credentials(access, env, hide), agent, tls)
+    const transport = await Transport.open(access.cluster, env)
+    return new Connection(access, new Credentials(access, env, hide), transport)
   }
 
-  private constructor(access: Access, credentials: Credentials, agent: http.Agent, tls: ServerTrust) {
-    const { cluster } = access
+  private constructor(access: Access, credentials: Credentials, transport: Transport) {
     this.access = access
-    this.#server = new URL(cluster.server)
     this.#credentials = credentials
-    this.#agent = agent
-    this.#tls = tls
+    this.#transport = transport
+    this.#queue = pLimit(transport.concurrency)
   }
 
   /** Tells clusters apart, even two behind one tunnel address. */
   get identity(): string {
-    return hashOf([this.#server.href, this.authority])
+    return hashOf([this.#transport.server.href, this.authority])
   }
 
   /** The same through any tunnel or proxy. */
   get authority(): string {
-    return hashOf(this.#tls.ca?.toString().replace(/\s/g, '') ?? this.#server.href)
+    return hashOf(this.#transport.trust.ca?.toString().replace(/\s/g, '') ?? this.#transport.server.href)
   }
 
   /** The server's time, from its Date headers: runners' clocks are not trusted. Up to a second behind. */
@@ -111,36 +89,43 @@ export class Connection {
   async send(request: ApiRequest): Promise<unknown> {
     return this.#retrying(request, (silenceMs) => {
       const attempt = async (): Promise<unknown> => {
-        const text = await readText(await this.#attempt(request, silenceMs))
-        return request.accept === '*/*' ? text : fromJson(text)
+        try {
+          const text = await readText(await this.#attempt(request, silenceMs, 'short'))
+          return request.accept === '*/*' ? text : fromJson(text)
+        } finally {
+          this.#queue.concurrency = this.#transport.concurrency
+        }
       }
       // The requests ahead in the queue, and the wait for the lock, may have later deadlines.
       return until(request.isUrgent ? attempt() : this.#queue(attempt), request.signal)
     })
   }
 
-  /** A handshake costs two round trips, which can pass while the manifests are read. */
-  async warmUp(signal: AbortSignal): Promise<void> {
-    if (this.#isAuthenticated) return
-    for (let opened = 0; opened < warmConnections; opened++) {
-      this.send({ method: 'GET', path: '/version', signal, attempts: 1, isUrgent: true }).catch(() => undefined)
-    }
-    // Reading blocks the thread, so the first packets have to leave before it starts.
-    await pause(5, signal)
+  /** Starts the HTTP/2 connection. Its handshake costs two round trips, which can pass while the command is loaded and the manifests are read. */
+  async connect(signal: AbortSignal): Promise<void> {
+    // The first request meets the same fault, and reports it.
+    this.#credentials
+      .renew()
+      .then((credential) => this.#transport.connect(credential))
+      .catch(() => undefined)
+    // That work blocks the thread, so the first packets have to leave before it starts.
+    await setImmediate()
+    await pause(2, signal)
   }
 
   /** One attempt at a watch or a log, outside the queue, because it stays open. */
   stream(request: ApiRequest, silenceMs: number): Promise<Answer> {
-    return this.#attempt(request, silenceMs)
+    return this.#attempt(request, silenceMs, request.query?.watch ? 'watch' : 'other')
   }
 
-  async #attempt(request: ApiRequest, silenceMs: number): Promise<Answer> {
+  async #attempt(request: ApiRequest, silenceMs: number, kind: RequestKind): Promise<Answer> {
     const { method, signal } = request
+    const { server } = this.#transport
     signal.throwIfAborted()
     const credential = this.#credentials.current ?? (await until(this.#credentials.renew(), signal))
     await request.beforeAttempt?.()
     const query = stringify(omit(request.query, (name) => request.query?.[name] === undefined))
-    const url = new URL(this.#server.pathname.replace(/\/$/, '') + request.path + (query && `?${query}`), this.#server)
+    const url = new URL(server.pathname.replace(/\/$/, '') + request.path + (query && `?${query}`), server)
     const body = request.body === undefined ? undefined : encodeBody(request.body)
     const headers = {
       accept: request.accept ?? 'application/json',
@@ -154,23 +139,7 @@ export class Connection {
       // As with kubectl, credentials never travel in the clear.
       ...(url.protocol === 'https:' && this.#credentials.headers(credential))
     }
-    const { cert, key } = credential
-    // Else Node would parse the certificates again for every connection.
-    const secureContext = remembered(this.#contexts, cert, () => secureContextFor({ ca: this.#tls.ca, cert, key }))
-    const answer = await exchange(url, {
-      // Else Node would expect the certificate of a forwarded Host header.
-      ...(request.forwarded?.host && { servername: isIP(url.hostname.replace(/^\[|\]$/g, '')) ? '' : url.hostname }),
-      ...this.#tls,
-      secureContext,
-      // The agent tells connections apart by this, so that a renewed certificate gets new ones.
-      cert,
-      agent: this.#agent,
-      method,
-      headers,
-      body,
-      signal,
-      silenceMs
-    })
+    const answer = await this.#transport.exchange(url, credential, { method, headers, body, signal, silenceMs }, kind)
     // A pod's Date header and its 401 say nothing about the API server.
     if (request.forwarded) return answer
     this.#readClock(answer)
@@ -231,7 +200,7 @@ export class Connection {
   }
 
   #explain(error: unknown): unknown {
-    const { origin } = this.#server
+    const { origin } = this.#transport.server
     if (hasStatus(error, 401))
       return new Error(`The cluster at ${origin} rejected the credentials (401). They may have expired.`)
     if (error instanceof ApiError || error instanceof UserError || error instanceof Interruption) return error

@@ -1,4 +1,4 @@
-import http, { type IncomingMessage } from 'node:http'
+import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http'
 import https, { type RequestOptions } from 'node:https'
 import { pipeline, type Readable } from 'node:stream'
 import type { SecureContext } from 'node:tls'
@@ -20,6 +20,22 @@ export interface Answer {
   body: Readable
 }
 
+/** What either version of HTTP can send. */
+export interface PlainRequest extends Pick<Exchange, 'body' | 'silenceMs'> {
+  method: string
+  headers: OutgoingHttpHeaders
+  signal: AbortSignal
+}
+
+export const silence = (ms: number): Error =>
+  Object.assign(new Error(`no answer for ${ms / 1000}s`), { code: 'ETIMEDOUT' })
+
+export function answerOf(status: number, headers: Answer['headers'], raw: Readable): Answer {
+  const isZipped = headers['content-encoding'] === 'gzip'
+  // Whoever reads the body gets the pipeline's error.
+  return { status, headers, body: isZipped ? pipeline(raw, createGunzip(), () => undefined) : raw }
+}
+
 /** A proxy's answer to CONNECT would otherwise pass for the server's. Only its 5xx and the like are worth a retry. */
 function proxyRefusal(url: URL, status: number): Error {
   const refusal = `proxy answered ${status} when asked to connect to ${url.host}`
@@ -32,11 +48,10 @@ function proxyRefusal(url: URL, status: number): Error {
 export function exchange(url: URL, { body, silenceMs, signal, ...options }: Exchange): Promise<Answer> {
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted()
-    const silence = (): Error => Object.assign(new Error(`no answer for ${silenceMs / 1000}s`), { code: 'ETIMEDOUT' })
     if (url.protocol === 'https:' && !options.ca && !options.cert) options.secureContext ??= systemContext()
     const request = (url.protocol === 'https:' ? https : http).request(url, options)
     // The socket's own timeout starts too late to cover a stalled handshake or proxy.
-    const timer = setTimeout(() => fail(silence()), silenceMs)
+    const timer = setTimeout(() => fail(silence(silenceMs)), silenceMs)
     const fail = (error: Error): void => {
       clearTimeout(timer)
       request.destroy(error)
@@ -54,11 +69,8 @@ export function exchange(url: URL, { body, silenceMs, signal, ...options }: Exch
     })
     request.on('response', (response) => {
       clearTimeout(timer)
-      response.setTimeout(silenceMs, () => response.destroy(silence()))
-      const isZipped = response.headers['content-encoding'] === 'gzip'
-      // Whoever reads the body gets the pipeline's error.
-      const stream = isZipped ? pipeline(response, createGunzip(), () => undefined) : response
-      resolve({ status: response.statusCode ?? 0, headers: response.headers, body: stream })
+      response.setTimeout(silenceMs, () => response.destroy(silence(silenceMs)))
+      resolve(answerOf(response.statusCode ?? 0, response.headers, response))
     })
     request.on('upgrade', (response, socket, head) => {
       clearTimeout(timer)

@@ -6,7 +6,7 @@ import { UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { secureContextFor, systemAuthorities, systemContext, type ServerTrust } from './trust.ts'
 
-const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '')
+export const hostOf = (url: URL): string => url.hostname.replace(/^\[|\]$/g, '')
 
 function inRange(host: string, address: string, bits?: string): boolean {
   const version = isIP(address)
