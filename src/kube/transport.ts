@@ -13,7 +13,7 @@ import type { Credential } from './exec-plugin.ts'
 import { trustOf, type ClusterEntry } from './kubeconfig.ts'
 
 /** In HTTP/1.1 each takes a connection. */
-const inFlight = { http1: 32, http2: 80 }
+const inFlight = { http1: 32, http2: 96 }
 
 /**
  * A request joins the HTTP/2 connection while fewer than this are on it, of the 100 that servers allow.

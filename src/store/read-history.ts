@@ -35,7 +35,7 @@ export async function readRevision(session: Session, revision: number): Promise<
 
 /**
  * Reads the list of all revisions, and the content of those that a run needs. Usually that is the latest, which
- * `isUrgent` asks for at the same time, on a second connection.
+ * `isUrgent` asks for at the same time.
  */
 export async function readStoredRelease(session: Session, isUrgent = false): Promise<StoredRelease> {
   const { cluster, release } = session
