@@ -102,3 +102,20 @@ test.concurrent('the post step finishes an automatic rollback that was killed ha
   expect([await box.value('a'), await box.names('configmap')]).toEqual(['1', ['a']])
   expect((await box.statuses()).filter((status) => status !== 'failed')).toEqual(['superseded', 'deployed'])
 })
+
+test.concurrent.each(['SIGINT', 'SIGKILL'])(
+  'the tests of an unchanged run that %s ends are not reported as passed, and nothing is undone',
+  async (signal) => {
+    const box = await sandbox()
+    const app = [configMap('a'), pending('probe')]
+    app[1].metadata.annotations['helm.sh/hook'] = 'test'
+    await box.deploy(app)
+    const running = box.start(app, { ...undo, test: true })
+    await box.appears('configmap', 'probe')
+    const { log } = await (await interrupted(running, signal)).post()
+    expect(log).toContain('It was running the tests of revision 1, which stays deployed.')
+    expect(log).not.toContain('Deployed')
+    expect(await box.statuses()).toEqual(['deployed'])
+    await box.expect('unchanged', app)
+  }
+)

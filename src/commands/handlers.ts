@@ -40,5 +40,7 @@ export const handlers: Record<Settings['command'], Handler> = {
 /** Finishes for a run that was cancelled or killed. */
 export function recoverBegun(session: Session, begun: Begun): Promise<Result> {
   if ('job' in begun) return recoverJob(session, begun.job)
-  return session.settings.command === 'restart' ? recoverRestart(session, begun.holder) : recover(session, begun.holder)
+  return session.settings.command === 'restart'
+    ? recoverRestart(session, begun.holder)
+    : recover(session, begun.holder, begun.wasDeployed)
 }

@@ -8,7 +8,7 @@ import { pause } from '../system/signals.ts'
 import { undo } from './undo.ts'
 
 /** For the post step: closes the revision that a cancelled or killed step held, and does the undo that its record asks for. */
-export async function recover(given: Session, holder: string | undefined): Promise<Result> {
+export async function recover(given: Session, holder: string | undefined, wasDeployed: boolean): Promise<Result> {
   const cancelled = resultOf('failed', { problems: [{ message: 'The run was cancelled.' }] })
   if (!holder) return cancelled
   for (;;) {
@@ -22,6 +22,13 @@ export async function recover(given: Session, holder: string | undefined): Promi
     const session = { ...given, settings: { ...given.settings, ...options, timeout } }
     const found = { revision: record.number, commit: record.data?.run.commit }
     const result = await withRevision(session, stored, new RevisionDraft(record), async (open) => {
+      // An unchanged run holds the release only for its tests, and the record does not say how they ended.
+      if (wasDeployed)
+        return {
+          ...cancelled,
+          ...found,
+          remarks: [`It was running the tests of revision ${record.number}, which stays deployed.`]
+        }
       if (record.status === 'deployed' || record.status === 'uninstalled')
         return resultOf(record.status, { ...found, remarks: ['The run was cancelled after this had succeeded.'] })
       if (pausedRevision(stored.history))

@@ -39,7 +39,7 @@ export interface Invocation {
 }
 
 /** What a run has begun: it holds the lock, or `run` has a Job. */
-export type Begun = { holder: string } | { job: ObjectId }
+export type Begun = { holder: string; wasDeployed: boolean } | { job: ObjectId }
 
 export type Handler = (session: Session, invocation: Invocation) => Promise<Result>
 

@@ -115,8 +115,14 @@ export class OpenRevision {
   }
 
   #announce(): void {
-    const { number, data } = this.draft
-    this.#session.tell({ type: 'locked', revision: number, holder: this.#lock.holder, commit: data.run.commit })
+    const { number, status, data } = this.draft
+    this.#session.tell({
+      type: 'locked',
+      revision: number,
+      holder: this.#lock.holder,
+      wasDeployed: status === 'deployed',
+      commit: data.run.commit
+    })
   }
 }
 

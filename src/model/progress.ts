@@ -20,8 +20,8 @@ export type Progress =
   | { type: 'waiting'; subject: string; text: string }
   | { type: 'settled'; subject: string; isReady: boolean; text: string }
   | { type: 'log'; subject: string; text: string }
-  /** `commit` is the new revision's, as in a Result. */
-  | { type: 'locked'; revision: number; holder: string; commit?: string }
+  /** `commit` is the new revision's, as in a Result. `wasDeployed` says that an earlier run's revision is held again. */
+  | { type: 'locked'; revision: number; holder: string; wasDeployed: boolean; commit?: string }
   /** `run` is about to create it. */
   | { type: 'starting-job'; job: ObjectId }
 
