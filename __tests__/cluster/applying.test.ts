@@ -5,12 +5,14 @@ import {
   autoscaler,
   claim,
   configMap,
+  definition,
   deployment,
   idle,
   object,
   secret,
   service,
-  statefulSet
+  statefulSet,
+  widget
 } from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
 
@@ -183,4 +185,15 @@ test.concurrent('an admission denial fails at once with its message', async () =
   await eventually(() => box.refuses(service('probe'), 'no Services here'))
   expect((await box.fail([configMap('a'), service('web')])).log).toMatch(/Service\/web: .*no Services here/)
   expect(await box.names('configmap')).toEqual([])
+})
+
+test.concurrent('an unknown field of a custom resource is refused, also where no dry run could see it', async () => {
+  const [box, group] = [await sandbox(), `${unique('g')}.example.com`]
+  const schema = { type: 'object', properties: { spec: { type: 'object', properties: { size: { type: 'integer' } } } } }
+  const app = [definition(group, { schema }), widget(group, 'a', { szie: 1 })]
+  // The first time, its CRD is still to come.
+  for (let run = 0; run < 2; run++) {
+    expect((await box.fail(app)).log).toContain('spec.szie is not a field')
+    expect([await box.statuses(), await box.names(`widgets.${group}`)]).toEqual([['failed'], []])
+  }
 })

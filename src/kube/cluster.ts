@@ -104,7 +104,8 @@ export class Cluster {
     const query = {
       fieldManager: options.manager ?? fieldManager,
       force: String(options.force),
-      fieldValidation: 'Strict'
+      // An apply refuses unknown fields by itself. Strict would only parse it again, for keys that JSON cannot repeat.
+      fieldValidation: 'Ignore'
     }
     return this.#write(
       subjectOf(address, body),
