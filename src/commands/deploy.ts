@@ -20,6 +20,7 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
   const desired: Goal['desired'] = async (current, state, stored) => {
     const { history } = stored
     const newer = session.settings.dryRun ? undefined : newerRunThan(session.run, knownSummaries(stored))
+    if (history.length === 0) await state.prefetchNames(read.manifests.map(({ object }) => object))
     if (!newer) return desiredFromInputs(current, state, history, read)
     warn(
       current,

@@ -26,6 +26,10 @@ const mostNames = 2000
 
 const collectionKey = (kind: KindId, namespace: Collection['namespace']): string => `${groupKind(kind)}/${namespace}`
 
+const listKey = ({ type, namespace }: Collection): string => `${type.apiVersion} ${collectionKey(type, namespace)}`
+
+const unlisted = ignoring(403, 404, 405)
+
 /** The cluster as it was when first asked: each object is read once, in as few requests as will do. */
 export class LiveState {
   readonly discovery: Discovery
@@ -67,6 +71,20 @@ export class LiveState {
     await setImmediate()
   }
 
+  /** The same for an install, from the kinds that its manifests show before they are worked out. */
+  async prefetchNames(kinds: KindId[]): Promise<void> {
+    const { namespace } = this.#session.release
+    const ignore = (): undefined => undefined
+    for (const [first, ...others] of Map.groupBy(kinds, groupKind).values()) {
+      if (!first || others.length + 1 < listFrom) continue
+      this.discovery
+        .exact(first)
+        .then((type) => (type?.namespaced ? this.#namesIn({ type, namespace }) : undefined))
+        .catch(ignore)
+    }
+    await setImmediate()
+  }
+
   get(type: ApiType, id: ObjectId): Promise<KubeObject | undefined> {
     const namespace = type.namespaced ? id.namespace : ''
     return remembered(this.#objects, `${type.apiVersion} ${keyOf({ ...id, namespace })}`, () =>
@@ -93,20 +111,24 @@ export class LiveState {
     }
   }
 
+  #namesIn(collection: Collection): Promise<Set<string> | undefined> {
+    return remembered(this.#names, listKey(collection), () =>
+      this.#session.cluster
+        .metadata(collection, {}, mostNames)
+        .then((all) => all && new Set(all.map(({ name }) => name)), unlisted)
+    )
+  }
+
   async #read(collection: Collection, id: ObjectId): Promise<KubeObject | undefined> {
     const { cluster, release } = this.#session
     const expected = this.#expected.get(collectionKey(id, id.namespace)) ?? { tagged: 0, new: 0 }
-    const key = `${collection.type.apiVersion} ${collectionKey(collection.type, collection.namespace)}`
-    const unlisted = ignoring(403, 404, 405)
     const listTagged = (): Promise<Map<string, KubeObject> | undefined> =>
       cluster
         .list(collection, { labelSelector: releaseSelector(release) })
         .then(({ items }) => new Map(items.map((item) => [item.metadata.name, item])), unlisted)
-    const listNames = (): Promise<Set<string> | undefined> =>
-      cluster.metadata(collection, {}, mostNames).then((all) => all && new Set(all.map(({ name }) => name)), unlisted)
     const [tagged, names] = await Promise.all([
-      expected.tagged >= listFrom ? remembered(this.#tagged, key, listTagged) : undefined,
-      expected.new >= listFrom ? remembered(this.#names, key, listNames) : undefined
+      expected.tagged >= listFrom ? remembered(this.#tagged, listKey(collection), listTagged) : undefined,
+      expected.new >= listFrom ? this.#namesIn(collection) : undefined
     ])
     return (
       tagged?.get(id.name) ??
