@@ -101,7 +101,7 @@ export class Connection {
     })
   }
 
-  /** Starts the HTTP/2 connection. Its handshake costs two round trips, which can pass while the command is loaded and the manifests are read. */
+  /** Starts the HTTP/2 handshake, whose two round trips can pass while the command loads and reads its manifests. */
   async connect(signal: AbortSignal): Promise<void> {
     // The first request meets the same fault, and reports it.
     this.#credentials
