@@ -5,6 +5,7 @@ import type { SecureContext } from 'node:tls'
 import { createGunzip } from 'node:zlib'
 import { isFields } from '../model/object.ts'
 import { UserError } from '../model/problem.ts'
+import { whenAborted } from './signals.ts'
 import { systemContext } from './trust.ts'
 
 export interface Exchange extends RequestOptions {
@@ -61,11 +62,10 @@ export function exchange(url: URL, { body, silenceMs, signal, ...options }: Exch
     request.on('proxyConnect', ({ statusCode }: { statusCode: number }) => {
       if (statusCode !== 200) fail(proxyRefusal(url, statusCode))
     })
-    const abort = (): void => fail(signal?.reason as Error)
-    signal?.addEventListener('abort', abort)
+    const stopListening = signal && whenAborted(signal, () => fail(signal.reason as Error))
     request.on('close', () => {
       clearTimeout(timer)
-      signal?.removeEventListener('abort', abort)
+      stopListening?.()
     })
     request.on('response', (response) => {
       clearTimeout(timer)

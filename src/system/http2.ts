@@ -4,6 +4,7 @@ import { Duplex, Readable } from 'node:stream'
 import { connect as connectTls, type ConnectionOptions, type TLSSocket } from 'node:tls'
 import { MiB } from '../model/limits.ts'
 import { answerOf, silence, type Answer, type PlainRequest } from './http.ts'
+import { whenAborted } from './signals.ts'
 
 const handshakeMs = 4000
 
@@ -89,14 +90,13 @@ export class Http2Connection {
         if (!isSettled) this.close()
         giveUp(error)
       }
-      const abort = (): void => giveUp(signal.reason as Error)
+      const stopListening = whenAborted(signal, () => giveUp(signal.reason as Error))
       this.#streams++
-      signal.addEventListener('abort', abort)
       answer.on('error', reject).on('close', () => isSettled || giveUp(reset()))
       stream.setTimeout(silenceMs, () => fail(silence(silenceMs)))
       stream.on('error', fail).on('close', () => {
         this.#streams--
-        signal.removeEventListener('abort', abort)
+        stopListening()
         if (!isSettled) fail(reset())
       })
       stream.on('response', (received) => {

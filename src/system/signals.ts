@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { remembered } from '../model/remembered.ts'
 
 /** Why a signal was aborted. */
 export class Interruption extends Error {
@@ -34,9 +35,18 @@ export function timeLimited(ms: number, message: string, ...parents: AbortSignal
   return scope.signal
 }
 
-export function whenAborted(signal: AbortSignal, act: () => void): void {
+/** A signal searches all its listeners to add or remove one, so the thousands of requests of a run share one. */
+const listeners = new WeakMap<AbortSignal, Set<() => void>>()
+
+/** Returns the function that stops listening. */
+export function whenAborted(signal: AbortSignal, act: () => void): () => void {
+  const acts = remembered(listeners, signal, () => {
+    signal.addEventListener('abort', () => acts.forEach((one) => one()))
+    return new Set()
+  })
   if (signal.aborted) act()
-  else signal.addEventListener('abort', act)
+  else acts.add(act)
+  return () => void acts.delete(act)
 }
 
 /** Aborts `ms` after its parent does. */
@@ -54,8 +64,7 @@ export async function pause(ms: number, signal: AbortSignal): Promise<void> {
 /** Stops waiting for work that is shared, and so cannot itself be aborted. */
 export function until<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
   return new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason as Error)
-    whenAborted(signal, abort)
-    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', abort))
+    const stopListening = whenAborted(signal, () => reject(signal.reason as Error))
+    work.then(resolve, reject).finally(stopListening)
   })
 }
