@@ -4,7 +4,8 @@ import type { SourceText } from '../manifest/documents.ts'
 import { messageOf, UserError } from '../model/problem.ts'
 import { decodeText, type Environment } from '../model/text-file.ts'
 import { exchange, isCertificateError } from '../system/http.ts'
-import { isLoopback, proxyAgent, proxyFor } from '../system/proxy.ts'
+import { proxyAgent } from '../system/proxy-agent.ts'
+import { isLoopback, proxyFor } from '../system/proxy.ts'
 import { Budget } from './budget.ts'
 
 export const isUrl = (item: string): boolean => /^[a-z][a-z0-9+.-]+:\/\//i.test(item)
