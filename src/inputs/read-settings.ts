@@ -66,6 +66,7 @@ function contradictions(settings: Settings): string[] {
 
 /** Whether a name is an input's, or a slip for one: `dry_run`, `relase` or `wiat`, but not `version` for `revision`. */
 export function resemblesInput(typed: string): boolean {
+  if (namedInputs.some(({ name }) => name === typed)) return true
   const letters = (name: string): string => name.replace(/[^a-z\d]/g, '')
   const sorted = (name: string): string => [...name].sort().join('')
   const given = letters(typed)
