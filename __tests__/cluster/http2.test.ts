@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { readText } from '../../src/system/http.ts'
 import { Http2Connection } from '../../src/system/http2.ts'
+import { dial } from '../../src/system/tcp.ts'
 import { mustBe } from '../support/action.ts'
 import { admin, clusterFolder, kubeconfig, sandbox } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
@@ -54,7 +55,7 @@ test.concurrent('wherever a connection breaks, its requests fail without waiting
         client[round % 2 ? 'destroy' : 'resetAndDestroy']()
     })
     const url = new URL(`${address}/version`)
-    const connection = await Http2Connection.open(address, { host: url.hostname, port: Number(url.port), ca })
+    const connection = await Http2Connection.open(url, dial(url), { ca })
     const askUntilBroken = async () => {
       while (connection.hasRoom(100)) await readText(await connection.exchange(url, { ...request, silenceMs: 30_000 }))
     }

@@ -1,3 +1,4 @@
+import type { Socket } from 'node:net'
 import { stringify } from 'node:querystring'
 import { setImmediate } from 'node:timers/promises'
 import pLimit, { type LimitFunction } from 'p-limit'
@@ -102,11 +103,11 @@ export class Connection {
   }
 
   /** Starts the HTTP/2 handshake, whose two round trips can pass while the command loads and reads its manifests. */
-  async connect(signal: AbortSignal): Promise<void> {
+  async connect(signal: AbortSignal, socket?: Socket): Promise<void> {
     // The first request meets the same fault, and reports it.
     this.#credentials
       .renew()
-      .then((credential) => this.#transport.connect(credential))
+      .then((credential) => this.#transport.connect(credential, socket))
       .catch(() => undefined)
     // That work blocks the thread, so the first packets have to leave before it starts.
     await setImmediate()

@@ -1,17 +1,19 @@
 import http from 'node:http'
 import https from 'node:https'
-import { isIP } from 'node:net'
+import { isIP, type Socket } from 'node:net'
 import type { SecureContext } from 'node:tls'
 import { remembered } from '../model/remembered.ts'
 import type { Environment } from '../model/text-file.ts'
 import { exchange, type Answer, type PlainRequest } from '../system/http.ts'
 import { Http2Connection } from '../system/http2.ts'
 import { proxyAgent } from '../system/proxy-agent.ts'
-import { hostOf, proxyFor } from '../system/proxy.ts'
+import { hostOf } from '../system/proxy.ts'
 import { until } from '../system/signals.ts'
+import { dial } from '../system/tcp.ts'
 import { secureContextFor, type ServerTrust } from '../system/trust.ts'
 import type { Credential } from './exec-plugin.ts'
 import { trustOf, type ClusterEntry } from './kubeconfig.ts'
+import { routeTo, type Route } from './route.ts'
 
 /** In HTTP/1.1 each takes a connection. */
 const inFlight = { http1: 32, http2: 96 }
@@ -36,19 +38,20 @@ export class Transport {
   #http2?: Http2Connection
 
   static async open(cluster: ClusterEntry, env: Environment): Promise<Transport> {
-    const server = new URL(cluster.server)
-    const proxy = cluster['proxy-url'] ?? proxyFor(server, env)
+    const route = routeTo(cluster, env)
     const trust = trustOf(cluster)
-    return new Transport(server, trust, proxy ? await proxyAgent(proxy, { keepAlive: true }, trust) : undefined)
+    return new Transport(
+      route,
+      trust,
+      route.proxy ? await proxyAgent(route.proxy, { keepAlive: true }, trust) : undefined
+    )
   }
 
-  private constructor(server: URL, trust: ServerTrust, proxy: http.Agent | undefined) {
-    const isSecure = server.protocol === 'https:'
+  private constructor({ server, allowsHttp2 }: Route, trust: ServerTrust, proxy: http.Agent | undefined) {
     this.server = server
     this.trust = trust
-    this.#agent = proxy ?? new (isSecure ? https : http).Agent({ keepAlive: true })
-    // Only Node's HTTP/1.1 sends the login that an address may hold.
-    this.#mayUseHttp2 = isSecure && !proxy && !server.username
+    this.#agent = proxy ?? new (server.protocol === 'https:' ? https : http).Agent({ keepAlive: true })
+    this.#mayUseHttp2 = allowsHttp2
   }
 
   /** How many requests should be under way at once. */
@@ -57,11 +60,12 @@ export class Transport {
   }
 
   /** Tries HTTP/2, once. A fault is left for HTTP/1.1 to meet again, and to report. */
-  connect(credential: Credential): void {
+  connect(credential: Credential, socket?: Socket): void {
     if (!this.#mayUseHttp2) return
     const open = async (): Promise<void> => {
-      const address = { host: hostOf(this.server), port: Number(this.server.port || 443) }
-      this.#http2 = await Http2Connection.open(this.server.origin, { ...address, ...this.#tlsOptions(credential) })
+      // A socket that was dialled earlier may have been closed while a credential plugin ran.
+      const tcp = socket?.writable ? socket : dial(this.server)
+      this.#http2 = await Http2Connection.open(this.server, tcp, this.#tlsOptions(credential))
     }
     this.#mayUseHttp2 = false
     this.#http2Cert = credential.cert
