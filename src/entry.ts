@@ -3,8 +3,8 @@ import { exit } from './system/process.ts'
 // The three files in dist/ each call one of these. They share one bundle, and each loads only its own part.
 
 export async function action(): Promise<never> {
-  const { runMainStep } = await import('./github/action.ts')
-  return exit(await runMainStep())
+  const { startMainStep } = await import('./github/start-main-step.ts')
+  return exit(await startMainStep())
 }
 
 export async function post(): Promise<never> {

@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { readText } from '../../src/system/http.ts'
 import { Http2Connection } from '../../src/system/http2.ts'
@@ -7,7 +9,7 @@ import { mustBe } from '../support/action.ts'
 import { admin, clusterFolder, kubeconfig, sandbox } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { configMap, deployment, pending } from '../support/objects.ts'
-import { mustRun } from '../support/processes.ts'
+import { eventually, mustRun } from '../support/processes.ts'
 import { tcpProxy } from '../support/tcp-proxy.ts'
 
 const many = Array.from({ length: 150 }, (_item, index) => configMap(`c${index}`))
@@ -76,6 +78,36 @@ test.concurrent.each([
   await box.settle('gate', 'good')
   mustBe('deployed', await running.ended)
   expect(proxy.clients.length).toBeGreaterThan(1)
+})
+
+test.concurrent.each(['end', 'resetAndDestroy'])(
+  'a connection that is lost (%s) while a credential plugin runs is made again',
+  async (end) => {
+    const [box, proxy] = [await sandbox(), await tcpProxy()]
+    box.write({
+      credential: JSON.stringify({ status: { token: admin.user.token } }),
+      plugin: '#!/bin/sh\nuntil [ -f lost ]; do sleep 0.1; done\ncat credential\n'
+    })
+    const user = { exec: { apiVersion: 'client.authentication.k8s.io/v1', command: './plugin' } }
+    const running = box.start(many, { kubeconfig: kubeconfig({ cluster: { server: proxy.address }, user }) })
+    const first = await eventually(() => proxy.clients[0])
+    await once(first[end](), 'close')
+    box.write({ lost: '' })
+    mustBe('deployed', await running.ended)
+    expect([first.bytesRead, proxy.clients.length]).toEqual([0, 2])
+  }
+)
+
+test.concurrent('the cluster is not dialled on bad inputs, nor past a proxy', async () => {
+  const [box, cluster, proxy] = [await sandbox(), await tcpProxy(), createServer()]
+  proxy.on('connect', (_request, socket) => socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'))
+  await once(proxy.listen(0, '127.0.0.1').unref(), 'listening')
+  const behindProxy = { server: cluster.address, 'proxy-url': `http://127.0.0.1:${proxy.address().port}` }
+  const mistyped = await box.fail(configMap('a'), { kubeconfig: cluster.kubeconfig, contxt: 'staging' })
+  const refused = await box.fail(configMap('a'), { kubeconfig: kubeconfig({ cluster: behindProxy }) })
+  expect(mistyped.log).toContain('There is no input contxt')
+  expect(refused.log).toContain('proxy answered 403')
+  expect(cluster.clients).toHaveLength(0)
 })
 
 test.concurrent.each(['reset', 'goaway'])('after a %s, the run goes on in HTTP/1.1', async (fault) => {

@@ -15,14 +15,13 @@ import { Redactor } from '../report/redactor.ts'
 import { withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import { clusterKeyOf } from './cluster-key.ts'
+import type { HeadStart } from './head-start.ts'
 import type { AskState } from './preview.ts'
 
 /** What the action or the command line hands to the core. */
-export interface Invocation {
+export interface Invocation extends HeadStart {
   settings: Settings
   kubeconfig: KubeconfigChoice
-  /** Used instead of the kubeconfig, which later steps may have changed. */
-  access?: Access
   onAccess?: (access: Access) => void
   run: Run
   /** A checkout may be at this commit instead of the run's. */
@@ -117,7 +116,7 @@ export async function runCommand(invocation: Invocation, handler: Handler = hand
       showOpenly: (objects: KubeObject[]): void => redactor.showOpenly(objects)
     }
     session = withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, cancel, ...secrecy })
-    await connection.connect(cancel)
+    await connection.connect(cancel, invocation.socket)
     result = await handler(session, invocation)
   } catch (error) {
     thrown = error

@@ -1,16 +1,17 @@
+import type { HeadStart } from '../commands/head-start.ts'
 import { runCommand, type Invocation } from '../commands/run-command.ts'
 import type { Settings } from '../inputs/inputs.ts'
-import { readSettings, resemblesInput } from '../inputs/read-settings.ts'
-import { messageOf, problemsOf } from '../model/problem.ts'
+import { messageOf } from '../model/problem.ts'
 import { refusedReport } from '../model/run-report.ts'
 import { cancelOnSignals } from '../system/process.ts'
 import { askWith } from './ask.ts'
-import { givenInputs, readContext, type RunContext } from './context.ts'
+import { readContext, type RunContext } from './context.ts'
 import { isUnprivileged } from './event.ts'
 import { HandoverFile, takeHandover } from './handover.ts'
 import { GitHubReporter } from './reporter.ts'
 import { RunSource } from './run-source.ts'
 import { setOutputs, showProgress, showReport, warning } from './runner.ts'
+import type { StepInputs } from './step-inputs.ts'
 
 /** After a cancel, the runner gives the whole rest of the job five minutes. */
 const longestPostStepMs = 4 * 60_000
@@ -61,32 +62,23 @@ function withHandover(invocation: Invocation, context: RunContext, file: Handove
   }
 }
 
-/** A job's own `env` may have names that begin with INPUT_, and the runner hands those over like inputs. */
-function ownInputs(): Map<string, string> {
-  const given = givenInputs(process.env)
-  for (const name of [...given.keys()].filter((one) => !resemblesInput(one))) {
-    given.delete(name)
-    warning({ message: `There is no input ${name}, so INPUT_${name.toUpperCase()} is ignored.` })
-  }
-  return given
-}
-
 /** Returns the exit code. */
-export async function runMainStep(): Promise<number> {
+export async function runMainStep(
+  { given, ignored, settings, problems }: StepInputs,
+  headStart?: HeadStart
+): Promise<number> {
   const context = readContext(process.env)
-  const given = ownInputs()
-  let settings: Settings
-  try {
-    settings = readSettings(given, process.env)
-  } catch (error) {
-    const report = refusedReport(problemsOf(error), given)
+  for (const name of ignored)
+    warning({ message: `There is no input ${name}, so INPUT_${name.toUpperCase()} is ignored.` })
+  if (!settings) {
+    const report = refusedReport(problems, given)
     setOutputs(report)
     showReport(report, context.run.url)
     return 1
   }
   const { reporter, invocation } = await prepare(settings, context)
   const handover = new HandoverFile()
-  const report = await runCommand(withHandover(invocation, context, handover))
+  const report = await runCommand(withHandover({ ...invocation, ...headStart }, context, handover))
   setOutputs(report, settings.kubeconfig)
   showReport(report, context.run.url)
   await reporter.conclude(report)
@@ -102,6 +94,7 @@ export async function runPostStep(): Promise<number> {
     const { settings, context, env, access, begun } = handover
     const timeout = Math.min(settings.timeout, longestPostStepMs)
     const { reporter, invocation } = await prepare({ ...settings, timeout }, context)
+    // Later steps may have changed the kubeconfig.
     const report = await runCommand({ ...invocation, env, access }, async (session) => {
       const { recoverBegun } = await import('../commands/handlers.ts')
       return recoverBegun(session, begun)

@@ -31,9 +31,3 @@ export function readContext(env: Environment): RunContext {
     }
   }
 }
-
-/** Every input that the step was given, known or not. */
-export function givenInputs(env: Environment): Map<string, string> {
-  const given = Object.entries(env).filter(([name]) => name.startsWith('INPUT_'))
-  return new Map(given.map(([name, value]) => [name.slice('INPUT_'.length).toLowerCase(), value ?? '']))
-}
