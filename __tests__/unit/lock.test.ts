@@ -25,11 +25,19 @@ function manualClock() {
 /** The lock's own storage interface, in memory. `before` and `after` may hold a call up, or fail it. */
 function world({ isLarge = false } = {}) {
   const records = new Map()
+  const uids = new Map()
   const calls = []
   const hooks = { before: () => {}, after: () => {} }
   const methods = {
-    list: () => [...records].map(([number, { mark }]) => ({ number, mark, version: `${number} ${mark}` })),
-    create: ({ number, status }, mark) => void (records.has(number) || records.set(number, { mark, status })),
+    list: () =>
+      [...records].map(([number, { mark }]) => ({ number, mark, version: `${number} ${uids.get(number)} ${mark}` })),
+    create({ number, status }, mark) {
+      if (!records.has(number)) {
+        records.set(number, { mark, status })
+        uids.set(number, calls.length)
+      }
+      return methods.list().find((record) => record.number === number)
+    },
     update(number, from, mark, revision) {
       if (records.get(number)?.mark !== from) return new Error('the test failed')
       records.set(number, { mark, status: revision?.status ?? records.get(number).status })
@@ -54,6 +62,7 @@ function world({ isLarge = false } = {}) {
     calls,
     hooks,
     clock,
+    methods,
     latest: () => methods.list().at(-1),
     lock: (holder) => new Lock(storage, clock, holder)
   }
@@ -81,6 +90,35 @@ test('a record that was made on a history that has gone is taken back', async ()
   const { lock, records } = world()
   expect(await lock('a').take(revision(4), { number: 3, version: 'uninstalled since' })).toBe(false)
   expect(records.size).toBe(0)
+})
+
+test.each([
+  ['its answer is on its way', 'after', 1],
+  ['the server is slow to store it', 'before', 2]
+])('a new record is read back while %s', async (_name, moment, lists) => {
+  const { lock, clock, hooks, calls } = world()
+  const count = () => calls.filter(([name]) => name === 'list').length
+  hooks[moment] = (name) => (name === 'create' ? clock.sleep(200, signal) : undefined)
+  const taking = lock('a').take(revision(1), undefined)
+  await clock.advance(100)
+  expect(count()).toBe(1)
+  await clock.advance(200)
+  expect([await taking, count()]).toEqual([true, lists])
+})
+
+test.each([
+  ['an uninstall, after which a repeated request makes it anew', (records) => records.clear(), []],
+  ['a takeover', (records) => records.set(2, { mark: 'b/0' }), [1, 2]]
+])('a record that was read back early is not held after %s', async (_name, change, left) => {
+  const { lock, clock, hooks, records, methods, latest } = world()
+  records.set(1, { mark: 'earlier/released' })
+  hooks.after = (name) =>
+    name === 'create' ? clock.sleep(1000, signal).then(() => methods.create(revision(2), 'a/0')) : undefined
+  const taking = lock('a').take(revision(2), latest())
+  await clock.advance(500)
+  change(records)
+  await clock.advance(1000)
+  expect([await taking, [...records.keys()]]).toEqual([false, left])
 })
 
 test('it is renewed until it is released', async () => {

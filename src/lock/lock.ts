@@ -15,7 +15,7 @@ export interface RecordState {
   number: number
   /** `HOLDER/N` after N writes, and `HOLDER/released` at the end. Helm's records have none. */
   mark?: string
-  /** Differs once the record has changed in a way that a plan depends on. */
+  /** Differs from every other record's, and once this one has changed in a way that a plan depends on. */
   version: string
 }
 
@@ -23,14 +23,17 @@ export interface RecordState {
 export interface LockStorage {
   /** Oldest first. `isHeartbeat` asks for one quick attempt. */
   list: (isHeartbeat?: boolean) => Promise<RecordState[]>
-  /** Does nothing where the record exists. */
-  create: (revision: Revision, mark: string) => Promise<void>
+  /** Does nothing where the record exists. Returns it either way. */
+  create: (revision: Revision, mark: string) => Promise<RecordState | undefined>
   /** Writes only while the mark is `from`. A refusal, which may be for that reason or another, is returned. */
   update: (number: number, from: string | undefined, to: string, revision?: Revision) => Promise<Error | undefined>
   /** On the record itself, which tests the mark, or beside a large one, which does not. Returns whether it tested. */
   heartbeat: (number: number, mark: string, mustTest: boolean) => Promise<boolean>
   delete: (number: number) => Promise<void>
 }
+
+/** How long the server takes to store a small record. */
+const usualWriteMs = 15
 
 const released = 'released'
 
@@ -150,11 +153,17 @@ export class Lock {
 
   /** All records, or undefined if another run made this one. A conflict may be with our own attempt, whose answer was lost. */
   async #create(revision: Revision): Promise<RecordState[] | undefined> {
-    await this.#storage.create(revision, `${this.holder}/0`)
-    const records = await this.#storage.list()
+    const records = await this.#listAfter(this.#storage.create(revision, `${this.holder}/0`))
     return holderOf(records.find(({ number }) => number === revision.number)?.mark) === this.holder
       ? records
       : undefined
+  }
+
+  /** Saves a round trip where it can: a list that shows this very record was read after it was made, whenever it was sent. */
+  async #listAfter(creating: Promise<RecordState | undefined>): Promise<RecordState[]> {
+    const isAnswered = await Promise.race([creating.then(() => true), this.#clock.sleep(usualWriteMs, this.lost)])
+    const [created, early] = await Promise.all([creating, isAnswered ? [] : this.#storage.list()])
+    return early.some(({ version }) => version === created?.version) ? early : this.#storage.list()
   }
 
   #hold(number: number, since: number): void {
