@@ -1,5 +1,5 @@
 import { mustBe } from '../support/action.ts'
-import { encodeRecord, sandbox } from '../support/cluster.ts'
+import { encodeRecord, sandbox, toYaml } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { loopbackGitHub } from '../support/github.ts'
 import { configMap, deployment, idle, job, object, service } from '../support/objects.ts'
@@ -147,4 +147,19 @@ test.concurrent('a run stops when its record is deleted, and does not bring it b
   await box.kubectl('delete', 'secret', 'sh.helm.release.v1.shop.v1')
   expect(mustBe('failed', await running.ended).log).toContain('the record of revision 1 was deleted')
   expect([await box.records(), proxy.writes().filter(({ method }) => method === 'DELETE')]).toEqual([[], []])
+})
+
+test.concurrent.each([
+  [{ command: 'uninstall' }, 'uninstalled', 'There is no release shop'],
+  [{ manifests: 'next.yaml', 'create-namespace': true }, 'deployed', 'Created the namespace'],
+  [{ manifests: 'next.yaml' }, 'failed', 'does not exist. Create it']
+])('%j plans again when the namespace has gone before the lock is taken', async (inputs, status, text) => {
+  const box = await sandbox()
+  await box.deploy(configMap('a'))
+  box.write({ 'next.yaml': toYaml(configMap('a', { a: '2' })) })
+  let deleted
+  const proxy = await faultProxy(async ({ isWrite }) => {
+    if (isWrite) await (deleted ??= box.kubectl('delete', 'namespace', box.namespace))
+  })
+  expect((await box.expect(status, null, { ...inputs, kubeconfig: proxy.kubeconfig() })).log).toContain(text)
 })

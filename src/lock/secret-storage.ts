@@ -78,8 +78,9 @@ export class SecretStorage implements LockStorage {
     }
     const secret = { apiVersion: 'v1', kind: 'Secret', type: recordType, metadata, data: { release: content } }
     const cluster = this.#cluster().with({ isUrgent: false })
+    const hadRecords = this.index.records.length > 0
     const created =
-      (await cluster.create(recordsIn(release), secret).catch(ignoringRaces)) ??
+      (await cluster.create(recordsIn(release), secret).catch(ignoringRaces(hadRecords))) ??
       (await cluster.get(recordAddress(release, revision.number)))
     if (created && created.metadata.labels?.owner !== 'helm') {
       throw new UserError(
@@ -189,8 +190,14 @@ export class SecretStorage implements LockStorage {
   }
 }
 
-/** Another run has created this revision, or is deleting the namespace. */
-function ignoringRaces(error: unknown): undefined {
-  if (hasStatus(error, 403) && error.causes.some(({ reason }) => reason === 'NamespaceTerminating')) return undefined
-  return ignoring(409)(error)
+/**
+ * Another run has created this revision, or is deleting the namespace, or has deleted it. Without earlier records, the
+ * namespace may never have existed, and a new plan would only fail the same way.
+ */
+function ignoringRaces(hadRecords: boolean): (error: unknown) => undefined {
+  return (error) => {
+    if (hasStatus(error, 403) && error.causes.some(({ reason }) => reason === 'NamespaceTerminating')) return undefined
+    if (hadRecords && hasStatus(error, 404)) return undefined
+    return ignoring(409)(error)
+  }
 }
