@@ -75,7 +75,9 @@ export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
         () => false,
         (error) => error.message.includes(text)
       ),
-    helm: (args, program = 'helm') => mustRun(program, ['-n', namespace, ...args], { cwd, env: toolEnv }),
+    // Helm reads back the APIs that it has just cached, so it must not share that file with other tests.
+    helm: (args, program = 'helm') =>
+      mustRun(program, ['-n', namespace, ...args], { cwd, env: { ...toolEnv, KUBECACHEDIR: scratchFolder() } }),
     write: (files) => writeFiles(cwd, files),
     get: async (kind, name) =>
       isCommonKind(kind) ? api.get(kind, namespace, name) : ((await read(kind, name)) ?? undefined),
