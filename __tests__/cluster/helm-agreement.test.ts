@@ -1,6 +1,7 @@
 import { chartFiles, configMapTemplate, helms } from '../support/charts.ts'
 import { kubectl, sandbox, toYaml, unique } from '../support/cluster.ts'
 import { configMap, definition, idle, image, job, object, widget } from '../support/objects.ts'
+import { eventually } from '../support/processes.ts'
 
 // The same charts go through Helm 4, Helm 3 and kube-release. docs/moving.md lists what may differ.
 
@@ -106,12 +107,24 @@ async function objectsIn(box, kinds) {
   return Object.fromEntries(all.map((one) => [`${one.kind}/${one.metadata.name}`, content(one)]))
 }
 
+/** Helm asks which APIs there are as soon as it has sent `crds/`, so on a busy cluster it misses the chart's own. */
+async function installCrds(box, group) {
+  const groups = [group, `sub.${group}`]
+  await box.apply(groups.map((one) => definition(one)))
+  await eventually(async () => {
+    // kubectl fails while another test has a broken API.
+    const served = await kubectl(['api-resources', '-o', 'name']).catch(() => '')
+    return groups.every((one) => served.includes(`widgets.${one}`))
+  })
+}
+
 /** Takes a chart through the steps with one tool, and returns what each did and left. */
 async function story(chart, steps, program) {
   const [box, group] = [await sandbox(), `${unique('g')}.example.com`]
   const files = chart(group)
   const hasCrds = 'chart/crds/widget.yaml' in files
   box.write(files)
+  if (program && hasCrds) await installCrds(box, group)
   const seen = []
   for (const { helm, inputs } of steps) {
     const listed = await kubectl(['get', '--raw', `/api/v1/namespaces/${box.namespace}/configmaps`])
@@ -158,6 +171,7 @@ test.concurrent(
       'early brief always app always',
       'brief always app early always'
     ])
+    expect(seen[0].objects['ConfigMap/app'].ownApi).toBe('true')
     expect(seen[3].objects['Secret/password']).toEqual({ made: btoa('in revision 1') })
   }
 )
