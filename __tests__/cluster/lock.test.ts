@@ -163,3 +163,17 @@ test.concurrent.each([
   })
   expect((await box.expect(status, null, { ...inputs, kubeconfig: proxy.kubeconfig() })).log).toContain(text)
 })
+
+test.concurrent('a rollback that cannot begin because the namespace was deleted says so', async () => {
+  const box = await sandbox()
+  await box.deploy(configMap('a'))
+  let deleted
+  const proxy = await faultProxy(async ({ method, body }) => {
+    if (method === 'POST' && body.includes('sh.helm.release.v1.shop.v3'))
+      await (deleted ??= box.kubectl('delete', 'namespace', box.namespace, '--wait=false'))
+  })
+  const inputs = { 'rollback-on-failure': true, kubeconfig: proxy.kubeconfig() }
+  const { log } = await box.fail([configMap('a', { a: '2' }), job('migrate', 'false')], inputs)
+  // On a busy machine, a heartbeat may find the records gone first.
+  expect(log).toMatch(/revision 3 could not be created, as happens when the namespace|record of revision 2 was deleted/)
+})

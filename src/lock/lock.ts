@@ -43,6 +43,9 @@ export const releasedBy = (holder: string): string => `${holder}/${released}`
 
 export const isHeldMark = (mark: string): boolean => !mark.endsWith(`/${released}`)
 
+const recordOf = (revision: Revision, records: RecordState[]): RecordState | undefined =>
+  records.find(({ number }) => number === revision.number)
+
 /** The right to write to a release: its newest record, created or claimed by this run and renewed until released. */
 export class Lock {
   readonly holder: string
@@ -75,7 +78,7 @@ export class Lock {
   async take(revision: Revision, base: RecordState | undefined): Promise<boolean> {
     const asked = this.#clock.now()
     const records = await this.#create(revision)
-    if (!records) return false
+    if (!this.#isOwn(recordOf(revision, records))) return false
     // A record can be created after an uninstall has removed everything that the plan was based on.
     if (records.findLast(({ number }) => number !== revision.number)?.version !== base?.version) {
       await this.#storage.delete(revision.number)
@@ -93,7 +96,7 @@ export class Lock {
     const records = await this.#storage.list()
     const current = records.find((record) => record.number === number)
     if (refusal && current && current.mark === mark) throw refusal
-    if (holderOf(current?.mark) !== this.holder) return false
+    if (!this.#isOwn(current)) return false
     this.#hold(number, asked)
     if (current !== records.at(-1)) await this.release()
     else void this.#keepRenewing()
@@ -104,7 +107,10 @@ export class Lock {
   handOver(last: Revision, next: Revision): Promise<void> {
     return this.#inTurn(async () => {
       const asked = this.#clock.now()
-      if (!(await this.#create(next))) throw this.#lose(`revision ${next.number} was written meanwhile`)
+      const created = recordOf(next, await this.#create(next))
+      if (!created)
+        throw this.#lose(`revision ${next.number} could not be created, as happens when the namespace is being deleted`)
+      if (!this.#isOwn(created)) throw this.#lose(`revision ${next.number} was written meanwhile`)
       const [number, mark] = [this.#number, this.#mark]
       this.#hold(next.number, asked)
       // If this is refused, the record stays pending until the history is next tidied.
@@ -143,20 +149,17 @@ export class Lock {
     const number = this.#number
     const records = await this.#storage.list(isHeartbeat)
     const own = records.find((record) => record.number === number)
-    const later = records.find((record) => record.number > number && holderOf(record.mark) !== this.holder)
+    const later = records.find((record) => record.number > number && !this.#isOwn(record))
     if (isHeartbeat) this.#renewing.signal.throwIfAborted()
     if (!own) throw this.#lose(`the record of revision ${number} was deleted`)
-    if (holderOf(own.mark) !== this.holder) throw this.#lose(`another run took over revision ${number}`)
+    if (!this.#isOwn(own)) throw this.#lose(`another run took over revision ${number}`)
     if (later) throw this.#lose(`revision ${later.number} was written meanwhile`)
     return own
   }
 
-  /** All records, or undefined if another run made this one. A conflict may be with our own attempt, whose answer was lost. */
-  async #create(revision: Revision): Promise<RecordState[] | undefined> {
-    const records = await this.#listAfter(this.#storage.create(revision, `${this.holder}/0`))
-    return holderOf(records.find(({ number }) => number === revision.number)?.mark) === this.holder
-      ? records
-      : undefined
+  /** All records. Only they tell who made this one: a conflict may be with our own attempt, whose answer was lost. */
+  #create(revision: Revision): Promise<RecordState[]> {
+    return this.#listAfter(this.#storage.create(revision, `${this.holder}/0`))
   }
 
   /** Saves a round trip where it can: a list that shows this very record was read after it was made, whenever it was sent. */
@@ -170,6 +173,10 @@ export class Lock {
     this.#number = number
     this.#mark = `${this.holder}/0`
     this.#renewedAt = since
+  }
+
+  #isOwn(record: RecordState | undefined): boolean {
+    return holderOf(record?.mark) === this.holder
   }
 
   #isOverdue(): boolean {
