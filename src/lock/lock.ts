@@ -23,7 +23,7 @@ export interface RecordState {
 export interface LockStorage {
   /** Oldest first. `isHeartbeat` asks for one quick attempt. */
   list: (isHeartbeat?: boolean) => Promise<RecordState[]>
-  /** Does nothing where the record exists. Returns it either way. */
+  /** Does nothing where the record exists. Returns it either way, or undefined where none can be stored. */
   create: (revision: Revision, mark: string) => Promise<RecordState | undefined>
   /** Writes only while the mark is `from`. A refusal, which may be for that reason or another, is returned. */
   update: (number: number, from: string | undefined, to: string, revision?: Revision) => Promise<Error | undefined>
@@ -43,8 +43,8 @@ export const releasedBy = (holder: string): string => `${holder}/${released}`
 
 export const isHeldMark = (mark: string): boolean => !mark.endsWith(`/${released}`)
 
-const recordOf = (revision: Revision, records: RecordState[]): RecordState | undefined =>
-  records.find(({ number }) => number === revision.number)
+const recordOf = (number: number, records: RecordState[]): RecordState | undefined =>
+  records.find((record) => record.number === number)
 
 /** The right to write to a release: its newest record, created or claimed by this run and renewed until released. */
 export class Lock {
@@ -78,7 +78,7 @@ export class Lock {
   async take(revision: Revision, base: RecordState | undefined): Promise<boolean> {
     const asked = this.#clock.now()
     const records = await this.#create(revision)
-    if (!this.#isOwn(recordOf(revision, records))) return false
+    if (!this.#isOwn(recordOf(revision.number, records))) return false
     // A record can be created after an uninstall has removed everything that the plan was based on.
     if (records.findLast(({ number }) => number !== revision.number)?.version !== base?.version) {
       await this.#storage.delete(revision.number)
@@ -94,7 +94,7 @@ export class Lock {
     const asked = this.#clock.now()
     const refusal = await this.#storage.update(number, mark, `${this.holder}/0`)
     const records = await this.#storage.list()
-    const current = records.find((record) => record.number === number)
+    const current = recordOf(number, records)
     if (refusal && current && current.mark === mark) throw refusal
     if (!this.#isOwn(current)) return false
     this.#hold(number, asked)
@@ -107,7 +107,7 @@ export class Lock {
   handOver(last: Revision, next: Revision): Promise<void> {
     return this.#inTurn(async () => {
       const asked = this.#clock.now()
-      const created = recordOf(next, await this.#create(next))
+      const created = recordOf(next.number, await this.#create(next))
       if (!created)
         throw this.#lose(`revision ${next.number} could not be created, as happens when the namespace is being deleted`)
       if (!this.#isOwn(created)) throw this.#lose(`revision ${next.number} was written meanwhile`)
@@ -148,7 +148,7 @@ export class Lock {
   async check(isHeartbeat?: boolean): Promise<RecordState> {
     const number = this.#number
     const records = await this.#storage.list(isHeartbeat)
-    const own = records.find((record) => record.number === number)
+    const own = recordOf(number, records)
     const later = records.find((record) => record.number > number && !this.#isOwn(record))
     if (isHeartbeat) this.#renewing.signal.throwIfAborted()
     if (!own) throw this.#lose(`the record of revision ${number} was deleted`)
@@ -158,14 +158,11 @@ export class Lock {
   }
 
   /** All records. Only they tell who made this one: a conflict may be with our own attempt, whose answer was lost. */
-  #create(revision: Revision): Promise<RecordState[]> {
-    return this.#listAfter(this.#storage.create(revision, `${this.holder}/0`))
-  }
-
-  /** Saves a round trip where it can: a list that shows this very record was read after it was made, whenever it was sent. */
-  async #listAfter(creating: Promise<RecordState | undefined>): Promise<RecordState[]> {
+  async #create(revision: Revision): Promise<RecordState[]> {
+    const creating = this.#storage.create(revision, `${this.holder}/0`)
     const isAnswered = await Promise.race([creating.then(() => true), this.#clock.sleep(usualWriteMs, this.lost)])
     const [created, early] = await Promise.all([creating, isAnswered ? [] : this.#storage.list()])
+    // Saves a round trip: a list that shows this very record was read after it was made, whenever it was sent.
     return early.some(({ version }) => version === created?.version) ? early : this.#storage.list()
   }
 
