@@ -23,3 +23,16 @@ export async function storageClassWithVolume(box) {
   ])
   return name
 }
+
+/** A volume that only this claim can bind. */
+export const volumeFor = (box, claim) =>
+  box.apply(
+    object('v1', 'PersistentVolume', box.namespace, {
+      spec: {
+        capacity: { storage: '1Gi' },
+        accessModes: ['ReadWriteOnce'],
+        hostPath: { path: `/var/lib/volumes/${box.namespace}`, type: 'DirectoryOrCreate' },
+        claimRef: { namespace: box.namespace, name: claim }
+      }
+    })
+  )
