@@ -125,7 +125,9 @@ test.concurrent.each([{ wait: false }, { prune: false }])('with %j, pruning is l
 test.concurrent('manifests that share nothing with the release are refused', async () => {
   const box = await sandbox()
   await box.deploy(configMap('a'))
-  expect((await box.fail(configMap('b'))).log).toContain('share no object with revision 1')
+  expect((await box.fail(configMap('b'))).log).toMatch(
+    /share no object with revision 1.*allow-data-loss: ConfigMap\/a$/m
+  )
   await box.deploy(configMap('b'), { 'allow-data-loss': true })
   expect(await box.names('configmap')).toEqual(['b'])
 })

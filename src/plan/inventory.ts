@@ -1,11 +1,9 @@
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import type { History, InventoryEntry } from '../model/revision.ts'
+import type { InventoryEntry } from '../model/revision.ts'
 import { fingerprintOf } from './diff.ts'
 import { directDependencies } from './graph.ts'
-import { lastGood } from './history.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** Whether Helm may write and delete it, and a rollback restore it. */
@@ -72,20 +70,4 @@ export function inventoryFor(plan: Snapshot, revision: number): Map<string, Inve
     })
   }
   return inventory
-}
-
-/** A wrong path or release name would otherwise prune the whole release. */
-export function checkOverlap(resources: Resource[], history: History, inventory: Map<string, InventoryEntry>): void {
-  const good = lastGood(history)
-  const identity = (entry: InventoryEntry): string => keyOf({ ...entry, name: entry.generateName ?? entry.name })
-  const current = [...inventory.values(), ...(good?.data?.inventory ?? [])].filter(({ declared }) => declared)
-  const known = new Set(current.map(identity))
-  // Helm's manifests do not say that an object belongs to the whole cluster.
-  const isKnown = (entry: InventoryEntry): boolean =>
-    known.has(identity(entry)) ||
-    (!entry.namespace && current.some((other) => identity({ ...other, namespace: '' }) === identity(entry)))
-  if (!good || known.size === 0 || resources.map(entryFor).some(isKnown)) return
-  throw new UserError(
-    `These manifests share no object with revision ${good.number}, so everything in it would be deleted. Check the release name and the paths, or set allow-data-loss: true.`
-  )
 }

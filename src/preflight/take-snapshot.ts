@@ -17,6 +17,7 @@ import type { LiveState } from './live-state.ts'
 import { checkNamespace, isPreviewNamespace, planPreviewNamespace } from './namespace.ts'
 import type { PlanContext } from './plan-context.ts'
 import { Planning } from './planning.ts'
+import { checkSideEffects } from './side-effects.ts'
 
 function inOrderOfFiles(problems: Problem[]): Problem[] {
   return problems.toSorted(
@@ -106,6 +107,7 @@ export async function takeSnapshot(
   }
   const after = ({ isProvisional, result, body }: ResourceChange): KubeObject | undefined =>
     isProvisional ? undefined : (result ?? body)
+  checkSideEffects(session, snapshot)
   if (!isUninstall) refuseIfAny(await brokenWiring(session, state, snapshot, after))
   return snapshot
 }

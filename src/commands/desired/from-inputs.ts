@@ -12,9 +12,8 @@ import type { History } from '../../model/revision.ts'
 import { stepsOf } from '../../model/rollout.ts'
 import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
-import { knownInventory, lastGood } from '../../plan/history.ts'
+import { lastGood } from '../../plan/history.ts'
 import { splitByAction, toStoredHooks } from '../../plan/hooks.ts'
-import { checkOverlap } from '../../plan/inventory.ts'
 import { Names } from '../../plan/names.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import { strayObjects } from '../../preview/rules.ts'
@@ -82,8 +81,6 @@ export async function desiredFromInputs(
   if (problems.length === 0 && all.length === 0 && !chart) {
     throw new UserError('The manifests hold no object. Check the paths; to remove a release, use command: uninstall.')
   }
-  if (problems.length === 0 && settings.allowDataLoss !== true)
-    checkOverlap(all, history, knownInventory(history, release))
   // Refused at once, so that not even a dry run reaches outside the preview.
   if (preview && strayObjects(all, release).length > 0)
     throw new UserError([...problems, ...strayObjects(all, release)])
