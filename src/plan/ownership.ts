@@ -1,4 +1,5 @@
-import type { ReleaseId } from '../model/identity.ts'
+import type { ObjectId, ReleaseId } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
@@ -24,6 +25,16 @@ export function isPatched(
   return mode === 'patch' || (mode === 'create-or-patch' && live !== undefined && !isOwnedBy(live, release))
 }
 
+/** The release of the same name that is stored in another namespace, if the object is that one's. */
+export function namesakeOwning(live: KubeObject | undefined, release: ReleaseId): ReleaseId | undefined {
+  const owner = live && ownerOf(live)
+  return owner?.name === release.name && owner.namespace !== release.namespace ? owner : undefined
+}
+
+/** The release's own namespace counts as inside itself. */
+export const isInNamespaceOf = (id: ObjectId, release: ReleaseId): boolean =>
+  (isKind(id, Kind.namespace) ? id.name : id.namespace) === release.namespace
+
 /** Refuses to write an object that is not ours to write. */
 export function checkOwnership(resource: Resource, live: KubeObject, isInHistory: boolean, claimant: Claimant): void {
   const { mode, hook } = resource.directives
@@ -33,6 +44,12 @@ export function checkOwnership(resource: Resource, live: KubeObject, isInHistory
   if (mode !== 'owned') {
     if (owner && claimant.isPreview) throw new UserError(`${belongs} A preview never changes another release.`)
     return
+  }
+  if (namesakeOwning(live, claimant.release) && isInNamespaceOf(resource.id, claimant.release) && !claimant.isPreview) {
+    if (claimant.mayAdopt) return
+    throw new UserError(
+      `${belongs} To keep its history in ${claimant.release.namespace} from now on, set adopt: true once.`
+    )
   }
   if (owner) throw new UserError(`${belongs} Rename it, or remove it from that release first.`)
   if (hook && isInHistory && isHelmsHook(live)) return
