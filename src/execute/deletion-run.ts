@@ -1,12 +1,13 @@
 import { ignoring } from '../kube/api-error.ts'
 import type { Address } from '../kube/cluster.ts'
 import { displayName, keyOf, type ReleaseId } from '../model/identity.ts'
-import type { KubeObject } from '../model/object.ts'
+import { annotationOf, type KubeObject } from '../model/object.ts'
 import { patchManager } from '../model/ownership.ts'
 import { messageOf, type Problem } from '../model/problem.ts'
 import type { ResourceResult, State } from '../model/run-report.ts'
 import { count, listSome } from '../model/wording.ts'
 import { deletionResult } from '../plan/results.ts'
+import { sharerAnnotation } from '../plan/shared-objects.ts'
 import { isDue, type Deletion } from '../plan/snapshot.ts'
 import { Interruption } from '../system/signals.ts'
 import type { ExecutionContext } from './context.ts'
@@ -41,9 +42,12 @@ export class DeletionRun {
     const address = { type, namespace: entry.namespace, name: entry.name }
     try {
       if (action === 'unpatch') {
-        await cluster
-          .apply(address, stubOf(live), { manager: patchManager(release), force: false })
-          .catch(ignoring(404, 409))
+        const mark = sharerAnnotation(release)
+        // Of a shared object only the mark goes: its owner needs the fields that this release set last.
+        const unpatching = annotationOf(live, mark)
+          ? cluster.patch(address, { metadata: { annotations: { [mark]: null } } })
+          : cluster.apply(address, stubOf(live), { manager: patchManager(release), force: false })
+        await unpatching.catch(ignoring(404, 409))
         return this.#finish(context)
       }
       const object = await cluster.delete(address, live.metadata.uid, propagationFor(live))

@@ -16,6 +16,11 @@ export interface Problem {
   place?: Place
 }
 
+export interface Findings {
+  refusals: Problem[]
+  warnings: Problem[]
+}
+
 export function placeOf(origin: Origin, path?: FieldPath): Place {
   return { file: origin.file, line: (path && origin.lineOf?.(path)) ?? origin.line }
 }

@@ -2,10 +2,12 @@ import { typesDefinedBy } from '../model/crd.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { groupKind, keyOf, matchesName, type ObjectId, type ObjectName, type ReleaseId } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
-import { isSubset, type KubeObject } from '../model/object.ts'
+import { annotationOf, isSubset, type KubeObject } from '../model/object.ts'
 import { isMarkedKeep, isOwnedBy, ownerOf, patchManager } from '../model/ownership.ts'
 import type { InventoryEntry } from '../model/revision.ts'
+import { listSome } from '../model/wording.ts'
 import { isHelmsHook } from './ownership.ts'
+import { sharerAnnotation, sharersOf } from './shared-objects.ts'
 import type { Deletion } from './snapshot.ts'
 
 // The one rule for prune, cleanup, rollback, replace and uninstall. It sees only what the history lists and the
@@ -54,6 +56,7 @@ export function decideDeletion(
     (entry.isHook === true && isHelmsHook(live))
   if (entry.mode === 'patch' || !isOurs) {
     const isPatched = live.metadata.managedFields?.some(({ manager }) => manager === patchManager(policy.release))
+    if (annotationOf(live, sharerAnnotation(policy.release))) return { action: 'unpatch' }
     // A CRD would lose its schema.
     if (isPatched && !(isKind(entry, Kind.crd) && entry.mode === 'create-or-patch')) return { action: 'unpatch' }
     if (entry.mode !== 'owned') return { action: 'forget' }
@@ -63,6 +66,9 @@ export function decideDeletion(
     }
   }
   if (isMarkedKeep(live)) return { action: 'keep', reason: 'it is marked helm.sh/resource-policy: keep' }
+  const sharers = sharersOf(live, policy.release)
+  if (sharers.length > 0)
+    return { action: 'protect', reason: `release ${policy.release.name} in ${listSome(sharers)} uses it too` }
   // A chart may render such a hook only once, as it does a generated password.
   if (entry.isHook && !isKind(entry, Kind.job, Kind.pod) && !policy.isPreviewTeardown)
     return {

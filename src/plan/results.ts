@@ -7,6 +7,7 @@ import type { ResourceResult, State } from '../model/run-report.ts'
 import { diffOf } from './diff.ts'
 import { isTask } from './jobs.ts'
 import { asWritten } from './managers.ts'
+import { isShared } from './shared-objects.ts'
 import type { Deletion, ResourceChange } from './snapshot.ts'
 
 export function restartsPods({ resource, live, result, action, keepsPods }: ResourceChange): boolean {
@@ -29,7 +30,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
     return { ...resource.id, change: 'unchanged', state, isHeldBack: isHeldBack(change, state), details: [] }
   const details = [
     change.isAdopted && 'adopted',
-    change.action === 'patch' && 'patched',
+    change.action === 'patch' && (isShared(resource) ? 'shared' : 'patched'),
     change.restartedBy.length > 0 && `because ${change.restartedBy.join(' and ')} changed`,
     ...change.overwrites.map((edit) => `${isPlanned ? 'overwrites' : 'overwrote'} ${edit}`),
     ...(change.details ?? []),

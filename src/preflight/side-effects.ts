@@ -1,4 +1,5 @@
 import { refuseIfAny } from '../model/problem.ts'
+import { changedSharedObjects } from '../plan/shared-objects.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { distantHistory, movedWorkloads, replacedRelease } from '../plan/wrong-release.ts'
 import type { Session } from '../session/session.ts'
@@ -9,5 +10,7 @@ export function checkSideEffects(session: Session, snapshot: Snapshot): void {
   if (snapshot.desired.restores || snapshot.desired.action === 'delete' || snapshot.desired.rollout?.resumed) return
   refuseIfAny(settings.prune ? movedWorkloads(snapshot, release, settings.allowDataLoss) : [])
   refuseIfAny(replacedRelease(snapshot, settings.allowDataLoss))
-  for (const problem of distantHistory(snapshot, release)) session.tell({ type: 'warning', problem })
+  const { refusals, warnings } = changedSharedObjects(snapshot, release)
+  refuseIfAny(refusals)
+  for (const problem of [...distantHistory(snapshot, release), ...warnings]) session.tell({ type: 'warning', problem })
 }

@@ -15,6 +15,8 @@ import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { lastGood } from '../../plan/history.ts'
 import { splitByAction, toStoredHooks } from '../../plan/hooks.ts'
 import { Names } from '../../plan/names.ts'
+import { namesakeOwning } from '../../plan/ownership.ts'
+import { asShared, mayBeShared } from '../../plan/shared-objects.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import { strayObjects } from '../../preview/rules.ts'
 import type { Session } from '../../session/session.ts'
@@ -57,6 +59,16 @@ async function unreadableCrds(state: LiveState, resources: Resource[]): Promise<
   return crds.filter((_crd, index) => answers[index])
 }
 
+async function withSharing({ release }: Session, state: LiveState, resources: Resource[]): Promise<Resource[]> {
+  const share = async (resource: Resource): Promise<Resource> => {
+    if (!resource.isServed || !mayBeShared(resource, release)) return resource
+    // Planning says why it cannot be read.
+    const live = await state.get(resource.type, resource.id).catch(() => undefined)
+    return namesakeOwning(live, release) ? asShared(resource, release) : resource
+  }
+  return Promise.all(resources.map(share))
+}
+
 /** What `deploy` wants: the manifests and the chart. */
 export async function desiredFromInputs(
   session: Session,
@@ -88,7 +100,11 @@ export async function desiredFromInputs(
   const action = lastGood(history) ? 'upgrade' : 'install'
   const unreadable = await unreadableCrds(state, all)
   const { resources, dormant } = splitByAction(
-    all.filter((one) => !unreadable.includes(one)),
+    await withSharing(
+      session,
+      state,
+      all.filter((one) => !unreadable.includes(one))
+    ),
     action,
     settings
   )
