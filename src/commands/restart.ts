@@ -6,7 +6,7 @@ import { normalize } from '../manifest/normalize.ts'
 import { displayName, keyOf } from '../model/identity.ts'
 import { isRolledOut } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { isOwnedBy, patchManager } from '../model/ownership.ts'
+import { isOwnedBy } from '../model/ownership.ts'
 import { refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import type { Revision } from '../model/revision.ts'
 import { resultOf, type ResourceResult, type Result } from '../model/run-report.ts'
@@ -82,7 +82,7 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
       const live = workloads.get(resource.key) as KubeObject
       if (!chosen.has(resource.key)) return noChange(resource, live)
       const change = restartChange(resource, live, cluster.connection.now())
-      const options = { manager: patchManager(release), isAutoscaled: false }
+      const options = { manager: change.manager, isAutoscaled: false }
       const checked = await dryRunUpdate(cluster, resource, live, change.body, options).catch((error: unknown) => {
         problems.push(...problemsFor(resource, error))
       })

@@ -75,7 +75,8 @@ async function prepareUpdate(cluster: Cluster, change: ResourceChange, known: Ku
 
 async function send({ cluster, release }: Session, change: ResourceChange, body: KubeObject): Promise<KubeObject> {
   const address = addressOf(change.resource)
-  if (change.action === 'patch') return cluster.apply(address, body, { manager: patchManager(release), force: true })
+  if (change.action === 'patch')
+    return cluster.apply(address, body, { manager: change.manager ?? patchManager(release), force: true })
   if (change.action === 'tag') {
     const { labels, annotations } = withOwnership(body, release).metadata
     return cluster.patch(address, { metadata: { labels, annotations } })

@@ -10,6 +10,9 @@ export const fieldManager = 'helm'
 /** Holds `replicas` for an autoscaler that has not written it yet. */
 export const replicasManager = 'kube-release-replicas'
 
+/** Holds the annotation that restarts a workload, so that no deploy and no removal of a patch takes it away. */
+export const restartManager = 'kube-release-restart'
+
 export const Label = {
   managedBy: 'app.kubernetes.io/managed-by',
   release: `${prefix}name`,

@@ -55,7 +55,10 @@ export function decideDeletion(
     (!owner && entry.claimUid !== undefined && entry.claimUid === live.metadata.uid) ||
     (entry.isHook === true && isHelmsHook(live))
   if (entry.mode === 'patch' || !isOurs) {
-    const isPatched = live.metadata.managedFields?.some(({ manager }) => manager === patchManager(policy.release))
+    // An object that the release owned was never patched by it, whatever its field managers say.
+    const isPatched =
+      entry.mode !== 'owned' &&
+      live.metadata.managedFields?.some(({ manager }) => manager === patchManager(policy.release))
     if (annotationOf(live, sharerAnnotation(policy.release))) return { action: 'unpatch' }
     // A CRD would lose its schema.
     if (isPatched && !(isKind(entry, Kind.crd) && entry.mode === 'create-or-patch')) return { action: 'unpatch' }

@@ -1,6 +1,6 @@
 import { textAt, valueAt } from '../model/field-path.ts'
 import type { KubeObject } from '../model/object.ts'
-import { prefix } from '../model/ownership.ts'
+import { prefix, restartManager } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
 import { applyOperations, awaitedKeys } from './apply-operations.ts'
 import type { DesiredRelease } from './desired-release.ts'
@@ -31,7 +31,6 @@ export function noChange(resource: Resource, live?: KubeObject): ResourceChange 
   }
 }
 
-/** The annotation has another field manager than the manifest, so the next deploy neither sees nor removes it. */
 export function restartChange(resource: Resource, live: KubeObject, now: number): ResourceChange {
   const { apiVersion, kind, metadata } = live
   const annotations = { [`${prefix}restarted-at`]: new Date(now).toISOString() }
@@ -41,7 +40,14 @@ export function restartChange(resource: Resource, live: KubeObject, now: number)
     metadata: { name: metadata.name, namespace: metadata.namespace, uid: metadata.uid },
     spec: { template: { metadata: { annotations } } }
   }
-  return { ...noChange(resource, live), action: 'patch', outcome: 'updated', body, result: undefined }
+  return {
+    ...noChange(resource, live),
+    action: 'patch',
+    manager: restartManager,
+    outcome: 'updated',
+    body,
+    result: undefined
+  }
 }
 
 /** `changes` also holds the workloads that stay as they are, because the checks may ask their pods. */

@@ -26,6 +26,8 @@ export interface ResourceChange {
   result?: KubeObject
   /** It waits for a value or an object, and is examined again when its turn comes. */
   isProvisional: boolean
+  /** The field manager of a `patch`, where it is not the release's own. */
+  manager?: string
   /** Why the server's dry run could not vouch for it. */
   unchecked?: string
   isAutoscaled: boolean
