@@ -1,7 +1,8 @@
 import { listAt, mapStrings, textAt, valueAt } from '../../model/field-path.ts'
 import { keyOf } from '../../model/identity.ts'
 import { toJson } from '../../model/json.ts'
-import { isFields, isSubset, omit, overlay, type Fields, type KubeObject } from '../../model/object.ts'
+import { selectsLabels } from '../../model/label-selector.ts'
+import { omit, overlay, type Fields, type KubeObject } from '../../model/object.ts'
 import { Annotation, Label } from '../../model/ownership.ts'
 import { defaultDirectives, type Directives, type Resource } from '../../model/resource.ts'
 import { templateOf, type Labels } from '../wiring-links.ts'
@@ -80,25 +81,12 @@ export function deploymentCopy(
   return copyOf(change.resource, revision, { spec: { ...(spec as Fields), replicas, selector } })
 }
 
-function matches(selector: unknown, labels: Labels): boolean {
-  const holds = (expression: unknown): boolean => {
-    const value = labels[textAt(expression, 'key') ?? '']
-    const operator = textAt(expression, 'operator')
-    const isMet =
-      operator === 'In' || operator === 'NotIn' ? listAt(expression, 'values').includes(value) : value !== undefined
-    return operator === 'NotIn' || operator === 'DoesNotExist' ? !isMet : isMet
-  }
-  return (
-    isFields(selector) && isSubset(selector.matchLabels, labels) && listAt(selector, 'matchExpressions').every(holds)
-  )
-}
-
 /** Policies only add to each other, so copies can give the new pods what their hidden labels would have. */
 export function networkPolicyCopies(policy: Resource, participants: Participant[], revision: number): Resource[] {
   const lostBy = (selector: unknown): Participant[] =>
     participants.filter(({ change, hidden }) => {
       const { labels } = templateOf(change.body)
-      return matches(selector, labels) && !matches(selector, { ...labels, ...hideLabels(hidden) })
+      return selectsLabels(selector, labels) && !selectsLabels(selector, { ...labels, ...hideLabels(hidden) })
     })
   const spec = structuredClone(policy.object.spec ?? {}) as Fields
   let namesNewPods = false
