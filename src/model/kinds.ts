@@ -11,6 +11,7 @@ export const Kind = {
   daemonSet: 'DaemonSet.apps',
   crd: 'CustomResourceDefinition.apiextensions.k8s.io',
   deployment: 'Deployment.apps',
+  disruptionBudget: 'PodDisruptionBudget.policy',
   httpRoute: 'HTTPRoute.gateway.networking.k8s.io',
   ingress: 'Ingress.networking.k8s.io',
   job: 'Job.batch',

@@ -3,14 +3,24 @@ import { changedSharedObjects } from '../plan/shared-objects.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { distantHistory, movedWorkloads, replacedRelease } from '../plan/wrong-release.ts'
 import type { Session } from '../session/session.ts'
+import { contestedRoutes } from './contested-routes.ts'
+import { LiveState } from './live-state.ts'
+import { mixedWithNeighbours } from './neighbours.ts'
 
 /** Refuses a deploy that would delete or redirect what its user did not name, and warns of one that may. */
-export function checkSideEffects(session: Session, snapshot: Snapshot): void {
+export async function checkSideEffects(session: Session, state: LiveState, snapshot: Snapshot): Promise<void> {
   const { release, settings } = session
   if (snapshot.desired.restores || snapshot.desired.action === 'delete' || snapshot.desired.rollout?.resumed) return
   refuseIfAny(settings.prune ? movedWorkloads(snapshot, release, settings.allowDataLoss) : [])
   refuseIfAny(replacedRelease(snapshot, settings.allowDataLoss))
   const { refusals, warnings } = changedSharedObjects(snapshot, release)
+  const redirections = await Promise.all([
+    contestedRoutes(session, state, snapshot),
+    mixedWithNeighbours(session, state, snapshot)
+  ])
+  // Any other release may mean to take over from the one that serves now.
+  const findings = session.preview ? refusals : warnings
+  findings.push(...redirections.flat())
   refuseIfAny(refusals)
   for (const problem of [...distantHistory(snapshot, release), ...warnings]) session.tell({ type: 'warning', problem })
 }

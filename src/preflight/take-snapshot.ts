@@ -107,7 +107,7 @@ export async function takeSnapshot(
   }
   const after = ({ isProvisional, result, body }: ResourceChange): KubeObject | undefined =>
     isProvisional ? undefined : (result ?? body)
-  checkSideEffects(session, snapshot)
+  await checkSideEffects(session, state, snapshot)
   if (!isUninstall) refuseIfAny(await brokenWiring(session, state, snapshot, after))
   return snapshot
 }

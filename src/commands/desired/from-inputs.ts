@@ -21,6 +21,7 @@ import type { LiveState } from '../../preflight/live-state.ts'
 import { strayObjects } from '../../preview/rules.ts'
 import type { Session } from '../../session/session.ts'
 import { chartOf } from './chart.ts'
+import { fixedRoutes } from './preview-routes.ts'
 import { finishManifests, type Read } from './reading.ts'
 import { typedResources } from './typed.ts'
 
@@ -94,8 +95,8 @@ export async function desiredFromInputs(
     throw new UserError('The manifests hold no object. Check the paths; to remove a release, use command: uninstall.')
   }
   // Refused at once, so that not even a dry run reaches outside the preview.
-  if (preview && strayObjects(all, release).length > 0)
-    throw new UserError([...problems, ...strayObjects(all, release)])
+  const escapes = preview ? [...strayObjects(all, release), ...fixedRoutes(session, preview, all, read)] : []
+  if (escapes.length > 0) throw new UserError([...problems, ...escapes])
 
   const action = lastGood(history) ? 'upgrade' : 'install'
   const unreadable = await unreadableCrds(state, all)

@@ -25,6 +25,8 @@ export interface Read {
   patches?: PatchFiles
   /** The secrets that came out of SOPS files. */
   decrypted: string[]
+  /** Whether a file or an input holds this text as it is. */
+  isLiteral: (text: string) => boolean
   problems: Problem[]
   variables: Variables
   reading: Reading
@@ -94,7 +96,9 @@ export async function readManifestsInput(session: Session): Promise<Read> {
     hasReferences: isOwnText(source)
   }))
   const values = { files, set: settings.set, setString: settings.setString }
-  return { manifests, values, patches, decrypted, problems, variables, reading, budget }
+  const typed = [...all.map(({ text }) => text), ...[...settings.set, ...settings.setString].flat()]
+  const isLiteral = (text: string): boolean => typed.some((one) => one.includes(text))
+  return { manifests, values, patches, decrypted, isLiteral, problems, variables, reading, budget }
 }
 
 /** Applies patches, bundles, images and pull secrets to a copy of the manifests. */

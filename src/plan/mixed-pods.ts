@@ -1,0 +1,63 @@
+// In one namespace, selectors know nothing of releases.
+import { textAt, valueAt } from '../model/field-path.ts'
+import { displayName, type ReleaseId } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { selectsLabels } from '../model/label-selector.ts'
+import { isSubset, type KubeObject } from '../model/object.ts'
+import { ownerOf } from '../model/ownership.ts'
+import { problemAt, type Problem } from '../model/problem.ts'
+import { listSome } from '../model/wording.ts'
+import type { ResourceChange } from './snapshot.ts'
+import { isService, makesPods, selectorOf, templateOf } from './wiring-links.ts'
+
+/** What else is in a release's namespace. */
+export interface Neighbours {
+  services: KubeObject[]
+  workloads: KubeObject[]
+}
+
+function selects(object: KubeObject, workload: KubeObject): boolean {
+  const { labels } = templateOf(workload)
+  if (isService(object)) return selectorOf(object) !== undefined && isSubset(selectorOf(object), labels)
+  if (isKind(object, Kind.networkPolicy)) return selectsLabels(valueAt(object, 'spec', 'podSelector') ?? {}, labels)
+  if (isKind(object, Kind.disruptionBudget)) return selectsLabels(valueAt(object, 'spec', 'selector'), labels)
+  const target = valueAt(object, 'spec', 'scaleTargetRef')
+  return textAt(target, 'kind') === workload.kind && textAt(target, 'name') === workload.metadata.name
+}
+
+const advice =
+  'Add a label with ${release.name} to the pods and the selectors of both, or deploy into separate namespaces.'
+
+function describe(object: KubeObject): string {
+  const owner = ownerOf(object)
+  return `${object.kind}/${object.metadata.name}${owner ? ` of release ${owner.name}` : ''}`
+}
+
+/** Where others' Services reach the release's pods, or its own selectors reach others' pods. */
+export function mixedPods(
+  changes: ResourceChange[],
+  { services, workloads }: Neighbours,
+  release: ReleaseId
+): Problem[] {
+  const own = changes.filter(({ resource }) => ['owned', 'create-only'].includes(resource.directives.mode))
+  const ownWorkloads = own.filter(({ body }) => makesPods(body))
+  // One that was made for this release alone takes nobody else's requests.
+  const isDedicated = (service: KubeObject): boolean => Object.values(selectorOf(service) ?? {}).includes(release.name)
+  const reached = ownWorkloads.flatMap(({ resource, body }) =>
+    services
+      .filter((service) => selects(service, body) && !isDedicated(service))
+      .map((service) => {
+        const message = `${describe(service)} selects the pods of ${displayName(resource.id, release)}, and would send them its requests. ${advice}`
+        return problemAt(resource.origin, message, ['spec', 'template', 'metadata', 'labels'])
+      })
+  )
+  const reaching = own.flatMap(({ resource, body }) => {
+    const others = workloads.filter((workload) => selects(body, workload))
+    // With no pod of its own, a Service is another name for a shared database or the like.
+    const isAlias = isService(body) && !ownWorkloads.some((workload) => selects(body, workload.body))
+    if (others.length === 0 || isAlias) return []
+    const message = `${displayName(resource.id, release)} also selects the pods of ${listSome(others.map(describe))}. ${advice}`
+    return problemAt(resource.origin, message, ['spec'])
+  })
+  return [...reached, ...reaching]
+}

@@ -1,0 +1,39 @@
+import { knownTypes } from '../kube/known-types.ts'
+import { keyOf, type ApiType } from '../model/identity.ts'
+import { isSameJson } from '../model/json.ts'
+import type { KubeObject } from '../model/object.ts'
+import { isOwnedBy, ownerOf } from '../model/ownership.ts'
+import type { Problem } from '../model/problem.ts'
+import { mixedPods } from '../plan/mixed-pods.ts'
+import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import { keyOfObject } from '../plan/wiring-change.ts'
+import { isService, makesPods, selectorOf } from '../plan/wiring-links.ts'
+import type { Session } from '../session/session.ts'
+import { LiveState } from './live-state.ts'
+
+/** A preview minds all that is around it. Any other release minds only previews, and only with a new selector. */
+export async function mixedWithNeighbours(session: Session, state: LiveState, snapshot: Snapshot): Promise<Problem[]> {
+  const { release, preview } = session
+  const changes = snapshot.changes.filter(({ resource }) => resource.id.namespace === release.namespace)
+  const isNewSelector = ({ body, live }: ResourceChange): boolean =>
+    isService(body) && !isSameJson(selectorOf(body), live && selectorOf(live))
+  if (snapshot.createsNamespace || !(preview ?? changes.some(isNewSelector))) return []
+
+  const declared = new Set(
+    changes.flatMap(({ resource: { id, directives } }) => (directives.mode === 'owned' ? keyOf(id) : []))
+  )
+  const others = async (...types: ApiType[]): Promise<KubeObject[]> =>
+    (await Promise.all(types.map((type) => state.all({ type, namespace: release.namespace }))))
+      .flatMap((items) => items ?? [])
+      .filter((one) => !isOwnedBy(one, release) && !declared.has(keyOfObject(one)) && !one.metadata.deletionTimestamp)
+  if (!preview) {
+    const workloads = (await others(knownTypes.deployment)).filter((one) => /-pr-\d+$/.test(ownerOf(one)?.name ?? ''))
+    const selecting = changes.filter((change) => isNewSelector(change) || makesPods(change.body))
+    return mixedPods(selecting, { services: [], workloads }, release)
+  }
+  const [services, workloads] = await Promise.all([
+    others(knownTypes.service),
+    others(knownTypes.deployment, knownTypes.statefulSet, knownTypes.daemonSet)
+  ])
+  return mixedPods(changes, { services, workloads }, release)
+}
