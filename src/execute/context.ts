@@ -28,6 +28,8 @@ export interface Replanner {
 /** Where a run keeps what it has done. */
 export interface RevisionStore {
   draft: RevisionDraft
+  /** Says so if another run has taken the lock. */
+  whyLost: () => Promise<Error | undefined>
   save: () => Promise<void>
   commit: (finish: () => void, isLast: boolean) => Promise<void>
   dropHistory: (withNamespace: boolean) => Promise<void>

@@ -84,11 +84,9 @@ async function settle(
       )
     }
   )
-  const { mayWrite } = context.session.cluster.requestOptions
-  const session = { ...closing, cluster: closing.cluster.with({ mayWrite: interruption ? undefined : mayWrite }) }
-  const tidying = { ...context, session, deletions: new Map<string, DeletionRun>() }
+  const tidying = { ...context, session: closing, deletions: new Map<string, DeletionRun>() }
   await executeIn(tidying, operations, false)
-  for (const { message } of describeDeletions(tidying).leftovers) warn(session, `${message}.`)
+  for (const { message } of describeDeletions(tidying).leftovers) warn(closing, `${message}.`)
   return [
     ...running.map(({ subject }) => `${subject} is still running. The next deploy waits for it.`),
     ...abandoned
@@ -124,7 +122,8 @@ function describeUntouched({ runs }: ExecutionContext, operations: Operation[], 
 export async function explainFailure(
   context: ExecutionContext,
   operations: Operation[],
-  journal: Journal
+  journal: Journal,
+  lockLoss: Error | undefined
 ): Promise<Pick<Result, 'problems' | 'failures' | 'remarks'>> {
   const { session, store, result } = context
   const closing = forClosing(session)
@@ -140,7 +139,9 @@ export async function explainFailure(
     if (activity && state !== 'failed')
       problems.push({ message: `${subject} was still ${activity}.`, place: placeOf(change.resource.origin) })
   }
-  const remarks = store && interruption?.kind !== 'lock-lost' ? await settle(context, closing, interruption) : []
+  if (lockLoss && !problems.some(({ message }) => message === lockLoss.message))
+    problems.unshift(...problemsOf(lockLoss))
+  const remarks = store && !lockLoss ? await settle(context, closing, interruption) : []
   return {
     problems,
     failures,

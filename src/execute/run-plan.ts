@@ -8,7 +8,7 @@ import { commitId } from '../plan/planners.ts'
 import { changeResult, onePerObject } from '../plan/results.ts'
 import { urlOf } from '../plan/url.ts'
 import { forClosing, note, warn, type Session } from '../session/session.ts'
-import { scopeOf, type Interruption } from '../system/signals.ts'
+import { scopeOf } from '../system/signals.ts'
 import type { ExecutionContext } from './context.ts'
 import { describeDeletions } from './deletion-run.ts'
 import { execute, isDone, type Journal, type JournalEntry } from './executor.ts'
@@ -64,11 +64,9 @@ export function executeIn(
   })
 }
 
-/** What a plan does at once after a failure, a timeout or a cancel. Another run that holds the lock does it itself. */
+/** What a plan does at once after a failure, a timeout or a cancel. */
 async function limitDamage(context: ExecutionContext, operations: Operation[]): Promise<void> {
   const { session, rollout, result } = context
-  rollout.end('failed', context)
-  if ((session.cluster.signal.reason as Interruption | undefined)?.kind === 'lock-lost') return
   const journal = await executeIn({ ...context, session: forClosing(session) }, operations, false)
   const error = [...journal.values()].find(({ state }) => state !== 'done')?.error
   if (error) warn(session, `The traffic could not be returned to the stable version: ${messageOf(error)}`)
@@ -125,13 +123,16 @@ export async function runPlan(
   const hasFailed =
     commitState !== 'done' &&
     operations.some((one) => !isDone(journal, one.id) && !isDeletion(one) && one.type !== 'barrier')
-  if (hasFailed && plan.onFailure) await limitDamage(context, plan.onFailure)
+  // A run that was cut off may not have heard yet. Whoever holds the lock now tidies up after it.
+  const lockLoss = hasFailed ? await store?.whyLost() : undefined
+  if (hasFailed && plan.onFailure) context.rollout.end('failed', context)
+  if (hasFailed && plan.onFailure && !lockLoss) await limitDamage(context, plan.onFailure)
   const { resources: deleted, leftovers } = describeDeletions(context)
   for (const { id, type } of operations) {
     const { state, error } = journal.get(id) ?? {}
     if (type === 'confirmDeletions' && state === 'failed') leftovers.unshift(...problemsOf(error))
   }
-  const explanation = hasFailed ? await explainFailure(context, operations, journal) : {}
+  const explanation = hasFailed ? await explainFailure(context, operations, journal, lockLoss) : {}
   const summary = summarise(context)
   // A hook that went by its policy is reported as having run, and a rollout's copies not at all.
   const written = new Set(changes.map(({ resource }) => keyOf(resource.id)))

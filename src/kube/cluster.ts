@@ -32,7 +32,7 @@ export type JsonPatch = { op: 'test' | 'add' | 'replace' | 'remove'; path: strin
 /** How one view of the cluster sends its requests. */
 export interface RequestOptions extends Pick<ApiRequest, 'signal' | 'isUrgent' | 'attempts' | 'onNoAnswer'> {
   /** Resolves while writing is allowed. */
-  mayWrite?: () => Promise<void>
+  mayWrite?: (signal: AbortSignal) => Promise<void>
   /** Sees every object that is read, so that no Secret passes unhidden. */
   onObject: (object: KubeObject) => void
   /** Gets the API server's warnings about writes and dry runs, once each. `subject` is `Kind/name`. */
@@ -201,7 +201,8 @@ export class Cluster {
     dryRun?: boolean
   ): Promise<KubeObject> {
     const query = { ...request.query, dryRun: dryRun ? 'All' : undefined }
-    const beforeAttempt = dryRun ? undefined : this.requestOptions.mayWrite
+    const { mayWrite, signal } = this.requestOptions
+    const beforeAttempt = dryRun || !mayWrite ? undefined : (): Promise<void> => mayWrite(signal)
     const warnings: string[] = []
     const onWarnings = (texts: string[]): void => void warnings.push(...texts)
     try {

@@ -40,7 +40,13 @@ export class OpenRevision {
   /** A session whose writes stop with the lock. */
   guard(session: Session): Session {
     const { signal } = scopeOf(session.cluster.signal, this.#lock.lost)
-    return { ...session, cluster: session.cluster.with({ signal, mayWrite: () => this.#lock.mayWrite(signal) }) }
+    return { ...session, cluster: session.cluster.with({ signal, mayWrite: (limit) => this.#lock.mayWrite(limit) }) }
+  }
+
+  /** Asks once. Without an answer, the heartbeat still holds back every write. */
+  async whyLost(): Promise<Error | undefined> {
+    if (this.isHeld) await this.#lock.check(true).catch(() => undefined)
+    return this.#lock.lost.reason as Error | undefined
   }
 
   save(): Promise<void> {

@@ -45,7 +45,7 @@ export function forClosing(session: Session): Session {
   const { signal, abort } = scopeOf(delayed(session.cancel, 5000))
   const giveUp = (): void => abort(new Interruption('timeout', 'Timed out: the cluster did not answer.'))
   setTimeout(() => whenAborted(session.cluster.signal, giveUp), 30_000).unref()
-  return { ...session, cluster: session.cluster.with({ signal, isUrgent: true, mayWrite: undefined }) }
+  return { ...session, cluster: session.cluster.with({ signal, isUrgent: true }) }
 }
 
 export function note({ tell }: Session, text: string): void {
