@@ -1,6 +1,7 @@
 import { jobEnd } from '../health/job.ts'
 import { ApiError } from '../kube/api-error.ts'
 import { problemsFor } from '../kube/rejection.ts'
+import { valueAt } from '../model/field-path.ts'
 import { placeOf, problemsOf, UserError, type Problem } from '../model/problem.ts'
 import type { Failure, Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
@@ -59,8 +60,9 @@ async function settle(
   const runs = [...context.runs.values()]
   const fateOf = ({ latest, state, tracker }: ResourceRun): 'ended' | 'running' | 'abandoned' => {
     if (latest && jobEnd(latest)) return 'ended'
-    // A cancel, or another object's failure, is no reason to cut a migration off halfway.
-    const runsOn = interruption?.kind === 'cancel' || (!interruption && state !== 'failed' && tracker?.hasRunningPod)
+    // Nothing is a reason to cut a migration off halfway. Its status speaks where its pods cannot be seen.
+    const hasBegun = state !== 'failed' && ['ready', 'succeeded'].some((field) => valueAt(latest, 'status', field))
+    const runsOn = interruption?.kind === 'cancel' || tracker?.hasRunningPod || hasBegun
     return runsOn ? 'running' : 'abandoned'
   }
   const jobs = runs.filter((run) => run.latest && run.change.jobHash !== undefined && run.isAwaited)
@@ -88,7 +90,10 @@ async function settle(
   await executeIn(tidying, operations, false)
   for (const { message } of describeDeletions(tidying).leftovers) warn(closing, `${message}.`)
   return [
-    ...running.map(({ subject }) => `${subject} is still running. The next deploy waits for it.`),
+    ...running.map(({ subject, change: { resource } }) => {
+      const { namespace, name } = resource.id
+      return `${subject} is still running. The next deploy waits for it. To end it instead: kubectl -n ${namespace} delete job ${name}`
+    }),
     ...abandoned
       .filter(({ wasStopped }) => wasStopped)
       .map(({ subject }) => `${subject} was stopped, so that it cannot run later.`)

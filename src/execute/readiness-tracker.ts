@@ -1,5 +1,5 @@
 import { assess } from '../health/assess.ts'
-import { isLeaving, isRunning } from '../health/pods.ts'
+import { isAtWork, isLeaving } from '../health/pods.ts'
 import { VerdictTimer, type Judgement } from '../health/verdict-timer.ts'
 import {
   failed,
@@ -85,7 +85,7 @@ export class ReadinessTracker {
   }
 
   get hasRunningPod(): boolean {
-    return this.pods.some((pod) => isRunning(pod) && !pod.metadata.deletionTimestamp)
+    return this.pods.some((pod) => isAtWork(pod) && !pod.metadata.deletionTimestamp)
   }
 
   /** Resolves once the object is ready, has failed, or (with `fail-fast`) is hopeless. */

@@ -30,6 +30,13 @@ export function statusesOf(pod: Pod): ContainerStatus[] {
 
 export const isRunning = (pod: Pod): boolean => !isOver(pod) && statusesOf(pod).some(({ state }) => state?.running)
 
+/** More than a sidecar runs, and no container is stuck before its start. */
+export function isAtWork(pod: Pod): boolean {
+  const states = statusesOf(pod).flatMap(({ name, state }) => (roleOf(pod, name) === 'Sidecar' ? [] : (state ?? [])))
+  const isStuck = states.some(({ waiting }) => /Err|Invalid|ImagePull/.test(waiting?.reason ?? ''))
+  return !isOver(pod) && !isStuck && states.some(({ running }) => running)
+}
+
 function roleOf(pod: Pod, name: string): ContainerView['role'] {
   const init = pod.spec?.initContainers?.find((container) => container.name === name)
   if (!init) return 'Container'

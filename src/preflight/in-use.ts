@@ -1,5 +1,7 @@
-import { isLeaving, isOver } from '../health/pods.ts'
+import { jobEnd } from '../health/job.ts'
+import { isAtWork, isLeaving, isOver } from '../health/pods.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import { valueAt } from '../model/field-path.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -25,15 +27,28 @@ async function readWorkloads(state: LiveState, ids: ObjectId[]): Promise<KubeObj
   return (await Promise.all(workloads.map(read))).filter((live) => live !== undefined)
 }
 
+/** Deleting it would cut a migration off halfway. */
+async function spareRunningJob(state: LiveState, deletion: Deletion): Promise<Deletion> {
+  const { action, entry, live } = deletion
+  if (action !== 'delete' || !live || !isKind(entry, Kind.job) || jobEnd(live) || isLeaving(live)) return deletion
+  if (valueAt(live, 'spec', 'suspend') === true) return deletion
+  const pods = await livePods(state, entry.namespace)
+  const isRunning = pods
+    ? pods.some((pod) => pod.metadata.ownerReferences?.some(({ uid }) => uid === live.metadata.uid) && isAtWork(pod))
+    : valueAt(live, 'status', 'active')
+  return isRunning ? { ...deletion, action: 'protect', reason: 'it is still running' } : deletion
+}
+
 /**
  * Keeps for a later run what running pods use, unless they go too, or their owners are among the `replaced`. With `sparesTemplates`, for a cleanup, also what a
  * surviving workload would use, since its template is not rolled back.
  */
 export async function spareWhatIsUsed(
-  deletions: Deletion[],
+  given: Deletion[],
   { session, state, declared, isUninstall }: DeletionScope,
   { sparesTemplates = false, replaced = [] }: { sparesTemplates?: boolean; replaced?: KubeObject[] } = {}
 ): Promise<Deletion[]> {
+  const deletions = isUninstall ? given : await Promise.all(given.map((one) => spareRunningJob(state, one)))
   const going = deletions.flatMap(({ action, live }) => (action === 'delete' && live ? live : []))
   const kept = deletions.flatMap(({ action, live }) => (action === 'keep' || action === 'protect' ? (live ?? []) : []))
   const usable = going.filter((object) => isKind(object, Kind.configMap, Kind.secret, Kind.pvc, Kind.serviceAccount))
