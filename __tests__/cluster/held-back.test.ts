@@ -1,5 +1,6 @@
 import { sandbox, unique } from '../support/cluster.ts'
 import { definition, envFrom, idle, job, secret, widget } from '../support/objects.ts'
+import { versionedApp } from '../support/versioned-app.ts'
 
 test.concurrent('a Job that a queue suspends is waited for until it has run', async () => {
   const box = await sandbox()
@@ -22,4 +23,12 @@ test.concurrent('a Deployment that someone paused, and a custom resource with no
   const { log } = await box.deploy([idle('web', { run: 'sleep 9' }), definition(group), widget(group, 'w', {}, {})])
   expect(log).toMatch(/^::notice.*Deployment\/web.*paused in the cluster/m)
   expect(log).toMatch(/^::notice.*Widget\/w.*not judged/m)
+})
+
+test.concurrent('a change that such a pause keeps from the pods is a failure', async () => {
+  const box = await sandbox()
+  await box.deploy(versionedApp('web', 'v1'))
+  await box.kubectl('rollout', 'pause', 'deployment/web')
+  await box.expect('unchanged', versionedApp('web', 'v1'))
+  expect((await box.fail(versionedApp('web', 'v2'))).log).toContain('rollout resume deployment/web')
 })

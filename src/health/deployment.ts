@@ -11,6 +11,7 @@ import {
   isObserved,
   notObserved,
   passed,
+  pending,
   ready,
   type HealthContext,
   type Verdict
@@ -30,18 +31,19 @@ function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | 
   )
 }
 
-function assessPaused(deployment: KubeObject, { declared = deployment }: HealthContext): Verdict {
-  if (valueAt(declared, 'spec', 'paused') === true)
+export function assessDeployment(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
+  if (!deployment.spec?.paused) return assessRollout(deployment, context)
+  if (valueAt(context.declared ?? deployment, 'spec', 'paused') === true)
     return passed('It is paused, so no change is rolled out until it is resumed.')
   const { name, namespace } = deployment.metadata
-  const resume = `kubectl -n ${namespace} rollout resume deployment/${name}`
-  return ready('not waited for', {
-    notice: `It is paused in the cluster, though not by its manifest, so no change is rolled out. Resume it with: ${resume}`
-  })
+  const { replicas = 0, updatedReplicas = 0 } = deployment.status ?? {}
+  const text = `It is paused in the cluster, though not by its manifest, so no change is rolled out. Resume it with: kubectl -n ${namespace} rollout resume deployment/${name}`
+  return isObserved(deployment) && updatedReplicas < replicas
+    ? pending('paused', [{ key: 'paused', text, graceMs: GracePeriod.brief }])
+    : { ...assessRollout(deployment, context), notice: text }
 }
 
-export function assessDeployment(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
-  if (deployment.spec?.paused) return assessPaused(deployment, context)
+function assessRollout(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
   if (!isObserved(deployment)) return notObserved()
   const wanted = deployment.spec?.replicas ?? 1
   const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = deployment.status ?? {}
