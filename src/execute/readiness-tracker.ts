@@ -1,4 +1,5 @@
 import { assess } from '../health/assess.ts'
+import { exceptOldTrouble } from '../health/custom-resource.ts'
 import { isAtWork, isLeaving } from '../health/pods.ts'
 import { VerdictTimer, type Judgement } from '../health/verdict-timer.ts'
 import {
@@ -33,6 +34,8 @@ export interface Tracked {
   isFresh: boolean
   /** False in a run that holds no lock. */
   mayRepair: boolean
+  /** The object before the run, where trouble that it had then is no failure of the run's. */
+  before?: KubeObject
 }
 
 const unread = pending('its pods or events have not been read yet')
@@ -48,6 +51,8 @@ export class ReadinessTracker {
   isWatched = false
   /** Whether it has kept the run waiting for more than its controller's first look. */
   hasWaited = false
+  /** See HealthContext. */
+  withStatus?: string
   readonly #tracked: Tracked
   readonly #address: Address
   readonly #timer = new VerdictTimer()
@@ -121,14 +126,18 @@ export class ReadinessTracker {
 
   look(): Judgement['state'] {
     if (this.#isGivenUp) return 'failed'
-    const { watches, resource, isFresh } = this.#tracked
+    const { watches, resource, isFresh, before } = this.#tracked
     const { object, isGone } =
       this.isWatched && !this.#isGone
         ? watches.latest(this.#address, this.object)
         : { object: this.object, isGone: this.#isGone }
-    const context = Object.assign(watches.healthContext(isFresh), { declared: resource.object })
+    const context = Object.assign(watches.healthContext(isFresh), {
+      declared: resource.object,
+      withStatus: this.withStatus
+    })
     this.object = object
     this.verdict = assess(object, resource.directives, context)
+    if (before) this.verdict = exceptOldTrouble(this.verdict, assess(before, resource.directives, context))
     const denial = this.isWatched ? watches.watch(this.#address, object).denial : undefined
     const hasEnded = this.logs && this.verdict.state !== 'pending'
     if ((isGone && !hasEnded) || (denial && this.verdict.state === 'pending')) {

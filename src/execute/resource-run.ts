@@ -18,6 +18,7 @@ import { Interruption } from '../system/signals.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
 import { outlastEarlierRuns, withoutTtl } from './jobs.ts'
 import { ReadinessTracker } from './readiness-tracker.ts'
+import { objectWithStatus } from './status-evidence.ts'
 import type { Watches } from './watches.ts'
 import { write } from './writer.ts'
 
@@ -86,22 +87,34 @@ export class ResourceRun {
 
   async waitUntilReady(context: ExecutionContext): Promise<void> {
     const { session, watches, store, stopped } = context
-    const { resource, action, outcome } = this.change
+    const { resource, action, outcome, isEstablished, live } = this.change
     if (!isStored(this.object)) return
     const isFresh = action !== 'none' && outcome !== 'unchanged'
     this.tracker ??= new ReadinessTracker(
-      { session, watches, resource, isFresh, mayRepair: store !== undefined },
+      {
+        session,
+        watches,
+        resource,
+        isFresh,
+        mayRepair: store !== undefined,
+        before: isEstablished && !isFresh ? live : undefined
+      },
       this.object
     )
     const wasReady = this.state === 'ready'
     this.state = 'pending'
-    const isReady = await this.tracker.wait(stopped)
+    let isReady = await this.tracker.wait(stopped)
+    if (isReady && this.tracker.verdict.lacksStatus && !isEstablished) {
+      this.tracker.withStatus = await objectWithStatus(session, this.change, this.tracker.object)
+      if (this.tracker.withStatus) isReady = await this.tracker.wait(stopped)
+    }
     this.state = isReady ? 'ready' : 'failed'
     this.recordJob(context)
     if (!isReady) throw new NotReady()
     if (wasReady) return
     const { verdict } = this.tracker
     if (verdict.note) note(session, `${this.subject}: ${verdict.note}`)
+    if (verdict.warning) warn(session, `${this.subject}: ${verdict.warning}`)
     if (store) await this.#noteLateConfig(session, store.draft)
   }
 

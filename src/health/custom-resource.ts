@@ -1,8 +1,9 @@
 import { valueAt } from '../model/field-path.ts'
 import { groupKind } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
-import { isFields, type KubeObject } from '../model/object.ts'
+import { isFields, omit, type KubeObject } from '../model/object.ts'
 import type { StatusTest } from '../model/resource.ts'
+import { asSentence } from '../model/wording.ts'
 import type { Finding } from './conditions.ts'
 import { readStatus } from './operators.ts'
 import {
@@ -38,12 +39,26 @@ const slowFirstStatusMs = 10_000
 const causesOf = (findings: Finding[], graceMs: number = GracePeriod.endless): Cause[] =>
   findings.map(({ key, text }) => ({ key, text, graceMs }))
 
-function notJudged(object: KubeObject, { isFresh }: HealthContext, absent?: Finding): Verdict {
-  const status = Object.values(isFields(object.status) ? object.status : {}).flat()
-  const why = status.length === 0 ? 'no controller has written its status' : 'its status does not say whether it works'
+/** `conditions: []` says no more than a missing status does. */
+export function hasStatusContent({ status }: KubeObject): boolean {
+  const fields = omit(isFields(status) ? status : {}, (field) => field === 'observedGeneration')
+  return Object.values(fields).some((value) =>
+    typeof value === 'object' ? Object.keys(value ?? {}).length > 0 : value !== ''
+  )
+}
+
+function notJudged(object: KubeObject, { isFresh, withStatus }: HealthContext, absent?: Finding): Verdict {
+  const lacksStatus = absent !== undefined || !hasStatusContent(object)
+  const why =
+    absent?.text ?? (lacksStatus ? 'no controller has written its status' : 'its status does not say whether it works')
+  if (lacksStatus && withStatus) {
+    const text = `${asSentence(why)} A controller does answer for ${withStatus}, so check the names in its spec. If none ever will for this one, set kube-release/wait: "false"`
+    return pending('waiting for its controller', [{ key: 'no-status', text, graceMs: GracePeriod.endless }])
+  }
   const ms = slowToReport.some((kinds) => kinds.test(groupKind(object))) ? slowFirstStatusMs : firstStatusMs
   return ready('no status to judge', {
-    notice: `It was not judged: ${absent?.text ?? why}. Set kube-release/ready-when to wait for it.`,
+    notice: `It was not judged: ${why}. Set kube-release/ready-when to wait for it.`,
+    lacksStatus,
     hold: { key: 'grace', ms: isFresh ? ms : 0 }
   })
 }
@@ -88,4 +103,16 @@ export function runTest(test: StatusTest, object: KubeObject): { holds: boolean;
   const value = valueAt(object, ...test.path)
   const text = typeof value === 'string' ? value : toJson(value)
   return { holds: text === test.value, found: value === undefined ? 'the field is not set' : `the field is ${text}` }
+}
+
+/** The verdict on a custom resource that the run leaves alone, given the one from before the run. */
+export function exceptOldTrouble(verdict: Verdict, before: Verdict): Verdict {
+  const known = new Set(before.causes.map(({ key }) => key))
+  const isNoWorse =
+    verdict.causes.every(({ key }) => known.has(key)) && (verdict.state !== 'failed' || before.state === 'failed')
+  if (verdict.state === 'ready' || before.state === 'ready' || !isNoWorse) return verdict
+  const why = verdict.causes[0]?.text ?? verdict.summary
+  return ready('as before', {
+    warning: `It is not ready, but this run did not change it, and it was no better before. ${asSentence(why)}`
+  })
 }

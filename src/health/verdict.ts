@@ -20,6 +20,8 @@ export interface HealthContext {
   stableForMs?: number
   /** The object as the manifests have it, to tell their wishes from what admission or a person has added. */
   declared?: KubeObject
+  /** An object of its kind that has a status, which shows that this one should get one too. */
+  withStatus?: string
 }
 
 /** One reason why an object is not ready. */
@@ -47,6 +49,10 @@ export interface Verdict {
   note?: string
   /** Why its passing says less than the user may think. */
   notice?: string
+  /** What is wrong with it although it passes. */
+  warning?: string
+  /** It passes only because no controller has answered. */
+  lacksStatus?: boolean
   hold?: Hold
   /** A pod that blocks the rollout until someone deletes it. */
   blocker?: Hold & { pod: Pod }

@@ -89,6 +89,12 @@ export class Cluster {
     return { items: items.map((item) => this.#seen({ ...item, apiVersion, kind })), resourceVersion }
   }
 
+  /** Some objects of a collection that may be large. */
+  async firstPage(collection: Collection, most: number): Promise<KubeObject[]> {
+    const page = (await this.read(pathOf(collection), { limit: String(most) })) as Page
+    return page.items ?? []
+  }
+
   /** A collection without its contents; undefined where it has more than `most` objects. */
   async metadata(collection: Collection, selector: Selector, most?: number): Promise<Metadata[] | undefined> {
     const accept = metadataOnly('PartialObjectMetadataList')

@@ -45,6 +45,8 @@ export interface ResourceChange {
   clearing?: KubeObject
   /** For a replace: the new object takes over the pods of the old. */
   keepsPods?: boolean
+  /** For a custom resource: it is as the last good revision left it, and takes over from nothing that is pruned. */
+  isEstablished?: boolean
   /** More to say about it in the report. */
   details?: string[]
   /** A hook or Job that does not run this time, and is not waited for. */

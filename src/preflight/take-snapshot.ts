@@ -4,6 +4,7 @@ import type { KubeObject } from '../model/object.ts'
 import { collect, keepProblems, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import type { History } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
+import { markEstablished } from '../plan/established.ts'
 import { buildGraph } from '../plan/graph.ts'
 import { knownInventory } from '../plan/history.ts'
 import { replacedOwners } from '../plan/in-use.ts'
@@ -97,7 +98,7 @@ export async function takeSnapshot(
     inventory,
     hashKey,
     graph,
-    changes,
+    changes: markEstablished(changes, deletions, history),
     deletions,
     earlierCopies,
     removes,
