@@ -4,8 +4,9 @@ import type { Settings } from '../inputs/inputs.ts'
 import type { OpenRevision } from '../lock/with-revision.ts'
 import { omit } from '../model/object.ts'
 import type { Intent } from '../model/revision.ts'
-import type { ResourceResult, Result } from '../model/run-report.ts'
+import { isChange, type ResourceResult, type Result } from '../model/run-report.ts'
 import { count, formatDuration, listSome } from '../model/wording.ts'
+import { lastGood } from '../plan/history.ts'
 import { planRevision, planUninstall } from '../plan/planners.ts'
 import { deletionResult } from '../plan/results.ts'
 import { RevisionDraft } from '../plan/revision-draft.ts'
@@ -65,12 +66,21 @@ export function pendingDeletions(session: Session, { deletions, removes }: Snaps
 /** What could not be deleted is then no failure. */
 export function withLeftoversWarned(session: Session, planResult: PlanResult): Result {
   for (const { message } of planResult.leftovers) warn(session, `${message}. The next run tries again.`)
-  return omit<Result>(planResult, (field) => field === 'leftovers' || field === 'commitState')
+  return omit<Result>(planResult, (field) => ['leftovers', 'versions', 'commitState'].includes(field))
 }
 
 /** For the history, which `helm history` shows unredacted. So of a problem, only its subject is kept. */
 function describeFailure({ failures, problems }: Result): string {
   return `Failed: ${failures[0]?.headline ?? problems[0]?.message.split(': ')[0] ?? 'unknown cause'}`
+}
+
+function wayBack({ desired, history }: Snapshot, { resources }: Result): string[] {
+  const hasChanged = resources.some((one) => isChange(one) && one.change !== 'created')
+  return !desired.restores && hasChanged && lastGood(history)
+    ? [
+        'To go back to what worked last, run command: rollback. With rollback-on-failure: true, a deploy does that by itself.'
+      ]
+    : []
 }
 
 async function runUninstall(
@@ -119,6 +129,8 @@ export async function runRevision(
   }
   // A rollout that works is never undone because the cluster did not answer about its record.
   else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed') draft.fail(describeFailure(result))
+  if (!result.succeeded && (restores ?? draft.data.intent?.onFailure !== 'rollback'))
+    result.remarks.push(...planResult.versions, ...wayBack(snapshot, result))
   if (!restores) return result
 
   const isAutomatic = draft.data.intent?.command !== 'rollback'

@@ -89,7 +89,13 @@ export async function undo(outer: Session, open: OpenRevision, failure: Result):
   return {
     ...failure,
     status: undone.status,
-    revision: undone.revision ?? failure.revision,
+    ...(undone.revision !== undefined && {
+      revision: undone.revision,
+      commit: undone.commit,
+      failedCommit: failure.commit,
+      images: undone.images,
+      url: undone.url
+    }),
     resources: afterUndo(failure.resources, undone.resources),
     problems: [...failure.problems, ...undone.problems],
     failures: [

@@ -27,13 +27,12 @@ function diagnoseAll(
   interruption: Interruption | undefined
 ): Promise<Failure[]> {
   const isTimeout = interruption?.kind === 'timeout'
-  const isInTrouble = ({ tracker }: ResourceRun): boolean =>
-    tracker?.verdict.causes.some(({ graceMs }) => graceMs < Infinity) ?? false
   return Promise.all(
     runs
       .filter(
         (run) =>
-          run.state === 'failed' || (run.state === 'pending' && (isTimeout || (!interruption && isInTrouble(run))))
+          run.state === 'failed' ||
+          (run.state === 'pending' && (isTimeout || (!interruption && run.tracker?.isInTrouble)))
       )
       .toSorted((a, b) => Number(b.state === 'failed') - Number(a.state === 'failed'))
       .flatMap(({ change, tracker }) => (tracker ? diagnose(closing, change.resource, tracker, isTimeout) : []))

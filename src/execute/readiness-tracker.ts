@@ -89,6 +89,10 @@ export class ReadinessTracker {
     return owners.flatMap((owner) => context.podsOf(owner) ?? [])
   }
 
+  get isInTrouble(): boolean {
+    return this.verdict.causes.some(({ graceMs }) => graceMs < Infinity)
+  }
+
   get hasRunningPod(): boolean {
     return this.pods.some((pod) => isAtWork(pod) && !pod.metadata.deletionTimestamp)
   }

@@ -17,6 +17,7 @@ import { jobOutput } from './jobs.ts'
 import { perform } from './perform.ts'
 import { ResourceRun } from './resource-run.ts'
 import { RolloutRun } from './rollout/steps.ts'
+import { servingVersions } from './serving-versions.ts'
 import { Watches } from './watches.ts'
 
 const reminderMs = 10_000
@@ -24,6 +25,8 @@ const reminderMs = 10_000
 export interface PlanResult extends Result {
   /** Deletions that did not happen. Whether that is a failure is the command's to say. */
   leftovers: Problem[]
+  /** After a failure: which version each workload serves. */
+  versions: string[]
   /** What became of the write that stores the revision's end. */
   commitState?: JournalEntry['state']
 }
@@ -141,6 +144,7 @@ export async function runPlan(
   return {
     ...resultOf(hasFailed ? 'failed' : 'done', { ...summary, ...context.result, ...explanation, resources }),
     leftovers,
+    versions: hasFailed && !lockLoss ? servingVersions([...runs.values()]) : [],
     commitState
   }
 }

@@ -125,7 +125,8 @@ export class GitHubReporter {
   }
 
   async #recordEnd(report: RunReport): Promise<void> {
-    const { status, url, revision, commit } = report
+    const { status, url, revision } = report
+    const commit = report.failedCommit ?? report.commit
     if (status === 'uninstalled') return this.#record((api, stage) => deactivate(api, stage, 'Removed'))
     if (!this.#deployment && (status === 'skipped' || (await this.#isTeardown()))) return
     await this.#record(async (api, stage) => {

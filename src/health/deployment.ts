@@ -22,7 +22,7 @@ function templateOf(object: KubeObject): unknown {
   return [spec, metadata?.annotations, omit(metadata?.labels, (label) => label === 'pod-template-hash')]
 }
 
-function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | undefined {
+export function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | undefined {
   const revision = annotationOf(deployment, Annotation.deploymentRevision)
   return (
     sets.find((set) => isSameJson(templateOf(set), templateOf(deployment))) ??

@@ -118,6 +118,8 @@ export interface Result {
   revision?: number
   /** Of the revision that was deployed, restored or looked at. Present but undefined means unknown. */
   commit?: string
+  /** After an automatic rollback: the commit that was tried. */
+  failedCommit?: string
   /** That revision's, each in the form of the `images` input. */
   images?: string[]
   checks?: CheckSummary[]

@@ -202,7 +202,8 @@ function blocksOf(report: RunReport, { withLogs }: Page): string[] {
 /** The comment and the job summary. Whole blocks are dropped to fit, so the verdict and the markup always survive. */
 export function reportMarkdown(report: RunReport, page: Page): string {
   const { mood, words } = verdictOf(report)
-  const { release, planDigest, commit, failures } = report
+  const { release, planDigest, failures } = report
+  const commit = report.failedCommit ?? report.commit
   const hidesLogs = !page.withLogs && failures.some(({ explanations }) => explanations.some(({ logs }) => logs))
   const footer = [
     release.namespace && !['sweep', 'list'].includes(report.command) && `Namespace ${code(release.namespace)}`,

@@ -1,0 +1,67 @@
+import { currentSetOf } from '../health/deployment.ts'
+import { isLeaving, isPodReady } from '../health/pods.ts'
+import { isObserved, type Pod } from '../health/verdict.ts'
+import { textAt } from '../model/field-path.ts'
+import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
+import { annotationOf, type KubeObject } from '../model/object.ts'
+import { Annotation } from '../model/ownership.ts'
+import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
+import { count, listSome } from '../model/wording.ts'
+import { restartsPods } from '../plan/results.ts'
+import { ResourceRun } from './resource-run.ts'
+
+const imagesOf = (workload: KubeObject): string[] =>
+  podSpecsOf(workload)
+    .flatMap(containersOf)
+    .flatMap(({ image }) => image ?? [])
+
+/** Where an image tells the two versions apart, it is named. */
+function nameOf(version: string, own: KubeObject, other: KubeObject): string {
+  const images = imagesOf(own).filter((image) => !imagesOf(other).includes(image))
+  return images.length > 0 ? `${version} (${listSome([...new Set(images)], 2)})` : version
+}
+
+/** How many ready pods have the template that the workload has now, and how many an earlier one. */
+function readyPods({ tracker }: ResourceRun): { fresh: number; stale: number } | undefined {
+  if (!tracker?.context.podsOf(tracker.object)) return undefined
+  const { object, context } = tracker
+  const set = isKind(object, Kind.deployment) ? currentSetOf(object, context.replicaSetsOf(object) ?? []) : undefined
+  const isFresh = ({ metadata: { labels, ownerReferences } }: Pod): boolean => {
+    if (isKind(object, Kind.deployment)) return ownerReferences?.some(({ uid }) => uid === set?.metadata.uid) ?? false
+    return isKind(object, Kind.statefulSet)
+      ? isObserved(object) && labels?.['controller-revision-hash'] === textAt(object, 'status', 'updateRevision')
+      : labels?.['pod-template-generation'] === annotationOf(object, Annotation.templateGeneration)
+  }
+  const { fresh = [], stale = [] } = Object.groupBy(
+    tracker.pods.filter((pod) => isPodReady(pod) && !isLeaving(pod)),
+    (pod) => (isFresh(pod) ? 'fresh' : 'stale')
+  )
+  return { fresh: fresh.length, stale: stale.length }
+}
+
+function describe(run: ResourceRun, before: KubeObject): string {
+  const { change, state } = run
+  const [newer, older] = [
+    nameOf('the new version', change.body, before),
+    nameOf('the old version', before, change.body)
+  ]
+  if (!run.object) return `serves ${older}`
+  if (state === 'ready') return `serves ${newer}`
+  const pods = readyPods(run)
+  if (!pods) return `was given ${newer}, which is not ready`
+  const goesOn = state === 'failed' || run.tracker?.isInTrouble ? '' : ', and goes on rolling out'
+  if (pods.stale === 0) return pods.fresh === 0 ? `has no ready pod${goesOn}` : `serves ${newer}`
+  if (pods.fresh === 0) return `serves ${older}${goesOn}`
+  return `serves ${newer} on ${count(pods.fresh, 'pod')}, and ${older} on ${pods.stale}${goesOn}`
+}
+
+/** After a failure, a line for each workload whose pods the run was to replace. */
+export function servingVersions(runs: ResourceRun[]): string[] {
+  const lines = runs.flatMap((run) => {
+    const { change, subject, state } = run
+    const { live, resource, restartedBy } = change
+    const wasDue = restartsPods(change) || restartedBy.length > 0 || (state === 'failed' && isRolledOut(resource.id))
+    return live && wasDue && !resource.copyOf ? `${subject} ${describe(run, live)}.` : []
+  })
+  return lines.length > 20 ? [...lines.slice(0, 20), `${lines.length - 20} more workloads were to change.`] : lines
+}
