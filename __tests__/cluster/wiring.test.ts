@@ -3,7 +3,7 @@ import { serviceOf } from '../support/checked-app.ts'
 import { sandbox } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { httpRoute, ingress, visit } from '../support/gateway.ts'
-import { configMap, deployment, idle } from '../support/objects.ts'
+import { configMap, deployment, idle, secret, service } from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
 
 const run = 'trap exit TERM; echo served > /tmp/index.html; httpd -f -p 8080 -h /tmp & wait'
@@ -102,4 +102,24 @@ test.concurrent('a break that shows only once a reference is resolved fails the 
     serviceOf('web', { selector: { app: '${ref:ConfigMap/target:data.app}' } })
   ])
   expect(failed.log).toContain('Service/web selects app=wbe, which matches no pod')
+})
+
+test.concurrent('an Ingress whose TLS Secret nothing makes gets a warning, and no https address', async () => {
+  const box = await sandbox()
+  const host = `${box.namespace}.test`
+  const secured = (notes) => {
+    const front = ingress('web', host, { notes })
+    return [
+      idle('web'),
+      service('web'),
+      { ...front, spec: { ...front.spec, tls: [{ hosts: [host], secretName: 'web-tls' }] } }
+    ]
+  }
+  const { warnings, outputs } = await box.deploy(secured())
+  expect([warnings.includes('TLS Secret web-tls, which does not exist'), outputs.url]).toEqual([true, `http://${host}`])
+  for (const manifests of [
+    secured({ 'cert-manager.io/cluster-issuer': 'acme' }),
+    [...secured(), secret('web-tls', { 'tls.crt': 'none' })]
+  ])
+    expect(await box.deploy(manifests)).toMatchObject({ warnings: '', outputs: { url: `https://${host}` } })
 })

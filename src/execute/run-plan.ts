@@ -87,7 +87,8 @@ function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs
     resources: onePerObject(all.map(({ change, state }) => changeResult(change, state))),
     jobs: Object.fromEntries(jobs),
     url: urlOf(
-      all.flatMap(({ change, latest }) => (change.resource.directives.mode === 'external' ? [] : (latest ?? [])))
+      all.flatMap(({ change, latest }) => (change.resource.directives.mode === 'external' ? [] : (latest ?? []))),
+      all.flatMap(({ change }) => change.missingCertificates ?? [])
     )
   }
 }

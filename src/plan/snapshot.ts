@@ -47,6 +47,8 @@ export interface ResourceChange {
   keepsPods?: boolean
   /** For a custom resource: it is as the last good revision left it, and takes over from nothing that is pruned. */
   isEstablished?: boolean
+  /** For an Ingress: the TLS Secrets that it will have to do without. */
+  missingCertificates?: string[]
   /** More to say about it in the report. */
   details?: string[]
   /** A hook or Job that does not run this time, and is not waited for. */

@@ -10,12 +10,13 @@ function balancerHost(object: KubeObject): string | undefined {
   return host?.includes(':') ? `[${host}]` : host
 }
 
-function ingressAddress(ingress: KubeObject): string | undefined {
+function ingressAddress(ingress: KubeObject, missingCertificates: string[]): string | undefined {
   const host =
     listAt(ingress, 'spec', 'rules')
       .map((rule) => valueAt(rule, 'host'))
       .find(isConcrete) ?? balancerHost(ingress)
   const isSecured = listAt(ingress, 'spec', 'tls').some((tls) => {
+    if (missingCertificates.includes(textAt(tls, 'secretName') ?? '')) return false
     const hosts = listAt(tls, 'hosts')
     return hosts.length === 0 || hosts.includes(host) || hosts.includes(host?.replace(/^[^.]+/, '*'))
   })
@@ -40,11 +41,15 @@ function serviceAddress(service: KubeObject): string | undefined {
 }
 
 /** Where people reach the release. */
-export function urlOf(objects: KubeObject[]): string | undefined {
+export function urlOf(objects: KubeObject[], missingCertificates: string[] = []): string | undefined {
   const finders = [
     [Kind.ingress, ingressAddress],
     [Kind.httpRoute, routeAddress],
     [Kind.service, serviceAddress]
   ] as const
-  return finders.flatMap(([kind, find]) => objects.filter((object) => isKind(object, kind)).map(find)).find(Boolean)
+  return finders
+    .flatMap(([kind, find]) =>
+      objects.filter((object) => isKind(object, kind)).map((object) => find(object, missingCertificates))
+    )
+    .find(Boolean)
 }

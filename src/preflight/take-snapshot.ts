@@ -12,6 +12,7 @@ import { withNodePortMoves } from '../plan/node-ports.ts'
 import { declaredIds, isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import { brokenWiring } from './broken-wiring.ts'
+import { withMissingCertificates } from './certificates.ts'
 import { planDeletions } from './deletions.ts'
 import { livePods, spareWhatIsUsed } from './in-use.ts'
 import type { LiveState } from './live-state.ts'
@@ -110,5 +111,5 @@ export async function takeSnapshot(
     isProvisional ? undefined : (result ?? body)
   await checkSideEffects(session, state, snapshot)
   if (!isUninstall) refuseIfAny(await brokenWiring(session, state, snapshot, after))
-  return snapshot
+  return withMissingCertificates(session, state, snapshot)
 }

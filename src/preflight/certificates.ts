@@ -1,0 +1,66 @@
+import { ignoring, isDenied } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import { isDeferred } from '../manifest/deferred.ts'
+import { leavesOf } from '../manifest/encrypted.ts'
+import { listAt, textAt } from '../model/field-path.ts'
+import { displayName, type KindId, type ObjectId } from '../model/identity.ts'
+import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import { problemAt } from '../model/problem.ts'
+import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import type { Session } from '../session/session.ts'
+import { LiveState } from './live-state.ts'
+
+const issuerAnnotation =
+  /^(cert-manager\.io\/(cluster-)?issuer|kubernetes\.io\/tls-acme|cert\.gardener\.cloud\/purpose)$/
+
+/** Kinds whose controllers make Secrets, and which a platform's team may have put into the namespace. */
+const secretMakers: KindId[] = [
+  { apiVersion: 'cert-manager.io/v1', kind: 'Certificate' },
+  { apiVersion: 'external-secrets.io/v1', kind: 'ExternalSecret' },
+  { apiVersion: 'bitnami.com/v1alpha1', kind: 'SealedSecret' }
+]
+
+const mayMake = (object: KubeObject, name: string): boolean =>
+  (isCustomResource(object) || isKind(object, Kind.job, Kind.secret)) &&
+  ((object.metadata.name === name && /Secret$/.test(object.kind)) ||
+    leavesOf(object.spec).some(({ text }) => text === name || text.endsWith(`=${name}`)))
+
+async function isMissing(state: LiveState, { changes }: Snapshot, id: ObjectId): Promise<boolean> {
+  const { name, namespace } = id
+  if (changes.some(({ body, resource }) => resource.id.namespace === namespace && mayMake(body, name))) return false
+  // What may not be read may well be there.
+  if (await state.get(knownTypes.secret, id).then(Boolean, isDenied)) return false
+  const lists = secretMakers.map(async (kind) => {
+    const type = await state.discovery.anyVersion(kind).catch(ignoring(403))
+    return type && state.all({ type, namespace })
+  })
+  return !(await Promise.all(lists)).some((makers) => makers?.some((maker) => mayMake(maker, name)))
+}
+
+/** Warns of each TLS Secret that an Ingress names, that does not exist and that nothing will make. */
+export async function withMissingCertificates(
+  session: Session,
+  state: LiveState,
+  snapshot: Snapshot
+): Promise<Snapshot> {
+  const examine = async (change: ResourceChange): Promise<ResourceChange> => {
+    const { resource, body } = change
+    const isIssued = Object.keys(body.metadata.annotations ?? {}).some((name) => issuerAnnotation.test(name))
+    const missingCertificates: string[] = []
+    for (const [index, tls] of (isKind(body, Kind.ingress) && !isIssued ? listAt(body, 'spec', 'tls') : []).entries()) {
+      const name = textAt(tls, 'secretName')
+      if (!name || isDeferred(name)) continue
+      const id = { apiVersion: 'v1', kind: 'Secret', namespace: resource.id.namespace, name }
+      if (name.includes('/') || !(await isMissing(state, snapshot, id))) continue
+      missingCertificates.push(name)
+      const message = `${displayName(resource.id, session.release)} names the TLS Secret ${name}, which does not exist and which nothing here makes. Browsers will refuse https for it. Create the Secret, or have cert-manager issue it.`
+      session.tell({
+        type: 'warning',
+        problem: problemAt(resource.origin, message, ['spec', 'tls', index, 'secretName'])
+      })
+    }
+    return missingCertificates.length > 0 ? { ...change, missingCertificates } : change
+  }
+  return { ...snapshot, changes: await Promise.all(snapshot.changes.map(examine)) }
+}
