@@ -1,13 +1,14 @@
+import { sleep } from '../support/processes.ts'
 import { sandbox } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
 import { envFrom, job } from '../support/objects.ts'
 import { canary, served, shapeOf } from '../support/rollouts.ts'
 
-test.concurrent("a run that times out without its lock leaves the next run's traffic alone", async () => {
+test.concurrent("a run that ends without its lock leaves the next run's traffic alone", async () => {
   using shop = await served('HTTPRoute')
   const { box, app } = shop
   const proxy = await faultProxy()
-  const first = box.start(app('v2'), { ...canary('50% 5m'), timeout: '2m', kubeconfig: proxy.kubeconfig() })
+  const first = box.start(app('v2'), { ...canary('50% 2m'), kubeconfig: proxy.kubeconfig() })
   await shop.traffic.meets('v2')
   // The first run hears nothing of its lock from here on, but would get through with anything else.
   proxy.decide = ({ url }) => (url.includes('/secrets') ? 'reset' : undefined)

@@ -84,7 +84,7 @@ test.concurrent('a link that never worked is a warning, and sound wiring costs n
     serviceOf('web', { ports: [{ port: 80 }] }),
     ingress('web', `${box.namespace}.test`, { notes: { wait: 'false' } })
   ]
-  await box.deploy(sound, { kubeconfig: proxy.kubeconfig() })
+  await box.deploy(sound)
   await box.deploy([...sound, configMap('more')], { kubeconfig: proxy.kubeconfig() })
   const wholeLists = proxy.requests.filter(({ url }) => /\/(services|ingresses|httproutes|pods)\?limit=500$/.test(url))
   expect(wholeLists.map(({ url }) => url)).toEqual([])
