@@ -1,9 +1,9 @@
 import { decryptedAnnotation } from '../model/decrypted.ts'
 import { formatPath, textAt, type FieldPath } from '../model/field-path.ts'
-import { toBase64 } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isFields, withMetadata } from '../model/object.ts'
 import type { Manifest } from '../model/resource.ts'
+import { SecretSearch } from '../model/secret-search.ts'
 import { newReading, readYaml, type YamlDocument } from './yaml.ts'
 
 // What is known about SOPS files without running sops.
@@ -46,22 +46,14 @@ export function secretsIn(decrypted: unknown[], open: string[]): string[] {
   return [...values].filter((text) => text.length >= 4 && !known.has(text) && !commonWords.test(text))
 }
 
-/** Finds the secrets in a text: a short one only as a word, because it also stands inside other words. */
-export function secretFinder(secrets: string[]): (text: string) => string[] {
-  const forms = secrets.flatMap((secret) => [secret, toBase64(secret)])
-  const standsAlone = (form: string, text: string): boolean =>
-    new RegExp(`(?<![A-Za-z0-9])${RegExp.escape(form)}(?![A-Za-z0-9])`).test(text)
-  return (text) => forms.filter((form) => text.includes(form) && (form.length >= 8 || standsAlone(form, text)))
-}
-
 /** A Secret's data is hidden by every run. Any other field that holds a secret has to say so. */
 export function markDecrypted(manifests: Manifest[], secrets: string[]): Manifest[] {
   if (secrets.length === 0) return manifests
-  const find = secretFinder(secrets)
+  const search = new SecretSearch(secrets)
   return manifests.map((manifest) => {
     const { object } = manifest
     const paths = leavesOf(isKind(object, Kind.secret) ? { metadata: object.metadata } : object)
-      .filter((leaf) => !isIdentity(leaf) && find(leaf.text).length > 0)
+      .filter((leaf) => !isIdentity(leaf) && search.find(leaf.text).length > 0)
       .map(({ path }) => formatPath(path))
     if (paths.length === 0) return manifest
     return { ...manifest, object: withMetadata(object, { annotations: { [decryptedAnnotation]: paths.join('\n') } }) }

@@ -1,19 +1,17 @@
 import { stripVTControlCharacters } from 'node:util'
 import { decryptedValuesIn } from '../model/decrypted.ts'
 import { mapStrings, valueAt } from '../model/field-path.ts'
-import { fromBase64, toBase64 } from '../model/json.ts'
+import { fromBase64 } from '../model/json.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import type { CheckSummary, Result, RunReport } from '../model/run-report.ts'
+import { distinctiveLength, SecretSearch, withStars } from '../model/secret-search.ts'
 import { shorten, splitLines } from '../model/wording.ts'
-import { asWord, OpenText } from './open-text.ts'
+import { OpenText } from './open-text.ts'
 
 /** Hiding anything shorter would shred every message and give the value away by where the stars fall. */
 const shortest = 4
-
-/** Below this length a value is hidden only where it stands as a word. */
-const distinctive = 8
 
 const longestLogLine = 2000
 
@@ -23,9 +21,9 @@ const longestAnswer = 500
 function partsOf(value: string): string[] {
   const lines = splitLines(value)
     .map((line) => line.trim())
-    .filter((line) => line.length >= distinctive)
+    .filter((line) => line.length >= distinctiveLength)
   const embedded =
-    /:\/\/[^\s:/@]*:([^\s@]+)@|(?:password|passwd|secret|token|key|auth)["']?[ \t]*[:=][ \t]*["']?([^\s"',;&]{6,})/gi
+    /:\/\/(?:[^\s:/@]*:(?=[^\s@])|(?=[^\s:/@]{8,}:?@))([^\s@]+?):?@|(?:password|passwd|secret|token|key|auth)["']?[ \t]*[:=][ \t]*["']?([^\s"',;&]{6,})/gi
   return [
     value,
     value.trim(),
@@ -34,23 +32,8 @@ function partsOf(value: string): string[] {
   ]
 }
 
-function formsOf(part: string): string[] {
-  const encoded = toBase64(part)
-  // Without its last group it also matches `echo VALUE | base64`, which adds a newline.
-  const stem = encoded.endsWith('=') && encoded.length > 12 ? encoded.slice(0, -4) : encoded
-  return [part, encoded, stem, JSON.stringify(part).slice(1, -1), encodeURIComponent(part.toWellFormed())]
-}
-
 /** Colours and cursor movements could split a secret, or rewrite a terminal. */
 const toPlainText = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\t\n\r]/gu, '')
-
-/** One spelling of one part of a secret. */
-interface Form {
-  text: string
-  part: string
-  /** The run was told that it is secret, rather than finding it in a Secret. */
-  isGiven: boolean
-}
 
 /**
  * Hides secrets in everything that is shown. The runner's masks cannot do this job: comments bypass them,
@@ -60,11 +43,11 @@ export class Redactor {
   readonly #given = new Set<string>()
   readonly #found = new Set<string>()
   readonly #open = new OpenText()
-  #forms?: Form[]
+  #parts?: { search: SecretSearch; given: Set<string> }
 
   hide(secret: string): void {
+    if (!this.#given.has(secret)) this.#parts = undefined
     this.#given.add(secret)
-    this.#forms = undefined
   }
 
   /** A Secret's `username: shop` tells nothing that the name of the release does not. */
@@ -79,7 +62,7 @@ export class Redactor {
 
   /** Takes note of any object that is read or written. */
   learn(object: KubeObject): void {
-    for (const value of decryptedValuesIn(object)) if (!this.#given.has(value)) this.hide(value)
+    for (const value of decryptedValuesIn(object)) this.hide(value)
     if (object.kind !== 'Secret' || object.type === 'helm.sh/release.v1') return
     for (const section of ['data', 'stringData']) {
       const values = valueAt(object, section)
@@ -87,14 +70,14 @@ export class Redactor {
         const text = section === 'data' ? fromBase64(String(value)) : String(value)
         // Bytes that are not text can be shown only as base64.
         const shown = text.includes('\ufffd') ? String(value) : text
-        if (!this.#found.has(shown)) this.#forms = undefined
+        if (!this.#found.has(shown)) this.#parts = undefined
         this.#found.add(shown)
       }
     }
   }
 
   text(text: string): string {
-    return this.#without(text, ({ isGiven, part }) => isGiven || !this.#open.states(part))
+    return this.#without(text, (part) => !this.#open.states(part))
   }
 
   progress(progress: Progress): Progress {
@@ -113,7 +96,7 @@ export class Redactor {
     return {
       ...result,
       // Manifests name their images in the open, even where the command has not read them.
-      images: result.images?.map((image) => this.#without(image, ({ isGiven }) => isGiven)),
+      images: result.images?.map((image) => this.#without(image, () => false)),
       jobs: mapStrings(result.jobs, (value, path) => (path.at(-1) === 'message' ? text(value) : value)),
       notes: result.notes && text(result.notes),
       url: result.url && text(result.url),
@@ -157,13 +140,14 @@ export class Redactor {
     }
   }
 
-  #without(text: string, isSecret: (form: Form) => boolean): string {
-    let result = toPlainText(text)
-    for (const form of (this.#forms ??= this.#allForms())) {
-      if (result.includes(form.text) && isSecret(form))
-        result = result.replaceAll(form.text.length < distinctive ? asWord(form.text) : form.text, '***')
-    }
-    return result
+  /** What the run was told is secret is always hidden. `isSecret` is asked about what it has only found in a Secret. */
+  #without(text: string, isSecret: (part: string) => boolean): string {
+    const { search, given } = (this.#parts ??= this.#allParts())
+    const plain = toPlainText(text)
+    return withStars(
+      plain,
+      search.find(plain).filter(({ secret }) => given.has(secret) || isSecret(secret))
+    )
   }
 
   /** Cut only after hiding, because half a secret would no longer be recognised. */
@@ -175,14 +159,13 @@ export class Redactor {
     return { ...problem, message: this.text(problem.message) }
   }
 
-  /** Longest first, so that a part does not break up the whole. */
-  #allForms(): Form[] {
-    const formsFor = (values: Set<string>, isGiven: boolean): Form[] =>
-      [...new Set([...values].flatMap(partsOf))]
+  #allParts(): { search: SecretSearch; given: Set<string> } {
+    const partsIn = (values: Set<string>): string[] =>
+      [...values]
+        .flatMap(partsOf)
+        .flatMap((part) => [part, toPlainText(part)])
         .filter((part) => part.length >= shortest)
-        .flatMap((part) => [...new Set(formsOf(part).map(toPlainText))].map((text) => ({ text, part, isGiven })))
-    return [...formsFor(this.#given, true), ...formsFor(this.#found, false)]
-      .filter(({ text }) => text.length >= shortest)
-      .sort((a, b) => b.text.length - a.text.length)
+    const given = new Set(partsIn(this.#given))
+    return { search: new SecretSearch([...given, ...partsIn(this.#found)]), given }
   }
 }

@@ -1,9 +1,9 @@
 import { toKubeconfig } from '../../kube/kubeconfig.ts'
-import { secretFinder } from '../../manifest/encrypted.ts'
 import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
 import { toBase64 } from '../../model/json.ts'
 import { isFields } from '../../model/object.ts'
 import type { History } from '../../model/revision.ts'
+import { SecretSearch, withStars } from '../../model/secret-search.ts'
 import { listSome } from '../../model/wording.ts'
 import { lastGood } from '../../plan/history.ts'
 import { warn, type Session } from '../../session/session.ts'
@@ -43,7 +43,7 @@ export async function chartOf(session: Session, history: History, read: Read): P
   }
   const chart = await renderChart(settings.chart, { ...read, settings, target, env, signal: cluster.signal })
   warnOfDroppedValues(session, history, chart)
-  // The notes are stored, and `status` prints them without the key.
-  const inNotes = secretFinder(read.decrypted)(chart.notes).sort((a, b) => b.length - a.length)
-  return { ...chart, notes: inNotes.reduce((notes, secret) => notes.replaceAll(secret, '***'), chart.notes) }
+  // The notes are stored, and `helm get notes` prints them.
+  const search = new SecretSearch([...read.decrypted, ...settings.secrets.values()].filter(({ length }) => length >= 4))
+  return { ...chart, notes: withStars(chart.notes, search.find(chart.notes)) }
 }
