@@ -104,3 +104,55 @@ test.concurrent('no sops, no key, the wrong key and a changed file each give one
   expect(await errorWith(env)).toEqual([expect.stringContaining('It was changed after it was encrypted.')])
   expect(await box.list('secret')).toEqual([])
 })
+
+test.concurrent.each([
+  ['secretGenerator', 'envs'],
+  ['secretGenerator', 'files'],
+  ['configMapGenerator', 'envs']
+])('a %s that reads an encrypted file as %s is refused, unless the app decrypts it', async (generator, way) => {
+  const { box, encrypt, env } = await withKey()
+  await encrypt('k8s/db.env', 'PASSWORD=hush-generated\n')
+  const kustomization = (annotations) => ({
+    'k8s/kustomization.yaml': toYaml({ [generator]: [{ name: 'db', [way]: ['db.env'], options: { annotations } }] })
+  })
+  box.write(kustomization({}))
+  expect((await box.fail(null, { manifests: 'k8s' }, { env })).log).toMatch(
+    /\/db-\w+ holds .* still encrypted with SOPS/
+  )
+  expect(await box.names('secret,configmap')).toEqual([])
+  box.write(kustomization({ 'kube-release/keep-encrypted': 'true' }))
+  await box.deploy(null, { manifests: 'k8s' })
+})
+
+const password = 'Tr0ub4dor&horse'
+
+const encodingChart = (pipeline) =>
+  chartFiles({
+    'templates/a.yaml': configMapTemplate('settings', { login: pipeline }),
+    'templates/NOTES.txt': `{{ ${pipeline} }}`
+  })
+
+const pipelines = [
+  '.Values | toJson',
+  'printf "user:%s" .Values.password | b64enc',
+  '.Values.password | urlquery',
+  '.Values.password | html'
+]
+
+test.concurrent.each(pipelines)(
+  'a password that a chart writes as %s is refused from secrets, and hidden from SOPS',
+  async (pipeline) => {
+    const { box, encrypt, env } = await withKey()
+    box.write(encodingChart(pipeline))
+    const given = { chart: './chart', set: 'password=${secrets.PW}', secrets: `PW=${password}` }
+    expect((await box.fail(null, given)).log).toContain('The chart puts a secret into ConfigMap/settings')
+
+    await encrypt('values.yaml', `password: ${password}`)
+    const inputs = { chart: './chart', values: 'values.yaml' }
+    const runs = [await box.plan(null, inputs, { env }), await box.deploy(null, inputs, { env })]
+    const status = await box.expect('deployed', null, { command: 'status' })
+    const shown =
+      [...runs, status].map(({ everything }) => everything).join() + readFileSync(status.outputs['manifest-file'])
+    expect(shown).not.toMatch(new RegExp(`Tr0ub4dor|${btoa(`user:${password}`).slice(8, 20)}`))
+  }
+)

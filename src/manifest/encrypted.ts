@@ -1,7 +1,10 @@
 import { decryptedAnnotation } from '../model/decrypted.ts'
 import { formatPath, textAt, type FieldPath } from '../model/field-path.ts'
-import { isKind, Kind } from '../model/kinds.ts'
-import { isFields, withMetadata } from '../model/object.ts'
+import { fromBase64 } from '../model/json.ts'
+import { isKind, isWorkload, Kind } from '../model/kinds.ts'
+import { annotationOf, isFields, withMetadata } from '../model/object.ts'
+import { prefix } from '../model/ownership.ts'
+import { problemAt, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import { SecretSearch } from '../model/secret-search.ts'
 import { newReading, readYaml, type YamlDocument } from './yaml.ts'
@@ -44,6 +47,34 @@ export function secretsIn(decrypted: unknown[], open: string[]): string[] {
   const known = new Set([...open, ...names.map(({ text }) => text)])
   const values = new Set(decrypted.flatMap((value) => leavesOf(value)).map(({ text }) => text))
   return [...values].filter((text) => text.length >= 4 && !known.has(text) && !commonWords.test(text))
+}
+
+const ciphertexts: [tool: string, mark: RegExp][] = [
+  ['SOPS', /ENC\[AES256_GCM,data:[^,]*,iv:/],
+  ['git-crypt', /^\0GITCRYPT\0/],
+  ['Ansible Vault', /^\$ANSIBLE_VAULT;\d/]
+]
+
+/** A generator or a template reads a file as it lies in the repository, and the app would get that as its password. */
+export function leftEncrypted({ object, origin }: Manifest): Problem[] {
+  const isForOperator = object.kind === 'SopsSecret' || annotationOf(object, `${prefix}keep-encrypted`) === 'true'
+  if (isForOperator) return []
+  const isEncoded = ([section]: FieldPath): boolean => section === (isKind(object, Kind.secret) ? 'data' : 'binaryData')
+  const isData = isKind(object, Kind.secret, Kind.configMap)
+  // A CRD's description may well quote one.
+  const leaves = isData || isWorkload(object) ? leavesOf(object) : []
+  for (const { path, text } of leaves) {
+    const plain = isEncoded(path) ? fromBase64(text) : text
+    const tool = ciphertexts.find(([, mark]) => mark.test(plain))?.[0]
+    if (!tool) continue
+    const advice =
+      tool === 'SOPS'
+        ? 'Encrypt a whole Secret and list that file in manifests, or decrypt the file in an earlier step.'
+        : 'Decrypt the file in an earlier step.'
+    const message = `${object.kind}/${object.metadata.name ?? object.metadata.generateName} holds a value in ${formatPath(path)} that is still encrypted with ${tool}, and would be deployed as it is. ${advice} If the app decrypts it itself, annotate the object with ${prefix}keep-encrypted: "true".`
+    return [problemAt(origin, message, path)]
+  }
+  return []
 }
 
 /** A Secret's data is hidden by every run. Any other field that holds a secret has to say so. */

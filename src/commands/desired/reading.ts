@@ -1,7 +1,7 @@
 import { isBundle } from '../../manifest/bundles/bundle.ts'
 import type { GivenValues } from '../../manifest/chart-values.ts'
 import { checkDocumentCount, documentsOf, isOwnText, readManifests, type SourceText } from '../../manifest/documents.ts'
-import { markDecrypted } from '../../manifest/encrypted.ts'
+import { leftEncrypted, markDecrypted } from '../../manifest/encrypted.ts'
 import { addPullSecrets, replaceImages } from '../../manifest/images.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
@@ -113,6 +113,7 @@ export async function finishManifests(
     ({ object, origin }) =>
       collect(problems, () => normalize({ object: structuredClone(object), origin }, reading.warnings)) ?? []
   )
+  problems.push(...clean.flatMap(leftEncrypted))
   await dropCustomNulls(session, clean)
   // With objects missing, a bundle or an image that matches nothing would be a false alarm.
   const isWhole = problems.length === 0
