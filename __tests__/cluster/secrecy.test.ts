@@ -1,6 +1,6 @@
 import { admin, sandbox, toYaml } from '../support/cluster.ts'
 import { loopbackGitHub } from '../support/github.ts'
-import { configMap, envFrom, job, object, secret } from '../support/objects.ts'
+import { configMap, envFrom, idle, job, object, secret } from '../support/objects.ts'
 
 const value = 'c0rrect-horse-battery'
 
@@ -117,4 +117,14 @@ test.concurrent('what a pod logs stays text, and reaches the comment only with w
   expect(github.comments[0].body).toMatch(/\n````text\n[^]*@everyone <img src=x>[^]*\n````\n/)
   await box.fail(toYaml(shout), github.inputs, github.run({ pull: 7 }))
   expect(github.comments[0].body).not.toContain('@everyone')
+})
+
+test.concurrent('run hides a value from secrets that is only a part of what a Secret holds', async () => {
+  const box = await sandbox()
+  const login = secret('login', { dsn: 'https://${secrets.KEY}@errors.test/1', line: 'id;${secrets.PIN};eu' })
+  const container = { env: [envFrom('secret', 'login', 'dsn'), envFrom('secret', 'login', 'line')] }
+  await box.deploy([login, idle('web', { container })], { secrets: ['KEY=hush-key-1', 'PIN=hush-pin-2'] })
+  const args = ['sh', '-c', 'echo got $(echo $DSN | cut -d/ -f3 | cut -d@ -f1) $(echo $LINE | cut -d";" -f2)']
+  const { everything } = await box.expect('completed', null, { command: 'run', from: 'Deployment/web', args })
+  expect(everything).toContain('got *** ***')
 })

@@ -1,9 +1,13 @@
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { chartFiles, configMapTemplate, helms } from '../support/charts.ts'
+import { check } from '../support/checked-app.ts'
 import { sandbox, toYaml } from '../support/cluster.ts'
 import { configMap, secret } from '../support/objects.ts'
 import { mustRun } from '../support/processes.ts'
+import { serve } from '../support/servers.ts'
+import { blueGreen } from '../support/rollouts.ts'
+import { serviceFor, versionedApp } from '../support/versioned-app.ts'
 
 const newKey = async () => /^AGE-.*/m.exec(await mustRun('age-keygen', []))[0]
 
@@ -156,3 +160,27 @@ test.concurrent.each(pipelines)(
     expect(shown).not.toMatch(new RegExp(`Tr0ub4dor|${btoa(`user:${password}`).slice(8, 20)}`))
   }
 )
+
+test.concurrent("commands that have no key hide a Check's encrypted url, and so does Helm", async () => {
+  const { box, encrypt, env } = await withKey()
+  let status = 200
+  const { address } = await serve((_request, response) => response.writeHead(status).end())
+  const http = { url: `${address}/hooks/hush-path`, headers: { authorization: 'Bearer hush-header' } }
+  await encrypt(
+    'check.yaml',
+    toYaml(check('hook', { http, interval: '1s', timeout: '2s' })),
+    '--encrypted-regex=^(url|headers)$'
+  )
+  const app = (version) => [versionedApp('web', version), serviceFor('web'), secret('key', { a: '${secrets.A}' })]
+  const inputs = { manifests: ['k8s.yaml', 'check.yaml'], secrets: 'A=hush-value' }
+  await box.deploy(app('v1'), inputs, { env })
+  const runs = [await box.expect('restarted', null, { command: 'restart' })]
+  await box.expect('paused', app('v2'), { ...inputs, ...blueGreen('pause') }, { env })
+  const shown = await Promise.all(helms.map(([, helm]) => box.helm(['get', 'metadata', 'shop', '-o', 'json'], helm)))
+  status = 500
+  runs.push(await box.expect('rolled-back', null, { command: 'promote' }), await box.fail(null, { command: 'restart' }))
+  expect(runs.at(-1).log).toContain('500')
+  expect([...shown, ...runs.map(({ everything }) => everything)].join()).not.toMatch(
+    new RegExp(`hush-|${btoa('hush-value')}`)
+  )
+})

@@ -262,7 +262,7 @@ test.concurrent('a newer format is refused before any write', async () => {
   const name = 'sh.helm.release.v1.shop.v1'
   const record = decodeRecord(await box.get('secret', name))
   const { annotations } = record.chart.metadata
-  annotations['kube-release/data'] = annotations['kube-release/data'].replace('"format":2', '"format":3')
+  annotations['kube-release/data'] = annotations['kube-release/data'].replace('"format":3', '"format":4')
   await box.kubectl('patch', 'secret', name, '-p', JSON.stringify({ data: { release: encodeRecord(record) } }))
   const { log } = await box.fail(configMap('a', { a: '2' }), { kubeconfig: proxy.kubeconfig() })
   expect(log).toContain('written by a newer kube-release (format 3')

@@ -1,11 +1,11 @@
 import { waitForLock } from '../lock/wait-for-lock.ts'
-import { privateHeadersOf } from '../model/check.ts'
 import { UserError, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History, PausedRollout, StoredRevision } from '../model/revision.ts'
 import { whyTooLong } from '../model/rollout.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
+import { secretsOf } from '../plan/held-secrets.ts'
 import { lastGood } from '../plan/history.ts'
 import { splitByAction } from '../plan/hooks.ts'
 import { pausedRevision } from '../plan/rollout/paused.ts'
@@ -44,13 +44,13 @@ async function desiredFromPause(session: Session, state: LiveState, revision: St
     })
   const { resources } = splitByAction(await typed(paused.resources), 'upgrade', { hooks, test: runsTests })
   const dormant = await typed(paused.dormant)
-  for (const check of release.checks) for (const value of privateHeadersOf(check)) session.hideSecret(value)
   return {
     ...release,
     action: 'upgrade',
     resources,
     dormant,
     leftAlone: new Set(dormant.map(({ key }) => key)),
+    secrets: secretsOf(revision),
     chart: revision.chart,
     rollout: { strategy, steps, resumed: { steps: passed, done } },
     problems
@@ -59,12 +59,9 @@ async function desiredFromPause(session: Session, state: LiveState, revision: St
 
 /** What may be deleted or taken over, and how the end is judged, is the word of the deploy that paused. */
 function asDeployed(session: Session, { number, data }: StoredRevision): Session {
-  const { secrets = [], ...inputs } = data?.paused?.inputs ?? {}
-  for (const secret of secrets) session.hideSecret(secret)
-  const { timeout } = session.settings
-  // The next pause stores the secrets again.
-  const own = { timeout, wait: true, revision: number, secrets: new Map(secrets.map((secret) => [secret, secret])) }
-  const settings = { ...session.settings, ...data?.intent?.options, ...inputs, ...own }
+  const { prune, adopt } = data?.paused?.inputs ?? session.settings
+  const own = { timeout: session.settings.timeout, wait: true, revision: number }
+  const settings = { ...session.settings, ...data?.intent?.options, prune, adopt, ...own }
   return { ...session, settings }
 }
 

@@ -80,8 +80,8 @@ export interface PausedRollout {
   /** The keys of the hooks and Jobs that have run. */
   done: string[]
   runsTests: boolean
-  /** What `promote` needs of the deploy's inputs, besides the intent. `secrets` are the values that the release holds. */
-  inputs?: { prune: boolean; adopt: boolean; secrets: string[] }
+  /** What `promote` needs of the deploy's inputs, besides the intent. Only format 2 has `secrets` here. */
+  inputs?: { prune: boolean; adopt: boolean; secrets?: string[] }
   release: {
     hooks: StoredHook[]
     checks: Check[]
@@ -91,6 +91,14 @@ export interface PausedRollout {
     url?: string
     imageRules?: ImageRule[]
   }
+}
+
+/** What is secret in a revision, for the commands that are not given the deploy's inputs. */
+export interface HeldSecrets {
+  /** Those of the `secrets` input that the revision holds, by their names. */
+  named: Record<string, string>
+  /** What SOPS decrypted. */
+  unnamed: string[]
 }
 
 /** What kube-release adds to Helm's record. */
@@ -106,6 +114,8 @@ export interface ReleaseData {
   rolledBackFrom?: number
   preview?: Preview
   checks?: Check[]
+  /** Absent before format 3, and where it holds none. */
+  secrets?: HeldSecrets
   isPaused?: boolean
   paused?: PausedRollout
   /** What its pods ran when it was complete, in the form of the `images` input. */

@@ -3,7 +3,7 @@ import type { ImageRule } from '../model/image.ts'
 import type { Fields } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { ReleaseAction, Resource } from '../model/resource.ts'
-import type { Revision, StoredHook } from '../model/revision.ts'
+import type { HeldSecrets, Revision, StoredHook } from '../model/revision.ts'
 import type { Step, Strategy } from '../model/rollout.ts'
 import type { StepSummary } from '../model/run-report.ts'
 
@@ -18,6 +18,7 @@ export interface DesiredRelease {
   leftAlone: Set<string>
   hooks: StoredHook[]
   checks: Check[]
+  secrets?: HeldSecrets
   /** The `images` input, which the objects already have in them. */
   imageRules?: ImageRule[]
   chart?: Revision['chart']

@@ -55,6 +55,7 @@ export class RevisionDraft {
         succeeded: false,
         intent,
         checks: restores ? restores.data?.checks : desired.checks,
+        secrets: desired.secrets,
         restores: restores?.number,
         rolledBackFrom: restores && history.at(-1)?.number,
         preview
@@ -121,7 +122,13 @@ export class RevisionDraft {
   static resume(snapshot: Snapshot): RevisionDraft {
     const revision = snapshot.history.at(-1) as Revision
     const inventory = [...inventoryFor(snapshot, revision.number).values()]
-    const data = revision.data && { ...revision.data, inventory, isPaused: undefined, paused: undefined }
+    const data = revision.data && {
+      ...revision.data,
+      inventory,
+      secrets: snapshot.desired.secrets,
+      isPaused: undefined,
+      paused: undefined
+    }
     return new RevisionDraft({ ...revision, description: `Running: ${snapshot.desired.description}`, data })
   }
 

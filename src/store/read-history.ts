@@ -1,6 +1,7 @@
 import pLimit from 'p-limit'
 import type { Metadata } from '../model/object.ts'
 import type { RevisionSummary } from '../model/revision.ts'
+import { valuesToHide } from '../plan/held-secrets.ts'
 import { isGood } from '../plan/history.ts'
 import { warn, type Session } from '../session/session.ts'
 import {
@@ -28,9 +29,16 @@ async function download({ cluster, release }: Session, revision: number): Promis
   return secret && decodeRecord(secret)
 }
 
+/** Every command reads records through here, and so hides what their deploys were told is secret. */
+async function opened(session: Session, record: ReleaseRecord): Promise<ReleaseRecord> {
+  const whole = await withParts(session.cluster, session.release, record)
+  for (const value of valuesToHide(whole)) session.hideSecret(value)
+  return whole
+}
+
 export async function readRevision(session: Session, revision: number): Promise<ReleaseRecord | undefined> {
   const record = await download(session, revision)
-  return record && withParts(session.cluster, session.release, record)
+  return record && opened(session, record)
 }
 
 /**
@@ -57,7 +65,7 @@ export async function readStoredRelease(session: Session, isUrgent = false): Pro
     const listed = current && current.items.find((one) => one.metadata.resourceVersion === metadata.resourceVersion)
     const record = listed ? decodeRecord(listed) : await download(session, revisionOf(metadata))
     if (!record) return readStoredRelease(session, isUrgent)
-    history.unshift(await withParts(cluster, release, record))
+    history.unshift(await opened(session, record))
     hasOwn ||= record.data !== undefined
     hasGood ||= isGood(record) || record.status === 'uninstalled'
   }

@@ -11,9 +11,12 @@ import type { Confirmation, ReleaseData, Revision, StoredHook, StoredRevision } 
 
 // Helm's record format, with our own data inside. docs/storage.md describes both.
 
-const formatVersion = 2
+const formatVersion = 3
 
 const dataAnnotation = `${prefix}data`
+
+/** `helm get metadata` prints a chart's annotations, but no command prints its files. */
+const privateFile = 'kube-release.json.gz'
 
 export const RecordAnnotation = {
   lock: `${prefix}lock`,
@@ -56,7 +59,8 @@ function unpack(secret: KubeObject): Fields {
 
 /** The value of the Secret's `release` key. */
 export function encodeRevision(release: ReleaseId, revision: Revision, parts?: PartList): string {
-  const data = { format: formatVersion, revision: revision.number, ...revision.data, parts }
+  const { hashKey, checks, secrets, paused, ...open } = revision.data ?? {}
+  const data = { format: formatVersion, revision: revision.number, ...open, parts }
   return pack({
     name: release.name,
     namespace: release.namespace,
@@ -69,7 +73,10 @@ export function encodeRevision(release: ReleaseId, revision: Revision, parts?: P
       last_deployed: revision.lastDeployed,
       notes: revision.notes
     },
-    chart: { metadata: { apiVersion: 'v2', ...revision.chart, annotations: { [dataAnnotation]: toJson(data) } } },
+    chart: {
+      metadata: { apiVersion: 'v2', ...revision.chart, annotations: { [dataAnnotation]: toJson(data) } },
+      files: [{ name: privateFile, data: compress({ hashKey, checks, secrets, paused }).toString('base64') }]
+    },
     config: revision.values,
     manifest: revision.manifest,
     hooks: revision.hooks.map(({ deletePolicies, ...hook }) => ({ ...hook, delete_policies: deletePolicies }))
@@ -99,7 +106,10 @@ function readData(content: Fields, name: string): Pick<ReleaseRecord, 'data' | '
     )
   }
   // `helm rollback` copies our data into a revision that it does not describe.
-  return revision === content.version ? { data, parts } : {}
+  if (revision !== content.version) return {}
+  const file = listAt(content, 'chart', 'files').find((one) => textAt(one, 'name') === privateFile)
+  const closed = file ? decompress(Buffer.from(textAt(file, 'data') ?? '', 'base64')) : {}
+  return { data: { ...data, ...(closed as Partial<ReleaseData>) }, parts }
 }
 
 function readHook(hook: unknown): StoredHook {

@@ -7,7 +7,7 @@ import type { ReleaseId } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import { limits, MiB } from '../model/limits.ts'
 import { UserError } from '../model/problem.ts'
-import type { PausedRollout, Revision } from '../model/revision.ts'
+import type { ReleaseData, Revision } from '../model/revision.ts'
 import { storedObjectOf } from '../plan/revision-draft.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
 import { secretAddress } from './record-index.ts'
@@ -21,14 +21,15 @@ const partBytes = 900 * 1024
 /** What a run adds to each entry of the inventory, at most, after compression. */
 const bytesPerEntry = 48
 
-type Bulk = Pick<Revision, 'manifest' | 'hooks' | 'values' | 'notes'> & { paused?: PausedRollout }
+type Bulk = Pick<Revision, 'manifest' | 'hooks' | 'values' | 'notes'> & Pick<ReleaseData, 'paused' | 'secrets'>
 
 const bulkOf = ({ manifest, hooks, values, notes, data }: Revision): Bulk => ({
   manifest,
   hooks,
   values,
   notes,
-  paused: data?.paused
+  paused: data?.paused,
+  secrets: data?.secrets
 })
 
 const withoutBulk = (revision: Revision): Revision => ({
@@ -37,7 +38,7 @@ const withoutBulk = (revision: Revision): Revision => ({
   hooks: [],
   values: undefined,
   notes: '',
-  data: revision.data && { ...revision.data, paused: undefined }
+  data: revision.data && { ...revision.data, paused: undefined, secrets: undefined }
 })
 
 const sha256Of = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
@@ -96,8 +97,8 @@ export async function withParts(cluster: Cluster, release: ReleaseId, record: Re
     Buffer.from(textAt(await cluster.get(secretAddress(release, `${name}.${suffix}`)), 'data', 'part') ?? '', 'base64')
   const bytes = Buffer.concat(await pLimit(4).map(partSuffixes(record.parts), read))
   if (sha256Of(bytes) === record.parts.sha256) {
-    const { paused, ...bulk } = decompress(bytes) as Bulk
-    return { ...record, ...bulk, data: record.data && { ...record.data, paused } }
+    const { paused, secrets, ...bulk } = decompress(bytes) as Bulk
+    return { ...record, ...bulk, data: record.data && { ...record.data, paused, secrets } }
   }
   const damage = `Revision ${record.number} cannot be read: one of the Secrets ${name}.part-… is missing or was changed. Restore it, or deploy again.`
   return { ...record, damage }

@@ -1,7 +1,7 @@
 import { referencesIn } from '../../manifest/deferred.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../../manifest/stored.ts'
-import { privateHeadersOf, type Check } from '../../model/check.ts'
+import type { Check } from '../../model/check.ts'
 import { groupKind, keyOf, type ReleaseId } from '../../model/identity.ts'
 import { isSameJson } from '../../model/json.ts'
 import { annotationOf } from '../../model/object.ts'
@@ -11,6 +11,7 @@ import type { Manifest, ReleaseAction, Resource } from '../../model/resource.ts'
 import type { History, InventoryEntry, Revision, StoredRevision } from '../../model/revision.ts'
 import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
+import { secretsOf } from '../../plan/held-secrets.ts'
 import { isGood, knownInventory, lastGood } from '../../plan/history.ts'
 import { splitByAction } from '../../plan/hooks.ts'
 import { isRestorable } from '../../plan/inventory.ts'
@@ -86,7 +87,6 @@ export async function desiredFromRevision(
         (entry.createdIn === undefined && !everGood.has(keyOf(entry)))
     )
   const checks = checksToRestore(revision, history.at(-1))
-  for (const value of checks.flatMap(privateHeadersOf)) session.hideSecret(value)
   const { description, command } = session.settings
   return {
     action: 'rollback',
@@ -95,6 +95,7 @@ export async function desiredFromRevision(
     leftAlone: new Set(staying.map(keyOf)),
     hooks: revision.hooks,
     checks,
+    secrets: secretsOf(revision),
     chart: revision.chart,
     values: revision.values,
     description: (command === 'rollback' && splitLines(description ?? '')[0]) || `Rollback to ${revision.number}`,

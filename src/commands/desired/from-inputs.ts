@@ -12,6 +12,7 @@ import type { History } from '../../model/revision.ts'
 import { stepsOf } from '../../model/rollout.ts'
 import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
+import { heldSecrets } from '../../plan/held-secrets.ts'
 import { lastGood } from '../../plan/history.ts'
 import { splitByAction, toStoredHooks } from '../../plan/hooks.ts'
 import { Names } from '../../plan/names.ts'
@@ -127,6 +128,7 @@ export async function desiredFromInputs(
     leftAlone: new Set(dormant.map(({ key }) => key)),
     hooks: toStoredHooks(all, release, problems),
     checks,
+    secrets: heldSecrets(settings.secrets, read.decrypted, { resources, dormant, checks, values: chart?.config }),
     // A first install has no stable version to protect.
     rollout:
       strategy !== 'rolling' && action === 'upgrade'

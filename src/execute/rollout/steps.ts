@@ -89,8 +89,8 @@ export async function pauseRollout(
 ): Promise<void> {
   const step = rollout.steps[index] as StepSummary
   const passed = [...rollout.steps.slice(0, index), { ...step, state: 'passed' as const }]
-  const { prune, adopt, secrets } = session.settings
-  const paused = toPaused(desired, early, passed, { prune, adopt, secrets: [...secrets.values()] })
+  const { prune, adopt } = session.settings
+  const paused = toPaused(desired, early, passed, { prune, adopt })
   await store?.commit(() => store.draft.pause(paused, step.share), false)
   step.state = 'paused'
   result.remarks = [...howToReach, 'Go on with command: promote, or return to the stable version with command: abort.']

@@ -1,4 +1,3 @@
-import { toJson } from '../../model/json.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { placeOf } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
@@ -28,7 +27,7 @@ export function toPaused(
   const { resources, dormant, hooks, checks, values, description, notes, url, imageRules, rollout } = desired
   const hasRun = ({ key, stage, id, directives }: Resource): boolean =>
     early.includes(key) && (stage === 'pre' || (isKind(id, Kind.job) && directives.mode === 'owned'))
-  const paused = {
+  return {
     strategy: rollout?.strategy ?? 'canary',
     steps: rollout?.steps ?? [],
     passed,
@@ -36,10 +35,7 @@ export function toPaused(
     dormant: stored(dormant),
     done: resources.filter(hasRun).map(({ key }) => key),
     runsTests: resources.some(({ stage }) => stage === 'test'),
+    inputs,
     release: { hooks, checks, values, description, notes, url, imageRules }
   }
-  // `promote` has to hide these without being given them. A secret that the release does not hold is not stored.
-  const text = toJson(paused)
-  const secrets = inputs.secrets.filter((secret) => text.includes(toJson(secret).slice(1, -1)))
-  return { ...paused, inputs: { ...inputs, secrets } }
 }
