@@ -7,13 +7,13 @@ const run = (id, number = id) => ({
   url: `https://github.example/a/b/actions/runs/${id}`
 })
 
-/** `ok` and `bad` are deploys; `back 2` and `auto 2` restore revision 2, by hand and after a failure. */
+/** `ok` and `bad` are deploys, and `unseen` is one that did not wait; `back 2` and `auto 2` restore revision 2, by hand and after a failure. */
 function historyOf(story) {
   return story.split(', ').map((word, index) => {
     const [how, restores] = word.split(' ')
     const rollback = restores && { restores: Number(restores), rolledBackFrom: index }
     const intent = { command: how === 'back' ? 'rollback' : 'deploy' }
-    const data = { succeeded: how !== 'bad', run: run(index + 1), intent, ...rollback }
+    const data = { succeeded: how !== 'bad', isUnverified: how === 'unseen', run: run(index + 1), intent, ...rollback }
     return { number: index + 1, status: how === 'bad' ? 'failed' : 'superseded', description: '', data }
   })
 }
@@ -31,14 +31,23 @@ test.each([
   expect([found, warning]).toEqual([number, undefined])
 })
 
-test.each([
-  ['an automatic rollback', 'ok, ok, bad, auto 2', run(99)],
-  ['its own first attempt', 'ok, ok, ok, back 2', run(4)]
-])('after %s, a rollback stays, and names the revision further back', (_name, story, current) => {
-  expect(rollbackTarget(historyOf(story), undefined, current)).toEqual({
+test('after an automatic rollback, a rollback is refused, and names the revision further back', () => {
+  expect(() => rollbackTarget(historyOf('ok, ok, bad, auto 2'), undefined, run(99))).toThrow('set revision: 1')
+})
+
+test('after its own first attempt, a rollback stays, and names the revision further back', () => {
+  expect(rollbackTarget(historyOf('ok, ok, ok, back 2'), undefined, run(4))).toEqual({
     number: 4,
     warning: expect.stringContaining('set revision: 1')
   })
+})
+
+test.each([
+  ['ok, unseen, ok', 1],
+  ['ok, unseen, unseen, bad', 1],
+  ['unseen, unseen', 1]
+])('after %s, a rollback goes to %i, as unseen revisions come last', (story, number) => {
+  expect(rollbackTarget(historyOf(story), undefined, run(99)).number).toBe(number)
 })
 
 test.each(['ok', 'bad'])('a re-run that has deployed again (%s) rolls back that deploy, and no more', (how) => {

@@ -12,11 +12,10 @@ export function rollback(session: Session): Promise<Result> {
     const { history } = stored
     if (history.length === 0)
       throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
-    const { number, warning } = rollbackTarget(await readSummaries(current, stored), settings.revision, run)
+    const { number, warning, isStepBack } = rollbackTarget(await readSummaries(current, stored), settings.revision, run)
     if (warning) warn(current, warning)
     const revision = history.find((one) => one.number === number) ?? (await readRevision(current, number))
     if (!revision) throw new UserError(`Revision ${number} has just been deleted. Run again.`)
-    const isStepBack = settings.revision === undefined && !warning
     return { ...(await desiredFromRevision(current, state, history, revision)), isStepBack }
   }
   return changeRelease(session, { desired })

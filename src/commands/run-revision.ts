@@ -41,8 +41,12 @@ export function intentOf(settings: Settings, { desired: { action }, rollout }: S
   }
 }
 
-export function beginRevision({ release, run, preview }: Session, snapshot: Snapshot, intent: Intent): RevisionDraft {
-  const draft = RevisionDraft.begin(snapshot, { release, run, preview, intent })
+export function beginRevision(
+  { release, run, preview, settings }: Session,
+  snapshot: Snapshot,
+  intent: Intent
+): RevisionDraft {
+  const draft = RevisionDraft.begin(snapshot, { release, run, preview, intent, waits: settings.wait })
   checkRecordSize(release, draft.revision, snapshot.changes)
   return draft
 }

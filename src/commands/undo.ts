@@ -8,12 +8,14 @@ import { resultOf, type ResourceResult, type Result } from '../model/run-report.
 import { count } from '../model/wording.ts'
 import { knownInventory } from '../plan/history.ts'
 import { planDeletionsOnly, planRecovery } from '../plan/planners.ts'
+import { neverWorked } from '../plan/rollback-target.ts'
 import type { Deletion } from '../plan/snapshot.ts'
 import { planDeletions } from '../preflight/deletions.ts'
 import { spareWhatIsUsed } from '../preflight/in-use.ts'
 import { LiveState } from '../preflight/live-state.ts'
 import { takeSnapshot } from '../preflight/take-snapshot.ts'
-import { withTimeout, type Session } from '../session/session.ts'
+import { warn, withTimeout, type Session } from '../session/session.ts'
+import { readRevision } from '../store/read-history.ts'
 import { desiredFromRevision } from './desired/from-history.ts'
 import { beginRevision, runRevision, withLeftoversWarned } from './run-revision.ts'
 
@@ -43,7 +45,10 @@ async function cleanUp(outer: Session, open: OpenRevision): Promise<Result> {
   return resultOf('failed', { resources, remarks: [remark] })
 }
 
-async function rollBack(session: Session, open: OpenRevision, good: StoredRevision): Promise<Result> {
+async function rollBack(session: Session, open: OpenRevision, latestGood: StoredRevision): Promise<Result> {
+  const { lastWorking = latestGood.number } = open.draft.data
+  const good = (lastWorking !== latestGood.number && (await readRevision(session, lastWorking))) || latestGood
+  if (good !== latestGood) warn(session, neverWorked(latestGood.number))
   session.tell({ type: 'phase', text: `Rolling back to revision ${good.number}` })
   const failed = open.draft
   const history = [...open.earlier, { ...failed.revision, uid: '' }]

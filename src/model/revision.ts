@@ -112,6 +112,10 @@ export interface ReleaseData {
   /** For a rollback: the revision that it restores, and the one that it leaves. */
   restores?: number
   rolledBackFrom?: number
+  /** Its run did not wait, and none has found it ready since. */
+  isUnverified?: boolean
+  /** The newest earlier revision that had been seen to work when this one began. */
+  lastWorking?: number
   preview?: Preview
   checks?: Check[]
   /** Absent before format 3, and where it holds none. */
@@ -166,7 +170,10 @@ export interface RevisionSummary extends Pick<
   StoredRevision,
   'number' | 'status' | 'description' | 'lastDeployed' | 'confirmation'
 > {
-  data?: Pick<ReleaseData, 'run' | 'succeeded' | 'restores' | 'rolledBackFrom' | 'isPaused'> & {
+  data?: Pick<
+    ReleaseData,
+    'run' | 'succeeded' | 'restores' | 'rolledBackFrom' | 'isPaused' | 'isUnverified' | 'lastWorking'
+  > & {
     intent?: Pick<Intent, 'command'>
   }
 }

@@ -8,12 +8,14 @@ import { withSpec } from './body.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import { lastGood } from './history.ts'
 import { entryFor, inventoryFor, isRestorable, mayStillArrive } from './inventory.ts'
+import { lastWorking } from './last-working.ts'
 import type { ResourceChange, Snapshot } from './snapshot.ts'
 
 /** Who makes a revision, and why. */
 export interface Authorship extends Pick<ReleaseData, 'run' | 'preview'> {
   release: ReleaseId
   intent: Intent
+  waits: boolean
 }
 
 /** What the stored manifest holds of a change, if anything. */
@@ -30,7 +32,7 @@ export class RevisionDraft {
   readonly #start: Revision
   #revision: Revision
 
-  static begin(snapshot: Snapshot, { release, run, preview, intent }: Authorship): RevisionDraft {
+  static begin(snapshot: Snapshot, { release, run, preview, intent, waits }: Authorship): RevisionDraft {
     const { desired, history, hashKey, takenAt } = snapshot
     const { restores } = desired
     const number = (history.at(-1)?.number ?? 0) + 1
@@ -58,6 +60,8 @@ export class RevisionDraft {
         secrets: desired.secrets,
         restores: restores?.number,
         rolledBackFrom: restores && history.at(-1)?.number,
+        isUnverified: waits || (restores && !restores.data?.isUnverified) ? undefined : true,
+        lastWorking: lastWorking(snapshot),
         preview
       }
     })

@@ -1,11 +1,14 @@
 import { UserError } from '../model/problem.ts'
 import type { RevisionSummary, Run } from '../model/revision.ts'
 import { isGood } from './history.ts'
+import { hasWorked } from './last-working.ts'
 import { isSameRun } from './run-order.ts'
 
 export interface RollbackTarget {
   number: number
-  /** Why it goes no further back. */
+  /** It was not named, and differs from the current one. */
+  isStepBack?: boolean
+  /** Why it is not the one that the user may expect. */
   warning?: string
 }
 
@@ -21,8 +24,11 @@ function isAutomaticRollback(revision: RevisionSummary, all: RevisionSummary[]):
   return left !== undefined && !isGood(left) && left.data?.run.url === run?.url
 }
 
-/** The latest good revision whose content is neither running now, nor has been rolled back from since. */
-function previousGood(all: RevisionSummary[]): RevisionSummary | undefined {
+export const neverWorked = (revision: number): string =>
+  `Revision ${revision} is passed over: it was deployed without waiting, and has not been seen to work.`
+
+/** The good revisions whose content is neither running now, nor has been rolled back from since. */
+function earlierGood(all: RevisionSummary[]): RevisionSummary[] {
   const origins = new Map<number, number>()
   const originOf = (number: number): number => origins.get(number) ?? number
   for (const revision of all) origins.set(revision.number, originOf(restoredBy(revision) ?? revision.number))
@@ -31,7 +37,14 @@ function previousGood(all: RevisionSummary[]): RevisionSummary | undefined {
     // A rollback that failed has not left what it was to restore.
     (number) => number !== undefined && all.every((one) => one.number !== number || isGood(one))
   ) as number[]
-  return good.findLast(({ number }) => !left.some((from) => number <= from && originOf(number) === originOf(from)))
+  return good.filter(({ number }) => !left.some((from) => number <= from && originOf(number) === originOf(from)))
+}
+
+/** One that was never seen to work is taken only from a history that starts with such. */
+function previousGood(all: RevisionSummary[]): RevisionSummary | undefined {
+  const earlier = earlierGood(all)
+  const firstWorking = all.find((one) => hasWorked(one, all))?.number ?? Infinity
+  return earlier.findLast((one) => hasWorked(one, all)) ?? earlier.findLast(({ number }) => number < firstWorking)
 }
 
 export function rollbackTarget(all: RevisionSummary[], wanted: number | undefined, run: Run = {}): RollbackTarget {
@@ -53,15 +66,21 @@ export function rollbackTarget(all: RevisionSummary[], wanted: number | undefine
   const own = all.findLast((one) => isSameRun(one.data?.run, run) && (isGood(one) || restoredBy(one) === undefined))
   // Whoever asks may not know that it has happened, and one step too far would be a second outage.
   if (current && isAutomaticRollback(current, all))
-    return {
-      number: current.number,
-      warning: `The failed deploy was rolled back already, to revision ${restoredBy(current)}. ${further}`
-    }
+    throw new UserError(
+      `Nothing was changed. The failed deploy was rolled back already, to revision ${restoredBy(current)}. ${further}`
+    )
   if (own?.data?.rolledBackFrom !== undefined)
     return {
       number: own.number,
       warning: `This run has rolled back already, to revision ${restoredBy(own)}. ${further}`
     }
-  if (previous) return previous
+  if (previous) {
+    const unseen = earlierGood(all).filter(({ number }) => number > previous.number)
+    return {
+      number: previous.number,
+      isStepBack: true,
+      warning: unseen.map(({ number }) => neverWorked(number)).join(' ') || undefined
+    }
+  }
   throw new UserError(`There is no earlier good revision to roll back to. ${choices}`)
 }

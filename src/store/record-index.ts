@@ -53,13 +53,9 @@ export function attachmentOf(record: Metadata, suffix: string): KubeObject {
 }
 
 export function encodeSummary({ description, lastDeployed, data }: RevisionSummary): string {
-  const { run, succeeded, restores, rolledBackFrom, isPaused, intent } = data ?? {}
+  const { run, succeeded, restores, rolledBackFrom, isPaused, isUnverified, lastWorking, intent } = data ?? {}
   const summary = data && {
-    run,
-    succeeded,
-    restores,
-    rolledBackFrom,
-    isPaused,
+    ...{ run, succeeded, restores, rolledBackFrom, isPaused, isUnverified, lastWorking },
     intent: intent && { command: intent.command }
   }
   return toJson({ description: shorten(description, 1000), lastDeployed, data: summary })
