@@ -13,3 +13,22 @@ test('a recreated workflow deploys although its run numbers start again; an olde
   expect((await run('skipped', 501, '7001')).warnings).toMatch(/Nothing was deployed.*Re-run this job/)
   expect(await box.value('a')).toBe('8000')
 })
+
+test('a run that was queued before a rollback gives way to it, whatever made the rollback', async () => {
+  const [box, github] = [await sandbox(), await loopbackGitHub()]
+  const deploy = (status, options) =>
+    box.expect(status, configMap('a', { a: `v${options.number}` }), {}, github.run(options))
+  await deploy('deployed', { number: 1 })
+  await deploy('deployed', { number: 2 })
+  const { env, event } = github.run({ number: 4, name: 'workflow_dispatch' })
+  await box.rollback({}, { event, env: { ...env, GITHUB_WORKFLOW: 'rollback' } })
+  expect((await deploy('skipped', { number: 3 })).warnings).toContain('rolled back after this run had been queued')
+  expect(await box.value('a')).toBe('v1')
+  await deploy('deployed', { number: 3, attempt: 2 })
+
+  const pushed = (seconds) => ({ repository: { pushed_at: Math.floor(Date.now() / 1000) + seconds } })
+  const queued = pushed(-5)
+  await box.rollback()
+  await deploy('skipped', { number: 5, event: queued })
+  await deploy('deployed', { number: 6, event: pushed(5) })
+})

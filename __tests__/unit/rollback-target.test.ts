@@ -1,5 +1,5 @@
 import { rollbackTarget } from '../../src/plan/rollback-target.ts'
-import { newerRunThan } from '../../src/plan/run-order.ts'
+import { whyOutdated } from '../../src/plan/run-order.ts'
 
 const run = (id, number = id) => ({
   workflow: 'deploy.yml',
@@ -68,5 +68,5 @@ test.each([
   ['a run of another workflow', { ...run(7), workflow: 'hotfix.yml' }, false]
 ])('whether %s gives way', (_name, current, givesWay) => {
   const deployed = [{ status: 'deployed', data: { succeeded: true, run: run(9) } }]
-  expect(newerRunThan(current, deployed) !== undefined).toBe(givesWay)
+  expect(whyOutdated(current, deployed) !== undefined).toBe(givesWay)
 })

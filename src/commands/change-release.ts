@@ -102,8 +102,10 @@ async function confirmUnchanged(
   if (!result.succeeded) return { ...withLeftoversWarned(session, result), ...common }
 
   // A preview's idle time counts from its last run, changed or not.
-  if (session.preview ?? isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {}))
-    await confirmRecord(session, current)
+  const isNews =
+    snapshot.desired.restores !== undefined ||
+    isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
+  if (session.preview ?? isNews) await confirmRecord(session, current)
   result.resources.push(...pendingDeletions(session, snapshot))
   return { ...withLeftoversWarned(session, result), ...common, status: 'unchanged' }
 }

@@ -1,7 +1,7 @@
 import { Discovery } from '../kube/discovery.ts'
 import { problemsOf, UserError } from '../model/problem.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { describeRun, newerRunThan } from '../plan/run-order.ts'
+import { whyOutdated } from '../plan/run-order.ts'
 import { warn, type Session } from '../session/session.ts'
 import { knownSummaries } from '../store/read-history.ts'
 import { changeRelease, type Goal } from './change-release.ts'
@@ -19,13 +19,10 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
 
   const desired: Goal['desired'] = async (current, state, stored) => {
     const { history } = stored
-    const newer = session.settings.dryRun ? undefined : newerRunThan(session.run, knownSummaries(stored))
+    const outdated = session.settings.dryRun ? undefined : whyOutdated(session.run, knownSummaries(stored))
     if (history.length === 0) await state.prefetchNames(read.manifests.map(({ object }) => object))
-    if (!newer) return desiredFromInputs(current, state, history, read)
-    warn(
-      current,
-      `Nothing was deployed. A newer run has already deployed: ${describeRun(newer)}. Re-run this job to deploy this commit all the same.`
-    )
+    if (!outdated) return desiredFromInputs(current, state, history, read)
+    warn(current, `Nothing was deployed. ${outdated} Re-run this job to deploy this commit all the same.`)
     return resultOf('skipped', { revision: history.at(-1)?.number })
   }
   return changeRelease(session, { desired, reconsider, isDoomed: read.problems.length > 0 }, discovery).catch(

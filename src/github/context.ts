@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs'
+import { valueAt } from '../model/field-path.ts'
 import type { Run } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
 import { readEvent, type Event } from './event.ts'
@@ -16,6 +17,8 @@ export function readContext(env: Environment): RunContext {
   const payload: unknown = eventPath && existsSync(eventPath) ? JSON.parse(readFileSync(eventPath, 'utf8')) : {}
   const server = env.GITHUB_SERVER_URL || 'https://github.com'
   const commit = env.GITHUB_SHA || undefined
+  // Only in a push event is it the time of this very push, and a number.
+  const pushedAt = env.GITHUB_EVENT_NAME === 'push' ? valueAt(payload, 'repository', 'pushed_at') : undefined
   return {
     event: readEvent(env.GITHUB_EVENT_NAME, payload, repository, commit),
     apiUrl: env.GITHUB_API_URL || 'https://api.github.com',
@@ -27,7 +30,8 @@ export function readContext(env: Environment): RunContext {
       number: Number(env.GITHUB_RUN_NUMBER) || undefined,
       attempt: Number(env.GITHUB_RUN_ATTEMPT) || undefined,
       url: repository && runId ? `${server}/${repository}/actions/runs/${runId}` : undefined,
-      actor: env.GITHUB_ACTOR || undefined
+      actor: env.GITHUB_ACTOR || undefined,
+      pushedAt: typeof pushedAt === 'number' ? new Date(pushedAt * 1000).toISOString() : undefined
     }
   }
 }

@@ -16,6 +16,8 @@ export interface Run {
   attempt?: number
   url?: string
   actor?: string
+  /** When the push that started it arrived. */
+  pushedAt?: string
 }
 
 export interface Preview {
@@ -154,6 +156,7 @@ export interface Revision {
 export interface Confirmation {
   run: Run
   at: string
+  isRollback?: boolean
 }
 
 export interface StoredRevision extends Revision {

@@ -19,11 +19,30 @@ export function isLaterRun(run: Run | undefined, than: Run): boolean {
   return isSameWorkflow && (runIdOf(run) - runIdOf(than) || (run.number ?? 0) - (than.number ?? Infinity)) > 0
 }
 
-/** GitHub's `concurrency` does not keep the order of commits. A second attempt is a person's decision. */
-export function newerRunThan(run: Run, revisions: RevisionSummary[]): Run | undefined {
+/** The rollbacks that people asked for, with `helm rollback` and those that found nothing to change. */
+function rollbacksIn(revisions: RevisionSummary[]): { run?: Run; at: string }[] {
+  return revisions.flatMap(({ data, description, lastDeployed, confirmation }) => {
+    const isRollback = data ? data.intent?.command === 'rollback' : /^Rollback to \d+$/.test(description)
+    return [
+      ...(isRollback ? [{ run: data?.run, at: lastDeployed }] : []),
+      ...(confirmation?.isRollback ? [confirmation] : [])
+    ]
+  })
+}
+
+/** Why a run must not deploy any more. GitHub's `concurrency` does not keep the order of commits. */
+export function whyOutdated(run: Run, revisions: RevisionSummary[]): string | undefined {
+  // A second attempt is a person's decision.
   if ((run.attempt ?? 1) > 1) return undefined
-  return revisions
+  const rollback = rollbacksIn(revisions).findLast(
+    (one) =>
+      !isSameRun(one.run, run) &&
+      (runIdOf(one.run ?? {}) > runIdOf(run) || Date.parse(one.at) > Date.parse(run.pushedAt ?? ''))
+  )
+  if (rollback) return `The release was rolled back after this run had been queued, by ${describeRun(rollback.run)}.`
+  const newer = revisions
     .filter(isGood)
     .flatMap(({ data, confirmation }) => [data?.run, confirmation?.run])
     .findLast((other) => isLaterRun(other, run))
+  return newer && `A newer run has already deployed: ${describeRun(newer)}.`
 }

@@ -69,8 +69,12 @@ export async function tidyHistory(
 }
 
 /** Remembers that a later run wanted this very revision, so that an earlier run cannot replace it. */
-export async function confirmRecord({ cluster, release, run }: Session, record: StoredRevision): Promise<void> {
-  const confirmation = toJson({ run, at: new Date(cluster.connection.now()).toISOString() })
+export async function confirmRecord(
+  { cluster, release, run, settings }: Session,
+  record: StoredRevision
+): Promise<void> {
+  const at = new Date(cluster.connection.now()).toISOString()
+  const confirmation = toJson({ run, at, isRollback: settings.command === 'rollback' || undefined })
   const metadata = { uid: record.uid, annotations: { [RecordAnnotation.confirmed]: confirmation } }
   await cluster.patch(recordAddress(release, record.number), { metadata }).catch(ignoring(404, 409, 422))
 }
