@@ -135,9 +135,12 @@ inputs:
     default: '10'
   revision:
     description: >-
-      The revision for `rollback` or `status`. `rollback` defaults to the latest good one that is not the
-      current one and was not itself rolled back from. `promote` and `abort` are refused unless it is the
-      paused one.
+      The revision for `rollback` or `status`. `rollback` defaults to the latest one that was seen to work, is
+      not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is
+      the paused one.
+  restore-secrets:
+    description: Make `rollback` bring back the revision's old values from `secrets`, in place of today's.
+    default: 'false'
   all-namespaces:
     description: Make `list` show the releases of the whole cluster.
     default: 'false'

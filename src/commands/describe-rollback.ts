@@ -14,6 +14,7 @@ export function describeRollback(session: Session, { desired, inventory, changes
       session,
       `Restoring revision ${desired.restores?.number} changes no object. To go further back, roll back again.`
     )
+  const { keptSecrets = [], passedOver } = desired
   for (const { resource, live, result } of changes) {
     if (isKind(resource.id, Kind.secret) && live && result && !isSameJson(live.data, result.data))
       warn(
@@ -38,6 +39,14 @@ export function describeRollback(session: Session, { desired, inventory, changes
   const jobs = changed.filter((entry) => entry.job?.state === 'complete')
   const others = changed.filter((entry) => !isKind(entry, Kind.job))
   return [
+    ...(passedOver
+      ? [`Revision ${passedOver.join(', ')} was passed over, as it differs only in values from secrets.`]
+      : []),
+    ...(keptSecrets.length > 0
+      ? [
+          `Today's values from secrets stay in ${listSome(keptSecrets)}; restore-secrets: true brings the old ones back.`
+        ]
+      : []),
     ...(jobs.length > 0
       ? [`${names(jobs)} had already completed and ${jobs.length > 1 ? 'were' : 'was'} not undone.`]
       : []),

@@ -1,22 +1,66 @@
+import { knownTypes } from '../kube/known-types.ts'
+import { toJson } from '../model/json.ts'
+import { isKind, Kind } from '../model/kinds.ts'
 import { UserError } from '../model/problem.ts'
+import type { History, StoredRevision } from '../model/revision.ts'
 import type { Result } from '../model/run-report.ts'
-import { rollbackTarget } from '../plan/rollback-target.ts'
+import { SecretSearch } from '../model/secret-search.ts'
+import { differsOnlyInSecrets, type CurrentSecrets } from '../plan/current-secrets.ts'
+import { isGood, knownInventory, lastGood } from '../plan/history.ts'
+import { rollbackTarget, type RollbackTarget } from '../plan/rollback-target.ts'
+import { LiveState } from '../preflight/live-state.ts'
 import { warn, type Session } from '../session/session.ts'
-import { readRevision, readSummaries } from '../store/read-history.ts'
+import { readRevision, readSummaries, type StoredRelease } from '../store/read-history.ts'
 import { changeRelease, type Goal } from './change-release.ts'
 import { desiredFromRevision } from './desired/from-history.ts'
 
+/** A deploy that failed may or may not have written its values, which only the cluster can tell. */
+async function secretsToday(session: Session, state: LiveState, history: History): Promise<CurrentSecrets> {
+  const [latest, good] = [history.findLast(({ data }) => data), lastGood(history)]
+  const tried = latest?.data?.secrets?.named ?? {}
+  const settled = good?.data?.secrets?.named ?? {}
+  if (Object.keys({ ...tried, ...settled }).length === 0) return { named: {}, objects: [] }
+
+  const entries = [...knownInventory(history, session.release).values()].filter(
+    (entry) => isKind(entry, Kind.secret) && !entry.isCopy && entry.mode === 'owned'
+  )
+  const objects = (await Promise.all(entries.map((entry) => state.get(knownTypes.secret, entry)))).filter(
+    (one) => one !== undefined
+  )
+  const written = new SecretSearch(Object.values(tried)).secretsIn(toJson(objects.map(({ data }) => data)))
+  const named = { ...settled, ...Object.fromEntries(Object.entries(tried).filter(([, value]) => written.has(value))) }
+  return { named, objects, values: good?.values }
+}
+
+async function chooseRevision(
+  session: Session,
+  stored: StoredRelease
+): Promise<RollbackTarget & { revision: StoredRevision; passedOver: number[] }> {
+  const { settings, run } = session
+  const summaries = await readSummaries(session, stored)
+  const current = stored.history.at(-1) as StoredRevision
+  for (const passedOver: number[] = []; ;) {
+    const target = rollbackTarget(summaries, settings.revision, run, passedOver)
+    const { number, isStepBack } = target
+    const revision = stored.history.find((one) => one.number === number) ?? (await readRevision(session, number))
+    if (!revision) throw new UserError(`Revision ${number} has just been deleted. Run again.`)
+    const mayPass = isStepBack && !settings.restoreSecrets && isGood(current)
+    if (!mayPass || !differsOnlyInSecrets(revision, current)) return { ...target, revision, passedOver }
+    passedOver.push(number)
+  }
+}
+
 export function rollback(session: Session): Promise<Result> {
-  const { release, settings, run } = session
+  const { release, settings } = session
   const desired: Goal['desired'] = async (current, state, stored) => {
     const { history } = stored
     if (history.length === 0)
       throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
-    const { number, warning, isStepBack } = rollbackTarget(await readSummaries(current, stored), settings.revision, run)
+    const { revision, warning, isStepBack, passedOver } = await chooseRevision(current, stored)
     if (warning) warn(current, warning)
-    const revision = history.find((one) => one.number === number) ?? (await readRevision(current, number))
-    if (!revision) throw new UserError(`Revision ${number} has just been deleted. Run again.`)
-    return { ...(await desiredFromRevision(current, state, history, revision)), isStepBack }
+    const today = settings.restoreSecrets ? undefined : await secretsToday(current, state, history)
+    const restored = await desiredFromRevision(current, state, history, revision, { today })
+    return { ...restored, isStepBack, passedOver: passedOver.length > 0 ? passedOver : undefined }
   }
   return changeRelease(session, { desired })
 }

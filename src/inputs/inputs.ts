@@ -207,9 +207,13 @@ export const inputs = {
   },
   revision: {
     description:
-      'The revision for `rollback` or `status`. `rollback` defaults to the latest good one that is not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is the paused one.',
+      'The revision for `rollback` or `status`. `rollback` defaults to the latest one that was seen to work, is not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is the paused one.',
     parse: as.optional(as.wholeNumber(1))
   },
+  restoreSecrets: toggle(
+    false,
+    "Make `rollback` bring back the revision's old values from `secrets`, in place of today's."
+  ),
   allNamespaces: toggle(false, 'Make `list` show the releases of the whole cluster.'),
   only: {
     description: 'A list of `Kind/name`: the workloads for `restart`. By default all.',

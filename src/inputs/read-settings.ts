@@ -38,6 +38,7 @@ function contradictions(settings: Settings): string[] {
       settings.revision && !['rollback', 'status', 'promote', 'abort'].includes(command),
       `Input revision is for rollback, status, promote and abort, not for ${command}.`
     ],
+    [settings.restoreSecrets && command !== 'rollback', `Input restore-secrets is for rollback, not for ${command}.`],
     [settings.allNamespaces && command !== 'list', `Input all-namespaces is for list, not for ${command}.`],
     [settings.only[0] && command !== 'restart', `Input only is for restart, not for ${command}.`],
     [

@@ -114,6 +114,8 @@ export interface ReleaseData {
   /** For a rollback: the revision that it restores, and the one that it leaves. */
   restores?: number
   rolledBackFrom?: number
+  /** Revisions that it left as well, because they differ from that one only in values from `secrets`. */
+  passedOver?: number[]
   /** Its run did not wait, and none has found it ready since. */
   isUnverified?: boolean
   /** The newest earlier revision that had been seen to work when this one began. */
@@ -175,7 +177,7 @@ export interface RevisionSummary extends Pick<
 > {
   data?: Pick<
     ReleaseData,
-    'run' | 'succeeded' | 'restores' | 'rolledBackFrom' | 'isPaused' | 'isUnverified' | 'lastWorking'
+    'run' | 'succeeded' | 'restores' | 'rolledBackFrom' | 'passedOver' | 'isPaused' | 'isUnverified' | 'lastWorking'
   > & {
     intent?: Pick<Intent, 'command'>
   }

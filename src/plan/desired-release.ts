@@ -31,6 +31,10 @@ export interface DesiredRelease {
   rollout?: { strategy: Strategy; steps: Step[]; resumed?: { steps: StepSummary[]; done: string[] } }
   /** For a rollback. */
   restores?: Revision
+  /** The Secrets in which a rollback keeps today's values from `secrets`. */
+  keptSecrets?: string[]
+  /** The revisions that a rollback passes over, because they differ only in such values. */
+  passedOver?: number[]
   /** A rollback by one step. It is recorded even where no object differs, so that the next goes further. */
   isStepBack?: boolean
   /** Found while reading; reported together with what planning finds. */

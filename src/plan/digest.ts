@@ -40,7 +40,10 @@ export function digestOf(
   const due = deletions.filter(({ action }) => plan.removes && action !== 'keep' && action !== 'protect')
   return [
     cluster.slice(0, 8),
-    hashOf([release, desired.action === 'delete', desired.restores?.number]).slice(0, 8),
+    hashOf([release, desired.action === 'delete', desired.restores?.number, ...(desired.keptSecrets ?? [])]).slice(
+      0,
+      8
+    ),
     `r${base?.number ?? 0}x${hashOf(base?.uid).slice(0, 6)}`,
     [0, 1]
       .map((half) =>

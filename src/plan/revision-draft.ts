@@ -60,6 +60,7 @@ export class RevisionDraft {
         secrets: desired.secrets,
         restores: restores?.number,
         rolledBackFrom: restores && history.at(-1)?.number,
+        passedOver: desired.passedOver,
         isUnverified: waits || (restores && !restores.data?.isUnverified) ? undefined : true,
         lastWorking: lastWorking(snapshot),
         preview

@@ -28,12 +28,16 @@ export const neverWorked = (revision: number): string =>
   `Revision ${revision} is passed over: it was deployed without waiting, and has not been seen to work.`
 
 /** The good revisions whose content is neither running now, nor has been rolled back from since. */
-function earlierGood(all: RevisionSummary[]): RevisionSummary[] {
+function earlierGood(all: RevisionSummary[], passedOver: number[]): RevisionSummary[] {
   const origins = new Map<number, number>()
   const originOf = (number: number): number => origins.get(number) ?? number
   for (const revision of all) origins.set(revision.number, originOf(restoredBy(revision) ?? revision.number))
   const good = all.filter(isGood)
-  const left = [all.at(-1)?.number, ...good.map(({ data }) => data?.rolledBackFrom)].filter(
+  const left = [
+    all.at(-1)?.number,
+    ...passedOver,
+    ...good.flatMap(({ data }) => [data?.rolledBackFrom, ...(data?.passedOver ?? [])])
+  ].filter(
     // A rollback that failed has not left what it was to restore.
     (number) => number !== undefined && all.every((one) => one.number !== number || isGood(one))
   ) as number[]
@@ -41,13 +45,18 @@ function earlierGood(all: RevisionSummary[]): RevisionSummary[] {
 }
 
 /** One that was never seen to work is taken only from a history that starts with such. */
-function previousGood(all: RevisionSummary[]): RevisionSummary | undefined {
-  const earlier = earlierGood(all)
+function previousGood(all: RevisionSummary[], passedOver: number[]): RevisionSummary | undefined {
+  const earlier = earlierGood(all, passedOver)
   const firstWorking = all.find((one) => hasWorked(one, all))?.number ?? Infinity
   return earlier.findLast((one) => hasWorked(one, all)) ?? earlier.findLast(({ number }) => number < firstWorking)
 }
 
-export function rollbackTarget(all: RevisionSummary[], wanted: number | undefined, run: Run = {}): RollbackTarget {
+export function rollbackTarget(
+  all: RevisionSummary[],
+  wanted: number | undefined,
+  run: Run = {},
+  passedOver: number[] = []
+): RollbackTarget {
   const good = all.filter(isGood)
   const choices =
     good.length > 0 ? `Good revisions: ${good.map(({ number }) => number).join(', ')}.` : 'It has no good revision.'
@@ -57,7 +66,7 @@ export function rollbackTarget(all: RevisionSummary[], wanted: number | undefine
     const why = revision ? `is ${revision.status} and was never complete` : 'is not in the history'
     throw new UserError(`Revision ${wanted} ${why}. ${choices}`)
   }
-  const previous = previousGood(all)
+  const previous = previousGood(all, passedOver)
   const further = previous
     ? `To go further back, set revision: ${previous.number}.`
     : 'There is no earlier good revision.'
@@ -75,12 +84,16 @@ export function rollbackTarget(all: RevisionSummary[], wanted: number | undefine
       warning: `This run has rolled back already, to revision ${restoredBy(own)}. ${further}`
     }
   if (previous) {
-    const unseen = earlierGood(all).filter(({ number }) => number > previous.number)
+    const unseen = earlierGood(all, passedOver).filter(({ number }) => number > previous.number)
     return {
       number: previous.number,
       isStepBack: true,
       warning: unseen.map(({ number }) => neverWorked(number)).join(' ') || undefined
     }
   }
+  if (passedOver.length > 0)
+    throw new UserError(
+      `Revision ${passedOver.join(', ')} differs from the current one only in values from secrets, and there is no earlier good revision. To bring the old values back, set restore-secrets: true.`
+    )
   throw new UserError(`There is no earlier good revision to roll back to. ${choices}`)
 }
