@@ -1,34 +1,31 @@
-import { runPlan, type PlanResult } from '../execute/run-plan.ts'
+import { runPlan } from '../execute/run-plan.ts'
 import { Discovery } from '../kube/discovery.ts'
 import { lockedRevision, waitForLock } from '../lock/wait-for-lock.ts'
-import { withRevision, type OpenRevision } from '../lock/with-revision.ts'
+import { withRevision } from '../lock/with-revision.ts'
 import { UserError } from '../model/problem.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { checkGate, digestOf } from '../plan/digest.ts'
 import { checkManaged, knownInventory } from '../plan/history.ts'
-import { inventoryFor } from '../plan/inventory.ts'
-import { planNamespace, planUnchanged } from '../plan/planners.ts'
+import { planNamespace } from '../plan/planners.ts'
 import { changeResult, deletionResult, onePerObject } from '../plan/results.ts'
 import { RevisionDraft } from '../plan/revision-draft.ts'
 import { planRollout } from '../plan/rollout/plan-rollout.ts'
-import { describeRun, isLaterRun } from '../plan/run-order.ts'
+import { describeRun } from '../plan/run-order.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { asUnchanged } from '../plan/unchanged.ts'
 import { LiveState } from '../preflight/live-state.ts'
-import { SnapshotReplanner } from '../preflight/replanner.ts'
 import { withRollout } from '../preflight/rollout.ts'
 import { takeSnapshot } from '../preflight/take-snapshot.ts'
 import { checkIsOwnPreview } from '../preview/rules.ts'
-import { note, warn, type Session } from '../session/session.ts'
+import { warn, type Session } from '../session/session.ts'
 import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
-import type { ReleaseRecord } from '../store/record.ts'
-import { confirmRecord } from '../store/tidy-history.ts'
 import { pause } from '../system/signals.ts'
+import { confirmUnchanged } from './confirm-unchanged.ts'
 import { describeRollback } from './describe-rollback.ts'
 import { describeRollout } from './describe-rollout.ts'
-import { beginRevision, intentOf, pendingDeletions, runRevision, withLeftoversWarned } from './run-revision.ts'
+import { beginRevision, intentOf, pendingDeletions, runRevision } from './run-revision.ts'
 import { undo } from './undo.ts'
 
 /** What sets deploy, rollback and uninstall apart. */
@@ -75,39 +72,6 @@ function describePlan(session: Session, snapshot: Snapshot, planDigest: string, 
     ],
     remarks
   })
-}
-
-/** Green must still mean that it works. Only test hooks write, and for them the current revision is held again. */
-async function confirmUnchanged(
-  session: Session,
-  snapshot: Snapshot,
-  state: LiveState,
-  stored: StoredRelease
-): Promise<Result | undefined> {
-  const current = stored.history.at(-1) as ReleaseRecord
-  note(session, `Nothing differs from revision ${current.number}.`)
-  const plan = planUnchanged(snapshot, session.settings)
-  const replanner = new SnapshotReplanner(snapshot, state)
-  const runTests = async (open: OpenRevision): Promise<PlanResult> => {
-    for (const [key, entry] of inventoryFor(snapshot, current.number))
-      if (entry.isHook) open.draft.inventory.set(key, entry)
-    await open.save()
-    return runPlan(open.guard(session), plan, { replanner, store: open })
-  }
-  const result = snapshot.changes.some(({ resource }) => resource.stage === 'test')
-    ? await withRevision(session, stored, new RevisionDraft(current), runTests)
-    : await runPlan(session, plan, { replanner })
-  if (!result) return undefined
-  const common = { revision: current.number, ...(snapshot.desired.restores && { commit: current.data?.run.commit }) }
-  if (!result.succeeded) return { ...withLeftoversWarned(session, result), ...common }
-
-  // A preview's idle time counts from its last run, changed or not.
-  const isNews =
-    snapshot.desired.restores !== undefined ||
-    isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
-  if (session.preview ?? isNews) await confirmRecord(session, current)
-  result.resources.push(...pendingDeletions(session, snapshot))
-  return { ...withLeftoversWarned(session, result), ...common, status: 'unchanged' }
 }
 
 /** The one path for every change: plan on revision N, take N+1 as the lock, execute. If N has moved, plan again. */

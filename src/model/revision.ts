@@ -122,6 +122,8 @@ export interface ReleaseData {
   lastWorking?: number
   preview?: Preview
   checks?: Check[]
+  /** The checks that were taken away with no object changed. They say nothing about any version. */
+  removedChecks?: string[]
   /** Absent before format 3, and where it holds none. */
   secrets?: HeldSecrets
   isPaused?: boolean

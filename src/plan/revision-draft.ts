@@ -4,6 +4,7 @@ import { idOf, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts
 import type { KubeObject } from '../model/object.ts'
 import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
+import { removedChecksAfter, type Amendment } from './amendment.ts'
 import { withSpec } from './body.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import { lastGood } from './history.ts'
@@ -57,6 +58,7 @@ export class RevisionDraft {
         succeeded: false,
         intent,
         checks: restores ? restores.data?.checks : desired.checks,
+        removedChecks: removedChecksAfter(history.findLast(({ data }) => data)?.data?.removedChecks, desired),
         secrets: desired.secrets,
         restores: restores?.number,
         rolledBackFrom: restores && history.at(-1)?.number,
@@ -115,6 +117,11 @@ export class RevisionDraft {
     const manifest = writeManifest(changes.flatMap(storedObjectOf))
     this.data.succeeded = true
     this.#revision = { ...this.#revision, status: 'deployed', description, notes, manifest, hooks, values }
+  }
+
+  amend({ notes, ...data }: Amendment): void {
+    Object.assign(this.data, data)
+    this.#revision = { ...this.#revision, notes }
   }
 
   /** The revision stays pending, which keeps `helm upgrade` out, but it holds no lock. */

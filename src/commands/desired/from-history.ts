@@ -39,12 +39,13 @@ async function toResources(
   return typedResources(session, state.discovery, clean, {}, problems)
 }
 
-/** The revision's own, but none that a failed one had too, and none that reads an object which a rollback may leave out. */
+/** The revision's own, but none that was removed or that a failed one had too, and none that reads an object which a rollback may leave out. */
 function checksToRestore(revision: Revision, latest: Revision | undefined): Check[] {
   const failed = latest && !isGood(latest) ? (latest.data?.checks ?? []) : []
   return (revision.data?.checks ?? []).filter(
     (check) =>
       referencesIn(check).length === 0 &&
+      !latest?.data?.removedChecks?.includes(check.name) &&
       !failed.some(({ name, request }) => name === check.name || isSameJson(request, check.request))
   )
 }

@@ -1,0 +1,66 @@
+import { runPlan, type PlanResult } from '../execute/run-plan.ts'
+import { lockedRevision } from '../lock/wait-for-lock.ts'
+import { OpenRevision, withRevision } from '../lock/with-revision.ts'
+import type { Result } from '../model/run-report.ts'
+import { amendmentOf, type Amendment } from '../plan/amendment.ts'
+import { inventoryFor } from '../plan/inventory.ts'
+import { planUnchanged } from '../plan/planners.ts'
+import { RevisionDraft } from '../plan/revision-draft.ts'
+import { isLaterRun } from '../plan/run-order.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
+import { LiveState } from '../preflight/live-state.ts'
+import { SnapshotReplanner } from '../preflight/replanner.ts'
+import { note, type Session } from '../session/session.ts'
+import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
+import type { ReleaseRecord } from '../store/record.ts'
+import { confirmRecord } from '../store/tidy-history.ts'
+import { pendingDeletions, withLeftoversWarned } from './run-revision.ts'
+
+/** False if another run has come between. */
+async function amend(session: Session, current: ReleaseRecord, amendment: Amendment): Promise<boolean> {
+  // Read again, because holding the revision for its tests has changed the record.
+  const stored = await readStoredRelease(session)
+  const latest = stored.history.at(-1)
+  if (latest?.uid !== current.uid || lockedRevision(stored)) return false
+  const isStored = await withRevision(session, stored, new RevisionDraft(latest), async (open) => {
+    open.draft.amend(amendment)
+    return open.save().then(() => true)
+  })
+  if (isStored) note(session, `Revision ${current.number} now has this run's checks and notes.`)
+  return isStored === true
+}
+
+/** Green must still mean that it works. Only test hooks write, and for them the current revision is held again. */
+export async function confirmUnchanged(
+  session: Session,
+  snapshot: Snapshot,
+  state: LiveState,
+  stored: StoredRelease
+): Promise<Result | undefined> {
+  const current = stored.history.at(-1) as ReleaseRecord
+  note(session, `Nothing differs from revision ${current.number}.`)
+  const plan = planUnchanged(snapshot, session.settings)
+  const replanner = new SnapshotReplanner(snapshot, state)
+  const runTests = async (open: OpenRevision): Promise<PlanResult> => {
+    for (const [key, entry] of inventoryFor(snapshot, current.number))
+      if (entry.isHook) open.draft.inventory.set(key, entry)
+    await open.save()
+    return runPlan(open.guard(session), plan, { replanner, store: open })
+  }
+  const result = snapshot.changes.some(({ resource }) => resource.stage === 'test')
+    ? await withRevision(session, stored, new RevisionDraft(current), runTests)
+    : await runPlan(session, plan, { replanner })
+  if (!result) return undefined
+  const common = { revision: current.number, ...(snapshot.desired.restores && { commit: current.data?.run.commit }) }
+  if (!result.succeeded) return { ...withLeftoversWarned(session, result), ...common }
+
+  const amendment = amendmentOf(current, snapshot.desired, result.notes ?? '', session.settings.wait)
+  if (amendment && !(await amend(session, current, amendment))) return undefined
+  // A preview's idle time counts from its last run, changed or not.
+  const isNews =
+    snapshot.desired.restores !== undefined ||
+    isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
+  if (session.preview ?? isNews) await confirmRecord(session, current)
+  result.resources.push(...pendingDeletions(session, snapshot))
+  return { ...withLeftoversWarned(session, result), ...common, status: 'unchanged' }
+}
