@@ -38,6 +38,13 @@ export interface Goal {
   isDoomed?: boolean
 }
 
+function describeKeptImages({ settings }: Session, { desired }: Snapshot): string[] {
+  const kept = (desired.setImages ?? []).filter(({ rule }) => !settings.images.some(({ text }) => text === rule))
+  return kept.length > 0
+    ? [`These images stay as an earlier run set them: ${listSome([...new Set(kept.map(({ rule }) => rule))], 10)}.`]
+    : []
+}
+
 function describePlan(session: Session, snapshot: Snapshot, planDigest: string, stored: StoredRelease): Result {
   const locked = lockedRevision(stored)
   if (locked)
@@ -49,6 +56,7 @@ function describePlan(session: Session, snapshot: Snapshot, planDigest: string, 
   const { restores, checks } = snapshot.desired
   const remarks = [
     ...describeRollout(session, snapshot),
+    ...describeKeptImages(session, snapshot),
     ...(checks.length > 0
       ? [
           `Once all is ready, these checks would run: ${listSome(

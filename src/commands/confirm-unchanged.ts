@@ -26,7 +26,7 @@ async function amend(session: Session, current: ReleaseRecord, amendment: Amendm
     open.draft.amend(amendment)
     return open.save().then(() => true)
   })
-  if (isStored) note(session, `Revision ${current.number} now has this run's checks and notes.`)
+  if (isStored) note(session, `Revision ${current.number} now has this run's checks, notes and other inputs.`)
   return isStored === true
 }
 
@@ -54,7 +54,7 @@ export async function confirmUnchanged(
   const common = { revision: current.number, ...(snapshot.desired.restores && { commit: current.data?.run.commit }) }
   if (!result.succeeded) return { ...withLeftoversWarned(session, result), ...common }
 
-  const amendment = amendmentOf(current, snapshot.desired, result.notes ?? '', session.settings.wait)
+  const amendment = amendmentOf(current, snapshot.desired, result, session.settings.wait)
   if (amendment && !(await amend(session, current, amendment))) return undefined
   // A preview's idle time counts from its last run, changed or not.
   const isNews =

@@ -1,28 +1,38 @@
 import { listAt, textAt } from '../model/field-path.ts'
-import { fullRepository, splitImage, type ImageRule } from '../model/image.ts'
+import { fullRepository, parseImageRule, splitImage, type ImageRule, type SetImage } from '../model/image.ts'
 import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
 import { refuseIfAny } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import { listSome } from '../model/wording.ts'
 
-/** Changes the manifests in place, and returns a line for each change. */
-export function replaceImages(manifests: Manifest[], rules: ImageRule[]): string[] {
-  if (rules.length === 0) return []
-  const changes: string[] = []
+export interface ReplacedImages {
+  /** A line for each container. */
+  notes: string[]
+  setImages: SetImage[]
+}
+
+/** Changes the manifests in place. What an earlier run has set stays, unless a rule names it or its manifest's image changed. */
+export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier: SetImage[] = []): ReplacedImages {
+  const notes: string[] = []
+  const set = new Map<string, string>()
   const repositories = new Set<string>()
   const unused = new Set(rules)
-  for (const { object } of manifests) {
+  for (const { object } of rules.length + earlier.length > 0 ? manifests : []) {
     for (const container of podSpecsOf(object).flatMap(containersOf)) {
       if (typeof container.image !== 'string') continue
-      const before = container.image
-      const { repository, version } = splitImage(before)
+      const declared = container.image
+      const { repository, version } = splitImage(declared)
       repositories.add(repository)
-      const rule = rules.find(({ from }) => from === fullRepository(repository))
+      const given = rules.find(({ from }) => from === fullRepository(repository))
+      const kept = earlier.find((one) => one.declared === declared)
+      const rule = given ?? (kept && parseImageRule(kept.rule))
       if (!rule) continue
       unused.delete(rule)
+      set.set(declared, rule.text)
       container.image = rule.to.repository + (rule.to.version || version)
       const name = object.metadata.name ?? object.metadata.generateName
-      changes.push(`${object.kind}/${name}, container ${container.name}: ${before} → ${container.image}`)
+      const what = given ? `${declared} → ${container.image}` : `stays ${container.image}, as images set it earlier`
+      notes.push(`${object.kind}/${name}, container ${container.name}: ${what}`)
     }
   }
   const found =
@@ -37,7 +47,7 @@ export function replaceImages(manifests: Manifest[], rules: ImageRule[]): string
           : `Input images: ${rule.text} names a repository that an earlier item names too. Keep one.`
     }))
   )
-  return changes
+  return { notes, setImages: [...set].sort().map(([declared, rule]) => ({ declared, rule })) }
 }
 
 export function addPullSecrets(manifests: Manifest[], names: string[]): void {

@@ -14,6 +14,12 @@ export interface ImageRule {
   to: ImageReference
 }
 
+/** An image of the manifests, and the item of the `images` input that replaces it. */
+export interface SetImage {
+  declared: string
+  rule: string
+}
+
 export function splitImage(image: string): ImageReference {
   // A colon before the last slash belongs to the registry's port.
   const version = /(:[^:/@]*)?(@.*)?$/.exec(image)?.[0] ?? ''

@@ -1,6 +1,6 @@
 import type { Check } from './check.ts'
 import type { ObjectId, ObjectName } from './identity.ts'
-import type { ImageRule } from './image.ts'
+import type { ImageRule, SetImage } from './image.ts'
 import type { Fields, KubeObject } from './object.ts'
 import type { Place } from './problem.ts'
 import type { Hook, Mode } from './resource.ts'
@@ -128,6 +128,8 @@ export interface ReleaseData {
   secrets?: HeldSecrets
   isPaused?: boolean
   paused?: PausedRollout
+  /** What `images` has set, in this run or an earlier one. Absent before format 3. */
+  setImages?: SetImage[]
   /** What its pods ran when it was complete, in the form of the `images` input. */
   images?: string[]
 }

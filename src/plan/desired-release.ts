@@ -1,5 +1,5 @@
 import type { Check } from '../model/check.ts'
-import type { ImageRule } from '../model/image.ts'
+import type { ImageRule, SetImage } from '../model/image.ts'
 import type { Fields } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { ReleaseAction, Resource } from '../model/resource.ts'
@@ -19,7 +19,8 @@ export interface DesiredRelease {
   hooks: StoredHook[]
   checks: Check[]
   secrets?: HeldSecrets
-  /** The `images` input, which the objects already have in them. */
+  setImages?: SetImage[]
+  /** The rules of `setImages`, which the objects already have in them. */
   imageRules?: ImageRule[]
   chart?: Revision['chart']
   values?: Fields

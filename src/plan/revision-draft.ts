@@ -60,6 +60,7 @@ export class RevisionDraft {
         checks: restores ? restores.data?.checks : desired.checks,
         removedChecks: removedChecksAfter(history.findLast(({ data }) => data)?.data?.removedChecks, desired),
         secrets: desired.secrets,
+        setImages: restores ? restores.data?.setImages : desired.setImages,
         restores: restores?.number,
         rolledBackFrom: restores && history.at(-1)?.number,
         passedOver: desired.passedOver,

@@ -5,6 +5,7 @@ import { checkObjectCount } from '../../manifest/documents.ts'
 import { plainText, substitute } from '../../manifest/references.ts'
 import { typesDefinedBy } from '../../model/crd.ts'
 import type { ReleaseId } from '../../model/identity.ts'
+import { parseImageRule } from '../../model/image.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { collect, UserError, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
@@ -87,7 +88,7 @@ export async function desiredFromInputs(
     read.variables,
     problems
   )
-  const manifests = await finishManifests(session, others, read, problems)
+  const { manifests, setImages } = await finishManifests(session, others, read, history, problems)
   checkObjectCount(manifests)
   for (const problem of read.reading.warnings) session.tell({ type: 'warning', problem })
 
@@ -134,7 +135,8 @@ export async function desiredFromInputs(
       strategy !== 'rolling' && action === 'upgrade'
         ? { strategy, steps: stepsOf(strategy, settings.steps) }
         : undefined,
-    imageRules: settings.images,
+    setImages,
+    imageRules: [...new Set(setImages.map(({ rule }) => rule))].map(parseImageRule),
     chart: chart?.about,
     values: chart?.config,
     description,

@@ -7,8 +7,11 @@ import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
 import { newReading, type Reading } from '../../manifest/yaml.ts'
+import type { SetImage } from '../../model/image.ts'
 import { collect, keepProblems, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
+import type { History } from '../../model/revision.ts'
+import { earlierImages } from '../../plan/set-images.ts'
 import { note, type Session } from '../../session/session.ts'
 import { Budget } from '../../sources/budget.ts'
 import { readAndExpandBundles } from '../../sources/bundle-files.ts'
@@ -106,8 +109,9 @@ export async function finishManifests(
   session: Session,
   given: Manifest[],
   { patches, decrypted, variables, reading, budget }: Read,
+  history: History,
   problems: Problem[]
-): Promise<Manifest[]> {
+): Promise<{ manifests: Manifest[]; setImages: SetImage[] }> {
   const { settings, release } = session
   const clean = (patches?.apply(given, variables, problems) ?? given).flatMap(
     ({ object, origin }) =>
@@ -120,9 +124,14 @@ export async function finishManifests(
   const expand = (): Promise<Manifest[]> => readAndExpandBundles(clean, release.namespace, budget, reading.warnings)
   const expanded = isWhole ? await expand().catch((error: unknown) => keepProblems(problems, error)) : undefined
   if (!expanded)
-    return clean.filter(({ object }) => !isBundle(object) && !object.metadata.annotations?.['kube-release/scripts'])
-  for (const change of collect(problems, () => replaceImages(expanded, settings.images)) ?? [])
-    note(session, `Image of ${change}`)
+    return {
+      manifests: clean.filter(
+        ({ object }) => !isBundle(object) && !object.metadata.annotations?.['kube-release/scripts']
+      ),
+      setImages: []
+    }
+  const replaced = collect(problems, () => replaceImages(expanded, settings.images, earlierImages(history, expanded)))
+  for (const change of replaced?.notes ?? []) note(session, `Image of ${change}`)
   addPullSecrets(expanded, settings.imagePullSecrets)
-  return markDecrypted(expanded, decrypted)
+  return { manifests: markDecrypted(expanded, decrypted), setImages: replaced?.setImages ?? [] }
 }
