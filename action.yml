@@ -192,7 +192,9 @@ outputs:
   commit:
     description: The commit of the revision that was deployed, restored or looked at. Empty where it is not known.
   images:
-    description: That revision's images, one a line as the `images` input takes them, with the digests that its pods run.
+    description: >-
+      The images that `images` has set in that revision, or all where it has set none. One a line as the input
+      takes them, with the digests that its pods run.
   url:
     description: The release's address.
   notes:

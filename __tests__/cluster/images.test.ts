@@ -1,5 +1,5 @@
 import { sandbox } from '../support/cluster.ts'
-import { failing, idle } from '../support/objects.ts'
+import { deployment, failing, idle, job } from '../support/objects.ts'
 
 const running = (name, image, options) => idle(name, { container: { image }, ...options })
 
@@ -21,3 +21,36 @@ test.concurrent("an image stays as images set it, until a run names it or the ma
   await box.deploy(app('registry.test/web:5'))
   expect(await imagesIn(box)).toEqual(['registry.test/api:1', 'registry.test/web:5'])
 })
+
+const serving = (name, image, env = []) => deployment(name, { container: { image, env } })
+
+test.concurrent('a promotion hands on only what images set, and restarts nothing that runs its digest', async () => {
+  const [staging, production] = [await sandbox(), await sandbox()]
+  const app = (db, env) => [
+    serving('db', `registry.test/postgres:${db}`),
+    serving('web', 'registry.test/front', env),
+    job('migrate', 'true', { container: { image: 'registry.test/front' } })
+  ]
+  const tag = { images: 'registry.test/front:2' }
+  const [{ outputs }] = await Promise.all([staging.deploy(app(17), tag), production.deploy(app(16), tag)])
+  expect(outputs.images).toMatch(/^registry.test\/front@sha256:\w+$/)
+  const promoted = { images: outputs.images }
+  expect((await production.expect('unchanged', app(16), promoted)).outputs.images).toBe(outputs.images)
+  expect(await imagesIn(production)).toEqual(['registry.test/postgres:16', 'registry.test/front:2'])
+
+  await production.deploy(app(16, [{ name: 'NEW', value: 'pods' }]), promoted)
+  expect(await imagesIn(production)).toEqual(['registry.test/postgres:16', outputs.images])
+})
+
+test.concurrent(
+  "the output never has another repository's digest, though the node holds one content under both",
+  async () => {
+    const box = await sandbox()
+    await box.deploy(serving('a', 'registry.test/twin/a:1'))
+    const { outputs } = await box.deploy(['a', 'b'].map((name) => serving(name, `registry.test/twin/${name}:1`)))
+    const reported = (await box.list('pod')).map(({ status }) => status.containerStatuses[0].imageID)
+    const lines = outputs.images.split('\n')
+    expect(lines.filter((line) => line.includes('@') && !reported.includes(line))).toEqual([])
+    expect(lines.filter((line) => line.endsWith(':1'))).toHaveLength(1)
+  }
+)

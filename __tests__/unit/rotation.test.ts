@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { Rotation } from '../../src/plan/rotation.ts'
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex')
-const login = (user, password) => JSON.stringify({ password, auth: btoa(`${user}:${password}`) })
+const login = (user, password) => JSON.stringify({ user, password, auth: btoa(`${user}:${password}`) })
 
 test.each([
   ['the whole value', 'old&key-1', 'new key-2', 'new key-2'],

@@ -13,15 +13,16 @@ const mostLagMs = 1500
 const mayHavePods = ({ tracker, change: { body } }: ResourceRun): boolean =>
   tracker !== undefined && podTemplateOf(body) !== undefined && !isKind(body, Kind.cronJob) && !isScaledToZero(body)
 
-const workloadOf = (run: ResourceRun): Workload => ({
-  object: run.change.resource.object,
-  pods: mayHavePods(run) ? (run.tracker?.pods ?? []) : []
-})
-
 /** Notes the digests that the release's pods run, for the `images` output and the revision. */
 export async function recordImages(context: ExecutionContext, desired: DesiredRelease): Promise<void> {
   const { session, watches, store, result, stopped } = context
   const runs = [...context.runs.values()].filter(({ change }) => change.resource.directives.mode !== 'external')
+  // A change may keep a tag in place of the digest that was asked for.
+  const asked = new Map(desired.imageRules ? desired.resources.map(({ key, object }) => [key, object]) : [])
+  const workloadOf = (run: ResourceRun): Workload => ({
+    object: asked.get(run.change.resource.key) ?? run.change.resource.object,
+    pods: mayHavePods(run) ? (run.tracker?.pods ?? []) : []
+  })
   const isBehind = (run: ResourceRun): boolean => {
     if (!run.latest || !mayHavePods(run)) return false
     const health = watches.healthContext(false)

@@ -1,8 +1,9 @@
+import { statusesOf } from '../health/pods.ts'
 import type { Pod } from '../health/verdict.ts'
 import { isDeferred } from '../manifest/deferred.ts'
 import { fullRepository, parseImageRule, splitImage, type ImageRule } from '../model/image.ts'
 import type { KubeObject } from '../model/object.ts'
-import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
+import { containersOf, podSpecsOf, type Container } from '../model/pod-spec.ts'
 import { collect } from '../model/problem.ts'
 
 /** An object as its manifest has it, and the pods that it has made. */
@@ -25,7 +26,7 @@ export interface RunningImages {
 }
 
 /** An `imageID` without a repository is the node's own name for the image, and no registry knows it. */
-const digestIn = (reference: string | undefined): string | undefined =>
+export const digestIn = (reference: string | undefined): string | undefined =>
   /@([a-z0-9]+:[0-9a-f]{32,})$/.exec(reference ?? '')?.[1]
 
 export const hasDigest = (line: string): boolean => digestIn(line) !== undefined
@@ -39,11 +40,21 @@ function isSameImage(declared: string, ofPod: string): boolean {
   return nameAndTag(declared) === nameAndTag(ofPod)
 }
 
+/** A node that holds the same content under two names reports either, and the other's digest may not exist in this one. */
+export function digestOfContainer(pod: Pod, { name, image = '' }: Container): string | undefined {
+  const imageId =
+    statusesOf(pod)
+      .find((one) => one.name === name)
+      ?.imageID.replace(/^[\w-]+:\/\//, '') ?? ''
+  const [reported, own] = [imageId, image].map((one) => fullRepository(splitImage(one).repository))
+  return reported === own ? digestIn(imageId) : undefined
+}
+
 function runsOf(name: string, image: string, pods: Pod[]): ImageUse['runs'] {
-  return pods.flatMap(({ metadata, spec, status }) => {
+  return pods.flatMap((pod) => {
+    const { metadata, spec } = pod
     const container = spec && containersOf(spec).find((one) => one.name === name)
-    const statuses = [...(status?.initContainerStatuses ?? []), ...(status?.containerStatuses ?? [])]
-    const digest = digestIn(statuses.find((one) => one.name === name)?.imageID)
+    const digest = container && digestOfContainer(pod, container)
     const isCurrent = !metadata.deletionTimestamp && isSameImage(image, container?.image ?? '')
     return digest && isCurrent ? { digest, since: metadata.creationTimestamp ?? '' } : []
   })
@@ -87,14 +98,14 @@ const prefixOf = (rule: ImageRule | undefined): string =>
 
 const asRule = (line: string): ImageRule | undefined => collect([], () => parseImageRule(line))
 
-/** One line a repository of the manifests. `rules` are the `images` input, which the objects already have in them. */
+/** One line a repository. `rules` are what `images` has set, and leave out the rest: that is each environment's own. */
 export function runningImages(workloads: Workload[], rules: ImageRule[] = []): RunningImages {
   const ruleOf = (use: ImageUse): ImageRule | undefined =>
     rules.find((rule) => isTarget(rule, use) && rule.to.version === use.version) ??
     rules.find((rule) => isTarget(rule, use) && rule.to.version === '')
   const notes: string[] = []
   const byRepository = Map.groupBy(
-    workloads.flatMap(usesIn),
+    workloads.flatMap(usesIn).filter((use) => rules.length === 0 || ruleOf(use)),
     (use) => ruleOf(use)?.from ?? fullRepository(use.repository)
   )
   const lines = [...byRepository.values()].map((uses) => {

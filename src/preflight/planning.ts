@@ -12,6 +12,7 @@ import type { Resource } from '../model/resource.ts'
 import { objectsUsedBy } from '../model/usage.ts'
 import { directDependencies } from '../plan/graph.ts'
 import { Names } from '../plan/names.ts'
+import { restartsPods } from '../plan/results.ts'
 import type { Graph, ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import { skipped } from '../plan/unchanged.ts'
 import type { Session } from '../session/session.ts'
@@ -22,6 +23,7 @@ import { keptAsItIs, restoreOtherFields } from './partial-restore.ts'
 import type { PlanContext } from './plan-context.ts'
 import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
 import { ResourcePlanner } from './resource-planner.ts'
+import { withRunningTags } from './running-tags.ts'
 
 /** Examines every resource, each as soon as those that it takes values from are done. */
 export class Planning {
@@ -103,7 +105,12 @@ export class Planning {
     const hasRun = this.#context.desired.rollout?.resumed?.done.includes(resource.key)
     // Not asked to run always, a Job that is gone is remembered from the history.
     const asked = hasRun ? { ...resource, directives: { ...resource.directives, runsAlways: false } } : resource
-    const change = await this.#planner.examine(asked, live, inputs, pendingChanges)
+    const examine = (one: Resource): Promise<ResourceChange> => this.#planner.examine(one, live, inputs, pendingChanges)
+    const tagged = await withRunningTags(this.#context, asked, live)
+    const withTags = tagged && (await examine(tagged))
+    // New pods would pull the tag anew, and it may have moved.
+    const keepsPods = withTags && !withTags.isProvisional && withTags.action !== 'replace' && !restartsPods(withTags)
+    const change = keepsPods ? withTags : await examine(asked)
     if (hasRun) return { ...skipped(change), resource, result: change.live ?? change.result }
     if (change.action === 'await' && earlier.length === 0 && !pendingChanges.isNamespaceComing) {
       throw new UserError(

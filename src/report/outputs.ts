@@ -29,7 +29,7 @@ export const outputs: Record<string, Output> = {
   },
   images: {
     description:
-      "That revision's images, one a line as the `images` input takes them, with the digests that its pods run.",
+      'The images that `images` has set in that revision, or all where it has set none. One a line as the input takes them, with the digests that its pods run.',
     value: ({ images }) => images?.join('\n')
   },
   url: { description: "The release's address.", value: ({ url }) => url },
