@@ -10,7 +10,7 @@ import type { Environment } from '../model/text-file.ts'
 import { codeOf, isCertificateError, readText, type Answer } from '../system/http.ts'
 import { Interruption, pause, until } from '../system/signals.ts'
 import { ApiError, hasStatus, isBadBody, isWebhookDown, refusalOf } from './api-error.ts'
-import { Credentials, type HideSecret } from './credentials.ts'
+import { Credentials, RenewalError, type HideSecret } from './credentials.ts'
 import type { Access } from './kubeconfig.ts'
 import { Transport, type RequestKind } from './transport.ts'
 import { parseWarnings, WarningFilter } from './warnings.ts'
@@ -167,6 +167,7 @@ export class Connection {
     const seen = { silences: 0, refusals: 0 }
     const canHeal = (error: Error): boolean => {
       const elapsed = performance.now() - started
+      if (error instanceof RenewalError) return elapsed < retryWindows.serverError
       if (error instanceof UserError || error instanceof Interruption || isCertificateError(error)) return false
       if (!(error instanceof ApiError)) return this.#clockOffset !== undefined || elapsed < retryWindows.neverConnected
       if (error.status === 401) return ++seen.refusals <= (this.#isAuthenticated ? 3 : 1)

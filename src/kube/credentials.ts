@@ -7,6 +7,9 @@ import { pemOf, type Access, type UserEntry } from './kubeconfig.ts'
 
 export type HideSecret = (value: string) => void
 
+/** What has given a credential before will most likely do so again. */
+export class RenewalError extends UserError {}
+
 function impersonation(user: UserEntry): Record<string, string | string[]> {
   const extras = Object.entries(user['as-user-extra'] ?? {}).map(
     ([key, values]) => [`impersonate-extra-${encodeURIComponent(key)}`, values] as const
@@ -26,6 +29,7 @@ export class Credentials {
   readonly #hide: HideSecret
   #current?: Credential
   #loading?: Promise<Credential>
+  #hasLoaded = false
 
   constructor(access: Access, env: Environment, hide: HideSecret) {
     this.#access = access
@@ -60,12 +64,15 @@ export class Credentials {
   }
 
   async #load(): Promise<Credential> {
-    const credential = await this.#fetch()
+    const credential = await this.#fetch().catch((error: unknown) => {
+      throw this.#hasLoaded ? new RenewalError(messageOf(error)) : error
+    })
     credential.token &&= String(credential.token).trim()
     if (/[^!-~]/.test(credential.token ?? ''))
       throw new UserError("The kubeconfig's token holds a space or a line break. Copy it again.")
     for (const secret of [credential.token, credential.key]) if (secret) this.#hide(secret.toString())
     this.#current = credential
+    this.#hasLoaded = true
     return credential
   }
 
