@@ -27,17 +27,22 @@ test('only the new pods answer for a Service that also selects others, and one t
   /** The step ends as the tenth attempt starts. */
   function watch(name: string, aliases: [string, string][] = []): Promise<CheckResult> {
     const step = new AbortController()
-    const cluster = new Cluster(connection, { signal: step.signal, onObject: ignore })
+    const cluster = new Cluster(connection, { signal: new AbortController().signal, onObject: ignore })
     const request = { service: { namespace: box.namespace, name }, path: '/', headers: {} }
     const check: Check = { name, request, test: { type: 'http' }, forMs: 0, intervalMs: 100, failures: 3 }
     let attempts = 0
-    return watchCheck({ cluster, env: {}, hideSecret: ignore } as unknown as Session, check, (): CheckTargets => {
-      if (++attempts === 10) step.abort()
-      return { workloads, serviceAliases: new Map(aliases) }
-    })
+    return watchCheck(
+      { cluster, env: {}, hideSecret: ignore, tell: ignore } as unknown as Session,
+      check,
+      (): CheckTargets => {
+        if (++attempts === 10) step.abort()
+        return { workloads, serviceAliases: new Map(aliases) }
+      },
+      step.signal
+    )
   }
 
-  const passed = { passed: true, summary: expect.stringMatching(/^passed [789] times$/) }
+  const passed = { passed: true, summary: expect.stringMatching(/^passed \d+ times$/) }
   expect(await watch('web')).toMatchObject(passed)
   expect(await watch('stable', [[`${box.namespace}/stable`, 'canary']])).toMatchObject(passed)
   expect(await watch('stable')).toMatchObject({ passed: false })

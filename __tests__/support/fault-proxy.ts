@@ -92,6 +92,28 @@ export async function faultProxy(decide = () => undefined, { mostStreams = 100 }
     ? http2.createSecureServer({ ...tls, allowHTTP1: true, settings, maxSessionMemory: 512 }, handle)
     : https.createServer(tls, handle)
   const dropConnections = () => sockets.forEach((socket) => socket.destroy())
+  server.on('upgrade', async ({ method, url, rawHeaders, headers }, client) => {
+    const request = { method, url, headers, isUpgrade: true }
+    proxy.requests.push(request)
+    if (await proxy.decide(request)) return client.destroy()
+    const upstream = https
+      .request(admin.cluster.server + url, { headers: rawHeaders, ca: tls.cert, agent: false })
+      .end()
+    const headOf = ({ statusCode, headers }) =>
+      [
+        `HTTP/1.1 ${statusCode} passed on`,
+        ...Object.entries(without(headers, /^transfer-encoding$/)).map((pair) => pair.join(': ')),
+        '',
+        ''
+      ].join('\r\n')
+    upstream.on('upgrade', (answer, socket, head) => {
+      client.write(Buffer.concat([Buffer.from(headOf(answer)), head]))
+      client.pipe(socket.on('error', () => client.destroy())).pipe(client)
+    })
+    upstream.on('response', (answer) => client.write(headOf(answer), () => answer.pipe(client)))
+    upstream.on('error', () => client.destroy())
+    client.on('error', () => upstream.destroy())
+  })
   server.keepAliveTimeout = 60_000
   server
     .on('connection', (socket) => sockets.add(socket.on('close', () => sockets.delete(socket))))

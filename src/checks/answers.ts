@@ -1,7 +1,7 @@
 import type { HttpTest, PrometheusTest } from '../model/check.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { isFields } from '../model/object.ts'
-import { parseJson, type Reply } from './requests.ts'
+import { parseJson, type Reply } from './reply.ts'
 
 /** What one answer means. `text` continues a sentence that starts with the request. */
 export interface Judgement {

@@ -1,21 +1,22 @@
 import { unescape } from 'node:querystring'
 import type { Cluster } from '../kube/cluster.ts'
+import { RenewalError } from '../kube/credentials.ts'
 import { asHeader, asPath, asUrl } from '../manifest/check-values.ts'
 import { podsPlaceholder, shownUrl, type Check, type CheckRequest } from '../model/check.ts'
 import { messageOf, UserError } from '../model/problem.ts'
-import { asSentence, count, formatDuration } from '../model/wording.ts'
+import { asSentence, count } from '../model/wording.ts'
 import type { Session } from '../session/session.ts'
-import { codeOf } from '../system/http.ts'
 import { scopeOf, timeLimited } from '../system/signals.ts'
 import { judgeHttp, judgePrometheus } from './answers.ts'
 import { Endpoints, type CheckTargets, type Endpoint } from './endpoints.ts'
-import { CheckFault } from './fault.ts'
+import { CheckFault, NoVerdict } from './fault.ts'
 import { isServing, PodFinder } from './new-pods.ts'
-import { Requests, type Reply } from './requests.ts'
+import { NoAnswer, type Reply } from './reply.ts'
+import { Requests } from './requests.ts'
 
 const mostPods = 50
 
-/** For finding the pods. Without a limit, a canary would go unwatched while the API server is away. */
+/** For finding the pods, so that the log says why a check is held up. */
 const lookUpMs = 15_000
 
 /** One attempt at a check. It passed if it has no faults. */
@@ -33,7 +34,8 @@ interface Question {
 
 function toFault(error: unknown): CheckFault {
   if (error instanceof CheckFault) return error
-  return new CheckFault(asSentence(messageOf(error)), { isFinal: error instanceof UserError })
+  const isMistake = error instanceof UserError && !(error instanceof RenewalError)
+  return isMistake ? new CheckFault(asSentence(messageOf(error)), { isFinal: true }) : new NoVerdict(error)
 }
 
 function withQuery(address: URL, query: string | undefined): URL {
@@ -57,7 +59,6 @@ export class Attempts {
   readonly #session: Session
   readonly #check: Check
   readonly #targets: () => CheckTargets
-  readonly #timeoutMs: number
   readonly #requests: Requests
   #endpoints?: Endpoints
 
@@ -65,8 +66,7 @@ export class Attempts {
     this.#session = session
     this.#check = check
     this.#targets = targets
-    this.#timeoutMs = timeoutMs
-    this.#requests = new Requests(session, check.request.headers)
+    this.#requests = new Requests(session, check.request.headers, timeoutMs)
     for (const login of loginsOf(check.request)) session.hideSecret(login)
   }
 
@@ -89,7 +89,9 @@ export class Attempts {
     // References have been resolved since the check was read, so its text is tested again.
     for (const [name, value] of Object.entries(request.headers)) if (value) asHeader(name, value)
     const query =
-      test.type === 'prometheus' ? await this.#query(test.query, new PodFinder(cluster), targets) : undefined
+      test.type === 'prometheus'
+        ? await this.#query(test.query, new PodFinder(cluster, targets.watched), targets)
+        : undefined
     const asked = test.type === 'http' ? 'GET' : `The query ${test.query} at`
     if ('url' in request) {
       const url = withQuery(new URL(asUrl(request.url)), query)
@@ -138,23 +140,17 @@ export class Attempts {
   /** Rejects only where the request cannot be made at all. */
   async #ask({ subject, nextCommand, send }: Question, signal: AbortSignal): Promise<Attempt> {
     const { test } = this.#check
-    const scope = scopeOf(signal)
-    const limit = timeLimited(this.#timeoutMs, 'The answer took too long.', scope.signal)
     try {
-      const reply = await send(limit)
+      const reply = await send(signal)
       const { passed, text, ...details } = test.type === 'http' ? judgeHttp(test, reply) : judgePrometheus(test, reply)
       return {
         faults: passed ? [] : [new CheckFault(`${subject} ${text}.`, { ...details, nextCommand })],
         summary: text
       }
     } catch (error) {
-      if (error instanceof CheckFault) throw error
-      const why = limit.aborted
-        ? `got no whole answer within ${formatDuration(this.#timeoutMs)}, which is the check's timeout`
-        : `got no answer: ${messageOf(error) || codeOf(error)}`
-      return { faults: [new CheckFault(asSentence(`${subject} ${why}`), { nextCommand })], summary: '' }
-    } finally {
-      scope.abort()
+      if (error instanceof NoVerdict) return { faults: [error], summary: '' }
+      if (!(error instanceof NoAnswer)) throw error
+      return { faults: [new CheckFault(asSentence(`${subject} ${error.message}`), { nextCommand })], summary: '' }
     }
   }
 }

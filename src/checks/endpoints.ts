@@ -8,13 +8,14 @@ import type { KubeObject, Raw, Typed } from '../model/object.ts'
 import { containersOf, podTemplateOf } from '../model/pod-spec.ts'
 import { listSome } from '../model/wording.ts'
 import { CheckFault, MissingPermission, needing } from './fault.ts'
-import { isServing, PodFinder, type Labels } from './new-pods.ts'
+import { isServing, PodFinder, type Labels, type Watched } from './new-pods.ts'
 
 export interface CheckTargets {
   /** The release's live workloads as this run left them. During a canary, the canaries stand for the stable ones. */
   workloads: KubeObject[]
   /** From `namespace/name` of a Service to the name of the one that selects the canary's pods. */
   serviceAliases?: Map<string, string>
+  watched?: Watched
 }
 
 /** What the API server is asked to pass a request on to. */
@@ -77,9 +78,11 @@ export class Endpoints {
   async find(cluster: Cluster, targets: CheckTargets): Promise<Endpoint[]> {
     const { namespace, name } = this.#wanted
     const alias = targets.serviceAliases?.get(`${namespace}/${name}`)
-    const service: Service | undefined = await cluster
-      .get({ type: knownTypes.service, namespace, name: alias ?? name })
-      .catch(needing('get', 'services', namespace))
+    const service: Service | undefined =
+      targets.watched?.objectsIn({ type: knownTypes.service, namespace }, alias ?? name)?.[0] ??
+      (await cluster
+        .get({ type: knownTypes.service, namespace, name: alias ?? name })
+        .catch(needing('get', 'services', namespace)))
     if (!service) throw new CheckFault(`There is no Service/${alias ?? name} in the namespace ${namespace}.`)
     if (service.spec?.type === 'ExternalName')
       throw new CheckFault(`Service/${name} is an ExternalName and has no pods. Check a url.`, { isFinal: true })
@@ -89,7 +92,7 @@ export class Endpoints {
     if (Object.keys(selector).length === 0) return [{ resource: 'services', namespace, name, port: port.port, scheme }]
 
     const workloads = targets.workloads.filter(({ metadata }) => metadata.namespace === namespace)
-    const pods = await this.#pods(new PodFinder(cluster), selector, workloads, alias !== undefined)
+    const pods = await this.#pods(new PodFinder(cluster, targets.watched), selector, workloads, alias !== undefined)
     const endpoints = pods.flatMap((pod): Endpoint[] => {
       const number = targetPortOf(pod, port)
       return number ? [{ resource: 'pods', namespace, name: pod.metadata.name, port: number, scheme }] : []

@@ -1,5 +1,7 @@
 import { isDenied } from '../kube/api-error.ts'
+import { messageOf } from '../model/problem.ts'
 import type { Explanation } from '../model/run-report.ts'
+import { asSentence } from '../model/wording.ts'
 
 /** Why one attempt at a check did not pass. */
 export class CheckFault extends Error {
@@ -20,6 +22,17 @@ export class CheckFault extends Error {
     if (this.answer === undefined) return { text: this.message }
     if (this.answer.trim() === '') return { text: `${this.message} The answer is empty.` }
     return { text: `${this.message} The answer starts with:`, answer: this.answer }
+  }
+}
+
+/** The API server, or the way to it, kept the request from being made. That says nothing about the pods. */
+export class NoVerdict extends CheckFault {
+  /** The connection broke before any answer. */
+  readonly isCutOff: boolean
+
+  constructor(cause: unknown, isCutOff = false) {
+    super(`The check could not be made, which says nothing about the pods. ${asSentence(messageOf(cause))}`)
+    this.isCutOff = isCutOff
   }
 }
 

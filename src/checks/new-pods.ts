@@ -1,10 +1,10 @@
 import { isLeaving, isPodReady } from '../health/pods.ts'
 import { isObserved, type Pod } from '../health/verdict.ts'
-import type { Cluster } from '../kube/cluster.ts'
+import type { Cluster, Collection } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
-import { annotationOf, type KubeObject } from '../model/object.ts'
+import { annotationOf, isSubset, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { remembered } from '../model/remembered.ts'
 import { needing } from './fault.ts'
@@ -18,12 +18,19 @@ const revisionOf = (set: KubeObject): number => Number(annotationOf(set, Annotat
 
 export const isServing = (pod: Pod): boolean => isPodReady(pod) && !isLeaving(pod)
 
+/** What the run's watches know. Where that is undefined, the API server is asked. */
+export interface Watched {
+  objectsIn: (collection: Collection, name?: string) => KubeObject[] | undefined
+}
+
 /** One look at the cluster's pods. A new one is made for each attempt, because pods come and go. */
 export class PodFinder {
   readonly #cluster: Cluster
   readonly #lists = new Map<string, Promise<KubeObject[]>>()
+  readonly #watched?: Watched
 
-  constructor(cluster: Cluster) {
+  constructor(cluster: Cluster, watched: Watched | undefined) {
+    this.#watched = watched
     this.#cluster = cluster
   }
 
@@ -61,6 +68,8 @@ export class PodFinder {
 
   #list(kind: 'pod' | 'replicaSet', namespace: string, labels: Labels): Promise<KubeObject[]> {
     const type = knownTypes[kind]
+    const known = this.#watched?.objectsIn({ type, namespace })
+    if (known) return Promise.resolve(known.filter(({ metadata }) => isSubset(labels, metadata.labels)))
     const labelSelector = Object.entries(labels)
       .map(([key, value]) => `${key}=${value}`)
       .join()

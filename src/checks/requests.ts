@@ -1,89 +1,135 @@
 import type { Duplex } from 'node:stream'
 import { connect } from 'node:tls'
-import { ApiError, isDenied } from '../kube/api-error.ts'
-import { Connection } from '../kube/connection.ts'
-import { textAt } from '../model/field-path.ts'
-import { MiB } from '../model/limits.ts'
+import { ApiError, hasStatus, isDenied } from '../kube/api-error.ts'
+import { Connection, type ApiRequest } from '../kube/connection.ts'
+import { UserError } from '../model/problem.ts'
+import { asSentence, formatDuration } from '../model/wording.ts'
 import type { Session } from '../session/session.ts'
 import { exchange, type Answer } from '../system/http.ts'
 import { proxyAgent } from '../system/proxy-agent.ts'
 import { proxyFor } from '../system/proxy.ts'
+import { scopeOf, timeLimited } from '../system/signals.ts'
 import type { Endpoint } from './endpoints.ts'
-import { CheckFault, MissingPermission } from './fault.ts'
+import { CheckFault, MissingPermission, NoVerdict } from './fault.ts'
 import { ForwardedPort, upgradeHeaders } from './port-forward.ts'
-
-export const longestAnswer = MiB
-
-/** An answer, read up to `longestAnswer`. */
-export interface Reply {
-  status: number
-  text: string
-  isCut: boolean
-}
+import { noAnswer, NoAnswer, readReply, refusalIn, type Reply } from './reply.ts'
 
 type Headers = Record<string, string>
 
 /** Signals end every request here, so silence needs no limit of its own. */
 const silenceMs = 2 ** 31 - 1
 
+const apiProbeMs = 2000
+
+/** The API server tried, and it was the pod that did not answer. */
+const isAboutPod = ({ message, status }: ApiError): boolean =>
+  status === 403 || /trying to reach service|no endpoints available|dial tcp|address (is )?not allowed/i.test(message)
+
 /** The API server takes these for itself, or overwrites them. */
 const lostInProxy =
   /^(authorization|proxy-.*|impersonate-.*|x-remote-.*|x-forwarded-.*|audit-id|keep-alive|te|trailer)$/
-
-async function read({ status, body }: Answer): Promise<Reply> {
-  const chunks: Buffer[] = []
-  let size = 0
-  for await (const chunk of body as AsyncIterable<Buffer>) {
-    chunks.push(chunk)
-    size += chunk.length
-    if (size > longestAnswer) break
-  }
-  return { status, text: Buffer.concat(chunks).subarray(0, longestAnswer).toString(), isCut: size > longestAnswer }
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
-
-/** The API server's own refusal, which must not pass for the pod's answer where a check expects that status. */
-function refusalIn({ status, text }: Reply): ApiError | undefined {
-  const body = status >= 400 ? parseJson(text) : undefined
-  return textAt(body, 'kind') === 'Status' && textAt(body, 'status') === 'Failure'
-    ? new ApiError(status, body)
-    : undefined
-}
 
 /** Sends the GET requests of one check, each once. Redirects are not followed. */
 export class Requests {
   readonly #session: Session
   readonly #headers: Headers
+  readonly #timeoutMs: number
   #passesHost?: boolean
+  /** The way to the pods, once it is known. */
+  #way?: 'proxy' | 'forwarded port'
 
-  constructor(session: Session, headers: Headers) {
+  constructor(session: Session, headers: Headers, timeoutMs: number) {
     this.#session = session
     this.#headers = { accept: '*/*', 'user-agent': 'kube-release', ...headers }
+    this.#timeoutMs = timeoutMs
   }
 
   async toUrl(url: URL, signal: AbortSignal): Promise<Reply> {
     const proxy = proxyFor(url, this.#session.env)
     const agent = proxy ? await proxyAgent(proxy) : false
-    return read(await exchange(url, { agent, headers: this.#headers, signal, silenceMs }))
+    return this.#inTime(signal, async (limit) =>
+      readReply(await exchange(url, { agent, headers: this.#headers, signal: limit, silenceMs }))
+    )
   }
 
   async toEndpoint(endpoint: Endpoint, path: string, signal: AbortSignal): Promise<Reply> {
-    const lost = await this.#headerLostInProxy(signal)
-    if (lost === undefined) return this.#throughProxy(endpoint, path, signal)
-    if (endpoint.resource === 'pods') return this.#throughForwardedPort(endpoint, path, signal)
-    throw new CheckFault(
-      `The ${lost} header can be sent only to pods, and Service/${endpoint.name} shows none. Check a url.`,
-      {
-        isFinal: true
-      }
+    const lost = await this.#inTime(signal, (limit) => this.#headerLostInProxy(limit))
+    if (lost !== undefined && endpoint.resource !== 'pods')
+      throw new CheckFault(
+        `The ${lost} header can be sent only to pods, and Service/${endpoint.name} shows none. Check a url.`,
+        { isFinal: true }
+      )
+    const forward = (): Promise<Reply> =>
+      this.#inTime(signal, (limit) => this.#throughForwardedPort(endpoint, path, limit))
+    try {
+      if (lost !== undefined || (this.#way === 'forwarded port' && endpoint.resource === 'pods')) return await forward()
+      return await this.#inTime(signal, (limit) => this.#throughProxy(endpoint, path, limit)).catch((error: unknown) =>
+        this.#mayBeBlocked(error) && endpoint.resource === 'pods'
+          ? this.#instead(error, forward)
+          : Promise.reject(error as Error)
+      )
+    } catch (error) {
+      const isInDoubt = error instanceof NoVerdict || (error instanceof NoAnswer && error.isTimeout)
+      const fault = isInDoubt ? await this.#apiServerFault(signal) : undefined
+      throw fault ?? error
+    }
+  }
+
+  /**
+   * A firewall, a NetworkPolicy or a mesh may keep the API server from a pod's port. A refused connection is another
+   * matter: a forwarded port would also reach a server that listens on loopback alone, and so serves nobody.
+   */
+  #mayBeBlocked(error: unknown): error is Error {
+    if (this.#way) return false
+    return error instanceof NoAnswer
+      ? !/connection refused/.test(error.message)
+      : error instanceof NoVerdict && error.isCutOff
+  }
+
+  async #instead(proxyError: Error, forward: () => Promise<Reply>): Promise<Reply> {
+    const reply = await forward().catch((error: unknown) => {
+      if (!(error instanceof MissingPermission)) throw error
+      proxyError.message = `${asSentence(proxyError.message)} If the API server cannot reach pods here, a forwarded port can. ${error.message}`
+      throw proxyError
+    })
+    if (proxyError instanceof NoAnswer) this.#way ??= 'forwarded port'
+    return reply
+  }
+
+  /** Silence may be the API server's own. An ordinary request also renews a credential that it has rejected. */
+  async #apiServerFault(signal: AbortSignal): Promise<NoVerdict | undefined> {
+    const limit = timeLimited(apiProbeMs, 'The API server does not answer.', signal)
+    const cluster = this.#session.cluster.with({ signal: limit, isUrgent: true, attempts: 1 })
+    return cluster.read('/version').then(
+      () => undefined,
+      (error: unknown) => (hasStatus(error, 403, 404) ? undefined : new NoVerdict(error))
     )
+  }
+
+  async #inTime<T>(signal: AbortSignal, request: (limit: AbortSignal) => Promise<T>): Promise<T> {
+    const scope = scopeOf(signal)
+    const limit = timeLimited(this.#timeoutMs, 'The answer took too long.', scope.signal)
+    try {
+      return await request(limit)
+    } catch (error) {
+      if (error instanceof CheckFault || error instanceof NoAnswer) throw error
+      if (!limit.aborted) throw noAnswer(error)
+      throw new NoAnswer(
+        `got no whole answer within ${formatDuration(this.#timeoutMs)}, which is the check's timeout`,
+        true
+      )
+    } finally {
+      scope.abort()
+    }
+  }
+
+  /** Whatever keeps the API server from answering at all is no answer of a pod's. */
+  #open(request: ApiRequest): Promise<Answer> {
+    return this.#session.cluster.connection.stream(request, silenceMs).catch((error: unknown) => {
+      throw request.signal.aborted && !(error instanceof UserError)
+        ? error
+        : new NoVerdict(error, !(error instanceof UserError))
+    })
   }
 
   async #headerLostInProxy(signal: AbortSignal): Promise<string | undefined> {
@@ -113,10 +159,16 @@ export class Requests {
       forwarded: this.#headers,
       signal
     }
-    const reply = await read(await this.#session.cluster.connection.stream(request, silenceMs))
+    const answer = await this.#open(request)
+    const reply = await readReply(answer)
     const refusal = refusalIn(reply)
     if (isDenied(refusal)) throw new MissingPermission(['get'], `${resource}/proxy`, namespace)
-    if (refusal) throw refusal
+    if (refusal) throw isAboutPod(refusal) ? noAnswer(refusal) : new NoVerdict(refusal)
+    // The API server marks all that it passes on, so this may be from a load balancer in front of it.
+    const fault =
+      [429, 502, 503, 504].includes(reply.status) && !answer.headers['audit-id'] && (await this.#apiServerFault(signal))
+    if (fault) throw fault
+    this.#way = 'proxy'
     return reply
   }
 
@@ -132,17 +184,19 @@ export class Requests {
       forwarded: upgradeHeaders(),
       signal
     }
-    const upgrade = await this.#session.cluster.connection.stream(request, silenceMs)
+    const upgrade = await this.#open(request)
     if (upgrade.status !== 101) {
-      const refusal = refusalIn(await read(upgrade)) ?? new ApiError(upgrade.status, undefined)
-      throw isDenied(refusal) ? new MissingPermission(['get', 'create'], 'pods/portforward', namespace) : refusal
+      const refusal = refusalIn(await readReply(upgrade)) ?? new ApiError(upgrade.status, undefined)
+      throw isDenied(refusal)
+        ? new MissingPermission(['get', 'create'], 'pods/portforward', namespace)
+        : new NoVerdict(refusal)
     }
     const forwarded = new ForwardedPort(upgrade.body as Duplex)
     // As with the API server's proxy and the kubelet's probes, a pod's certificate is not verified.
     const socket = scheme === 'https' ? connect({ socket: forwarded, rejectUnauthorized: false }) : forwarded
     try {
       const options = { createConnection: () => socket, headers: this.#headers, signal, silenceMs }
-      return await read(await exchange(new URL(`http://localhost:${port}${path}`), options))
+      return await readReply(await exchange(new URL(`http://localhost:${port}${path}`), options))
     } finally {
       forwarded.destroy()
     }

@@ -4,7 +4,8 @@ import type { Session } from '../session/session.ts'
 import { pause, scopeOf } from '../system/signals.ts'
 import { Attempts, type Attempt } from './attempts.ts'
 import type { CheckTargets } from './endpoints.ts'
-import type { CheckFault } from './fault.ts'
+import { NoVerdict, type CheckFault } from './fault.ts'
+import { Tally } from './tally.ts'
 
 export type { CheckTargets }
 
@@ -18,30 +19,37 @@ const mostFaultsShown = 3
 
 const mostAttemptsAtOnce = 5
 
+/** When attempts are made. */
+interface Pace {
+  intervalMs: number
+  atOnce: number
+  /** Asked after each attempt: whether the next is due at once. */
+  isHurried: () => boolean
+  /** Makes the next one due as well. */
+  wake?: AbortSignal
+}
+
 /**
  * Starts an attempt each interval while fewer than `atOnce` are open, and gives them in order.
  * It ends with the signal. An attempt that this cut short is dropped, because it says nothing.
  */
-async function* repeat(
-  attempts: Attempts,
-  intervalMs: number,
-  atOnce: number,
-  parent: AbortSignal
-): AsyncGenerator<Attempt> {
+async function* repeat(attempts: Attempts, pace: Pace, parent: AbortSignal): AsyncGenerator<Attempt> {
   const { signal, abort } = scopeOf(parent)
   const open: Promise<Attempt>[] = []
+  const ignore = (): undefined => undefined
   let due = Promise.resolve<undefined>(undefined)
   try {
     for (;;) {
-      const attempt = await Promise.race([...open.slice(0, 1), ...(open.length < atOnce ? [due] : [])])
+      const attempt = await Promise.race([...open.slice(0, 1), ...(open.length < pace.atOnce ? [due] : [])])
       if (signal.aborted) return
       if (attempt) {
         void open.shift()
         yield attempt
+        if (pace.isHurried() && open.length === 0) due = Promise.resolve(undefined)
       } else {
         open.push(attempts.make(signal))
-        const ignore = (): undefined => undefined
-        due = pause(intervalMs, signal).then(ignore, ignore)
+        const waiting = scopeOf(signal, ...(pace.wake && !pace.wake.aborted ? [pace.wake] : []))
+        due = pause(pace.intervalMs, waiting.signal).then(ignore, ignore).finally(waiting.abort)
       }
     }
   } finally {
@@ -70,49 +78,86 @@ function failed(check: Check, summary: string, faults: CheckFault[]): CheckResul
 
 const isFinal = ({ faults }: Attempt): boolean => faults.some((fault) => fault.isFinal)
 
-const failedTimes = (inARow: number): string => (inARow > 1 ? `failed ${inARow} times in a row` : 'failed')
+const hasPassed = ({ faults }: Attempt): boolean => faults.length === 0
 
-/** Asks until the check has held for its `for`, has failed, or the session's signal ends. */
+/** One pod that answered wrongly is a verdict, even if another could not be asked. */
+const isVerdict = (attempt: Attempt): boolean =>
+  hasPassed(attempt) || attempt.faults.some((fault) => !(fault instanceof NoVerdict))
+
+function tellWaiting(session: Session, { name }: Check, { faults }: Attempt, before: CheckFault[]): void {
+  if (faults[0] && !before[0]) session.tell({ type: 'waiting', subject: `Check ${name}`, text: faults[0].message })
+}
+
+/** Asks until the check has passed and held for its `for`, has failed, or the session's signal ends. */
 export async function runCheck(session: Session, check: Check, targets: CheckTargets): Promise<CheckResult> {
   const attempts = new Attempts(session, check, () => targets, check.timeoutMs ?? defaultTimeoutMs.usual)
-  const started = performance.now()
-  let firstPass: number | undefined
+  const tally = new Tally(check.failures)
   let faults: CheckFault[] = []
-  let inARow = 0
-  for await (const attempt of repeat(attempts, check.intervalMs, 1, session.cluster.signal)) {
-    const now = performance.now()
-    faults = attempt.faults
-    inARow = faults.length > 0 ? inARow + 1 : 0
-    if (inARow === 0) {
-      firstPass ??= now
-      const held = check.forMs > 0 ? `, and it held for ${formatDuration(check.forMs)}` : ''
-      if (now - firstPass >= check.forMs) return { name: check.name, passed: true, summary: attempt.summary + held }
-    }
-    if (isFinal(attempt)) return failed(check, 'failed', faults)
-    if (inARow === 1) session.tell({ type: 'waiting', subject: `Check ${check.name}`, text: faults[0]?.message ?? '' })
-    if (inARow < check.failures) continue
-    if (firstPass !== undefined) return failed(check, failedTimes(inARow), faults)
-    if (now - started >= graceMs)
-      return failed(check, `failed for all of its ${formatDuration(graceMs)} of grace`, faults)
+  // Time in which the API server kept the check from asking is neither grace nor proof.
+  let [elapsedMs, lastAt] = [0, performance.now()]
+  let firstPassMs: number | undefined
+  const pace = {
+    intervalMs: check.intervalMs,
+    atOnce: 1,
+    isHurried: () =>
+      faults.length === 0 && !tally.isPassing && (firstPassMs === undefined || elapsedMs - firstPassMs >= check.forMs)
   }
-  const goal = firstPass === undefined ? 'passed' : `held for ${formatDuration(check.forMs)}`
+  for await (const attempt of repeat(attempts, pace, session.cluster.signal)) {
+    if (isFinal(attempt)) return failed(check, 'failed', attempt.faults)
+    tellWaiting(session, check, attempt, faults)
+    faults = attempt.faults
+    const sinceLast = performance.now() - lastAt
+    lastAt += sinceLast
+    if (!isVerdict(attempt)) continue
+    elapsedMs += sinceLast
+    tally.add(hasPassed(attempt))
+    if (tally.isPassing && firstPassMs === undefined) {
+      firstPassMs = elapsedMs
+      tally.forgetGrace()
+    }
+    if (firstPassMs === undefined) {
+      const isOver = elapsedMs >= graceMs && !hasPassed(attempt) && tally.failures >= check.failures
+      const how = tally.passes > 0 ? `: it failed ${tally.failures} of ${tally.passes + tally.failures} attempts` : ''
+      if (isOver) return failed(check, `did not pass within ${formatDuration(graceMs)}${how}`, faults)
+    } else if (tally.whyFailed) return failed(check, tally.whyFailed, faults)
+    else if (tally.isPassing && elapsedMs - firstPassMs >= check.forMs) {
+      const held = check.forMs > 0 ? `, and it held for ${formatDuration(check.forMs)}` : ''
+      return { name: check.name, passed: true, summary: attempt.summary + held }
+    }
+  }
+  const goal = firstPassMs === undefined ? 'passed' : `held for ${formatDuration(check.forMs)}`
   return failed(check, `had not ${goal} when the run ended`, faults)
 }
 
-/** For a canary's step: asks without grace until the check fails, or passes it when the session's signal ends. */
-export async function watchCheck(session: Session, check: Check, targets: () => CheckTargets): Promise<CheckResult> {
+/** For a canary's step: asks without grace until the check fails, or is found passing once the step is `over`. */
+export async function watchCheck(
+  session: Session,
+  check: Check,
+  targets: () => CheckTargets,
+  over: AbortSignal
+): Promise<CheckResult> {
   const timeoutMs = check.timeoutMs ?? defaultTimeoutMs[check.test.type === 'http' ? 'watchedHttp' : 'usual']
   const attempts = new Attempts(session, check, targets, timeoutMs)
+  const tally = new Tally(check.failures)
+  let faults: CheckFault[] = []
   // Attempts overlap, so that a pod which hangs costs one timeout and not one for each failure.
   const atOnce = Math.min(check.failures, mostAttemptsAtOnce)
-  const seen = { passes: 0, failures: 0, inARow: 0 }
-  for await (const attempt of repeat(attempts, check.intervalMs, atOnce, session.cluster.signal)) {
-    const hasPassed = attempt.faults.length === 0
-    seen[hasPassed ? 'passes' : 'failures']++
-    seen.inARow = hasPassed ? 0 : seen.inARow + 1
-    if (isFinal(attempt) || seen.inARow >= check.failures)
-      return failed(check, failedTimes(seen.inARow), attempt.faults)
+  const pace = {
+    intervalMs: check.intervalMs,
+    atOnce,
+    isHurried: () => over.aborted && faults.length === 0,
+    wake: over
   }
-  const failures = seen.failures > 0 ? ` and failed ${count(seen.failures, 'time')}` : ''
-  return { name: check.name, passed: true, summary: `passed ${count(seen.passes, 'time')}${failures}` }
+  for await (const attempt of repeat(attempts, pace, session.cluster.signal)) {
+    if (isFinal(attempt)) return failed(check, 'failed', attempt.faults)
+    tellWaiting(session, check, attempt, faults)
+    faults = attempt.faults
+    if (!isVerdict(attempt)) continue
+    tally.add(hasPassed(attempt))
+    if (tally.whyFailed) return failed(check, tally.whyFailed, faults)
+    if (!over.aborted || !tally.isPassing) continue
+    const failures = tally.failures > 0 ? ` and failed ${count(tally.failures, 'time')}` : ''
+    return { name: check.name, passed: true, summary: `passed ${count(tally.passes, 'time')}${failures}` }
+  }
+  return failed(check, 'had not passed when the run ended', faults)
 }

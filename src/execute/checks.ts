@@ -29,7 +29,10 @@ export async function check(context: ExecutionContext, planned: Check, canary?: 
   const { session, stopped, runs } = context
   const targets = canary
     ? canaryCheckTargets(context, canary)
-    : { workloads: workloadsOf([...runs.values()].filter(({ change }) => !change.resource.copyOf)) }
+    : {
+        workloads: workloadsOf([...runs.values()].filter(({ change }) => !change.resource.copyOf)),
+        watched: context.watches
+      }
   const { runCheck } = await import('../checks/run-check.ts')
   await hideSecretsOf(session, targets.workloads)
   const ended = await runCheck(withSignal(session, stopped), resolveReferences(context, planned), targets)

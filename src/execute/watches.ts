@@ -86,6 +86,13 @@ export class Watches implements Disposable {
     return { object: informer.departed.get(uid) ?? known, isGone: isCaughtUp || informer.departed.has(uid) }
   }
 
+  /** A collection, or its one object of that name. Undefined until it has been read, and where it may not be. */
+  objectsIn(collection: Collection, name?: string): KubeObject[] | undefined {
+    const informer = this.#informer(collection, name ?? {})
+    const isRead = informer.resourceVersion !== undefined && informer.denial === undefined
+    return isRead ? [...informer.objects.values()] : undefined
+  }
+
   /** Opens the watches that judging pods will need. */
   watchPods(namespace: string, withReplicaSets: boolean): void {
     this.#informer({ type: knownTypes.pod, namespace }, {})

@@ -5,7 +5,7 @@ import type { StepSummary } from '../../model/run-report.ts'
 import type { CanaryTargets, Operation } from '../../plan/operation.ts'
 import { toPaused } from '../../plan/rollout/paused.ts'
 import { withSignal } from '../../session/session.ts'
-import { scopeOf, type Scope } from '../../system/signals.ts'
+import { Interruption, scopeOf, type Scope } from '../../system/signals.ts'
 import { recordCheck, workloadsOf } from '../checks.ts'
 import { NotReady, type ExecutionContext } from '../context.ts'
 import { resolveReferences } from '../references.ts'
@@ -40,7 +40,7 @@ export class RolloutRun {
 
 export function canaryCheckTargets(context: ExecutionContext, { stable, aliases }: CanaryTargets): CheckTargets {
   const others = [...context.runs].filter(([key]) => !stable.includes(key)).map(([, run]) => run)
-  return { workloads: workloadsOf(others), serviceAliases: new Map(aliases) }
+  return { workloads: workloadsOf(others), serviceAliases: new Map(aliases), watched: context.watches }
 }
 
 /** Watches the new pods and the checks until the step ends. */
@@ -51,8 +51,10 @@ export async function watchCanary(
   checks: Check[]
 ): Promise<void> {
   const { session, watches, runs, stopped } = context
-  const { signal, abort } = scopeOf(stopped, rollout.watching.signal)
-  const findTrouble = (): true | undefined => {
+  const { signal, abort } = scopeOf(stopped)
+  const over = rollout.watching.signal
+  let unfinished = checks.length
+  const findTrouble = (): boolean | undefined => {
     for (const run of canary.canaries.flatMap((key) => runs.get(key) ?? [])) {
       const state = run.tracker?.look()
       const cause = rollout.pods.findTrouble(run.tracker?.pods ?? [], performance.now())
@@ -61,7 +63,7 @@ export async function watchCanary(
       run.state = 'failed'
       return true
     }
-    return undefined
+    return over.aborted && unfinished === 0 ? false : undefined
   }
   const watchPods = async (): Promise<void> => {
     if (
@@ -73,10 +75,16 @@ export async function watchCanary(
   }
   const watchOne = async (check: Check): Promise<void> => {
     const { watchCheck } = await import('../../checks/run-check.ts')
-    const ended = await watchCheck(withSignal(session, signal), resolveReferences(context, check), () =>
-      canaryCheckTargets(context, canary)
+    const ended = await watchCheck(
+      withSignal(session, signal),
+      resolveReferences(context, check),
+      () => canaryCheckTargets(context, canary),
+      over
     )
-    if (!stopped.aborted || !ended.passed) recordCheck(context, ended)
+    unfinished--
+    // Cut short, it has found nothing, unless it alone kept the step from ending in time.
+    if (!signal.aborted || (over.aborted && (signal.reason as Interruption).kind === 'timeout'))
+      recordCheck(context, ended)
   }
   await Promise.all([watchPods(), ...checks.map(watchOne)]).finally(abort)
   stopped.throwIfAborted()
