@@ -28,10 +28,11 @@ test.concurrent('a version that answers well one time in five does not pass', as
 
 test.concurrent('nor does one that fails every other request during its for, or a step', async () => {
   const box = await sandbox()
-  const flaky = async (spec) => check('flaky', { http: { url: await urlThat((nth) => nth < 4 || nth % 2) }, ...spec })
-  expect((await box.fail([configMap('a'), await flaky({ for: '10s' })])).log).toContain('failed 3 of 8 attempts')
+  const flaky = async (goodAtFirst, spec) =>
+    check('flaky', { http: { url: await urlThat((nth) => nth <= goodAtFirst || nth % 2) }, ...spec })
+  expect((await box.fail([configMap('a'), await flaky(3, { for: '10s' })])).log).toContain('failed 3 of 8 attempts')
   await box.deploy([configMap('a'), ...web('v1')])
-  const { log } = await box.expect('rolled-back', [...web('v2'), await flaky({})], blueGreen('100% 15s'))
+  const { log } = await box.expect('rolled-back', [...web('v2'), await flaky(9)], blueGreen('100% 20s'))
   expect(log).toMatch(/failed 3 of \d+ attempts/)
 })
 

@@ -29,7 +29,7 @@ test.concurrent(
 
     expect(run.code).toBe(1)
     expect(run.log).toMatch(
-      /Check answers failed.*\(k8s\.yaml:\d+\)\n.*GET Service\/web:80\/ at pod web-\S+ answered 500.*\n.*no database/
+      /Check answers did not pass.*\(k8s\.yaml:\d+\)\n.*GET Service\/web:80\/ at pod web-\S+ answered 500.*\n.*no database/
     )
     expect(run.summary).toMatch(/^````text\nno database\n[^]*\*\*\*[^]*^````/m)
     expect(run.log).not.toMatch(/^\s*::error::forged/m)
@@ -114,7 +114,7 @@ test.concurrent('a URL gets grace, must then hold, and has no say in a rollback'
   expect(statuses).toEqual([200])
   expect(seen.filter(({ authorization }) => authorization)).toEqual([])
 
-  statuses = [200, 500]
+  statuses = [200, 200, 200, 500]
   const failed = await box.fail([configMap('a', { a: '3' }), holds('1m')])
   expect(failed.log).toMatch(/Check holds failed 3 times in a row[^]*answered 500[^]*from outside/)
   seen.length = 0
