@@ -1,21 +1,22 @@
 import { isDenied } from '../kube/api-error.ts'
-import { knownTypes } from '../kube/known-types.ts'
 import { lockedRevision } from '../lock/wait-for-lock.ts'
 import { foldStringData, normalize } from '../manifest/normalize.ts'
 import { storedManifests } from '../manifest/stored.ts'
-import { textAt } from '../model/field-path.ts'
-import { displayName, idOf, keyOf } from '../model/identity.ts'
+import { displayName, idOf, keyOf, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
+import { isScaledToZero } from '../model/pod-spec.ts'
 import { messageOf, type Problem } from '../model/problem.ts'
 import type { InventoryEntry, StoredRevision } from '../model/revision.ts'
 import { resultOf, type Drift, type FieldDrift, type ResourceResult, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
+import { leastReplicas, scales } from '../plan/autoscalers.ts'
 import { fingerprintOf } from '../plan/diff.ts'
 import { driftedFields, lostFields } from '../plan/drift.ts'
 import { isGood, knownInventory, lastGood } from '../plan/history.ts'
 import { wasAutoscaled } from '../plan/managers.ts'
 import { describeRun } from '../plan/run-order.ts'
+import { liveAutoscalers } from '../preflight/autoscaling.ts'
 import { LiveState } from '../preflight/live-state.ts'
 import { warn, type Session } from '../session/session.ts'
 import { isUnfinished, readStoredRelease, type StoredRelease } from '../store/read-history.ts'
@@ -42,13 +43,21 @@ function isExpected(entry: InventoryEntry, revision: StoredRevision): boolean {
   return declared && !isHook && !generateName && mode !== 'external' && !isKind(entry, Kind.job) && !wasNotReached
 }
 
-async function isAutoscaled(state: LiveState, live: KubeObject): Promise<boolean> {
-  const { name, namespace = '' } = live.metadata
-  const scalers = await state.all({ type: knownTypes.autoscaler, namespace })
-  const targets = (scaler: KubeObject): boolean =>
-    textAt(scaler, 'spec', 'scaleTargetRef', 'kind') === live.kind &&
-    textAt(scaler, 'spec', 'scaleTargetRef', 'name') === name
-  return wasAutoscaled(live) || (scalers?.some(targets) ?? false)
+/** The replicas are an autoscaler's, unless someone has set them to zero, from where it never scales up. */
+async function driftOf(
+  state: LiveState,
+  expected: KubeObject,
+  live: KubeObject,
+  release: ReleaseId
+): Promise<FieldDrift[]> {
+  const fields = driftedFields(expected, live, release, false)
+  const isOff = isScaledToZero(live) && !isScaledToZero(expected)
+  if (!isOff && !fields.some(({ field }) => field === 'spec.replicas')) return fields
+  const id = idOf(live)
+  const scalers = (await liveAutoscalers(state, id.namespace))?.filter((scaler) => scales(scaler, id)) ?? []
+  const least = isOff ? leastReplicas(scalers) : 0
+  const others = scalers.length > 0 || wasAutoscaled(live) ? driftedFields(expected, live, release, true) : fields
+  return least > 0 ? [...others, { field: 'spec.replicas', expected: `(at least ${least})`, found: '0' }] : others
 }
 
 /** Only reads, so that an account without write access can run it. */
@@ -75,9 +84,7 @@ export async function drift(session: Session): Promise<Result> {
       if (lost.length === 0) uncompared.push(displayName(entry, release))
       return lost
     }
-    const fields = driftedFields(expected, live, release, false)
-    const isScaled = fields.some(({ field }) => field === 'spec.replicas') && (await isAutoscaled(state, live))
-    return isScaled ? driftedFields(expected, live, release, true) : fields
+    return driftOf(state, expected, live, release)
   }
   const examine = async (entry: InventoryEntry): Promise<{ resource: ResourceResult; found: Drift[] }> => {
     const { apiVersion, kind, namespace, name } = entry

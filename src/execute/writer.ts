@@ -126,7 +126,11 @@ export async function write(
   }
   const attempt = async (): Promise<KubeObject> => {
     if (live && action === 'apply') await prepareUpdate(cluster, change, live)
-    return send(session, change, body)
+    const written = await send(session, change, body)
+    if (!change.startsAt || !isScaledToZero(written)) return written
+    // Only now, so that no pod of the old template starts.
+    const started = { ...stubOf(written), spec: { replicas: change.startsAt } }
+    return cluster.apply(address, started, { manager: replicasManager, force: true })
   }
   return pRetry(attempt, {
     retries: Infinity,

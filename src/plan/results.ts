@@ -31,6 +31,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
   const details = [
     change.isAdopted && 'adopted',
     change.action === 'patch' && (isShared(resource) ? 'shared' : 'patched'),
+    change.startsAt && `scaled from 0 to ${change.startsAt}, which its autoscaler never does`,
     change.restartedBy.length > 0 && `because ${change.restartedBy.join(' and ')} changed`,
     ...change.overwrites.map((edit) => `${isPlanned ? 'overwrites' : 'overwrote'} ${edit}`),
     ...(change.details ?? []),

@@ -2,6 +2,7 @@ import { foldStringData } from '../manifest/normalize.ts'
 import { storedManifests, stubManifest, writeManifest } from '../manifest/stored.ts'
 import { idOf, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
+import { isScaledToZero } from '../model/pod-spec.ts'
 import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
 import { removedChecksAfter, type Amendment } from './amendment.ts'
@@ -20,9 +21,11 @@ export interface Authorship extends Pick<ReleaseData, 'run' | 'preview'> {
 }
 
 /** What the stored manifest holds of a change, if anything. */
-export function storedObjectOf({ resource, body, isAutoscaled }: ResourceChange): KubeObject | [] {
+export function storedObjectOf({ resource, body, live, isAutoscaled }: ResourceChange): KubeObject | [] {
   if (!isRestorable(entryFor(resource))) return []
-  return isAutoscaled ? withSpec(body, { replicas: undefined }) : body
+  // A rollback must not start what its manifest had switched off.
+  const isOff = isScaledToZero(resource.object) && (!live || isScaledToZero(live))
+  return isAutoscaled ? withSpec(body, { replicas: isOff ? 0 : undefined }) : body
 }
 
 /** One revision as it takes shape. Whatever it holds can be stored at any moment. */

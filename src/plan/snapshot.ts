@@ -31,6 +31,8 @@ export interface ResourceChange {
   /** Why the server's dry run could not vouch for it. */
   unchecked?: string
   isAutoscaled: boolean
+  /** The replicas to give an autoscaled workload that has none, once it is written. */
+  startsAt?: number
   restartedBy: string[]
   /** Manual edits that this step undoes. */
   overwrites: string[]

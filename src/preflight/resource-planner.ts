@@ -15,7 +15,7 @@ import { nodePortsOf } from '../plan/node-ports.ts'
 import { checkOwnership, isPatched } from '../plan/ownership.ts'
 import { previousManifest } from '../plan/previous-manifest.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
-import { isTargetedByAutoscaler } from './autoscaling.ts'
+import { autoscalingOf } from './autoscaling.ts'
 import { dryRunCreate, dryRunUpdate, excuseFor, type PendingChanges } from './dry-run.ts'
 import type { PlanContext } from './plan-context.ts'
 import { checkRerunnable, planReplace } from './replace.ts'
@@ -68,7 +68,7 @@ export class ResourcePlanner {
       const claimant = { release, mayAdopt: settings.adopt, isPreview: preview !== undefined }
       checkOwnership(resource, live, this.#context.inventory.has(keyOf(resource.id)), claimant)
     }
-    const isAutoscaled = await isTargetedByAutoscaler(resource, live, this.#context)
+    const { isAutoscaled, startsAt } = await autoscalingOf(resource, live, this.#context)
     const { isResolved, ...built } = this.bodyFor(resource, live, inputs, isAutoscaled)
     const isAdopted = live !== undefined && mode === 'owned' && !isOwnedBy(live, release)
     const change: ResourceChange = {
@@ -80,6 +80,7 @@ export class ResourcePlanner {
       outcome: 'unchanged',
       isProvisional: false,
       isAutoscaled,
+      startsAt,
       isAdopted,
       overwrites: []
     }
@@ -130,7 +131,7 @@ export class ResourcePlanner {
     }
     if (!live) return { ...change, action: 'create', outcome: 'created', result: body }
     if (isTask(resource)) return { ...change, action: 'replace', outcome: 'replaced', result: body }
-    if (entry?.hash === hash && entry.fingerprint === fingerprintOf(live)) return change
+    if (entry?.hash === hash && entry.fingerprint === fingerprintOf(live) && !change.startsAt) return change
     return {
       ...change,
       action: isPatched(resource, live, release) ? 'patch' : 'apply',
@@ -177,7 +178,8 @@ export class ResourcePlanner {
       const previous = absorbs ? previousManifest(live, this.#context.history) : undefined
       // An autoscaler's replicas are dropped from the body, but do not go.
       const kept = change.isAutoscaled ? withSpec(body, { replicas: 0 }) : body
-      const result = withoutDropped(dryRun.result, previous, kept) as KubeObject
+      const applied = withoutDropped(dryRun.result, previous, kept) as KubeObject
+      const result = change.startsAt ? withSpec(applied, { replicas: change.startsAt }) : applied
       const overwrites = action === 'apply' && !change.isAdopted ? dryRun.overwrites : []
       if (!isSameObject(result, live)) return { ...change, result, overwrites, clearing: dryRun.clearing }
       const isRecorded = inventory.get(keyOf(resource.id))?.hash === change.hash
