@@ -35,18 +35,11 @@ test.concurrent(
       deployment('web', { container: { image: 'ghcr.io/acme/shop' }, pod: { initContainers: [init] } }),
       cronJob('nightly', 'true', { container: { image: 'ghcr.io/acme/shop' } }),
       idle('worker', { container: { image: 'acme/worker:3' } }),
-      idle('old', { container: { image: 'postgres:15' } }),
-      idle('new', { container: { image: 'postgres:16' } }),
       configMap('a', { a: version })
     ]
     const inputs = { images: `ghcr.io/acme/shop=${image}` }
-    const { outputs, log } = await staging.deploy(manifests('1'), inputs)
-    expect(outputs.images.split('\n')).toEqual([
-      'acme/worker:3',
-      `ghcr.io/acme/shop=registry.test/app@${await digestOf(staging, 'web')}`,
-      expect.stringMatching(/^registry.test\/node@sha256:\w{64}$/)
-    ])
-    expect(log).toContain('several versions of postgres')
+    const { outputs } = await staging.deploy(manifests('1'), inputs)
+    expect(outputs.images).toBe(`ghcr.io/acme/shop=registry.test/app@${await digestOf(staging, 'web')}`)
 
     const promoted = production.deploy(manifests('1'), { images: outputs.images })
     const others = [
@@ -60,6 +53,21 @@ test.concurrent(
     ).toMatch(/app@sha256:/)
   }
 )
+
+test.concurrent('images: without the input, the output has every repository that has one version', async () => {
+  const box = await sandbox()
+  const init = { name: 'init', image: 'registry.test/init:1', command: ['true'] }
+  const { outputs, log } = await box.deploy([
+    deployment('web', { pod: { initContainers: [init] } }),
+    ...['acme/worker:3', 'postgres:15', 'postgres:16'].map((image, index) =>
+      idle(`w${index}`, { container: { image } })
+    )
+  ])
+  expect(outputs.images).toMatch(
+    /^acme\/worker:3\nregistry.test\/app@sha256:\w{64}\nregistry.test\/init@sha256:\w{64}$/
+  )
+  expect(log).toContain('several versions of postgres')
+})
 
 test.concurrent('images: status asks the pods where the deploy did not wait, and a Job counts', async () => {
   const box = await sandbox()

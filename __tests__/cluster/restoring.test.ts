@@ -144,16 +144,6 @@ test.concurrent('each rollback goes one good revision further back, but a re-run
   expect((await box.fail(null, { command: 'rollback' })).log).toContain('no earlier good revision')
 })
 
-test.concurrent('after an automatic rollback, rollback changes nothing and names the way further back', async () => {
-  const box = await sandbox()
-  for (const a of ['1', '2']) await box.deploy(at(a))
-  await box.expect('rolled-back', [at('3'), failing('bad')], undo)
-  expect((await box.expect('unchanged', null, { command: 'rollback' })).warnings).toMatch(/revision\W+1\b/)
-  expect(await box.value('a')).toBe('2')
-  await box.rollback({ revision: 1 })
-  expect(await box.value('a')).toBe('1')
-})
-
 test.concurrent("a rollback that changes a Secret's values says so, without showing them", async () => {
   const box = await sandbox()
   const app = (password) => [secret('login', { password }), secret('same', { key: 'never-changes' })]

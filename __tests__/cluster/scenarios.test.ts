@@ -15,7 +15,7 @@ test.concurrent.each(slowestFirst)(
       expect(report).toContain(says)
       expect(report).toMatch(refused ? /k8s\.yaml:\d+: / : /\(k8s\.yaml:\d+\)[^]*Look further: kubectl/)
       if (refused) expect(await box.statuses()).toEqual(['deployed'])
-      expect(report.includes('within')).toBe(!early)
+      expect(/(?<!did not pass )within/.test(report)).toBe(!early)
       expect(run.summary).toContain(says)
     }
     await box.kubectl('delete', 'namespace', box.namespace, '--wait=false')

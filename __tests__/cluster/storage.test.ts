@@ -265,6 +265,6 @@ test.concurrent('a newer format is refused before any write', async () => {
   annotations['kube-release/data'] = annotations['kube-release/data'].replace('"format":3', '"format":4')
   await box.kubectl('patch', 'secret', name, '-p', JSON.stringify({ data: { release: encodeRecord(record) } }))
   const { log } = await box.fail(configMap('a', { a: '2' }), { kubeconfig: proxy.kubeconfig() })
-  expect(log).toContain('written by a newer kube-release (format 3')
+  expect(log).toContain('written by a newer kube-release (format 4')
   expect(proxy.writes()).toEqual([])
 })
