@@ -49,23 +49,23 @@ test.concurrent.each(['stall', 'reset'])(
   async (fault) => {
     const [box, proxy] = [await sandbox(), await faultProxy((request) => (isProxied(request) ? fault : undefined))]
     const answers = check('answers', { http: { service: 'web', contains: 'v1' }, timeout: '3s' })
-    await box.deploy([...web('v1'), answers], { kubeconfig: proxy.kubeconfig() })
-    expect(proxy.requests.filter(({ isUpgrade }) => isUpgrade)).toHaveLength(3)
+    const app = [versionedApp('web', 'v1', { replicas: 2 }), serviceFor('web'), answers]
+    expect((await box.deploy(app, { kubeconfig: proxy.kubeconfig() })).log).not.toContain('waiting   Check')
+    expect(proxy.requests.filter(({ isUpgrade }) => isUpgrade)).toHaveLength(6)
     proxy.close()
   }
 )
 
-test.concurrent('a pod that listens on loopback alone still fails', async () => {
+test.concurrent.each([
+  ['through the proxy', {}],
+  ['on a forwarded port', { authorization: 'Bearer token' }]
+])('a pod that listens on loopback alone fails a check %s', async (_way, headers) => {
   const box = await sandbox()
-  const local = deployment('web', {
-    run: 'trap exit TERM; httpd -f -p 127.0.0.1:8080 -h /bin & wait',
-    container: { readinessProbe: null }
-  })
-  const { log } = await box.fail([local, service('web', { ports: [{ port: 8080 }] })], {
-    checks: 'Service/web:8080/ls',
-    'stable-for': '0s'
-  })
-  expect(log).toContain('connection refused')
+  const run = 'trap exit TERM; httpd -f -p 127.0.0.1:8080 -h /bin & wait'
+  const local = deployment('web', { run, container: { readinessProbe: null } })
+  const answers = check('answers', { http: { service: 'web', path: '/ls', headers } })
+  const running = box.start([local, service('web', { ports: [{ port: 8080 }] }), answers], { timeout: '20s' })
+  expect(mustBe('failed', await running.ended).log).toContain('connection refused')
 })
 
 test.concurrent('20 s of 429 are no verdict on a step, and a watched check asks only its pods', async () => {

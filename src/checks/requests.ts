@@ -25,6 +25,8 @@ const apiProbeMs = 2000
 const isAboutPod = ({ message, status }: ApiError): boolean =>
   status === 403 || /trying to reach service|no endpoints available|dial tcp|address (is )?not allowed/i.test(message)
 
+const isRefused = (error: unknown): boolean => error instanceof NoAnswer && /connection refused/.test(error.message)
+
 /** The API server takes these for itself, or overwrites them. */
 const lostInProxy =
   /^(authorization|proxy-.*|impersonate-.*|x-remote-.*|x-forwarded-.*|audit-id|keep-alive|te|trailer)$/
@@ -34,6 +36,7 @@ export class Requests {
   readonly #session: Session
   readonly #headers: Headers
   readonly #timeoutMs: number
+  readonly #listening = new Set<string>()
   #passesHost?: boolean
   /** The way to the pods, once it is known. */
   #way?: 'proxy' | 'forwarded port'
@@ -62,6 +65,7 @@ export class Requests {
     const forward = (): Promise<Reply> =>
       this.#inTime(signal, (limit) => this.#throughForwardedPort(endpoint, path, limit))
     try {
+      if (lost !== undefined) await this.#refuseLoopbackOnly(endpoint, path, signal)
       if (lost !== undefined || (this.#way === 'forwarded port' && endpoint.resource === 'pods')) return await forward()
       return await this.#inTime(signal, (limit) => this.#throughProxy(endpoint, path, limit)).catch((error: unknown) =>
         this.#mayBeBlocked(error) && endpoint.resource === 'pods'
@@ -80,10 +84,18 @@ export class Requests {
    * matter: a forwarded port would also reach a server that listens on loopback alone, and so serves nobody.
    */
   #mayBeBlocked(error: unknown): error is Error {
-    if (this.#way) return false
-    return error instanceof NoAnswer
-      ? !/connection refused/.test(error.message)
-      : error instanceof NoVerdict && error.isCutOff
+    if (this.#way === 'proxy') return false
+    return error instanceof NoAnswer ? !isRefused(error) : error instanceof NoVerdict && error.isCutOff
+  }
+
+  /** For a check that has to use a forwarded port. Each pod is asked once, and without the check's headers. */
+  async #refuseLoopbackOnly(endpoint: Endpoint, path: string, signal: AbortSignal): Promise<void> {
+    if (this.#listening.has(endpoint.name)) return
+    const limit = timeLimited(apiProbeMs, 'The proxy does not reach the pod.', signal)
+    await this.#throughProxy(endpoint, path, limit, { accept: '*/*' }).catch((error: unknown) => {
+      if (isRefused(error)) throw error
+    })
+    this.#listening.add(endpoint.name)
   }
 
   async #instead(proxyError: Error, forward: () => Promise<Reply>): Promise<Reply> {
@@ -150,13 +162,13 @@ export class Requests {
     return answer.headers['audit-id'] !== undefined
   }
 
-  async #throughProxy(endpoint: Endpoint, path: string, signal: AbortSignal): Promise<Reply> {
+  async #throughProxy(endpoint: Endpoint, path: string, signal: AbortSignal, headers = this.#headers): Promise<Reply> {
     const { resource, namespace, name, port, scheme } = endpoint
     const target = `${scheme}:${name}:${encodeURIComponent(port)}`
     const request = {
       method: 'GET' as const,
       path: `/api/v1/namespaces/${namespace}/${resource}/${target}/proxy${path}`,
-      forwarded: this.#headers,
+      forwarded: headers,
       signal
     }
     const answer = await this.#open(request)
