@@ -128,7 +128,9 @@ inputs:
     description: Delete what left the manifests, after the rest is ready.
     default: 'true'
   allow-data-loss:
-    description: '`true`, or a list of `Kind/name`: lets protected objects, such as claims and Namespaces, be deleted.'
+    description: >-
+      `true`, or a list of `Kind/name`: lets protected objects, such as claims and Namespaces, be deleted.
+      Workloads that are named may move to another namespace.
     default: 'false'
   history-max:
     description: How many revisions to keep; `0` keeps all. The last good one is always kept.

@@ -195,7 +195,8 @@ export const inputs = {
   ),
   prune: toggle(true, 'Delete what left the manifests, after the rest is ready.'),
   allowDataLoss: {
-    description: '`true`, or a list of `Kind/name`: lets protected objects, such as claims and Namespaces, be deleted.',
+    description:
+      '`true`, or a list of `Kind/name`: lets protected objects, such as claims and Namespaces, be deleted. Workloads that are named may move to another namespace.',
     parse: as.allOrNames,
     default: 'false',
     cli: 'repeated'
