@@ -58,7 +58,7 @@ export async function confirmUnchanged(
   if (amendment && !(await amend(session, current, amendment))) return undefined
   // A preview's idle time counts from its last run, changed or not.
   const isNews =
-    snapshot.desired.restores !== undefined ||
+    session.settings.command === 'rollback' ||
     isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
   if (session.preview ?? isNews) await confirmRecord(session, current)
   result.resources.push(...pendingDeletions(session, snapshot))

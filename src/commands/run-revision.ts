@@ -32,8 +32,9 @@ export function intentOf(settings: Settings, { desired: { action }, rollout }: S
     cleanupOnFail
   } = settings
   const options = { timeout, historyMax, allowDataLoss, hooks, restartOnConfigChange, failFast, stableFor }
-  if (action === 'delete' || action === 'rollback')
-    return { command: action === 'delete' ? 'uninstall' : action, onFailure: 'nothing', options }
+  if (action === 'delete') return { command: 'uninstall', onFailure: 'nothing', options }
+  if (action === 'rollback')
+    return { command: settings.command === 'abort' ? 'abort' : action, onFailure: 'nothing', options }
   return {
     command: 'deploy',
     onFailure: rollbackOnFailure || rollout ? 'rollback' : cleanupOnFail ? 'cleanup' : 'nothing',
@@ -137,7 +138,7 @@ export async function runRevision(
     result.remarks.push(...planResult.versions, ...wayBack(snapshot, result))
   if (!restores) return result
 
-  const isAutomatic = draft.data.intent?.command !== 'rollback'
+  const isAutomatic = draft.data.intent?.command === 'deploy'
   const verdict = result.succeeded
     ? `Rolled back to revision ${restores.number}${isAutomatic ? ` in ${formatDuration(performance.now() - started)}` : ''}.`
     : `The rollback to revision ${restores.number} failed${isAutomatic ? ' too' : ''}.`

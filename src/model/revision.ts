@@ -57,7 +57,7 @@ export interface InventoryEntry extends ObjectId {
 
 /** What a run set out to do, so that another process can finish for it. */
 export interface Intent {
-  command: 'deploy' | 'rollback' | 'uninstall'
+  command: 'deploy' | 'rollback' | 'abort' | 'uninstall'
   onFailure: 'nothing' | 'cleanup' | 'rollback'
   /** The inputs that an undo heeds. */
   options: {
