@@ -66,3 +66,10 @@ test.concurrent(
     await box.fail([configMap('a'), one('w', 2)], { timeout: '4s' })
   }
 )
+
+test.concurrent('one that nobody has waited for, and is still on its way, is waited for', async () => {
+  const { box, report, one } = await widgets()
+  await box.deploy(one('w'), { wait: false })
+  await report('w', { phase: 'Creating' })
+  expect((await box.fail(one('w'), { timeout: '4s' })).log).toContain('Creating')
+})

@@ -105,6 +105,9 @@ export function runTest(test: StatusTest, object: KubeObject): { holds: boolean;
   return { holds: text === test.value, found: value === undefined ? 'the field is not set' : `the field is ${text}` }
 }
 
+export const hasBadStatus = (object: KubeObject): boolean =>
+  readStatus(object).some(({ level }) => level === 'bad' || level === 'final')
+
 /** The verdict on a custom resource that the run leaves alone, given the one from before the run. */
 export function exceptOldTrouble(verdict: Verdict, before: Verdict): Verdict {
   const known = new Set(before.causes.map(({ key }) => key))

@@ -1,3 +1,4 @@
+import { hasBadStatus } from '../health/custom-resource.ts'
 import { groupKind, keyOf } from '../model/identity.ts'
 import { isCustomResource } from '../model/kinds.ts'
 import type { History } from '../model/revision.ts'
@@ -6,10 +7,11 @@ import { isDue, type Deletion, type ResourceChange } from './snapshot.ts'
 
 /** A second run of a failed deploy changes nothing either, so being unchanged is not enough. */
 export function markEstablished(changes: ResourceChange[], deletions: Deletion[], history: History): ResourceChange[] {
-  const hashes = new Map(lastGood(history)?.data?.inventory.map((entry) => [keyOf(entry), entry.hash]))
+  const good = lastGood(history)?.data
+  const hashes = new Map(good?.inventory.map((entry) => [keyOf(entry), entry.hash]))
   const leaving = new Set(deletions.filter(isDue).map(({ entry }) => groupKind(entry)))
   return changes.map((change) => {
-    const { resource, outcome, hash, isProvisional } = change
+    const { resource, outcome, hash, isProvisional, live } = change
     const { mode, readyWhen, failedWhen } = resource.directives
     const isEstablished =
       isCustomResource(resource.id) &&
@@ -18,6 +20,8 @@ export function markEstablished(changes: ResourceChange[], deletions: Deletion[]
       outcome === 'unchanged' &&
       !isProvisional &&
       hashes.get(keyOf(resource.id)) === hash &&
+      // What nobody has waited for yet may still be on its way.
+      (!good?.isUnverified || (live !== undefined && hasBadStatus(live))) &&
       !leaving.has(groupKind(resource.id))
     return isEstablished ? { ...change, isEstablished } : change
   })
