@@ -1,3 +1,5 @@
+import { check } from '../support/checked-app.ts'
+import { serve } from '../support/servers.ts'
 import { chartFiles } from '../support/charts.ts'
 import { sandbox, toYaml } from '../support/cluster.ts'
 import { configMap, envFrom, failing, idle, object, secret } from '../support/objects.ts'
@@ -75,3 +77,27 @@ test.concurrent("a chart's rotated password stays too, although its checksum dif
   ])
   expect(await box.helm(['get', 'values', 'shop'])).toContain('new&password')
 })
+
+test.concurrent(
+  "a rollback's hooks and checks get today's key, also when that rollback is restored in turn",
+  async () => {
+    const box = await sandbox()
+    let valid = 'revoked-key'
+    const { address } = await serve(({ headers }, response) =>
+      response.writeHead(headers['x-key'] === valid ? 200 : 401).end()
+    )
+    const manifests = (a) => [
+      configMap('code', { a }),
+      secret('keys', { key: '${secrets.KEY}' }),
+      secret('hook', { key: '${secrets.KEY}' }, { 'helm.sh/hook': 'pre-rollback' }),
+      check('login', { http: { url: address, headers: { 'x-key': '${secrets.KEY}' } } })
+    ]
+    await box.deploy(manifests('1'), key(valid))
+    valid = 'current-key'
+    for (const a of ['2', '3']) {
+      await box.deploy(manifests(a), key(valid))
+      expect((await box.rollback()).log).toContain('Check login')
+      expect([await box.value('code'), await box.secretValue('hook', 'key')]).toEqual(['1', valid])
+    }
+  }
+)

@@ -5,7 +5,7 @@ import { UserError } from '../model/problem.ts'
 import type { History, StoredRevision } from '../model/revision.ts'
 import type { Result } from '../model/run-report.ts'
 import { SecretSearch } from '../model/secret-search.ts'
-import { differsOnlyInSecrets, type CurrentSecrets } from '../plan/current-secrets.ts'
+import { differsOnlyInSecrets, withCurrentSecrets, type CurrentSecrets } from '../plan/current-secrets.ts'
 import { isGood, knownInventory, lastGood } from '../plan/history.ts'
 import { rollbackTarget, type RollbackTarget } from '../plan/rollback-target.ts'
 import { LiveState } from '../preflight/live-state.ts'
@@ -58,9 +58,11 @@ export function rollback(session: Session): Promise<Result> {
       throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
     const { revision, warning, isStepBack, passedOver } = await chooseRevision(current, stored)
     if (warning) warn(current, warning)
-    const today = settings.restoreSecrets ? undefined : await secretsToday(current, state, history)
-    const restored = await desiredFromRevision(current, state, history, revision, { today })
-    return { ...restored, isStepBack, passedOver: passedOver.length > 0 ? passedOver : undefined }
+    const { revision: target, keptSecrets } = settings.restoreSecrets
+      ? { revision, keptSecrets: [] }
+      : withCurrentSecrets(revision, await secretsToday(current, state, history))
+    const restored = await desiredFromRevision(current, state, history, target)
+    return { ...restored, isStepBack, keptSecrets, passedOver: passedOver.length > 0 ? passedOver : undefined }
   }
   return changeRelease(session, { desired })
 }

@@ -6,7 +6,7 @@ import { problemsOf } from '../model/problem.ts'
 import type { Intent, InventoryEntry, StoredRevision } from '../model/revision.ts'
 import { resultOf, type ResourceResult, type Result } from '../model/run-report.ts'
 import { count } from '../model/wording.ts'
-import { currentSecretsOf } from '../plan/current-secrets.ts'
+import { currentSecretsOf, withCurrentSecrets } from '../plan/current-secrets.ts'
 import { knownInventory } from '../plan/history.ts'
 import { planDeletionsOnly, planRecovery } from '../plan/planners.ts'
 import { neverWorked } from '../plan/rollback-target.ts'
@@ -57,11 +57,11 @@ async function rollBack(session: Session, open: OpenRevision, latestGood: Stored
   await state.prefetch([...failed.inventory.values()])
   const mayDelete = ({ createdIn = 0 }: InventoryEntry): boolean => createdIn > good.number
   // Only what the failed deploy did to secrets is undone.
-  const today = good === latestGood ? undefined : currentSecretsOf(latestGood)
+  const target = good === latestGood ? good : withCurrentSecrets(good, currentSecretsOf(latestGood)).revision
   const snapshot = await takeSnapshot(
     session,
     state,
-    await desiredFromRevision(session, state, history, good, { mayDelete, today }),
+    await desiredFromRevision(session, state, history, target, mayDelete),
     history
   )
   // With the same intent, so that the `post` step finishes a rollback that is cut off.

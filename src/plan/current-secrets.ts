@@ -1,10 +1,13 @@
-import { storedManifests } from '../manifest/stored.ts'
-import { hashOf } from '../model/json.ts'
+import { foldStringData } from '../manifest/normalize.ts'
+import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
+import { hashOf, isSameJson } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { omit, type Fields, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { podTemplateOf } from '../model/pod-spec.ts'
+import type { Manifest } from '../model/resource.ts'
 import type { HeldSecrets, StoredRevision } from '../model/revision.ts'
+import { secretsOf } from './held-secrets.ts'
 import { Rotation } from './rotation.ts'
 
 /** The `secrets` that a release has today, and the Secrets that hold them. */
@@ -22,11 +25,39 @@ export const currentSecretsOf = (revision: StoredRevision): CurrentSecrets => ({
   values: revision.values
 })
 
-export function withCurrentSecrets(object: KubeObject, rotation: Rotation, { objects }: CurrentSecrets): KubeObject {
-  const { name, namespace } = object.metadata
-  const isSame = ({ metadata }: KubeObject): boolean =>
-    metadata.name === name && (namespace ?? metadata.namespace) === metadata.namespace
-  return rotation.updateSecret(object, isKind(object, Kind.secret) ? objects.find(isSame) : undefined)
+/** The revision as it would be had it been deployed with today's values, and the Secrets in which that differs. */
+export function withCurrentSecrets(
+  revision: StoredRevision,
+  today: CurrentSecrets
+): { revision: StoredRevision; keptSecrets: string[] } {
+  const { named, unnamed = [] } = secretsOf(revision) ?? {}
+  const rotation = new Rotation(named, today.named)
+  if (rotation.isEmpty) return { revision, keptSecrets: [] }
+
+  const kept = new Set<string>()
+  const update = ({ object }: Manifest): KubeObject => {
+    if (!isKind(object, Kind.secret)) return object
+    const { name, namespace } = object.metadata
+    const now = today.objects.find(
+      ({ metadata }) => metadata.name === name && (namespace ?? metadata.namespace) === metadata.namespace
+    )
+    const updated = rotation.updateSecret(object, now)
+    if (!isSameJson(updated, foldStringData(object))) kept.add(`Secret/${name}`)
+    return updated
+  }
+  const manifest = writeManifest(storedManifests(revision).map(update))
+  const hooks = revision.hooks.map((hook) =>
+    hook.kind === 'Secret'
+      ? { ...hook, manifest: writeManifest(storedHooks({ ...revision, hooks: [hook] }).map(update)) }
+      : hook
+  )
+  const checks = revision.data?.checks?.map((check) => ({
+    ...check,
+    request: { ...check.request, headers: rotation.updateAll(check.request.headers, undefined) }
+  }))
+  const data = revision.data && { ...revision.data, checks, secrets: { named: { ...named, ...today.named }, unnamed } }
+  const values = rotation.updateAll(revision.values, today.values)
+  return { revision: { ...revision, manifest, hooks, values, data }, keptSecrets: [...kept] }
 }
 
 /** Without the hashes by which we, or a chart, restart pods when a Secret changes. */
@@ -40,15 +71,12 @@ function withoutChecksums(object: KubeObject): unknown {
 
 /** Whether going back from one revision to the other would change nothing but values from `secrets`. */
 export function differsOnlyInSecrets(earlier: StoredRevision, current: StoredRevision): boolean {
-  const today = currentSecretsOf(current)
-  const rotation = new Rotation(earlier.data?.secrets?.named, today.named)
-  if (rotation.isEmpty || earlier.damage || current.damage) return false
-  const objectsOf = (revision: StoredRevision): KubeObject[] => storedManifests(revision).map(({ object }) => object)
-  const shapeOf = (objects: KubeObject[]): string =>
-    objects
-      .map((one) => hashOf(withoutChecksums(one)))
+  if (earlier.damage ?? current.damage) return false
+  const { revision } = withCurrentSecrets(earlier, currentSecretsOf(current))
+  const shapeOf = (one: StoredRevision): string =>
+    storedManifests(one)
+      .map(({ object }) => hashOf(withoutChecksums(object)))
       .sort()
       .join()
-  const [before, now] = [objectsOf(earlier), objectsOf(current)]
-  return shapeOf(before.map((object) => withCurrentSecrets(object, rotation, today))) === shapeOf(now)
+  return revision !== earlier && shapeOf(revision) === shapeOf(current)
 }

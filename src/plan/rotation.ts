@@ -3,7 +3,6 @@ import { createHash } from 'node:crypto'
 import { foldStringData } from '../manifest/normalize.ts'
 import { mapStrings, textAt } from '../model/field-path.ts'
 import { fromBase64, toBase64, toJson } from '../model/json.ts'
-import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { HeldSecrets } from '../model/revision.ts'
 import { SecretSearch, withStars } from '../model/secret-search.ts'
@@ -78,11 +77,10 @@ export class Rotation {
   }
 
   updateAll<T>(value: T, now: unknown): T {
-    return this.isEmpty ? value : mapStrings(value, (text, path) => this.update(text, textAt(now, ...path)))
+    return mapStrings(value, (text, path) => this.update(text, textAt(now, ...path)))
   }
 
   updateSecret(object: KubeObject, now: KubeObject | undefined): KubeObject {
-    if (this.isEmpty || !isKind(object, Kind.secret)) return object
     const secret = foldStringData(object)
     const today = now && foldStringData(now)
     const data = mapStrings(secret.data, (encoded, path) => {

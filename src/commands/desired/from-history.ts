@@ -1,5 +1,5 @@
 import { referencesIn } from '../../manifest/deferred.ts'
-import { foldStringData, normalize } from '../../manifest/normalize.ts'
+import { normalize } from '../../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../../manifest/stored.ts'
 import type { Check } from '../../model/check.ts'
 import { groupKind, keyOf, type ReleaseId } from '../../model/identity.ts'
@@ -10,13 +10,11 @@ import { collect, type Problem } from '../../model/problem.ts'
 import type { Manifest, ReleaseAction, Resource } from '../../model/resource.ts'
 import type { History, InventoryEntry, Revision, StoredRevision } from '../../model/revision.ts'
 import { splitLines } from '../../model/wording.ts'
-import { withCurrentSecrets, type CurrentSecrets } from '../../plan/current-secrets.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { secretsOf } from '../../plan/held-secrets.ts'
 import { isGood, knownInventory, lastGood } from '../../plan/history.ts'
 import { splitByAction } from '../../plan/hooks.ts'
 import { isRestorable } from '../../plan/inventory.ts'
-import { Rotation } from '../../plan/rotation.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import type { Session } from '../../session/session.ts'
 import { dropCustomNulls } from './schemas.ts'
@@ -50,35 +48,19 @@ function checksToRestore(revision: Revision, latest: Revision | undefined): Chec
   )
 }
 
-export interface Restoring {
-  /** Narrows what goes of the objects that the revision lacks. */
-  mayDelete?: (entry: InventoryEntry) => boolean
-  /** Takes the place of the revision's own values from `secrets`. */
-  today?: CurrentSecrets
-}
-
-/** What `rollback` wants. */
+/** What `rollback` wants. `mayDelete` narrows what goes of the objects that the revision lacks. */
 export async function desiredFromRevision(
   session: Session,
   state: LiveState,
   history: History,
   revision: StoredRevision,
-  { mayDelete = () => true, today = { named: {}, objects: [] } }: Restoring = {}
+  mayDelete: (entry: InventoryEntry) => boolean = () => true
 ): Promise<DesiredRelease> {
   const problems: Problem[] = []
   const inventory = knownInventory(history, session.release)
   // Helm's manifests also hold Jobs, CRDs and Namespaces.
   const manifests = storedManifests(revision).filter(({ object }) => isRestorable({ ...object, mode: 'owned' }))
-  const { named, unnamed = [] } = secretsOf(revision) ?? {}
-  const rotation = new Rotation(named, today.named)
-  const keptSecrets: string[] = []
-  const rotated = [...manifests, ...hooksFor(revision, 'rollback')].map(({ object, origin }) => {
-    const current = withCurrentSecrets(object, rotation, today)
-    if (current !== object && !isSameJson(current, foldStringData(object)))
-      keptSecrets.push(`Secret/${object.metadata.name}`)
-    return { object: current, origin }
-  })
-  const stored = await toResources(session, state, rotated, problems)
+  const stored = await toResources(session, state, [...manifests, ...hooksFor(revision, 'rollback')], problems)
   const isStillOurs = ({ id, directives }: Resource): boolean =>
     directives.hook !== undefined || (inventory.get(keyOf(id)) ?? directives).mode === 'owned'
   const { resources } = splitByAction(stored.filter(isStillOurs), 'rollback', {
@@ -105,11 +87,6 @@ export async function desiredFromRevision(
         !mayDelete(entry) ||
         (entry.createdIn === undefined && !everGood.has(keyOf(entry)))
     )
-  const withToday = (check: Check): Check => ({
-    ...check,
-    request: { ...check.request, headers: rotation.updateAll(check.request.headers, undefined) }
-  })
-  const checks = checksToRestore(revision, history.at(-1)).map(withToday)
   const { description, command } = session.settings
   return {
     action: 'rollback',
@@ -117,17 +94,13 @@ export async function desiredFromRevision(
     dormant: [],
     leftAlone: new Set(staying.map(keyOf)),
     hooks: revision.hooks,
-    checks,
-    secrets: rotation.isEmpty ? secretsOf(revision) : { named: { ...named, ...today.named }, unnamed },
+    checks: checksToRestore(revision, history.at(-1)),
+    secrets: secretsOf(revision),
     chart: revision.chart,
-    values: rotation.updateAll(revision.values, today.values),
+    values: revision.values,
     description: (command === 'rollback' && splitLines(description ?? '')[0]) || `Rollback to ${revision.number}`,
     notes: revision.notes,
-    restores: {
-      ...revision,
-      data: revision.data && { ...revision.data, checks: revision.data.checks?.map(withToday) }
-    },
-    keptSecrets,
+    restores: revision,
     problems: problems.map((problem) => ({
       ...problem,
       message: `Revision ${revision.number} cannot be restored. ${problem.message}`
