@@ -1,0 +1,20 @@
+import { replaceImages } from '../../src/manifest/images.ts'
+import { writeManifest } from '../../src/manifest/stored.ts'
+import { earlierImages } from '../../src/plan/set-images.ts'
+import { idle } from '../support/objects.ts'
+
+const workloads = (images) => images.map((image, index) => idle(`w${index}`, { container: { image } }))
+
+test.each([
+  ['a tag that the manifest lacks stays', ['r.test/web:1'], [], ['r.test/web'], ['r.test/web:1']],
+  ['so does a renamed image', ['r.test/web:1'], ['web=r.test/web:1'], ['web'], ['r.test/web:1']],
+  ["a manifest's own tag wins", ['r.test/web:1', 'db:1'], [], ['r.test/web:2', 'db'], ['r.test/web:2', 'db:1']],
+  ['of two tags, neither is guessed', ['r.test/web:1', 'r.test/web:2'], [], ['r.test/web'], ['r.test/web']],
+  ['an image that had no tag gets none', ['r.test/web'], [], ['r.test/web'], ['r.test/web']]
+])('after a record that does not say what images set, %s', (_name, stored, output, declared, expected) => {
+  const manifest = writeManifest(workloads(stored))
+  const history = [{ number: 1, status: 'deployed', manifest, data: { succeeded: true, images: output } }]
+  const manifests = workloads(declared).map((object) => ({ object }))
+  replaceImages(manifests, [], earlierImages(history, manifests))
+  expect(manifests.map(({ object }) => object.spec.template.spec.containers[0].image)).toEqual(expected)
+})
