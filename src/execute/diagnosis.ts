@@ -1,3 +1,4 @@
+import { excerptOf, linesToRead } from '../health/log-excerpt.ts'
 import { timeOfEvent, type Cause } from '../health/verdict.ts'
 import { hasStatus } from '../kube/api-error.ts'
 import { tailLog } from '../kube/logs.ts'
@@ -9,7 +10,6 @@ import type { Explanation, Failure } from '../model/run-report.ts'
 import { asSentence, formatDuration } from '../model/wording.ts'
 import { warn, withSignal, type Session } from '../session/session.ts'
 import { timeLimited } from '../system/signals.ts'
-import { tailLines } from './job-logs.ts'
 import { hideSecretsOf, warnOfUnreadSecrets } from './pod-secrets.ts'
 import type { ReadinessTracker } from './readiness-tracker.ts'
 
@@ -20,16 +20,17 @@ async function logsOf({ pod, log }: Cause, tracker: ReadinessTracker, session: S
   const source = { namespace: tracker.object.metadata.namespace ?? '', pod, container: log.container }
   // The kubelet may have moved on by a restart since the verdict.
   for (const previous of [log.previous, !log.previous]) {
-    const lines = await tailLog(session.cluster.with({ attempts: 4 }), source, tailLines, previous).catch(
+    const lines = await tailLog(session.cluster.with({ attempts: 4 }), source, linesToRead, previous).catch(
       (error: unknown) => {
         if (hasStatus(error, 403)) warn(session, `Without access to pod logs, they are not shown: ${error.message}`)
         return []
       }
     )
-    if (lines.length > 0) return lines
+    if (lines.length > 0) return excerptOf(lines)
   }
   // Second best, because the kubelet may end a stream before the log's end.
-  return tracker.logs?.tailOf(pod, log.container)
+  const streamed = tracker.logs?.tailOf(pod, log.container)
+  return streamed && excerptOf(streamed)
 }
 
 function nextCommand({ pod, log }: Cause, { id, type }: Resource): string {

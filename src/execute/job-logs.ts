@@ -1,3 +1,4 @@
+import { linesToRead } from '../health/log-excerpt.ts'
 import { statusesOf } from '../health/pods.ts'
 import type { Pod } from '../health/verdict.ts'
 import { hasStatus } from '../kube/api-error.ts'
@@ -13,8 +14,6 @@ const inDeploy = { lines: 1000, characters: 256 * 1024, bytesPerStream: 8 * MiB,
 
 /** The Job of `run` is removed afterwards, so what is not shown is lost. */
 const inRun = { lines: Infinity, characters: 64 * MiB, bytesPerStream: 128 * MiB, streams: 20, lastLinesMs: 10_000 }
-
-export const tailLines = 15
 
 /** Streams one Job's logs as it runs, and keeps their ends: a Job that fails may delete its pods at once. */
 export class JobLogs {
@@ -78,7 +77,7 @@ export class JobLogs {
       if (!(await hideSecretsOf(this.#session, [pod]))) return warnOfUnreadSecrets(this.#session, this.#subject)
       for await (const text of followLog(cluster, source, this.#bounds.bytesPerStream)) {
         if (isMissingLog(text)) continue
-        if (tail.push(text) > tailLines) tail.shift()
+        if (tail.push(text) > linesToRead) tail.shift()
         this.#tails.set(`${source.pod}/${container}`, tail)
         this.#show(subject, text)
       }

@@ -17,6 +17,8 @@ const logPath = ({ namespace, pod }: LogSource): string =>
 export const isMissingLog = (line: string): boolean =>
   /^(unable to retrieve container logs for|failed to try resolving symlinks)/.test(line)
 
+const tailBytes = 8 * MiB
+
 export async function tailLog(
   cluster: Cluster,
   source: LogSource,
@@ -26,11 +28,11 @@ export async function tailLog(
   const query = {
     container: source.container,
     tailLines: String(lines),
-    limitBytes: String(MiB),
+    limitBytes: String(tailBytes),
     previous: String(previous)
   }
   const text = (await cluster.read(logPath(source), query, '*/*')) as string
-  const complete = Buffer.byteLength(text) < MiB ? text : text.slice(0, text.lastIndexOf('\n') + 1)
+  const complete = Buffer.byteLength(text) < tailBytes ? text : text.slice(0, text.lastIndexOf('\n') + 1)
   return splitLines(complete.trimEnd()).filter((line) => line !== '' && !isMissingLog(line))
 }
 
