@@ -8,6 +8,8 @@ import { configMap, deployment, service } from '../support/objects.ts'
 import { eventually, mustRun, sleep } from '../support/processes.ts'
 import { blueGreen, checked } from '../support/rollouts.ts'
 import { serve } from '../support/servers.ts'
+import { teamExample, teamImages } from '../support/team-example.ts'
+import { startTraffic } from '../support/traffic.ts'
 import { serviceFor, versionedApp } from '../support/versioned-app.ts'
 
 /** A URL whose nth request is answered well where `isGood` says so. */
@@ -34,6 +36,21 @@ test.concurrent('nor does one that fails every other request during its for, or 
   await box.deploy([configMap('a'), ...web('v1')])
   const { log } = await box.expect('rolled-back', [...web('v2'), await flaky(9)], blueGreen('100% 20s'))
   expect(log).toMatch(/failed 3 of \d+ attempts/)
+})
+
+test.concurrent('an old pod behind the checked Service does not answer for its broken successor', async () => {
+  const { staging } = await teamExample()
+  const inputs = { ...staging.inputs, images: teamImages({ web: '1', api: '1' }), checks: 'Service/web:80/' }
+  await staging.deploy(null, inputs)
+  // Requests keep the connection from web to the old api pod open.
+  const traffic = await startTraffic(staging.host, 5)
+  staging.edit(
+    'base/api.yaml',
+    '          ports:',
+    "          env: [{ name: DB_URL, value: 'http://db:1' }]\n          ports:"
+  )
+  const { log } = await staging.fail(null, inputs).finally(() => traffic.stop())
+  expect(log).toMatch(/old pods? may have answered[^]*answered 500/)
 })
 
 test.concurrent('a step does not end on a failed attempt', async () => {

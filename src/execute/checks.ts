@@ -5,6 +5,7 @@ import type { CanaryTargets } from '../plan/operation.ts'
 import { withSignal } from '../session/session.ts'
 import type { Interruption } from '../system/signals.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
+import { noteOldPods } from './old-pods.ts'
 import { hideSecretsOf } from './pod-secrets.ts'
 import { resolveReferences } from './references.ts'
 import type { ResourceRun } from './resource-run.ts'
@@ -35,7 +36,15 @@ export async function check(context: ExecutionContext, planned: Check, canary?: 
       }
   const { runCheck } = await import('../checks/run-check.ts')
   await hideSecretsOf(session, targets.workloads)
-  const ended = await runCheck(withSignal(session, stopped), resolveReferences(context, planned), targets)
+  const resolved = resolveReferences(context, planned)
+  const run = (forMs: number): Promise<CheckResult> =>
+    runCheck(withSignal(session, stopped), { ...resolved, forMs }, targets)
+  const outlastOldPods = noteOldPods(context, resolved)
+  let ended = await run(resolved.forMs)
+  if (ended.passed && !canary && (await outlastOldPods())) {
+    const again = await run(0)
+    if (!again.passed) ended = again
+  }
   // Cut short by a cancel or by another failure, it has found nothing.
   if (!ended.passed && stopped.aborted && (stopped.reason as Interruption).kind !== 'timeout') stopped.throwIfAborted()
   session.tell({ type: 'settled', subject: `Check ${ended.name}`, isReady: ended.passed, text: ended.summary })
