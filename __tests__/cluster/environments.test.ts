@@ -1,5 +1,6 @@
 import { sandbox, unique } from '../support/cluster.ts'
 import { configMap, idle, object } from '../support/objects.ts'
+import { serviceFor, versionedApp } from '../support/versioned-app.ts'
 
 const inNamespace = ({ namespace }, ...objects) =>
   objects.map((one) => ({ ...one, metadata: { ...one.metadata, namespace } }))
@@ -80,4 +81,14 @@ test.concurrent('environments share a ClusterRole, which outlasts whichever of t
   expect(await verbs()).toEqual(['get', 'list'])
   await production.uninstall()
   expect(await verbs()).toBeUndefined()
+})
+
+test.concurrent('an environment that only shares the ClusterRole can pause and promote a canary', async () => {
+  const { production, staging, overlay, role } = await environments()
+  const app = (version) => [clusterRole(role), versionedApp('web', version), serviceFor('web')]
+  await staging.deploy(overlay(staging))
+  await production.deploy(app('v1'))
+  await production.expect('paused', app('v2'), { strategy: 'canary', steps: ['50%', 'pause'] })
+  await production.expect('deployed', null, { command: 'promote' })
+  await production.expect('unchanged', app('v2'))
 })

@@ -14,6 +14,7 @@ import type { Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import { changeRelease } from './change-release.ts'
 import { desiredFromRevision } from './desired/from-history.ts'
+import { withSharing } from './desired/sharing.ts'
 import { typedResources } from './desired/typed.ts'
 
 function meantRevision(history: History, { settings, release }: Session): StoredRevision {
@@ -42,7 +43,8 @@ async function desiredFromPause(session: Session, state: LiveState, revision: St
       const runsAlways = resource.directives.runsAlways || declaredName !== resource.id.name
       return { ...resource, declaredName, directives: { ...resource.directives, runsAlways } }
     })
-  const { resources } = splitByAction(await typed(paused.resources), 'upgrade', { hooks, test: runsTests })
+  const all = await withSharing(session, state, await typed(paused.resources))
+  const { resources } = splitByAction(all, 'upgrade', { hooks, test: runsTests })
   const dormant = await typed(paused.dormant)
   return {
     ...release,

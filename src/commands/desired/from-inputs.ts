@@ -17,14 +17,13 @@ import { heldSecrets } from '../../plan/held-secrets.ts'
 import { lastGood } from '../../plan/history.ts'
 import { splitByAction, toStoredHooks } from '../../plan/hooks.ts'
 import { Names } from '../../plan/names.ts'
-import { namesakeOwning } from '../../plan/ownership.ts'
-import { asShared, mayBeShared } from '../../plan/shared-objects.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import { strayObjects } from '../../preview/rules.ts'
 import type { Session } from '../../session/session.ts'
 import { chartOf } from './chart.ts'
 import { fixedRoutes } from './preview-routes.ts'
 import { finishManifests, type Read } from './reading.ts'
+import { withSharing } from './sharing.ts'
 import { typedResources } from './typed.ts'
 
 function unknownReferences(value: unknown, resources: Resource[], { namespace }: ReleaseId): string[] {
@@ -60,16 +59,6 @@ async function unreadableCrds(state: LiveState, resources: Resource[]): Promise<
   const crds = resources.filter(({ id, directives }) => isKind(id, Kind.crd) && directives.mode === 'create-only')
   const answers = await Promise.all(crds.map(isUnreadable))
   return crds.filter((_crd, index) => answers[index])
-}
-
-async function withSharing({ release }: Session, state: LiveState, resources: Resource[]): Promise<Resource[]> {
-  const share = async (resource: Resource): Promise<Resource> => {
-    if (!resource.isServed || !mayBeShared(resource, release)) return resource
-    // Planning says why it cannot be read.
-    const live = await state.get(resource.type, resource.id).catch(() => undefined)
-    return namesakeOwning(live, release) ? asShared(resource, release) : resource
-  }
-  return Promise.all(resources.map(share))
 }
 
 /** What `deploy` wants: the manifests and the chart. */
