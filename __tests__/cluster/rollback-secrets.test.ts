@@ -101,3 +101,16 @@ test.concurrent(
     }
   }
 )
+
+test.concurrent("a rollback that keeps a failed deploy's key is not green while a check fails on it", async () => {
+  const box = await sandbox()
+  const { address } = await serve(async (_request, response) =>
+    response.writeHead((await box.secretValue('keys', 'url')).includes('right-key') ? 200 : 500).end()
+  )
+  await box.deploy(app('1'), { ...key('right-key'), checks: address })
+  const { log } = await box.fail(app('2'), { ...key('wrong-key'), checks: address, timeout: '5s' })
+  expect(log).toContain('also changed KEY. If that is the cause, roll back with restore-secrets: true')
+  expect((await box.fail(null, { command: 'rollback', timeout: '5s' })).log).toContain('answered 500')
+  expect((await box.rollback({ 'restore-secrets': true })).log).toContain('These checks were left out')
+  expect(await stateOf(box)).toEqual(['1', 'https://right-key@pay.test', '1'])
+})

@@ -5,16 +5,18 @@ import type { InventoryEntry } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
 import { isDue, type Snapshot } from '../plan/snapshot.ts'
 import { warn, type Session } from '../session/session.ts'
+import { storedChecks } from './desired/from-history.ts'
 
 /** What a rollback leaves as it is. Changed Secrets get a warning: a password may have been rotated since. */
-export function describeRollback(session: Session, { desired, inventory, changes, deletions }: Snapshot): string[] {
+export function describeRollback(session: Session, snapshot: Snapshot): string[] {
+  const { desired, history, inventory, changes, deletions, earlierCopies } = snapshot
+  const { keptSecrets = [], passedOver, restores } = desired
   const isSame = changes.every(({ resource, outcome }) => resource.directives.hook ?? outcome === 'unchanged')
-  if (desired.isStepBack && isSame && !deletions.some(isDue))
+  if (desired.isStepBack && isSame && ![...deletions, ...earlierCopies].some(isDue) && keptSecrets.length === 0)
     warn(
       session,
       `Restoring revision ${desired.restores?.number} changes no object. To go further back, roll back again.`
     )
-  const { keptSecrets = [], passedOver } = desired
   for (const { resource, live, result } of changes) {
     if (isKind(resource.id, Kind.secret) && live && result && !isSameJson(live.data, result.data))
       warn(
@@ -38,7 +40,13 @@ export function describeRollback(session: Session, { desired, inventory, changes
     listSome(entries.map((entry) => displayName(entry, session.release)))
   const jobs = changed.filter((entry) => entry.job?.state === 'complete')
   const others = changed.filter((entry) => !isKind(entry, Kind.job))
+  const unchecked = (restores ? storedChecks(restores, history) : [])
+    .map(({ name }) => name)
+    .filter((name) => !desired.checks.some((check) => check.name === name))
   return [
+    ...(unchecked.length > 0
+      ? [`These checks were left out, because the revision that it replaces had them too: ${listSome(unchecked)}.`]
+      : []),
     ...(passedOver
       ? [`Revision ${passedOver.join(', ')} was passed over, as it differs only in values from secrets.`]
       : []),

@@ -12,7 +12,7 @@ import { LiveState } from '../preflight/live-state.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readRevision, readSummaries, type StoredRelease } from '../store/read-history.ts'
 import { changeRelease, type Goal } from './change-release.ts'
-import { desiredFromRevision } from './desired/from-history.ts'
+import { desiredFromRevision, storedChecks } from './desired/from-history.ts'
 
 /** A deploy that failed may or may not have written its values, which only the cluster can tell. */
 async function secretsToday(session: Session, state: LiveState, history: History): Promise<CurrentSecrets> {
@@ -62,7 +62,9 @@ export function rollback(session: Session): Promise<Result> {
       ? { revision, keptSecrets: [] }
       : withCurrentSecrets(revision, await secretsToday(current, state, history))
     const restored = await desiredFromRevision(current, state, history, target)
-    return { ...restored, isStepBack, keptSecrets, passedOver: passedOver.length > 0 ? passedOver : undefined }
+    // The revision never ran with today's values, which may be what broke the one that it replaces.
+    const checks = keptSecrets.length > 0 ? storedChecks(target, history) : restored.checks
+    return { ...restored, checks, isStepBack, keptSecrets, passedOver: passedOver.length > 0 ? passedOver : undefined }
   }
   return changeRelease(session, { desired })
 }

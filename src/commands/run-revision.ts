@@ -81,11 +81,18 @@ function describeFailure({ failures, problems }: Result): string {
 
 function wayBack({ desired, history }: Snapshot, { resources }: Result): string[] {
   const hasChanged = resources.some((one) => isChange(one) && one.change !== 'created')
-  return !desired.restores && hasChanged && lastGood(history)
-    ? [
-        'To go back to what worked last, run command: rollback. With rollback-on-failure: true, a deploy does that by itself.'
-      ]
-    : []
+  const good = lastGood(history)
+  if (desired.restores || !hasChanged || !good) return []
+  const then = good.data?.secrets?.named ?? {}
+  const rotated = Object.entries(desired.secrets?.named ?? {}).flatMap(([name, value]) =>
+    (then[name] ?? value) === value ? [] : name
+  )
+  return [
+    'To go back to what worked last, run command: rollback. With rollback-on-failure: true, a deploy does that by itself.',
+    ...(rotated.length > 0
+      ? [`This deploy also changed ${listSome(rotated)}. If that is the cause, roll back with restore-secrets: true.`]
+      : [])
+  ]
 }
 
 async function runUninstall(

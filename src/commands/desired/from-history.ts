@@ -37,14 +37,20 @@ async function toResources(
   return typedResources(session, state.discovery, clean, {}, problems)
 }
 
-/** The revision's own, but none that was removed or that a failed one had too, and none that reads an object which a rollback may leave out. */
-function checksToRestore(revision: Revision, latest: Revision | undefined): Check[] {
-  const failed = latest && !isGood(latest) ? (latest.data?.checks ?? []) : []
+/** The revision's own, but none that was removed, and none that reads an object which a rollback may leave out. */
+export function storedChecks(revision: Revision, history: History): Check[] {
+  const removed = history.at(-1)?.data?.removedChecks ?? []
   return (revision.data?.checks ?? []).filter(
-    (check) =>
-      referencesIn(check).length === 0 &&
-      !latest?.data?.removedChecks?.includes(check.name) &&
-      !failed.some(({ name, request }) => name === check.name || isSameJson(request, check.request))
+    (check) => referencesIn(check).length === 0 && !removed.includes(check.name)
+  )
+}
+
+/** A check that the failed revision had too may itself be broken, and must not hold up the way back. */
+function checksToRestore(revision: Revision, history: History): Check[] {
+  const latest = history.at(-1)
+  const failed = latest && !isGood(latest) ? (latest.data?.checks ?? []) : []
+  return storedChecks(revision, history).filter(
+    (check) => !failed.some(({ name, request }) => name === check.name || isSameJson(request, check.request))
   )
 }
 
@@ -94,7 +100,7 @@ export async function desiredFromRevision(
     dormant: [],
     leftAlone: new Set(staying.map(keyOf)),
     hooks: revision.hooks,
-    checks: checksToRestore(revision, history.at(-1)),
+    checks: checksToRestore(revision, history),
     secrets: secretsOf(revision),
     chart: revision.chart,
     values: revision.values,
