@@ -114,3 +114,13 @@ test.concurrent("a rollback that keeps a failed deploy's key is not green while 
   expect((await box.rollback({ 'restore-secrets': true })).log).toContain('These checks were left out')
   expect(await stateOf(box)).toEqual(['1', 'https://right-key@pay.test', '1'])
 })
+
+test.concurrent('a key that was replaced by hand stays, and other edits by hand do not', async () => {
+  const box = await sandbox()
+  for (const code of ['good', 'bad', 'worse']) await box.deploy(app(code), key('leaked-key'))
+  const stringData = { url: 'https://hurried-key@pay.test', mode: 'edited' }
+  await box.kubectl('patch', 'secret', 'keys', '-p', JSON.stringify({ stringData }))
+  expect((await box.rollback()).everything).not.toMatch(/(leaked|hurried)-key/)
+  await box.rollback()
+  expect(await stateOf(box)).toEqual(['good', 'https://hurried-key@pay.test', 'good'])
+})

@@ -5,7 +5,12 @@ import { UserError } from '../model/problem.ts'
 import type { History, StoredRevision } from '../model/revision.ts'
 import type { Result } from '../model/run-report.ts'
 import { SecretSearch } from '../model/secret-search.ts'
-import { differsOnlyInSecrets, withCurrentSecrets, type CurrentSecrets } from '../plan/current-secrets.ts'
+import {
+  differsOnlyInSecrets,
+  withCurrentSecrets,
+  withKeysRotatedByHand,
+  type CurrentSecrets
+} from '../plan/current-secrets.ts'
 import { isGood, knownInventory, lastGood } from '../plan/history.ts'
 import { rollbackTarget, type RollbackTarget } from '../plan/rollback-target.ts'
 import { LiveState } from '../preflight/live-state.ts'
@@ -58,9 +63,10 @@ export function rollback(session: Session): Promise<Result> {
       throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
     const { revision, warning, isStepBack, passedOver } = await chooseRevision(current, stored)
     if (warning) warn(current, warning)
-    const { revision: target, keptSecrets } = settings.restoreSecrets
-      ? { revision, keptSecrets: [] }
-      : withCurrentSecrets(revision, await secretsToday(current, state, history))
+    const today = settings.restoreSecrets ? undefined : await secretsToday(current, state, history)
+    const { revision: target, keptSecrets } = today
+      ? withKeysRotatedByHand(withCurrentSecrets(revision, today), today, history.at(-1) as StoredRevision)
+      : { revision, keptSecrets: [] }
     const restored = await desiredFromRevision(current, state, history, target)
     // The revision never ran with today's values, which may be what broke the one that it replaces.
     const checks = keptSecrets.length > 0 ? storedChecks(target, history) : restored.checks

@@ -1,12 +1,14 @@
 import { foldStringData } from '../manifest/normalize.ts'
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
-import { hashOf, isSameJson } from '../model/json.ts'
+import { valueAt } from '../model/field-path.ts'
+import { fromBase64, hashOf, isSameJson } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { omit, type Fields, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { podTemplateOf } from '../model/pod-spec.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { HeldSecrets, StoredRevision } from '../model/revision.ts'
+import { SecretSearch } from '../model/secret-search.ts'
 import { secretsOf } from './held-secrets.ts'
 import { Rotation } from './rotation.ts'
 
@@ -15,6 +17,11 @@ export interface CurrentSecrets {
   named: HeldSecrets['named']
   objects: KubeObject[]
   values?: Fields
+}
+
+interface UpdatedRevision {
+  revision: StoredRevision
+  keptSecrets: string[]
 }
 
 export const currentSecretsOf = (revision: StoredRevision): CurrentSecrets => ({
@@ -26,10 +33,7 @@ export const currentSecretsOf = (revision: StoredRevision): CurrentSecrets => ({
 })
 
 /** The revision as it would be had it been deployed with today's values, and the Secrets in which that differs. */
-export function withCurrentSecrets(
-  revision: StoredRevision,
-  today: CurrentSecrets
-): { revision: StoredRevision; keptSecrets: string[] } {
+export function withCurrentSecrets(revision: StoredRevision, today: CurrentSecrets): UpdatedRevision {
   const { named, unnamed = [] } = secretsOf(revision) ?? {}
   const rotation = new Rotation(named, today.named)
   if (rotation.isEmpty) return { revision, keptSecrets: [] }
@@ -37,12 +41,9 @@ export function withCurrentSecrets(
   const kept = new Set<string>()
   const update = ({ object }: Manifest): KubeObject => {
     if (!isKind(object, Kind.secret)) return object
-    const { name, namespace } = object.metadata
-    const now = today.objects.find(
-      ({ metadata }) => metadata.name === name && (namespace ?? metadata.namespace) === metadata.namespace
-    )
+    const now = today.objects.find((one) => isSameSecret(object, one))
     const updated = rotation.updateSecret(object, now)
-    if (!isSameJson(updated, foldStringData(object))) kept.add(`Secret/${name}`)
+    if (!isSameJson(updated, foldStringData(object))) kept.add(`Secret/${object.metadata.name}`)
     return updated
   }
   const manifest = writeManifest(storedManifests(revision).map(update))
@@ -58,6 +59,45 @@ export function withCurrentSecrets(
   const data = revision.data && { ...revision.data, checks, secrets: { named: { ...named, ...today.named }, unnamed } }
   const values = rotation.updateAll(revision.values, today.values)
   return { revision: { ...revision, manifest, hooks, values, data }, keptSecrets: [...kept] }
+}
+
+const isSameSecret = ({ metadata: stored }: KubeObject, { metadata }: KubeObject): boolean =>
+  stored.name === metadata.name && (stored.namespace ?? metadata.namespace) === metadata.namespace
+
+/** The keys of a live Secret that were deployed with a value from `secrets`, and have since been given another. */
+function rotatedByHand(live: KubeObject, deployed: KubeObject | undefined, known: SecretSearch): Fields {
+  const holdsKnown = (value: unknown): boolean => typeof value === 'string' && known.find(fromBase64(value)).length > 0
+  const before = deployed && foldStringData(deployed).data
+  return omit(live.data as Fields, (key) => !holdsKnown(valueAt(before, key)) || holdsKnown(valueAt(live.data, key)))
+}
+
+/** Whoever replaces a leaked key in the cluster must not get it back by a rollback either. */
+export function withKeysRotatedByHand(
+  { revision, keptSecrets }: UpdatedRevision,
+  today: CurrentSecrets,
+  latest: StoredRevision
+): UpdatedRevision {
+  const deployed = currentSecretsOf(latest)
+  const known = new SecretSearch([today.named, deployed.named].flatMap(Object.values<string>))
+  const kept = new Set<string>()
+  const update = ({ object }: Manifest): KubeObject => {
+    const live = isKind(object, Kind.secret) && today.objects.find((one) => isSameSecret(object, one))
+    if (!live) return object
+    const secret = foldStringData(object)
+    // An earlier rollback has stored what it kept as if it had been deployed.
+    const before = latest.data?.restores ? object : deployed.objects.find((one) => isSameSecret(one, live))
+    const rotated = omit(rotatedByHand(live, before, known), (key) => valueAt(secret.data, key) === undefined)
+    if (Object.keys(rotated).length === 0) return object
+    kept.add(`Secret/${object.metadata.name}`)
+    return { ...secret, data: { ...(secret.data as Fields), ...rotated } }
+  }
+  const objects = today.objects.length > 0 ? storedManifests(revision).map(update) : []
+  return kept.size > 0
+    ? {
+        revision: { ...revision, manifest: writeManifest(objects) },
+        keptSecrets: [...kept.union(new Set(keptSecrets))]
+      }
+    : { revision, keptSecrets }
 }
 
 /** Without the hashes by which we, or a chart, restart pods when a Secret changes. */
