@@ -1,5 +1,5 @@
 import { sandbox, unique } from '../support/cluster.ts'
-import { configMap, idle, object } from '../support/objects.ts'
+import { configMap, failing, idle, job, object } from '../support/objects.ts'
 import { serviceFor, versionedApp } from '../support/versioned-app.ts'
 
 const inNamespace = ({ namespace }, ...objects) =>
@@ -61,6 +61,26 @@ test.concurrent("adopt moves a history to its objects' namespace, and replaces n
   await production.expect('unchanged', overlay(production))
   expect((await production.get('deployment', 'web')).spec.template).toEqual(template)
   expect(await production.get('clusterrole', role)).toBeDefined()
+})
+
+test.concurrent('a moved history keeps its images and its ClusterRole, and is no install', async () => {
+  const { home, production, overlay, role } = await environments()
+  const seed = job('seed', 'true', { notes: { 'helm.sh/hook': 'post-install' } })
+  const app = [...overlay(production), ...inNamespace(production, seed)]
+  await home.deploy(app, { images: 'registry.test/app:7' })
+  const stateOf = async () => [
+    (await production.get('deployment', 'web')).spec.template,
+    (await production.get('job', 'seed')).metadata.uid
+  ]
+  const before = await stateOf()
+  await production.fail([...app, failing('f', { 'depends-on': 'Deployment/web, Deployment/api' })], { adopt: true })
+  expect((await production.deploy(app, { adopt: true })).log).toContain(`uninstall and namespace: ${home.namespace}`)
+  await production.expect('unchanged', app)
+  expect(await stateOf()).toEqual(before)
+  await home.uninstall()
+  expect([await home.statuses(), (await production.get('clusterrole', role)).kind]).toEqual([[], 'ClusterRole'])
+  await production.uninstall()
+  expect(await production.get('clusterrole', role)).toBeUndefined()
 })
 
 test.concurrent('environments share a ClusterRole, which outlasts whichever of them goes first', async () => {

@@ -119,7 +119,7 @@ export async function runRevision(
   open: OpenRevision
 ): Promise<Result> {
   const { draft } = open
-  const { action, restores } = snapshot.desired
+  const { action, restores, former } = snapshot.desired
   const replanner = new SnapshotReplanner(snapshot, state)
   if (action === 'delete') return runUninstall(session, snapshot, replanner, open)
 
@@ -143,6 +143,10 @@ export async function runRevision(
   else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed') draft.fail(describeFailure(result))
   if (!result.succeeded && (restores ?? draft.data.intent?.onFailure !== 'rollback'))
     result.remarks.push(...planResult.versions, ...wayBack(snapshot, result))
+  if (result.succeeded && former?.movesWhole)
+    result.remarks.push(
+      `The history has moved here. Remove the old one with command: uninstall and namespace: ${former.release.namespace}, which leaves all that has moved.`
+    )
   if (!restores) return result
 
   const isAutomatic = draft.data.intent?.command === 'deploy'

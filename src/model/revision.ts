@@ -1,5 +1,5 @@
 import type { Check } from './check.ts'
-import type { ObjectId, ObjectName } from './identity.ts'
+import type { ObjectId, ObjectName, ReleaseId } from './identity.ts'
 import type { ImageRule, SetImage } from './image.ts'
 import type { Fields, KubeObject } from './object.ts'
 import type { Place } from './problem.ts'
@@ -120,6 +120,8 @@ export interface ReleaseData {
   isUnverified?: boolean
   /** The newest earlier revision that had been seen to work when this one began. */
   lastWorking?: number
+  /** For a revision that moves the history: where that was kept. */
+  movedFrom?: ReleaseId
   preview?: Preview
   checks?: Check[]
   /** The checks that were taken away with no object changed. They say nothing about any version. */

@@ -65,7 +65,9 @@ export function decideDeletion(
     if (entry.mode !== 'owned') return { action: 'forget' }
     return {
       action: 'keep',
-      reason: owner ? `it now belongs to release ${owner.name}` : 'it is no longer tagged as part of this release'
+      reason: owner
+        ? `it now belongs to release ${owner.name} in ${owner.namespace}`
+        : 'it is no longer tagged as part of this release'
     }
   }
   if (isMarkedKeep(live)) return { action: 'keep', reason: 'it is marked helm.sh/resource-policy: keep' }

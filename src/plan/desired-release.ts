@@ -1,4 +1,5 @@
 import type { Check } from '../model/check.ts'
+import type { ReleaseId } from '../model/identity.ts'
 import type { ImageRule, SetImage } from '../model/image.ts'
 import type { Fields } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
@@ -30,6 +31,8 @@ export interface DesiredRelease {
   url?: string
   /** For a canary or blue-green rollout. `resumed` has what was passed, and what has run, before a pause. */
   rollout?: { strategy: Strategy; steps: Step[]; resumed?: { steps: StepSummary[]; done: string[] } }
+  /** For a deploy that moves the history here. With `movesWhole`, it takes the objects of the whole cluster too. */
+  former?: { release: ReleaseId; movesWhole: boolean }
   /** For a rollback. */
   restores?: Revision
   /** The Secrets in which a rollback keeps today's values from `secrets`. */

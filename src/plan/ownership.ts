@@ -9,6 +9,8 @@ export interface Claimant {
   release: ReleaseId
   mayAdopt: boolean
   isPreview: boolean
+  /** The release whose whole history moves here. */
+  succeeds?: ReleaseId
 }
 
 /** Helm does not tag the hooks that it creates. */
@@ -45,6 +47,7 @@ export function checkOwnership(resource: Resource, live: KubeObject, isInHistory
     if (owner && claimant.isPreview) throw new UserError(`${belongs} A preview never changes another release.`)
     return
   }
+  if (claimant.succeeds && resource.id.namespace === '' && isOwnedBy(live, claimant.succeeds)) return
   if (namesakeOwning(live, claimant.release) && isInNamespaceOf(resource.id, claimant.release) && !claimant.isPreview) {
     if (claimant.mayAdopt) return
     throw new UserError(

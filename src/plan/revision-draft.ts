@@ -69,6 +69,7 @@ export class RevisionDraft {
         passedOver: desired.passedOver,
         isUnverified: waits || (restores && !restores.data?.isUnverified) ? undefined : true,
         lastWorking: lastWorking(snapshot),
+        movedFrom: desired.former?.release,
         preview
       }
     })

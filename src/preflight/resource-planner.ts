@@ -65,7 +65,9 @@ export class ResourcePlanner {
     // One that is being deleted counts as gone; the writer waits until it is.
     const live = found?.metadata.deletionTimestamp && mode !== 'external' ? undefined : found
     if (live) {
-      const claimant = { release, mayAdopt: settings.adopt, isPreview: preview !== undefined }
+      const { former } = this.#context.desired
+      const succeeds = former?.movesWhole ? former.release : undefined
+      const claimant = { release, mayAdopt: settings.adopt, isPreview: preview !== undefined, succeeds }
       checkOwnership(resource, live, this.#context.inventory.has(keyOf(resource.id)), claimant)
     }
     const { isAutoscaled, startsAt } = await autoscalingOf(resource, live, this.#context)

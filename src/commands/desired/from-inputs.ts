@@ -21,6 +21,7 @@ import type { LiveState } from '../../preflight/live-state.ts'
 import { strayObjects } from '../../preview/rules.ts'
 import type { Session } from '../../session/session.ts'
 import { chartOf } from './chart.ts'
+import { formerHistory } from './former-history.ts'
 import { fixedRoutes } from './preview-routes.ts'
 import { finishManifests, type Read } from './reading.ts'
 import { withSharing } from './sharing.ts'
@@ -70,14 +71,17 @@ export async function desiredFromInputs(
 ): Promise<DesiredRelease> {
   const { settings, release, preview } = session
   const problems = [...read.problems]
-  const chart = await chartOf(session, history, read)
+  const former = await formerHistory(session, state, history)
+  // A move is no install: images stay, and install hooks do not run again.
+  const past = former?.history ?? history
+  const chart = await chartOf(session, past, read)
   const { checks, others } = readChecks(
     [...(chart?.manifests ?? []), ...read.manifests],
     settings.checks,
     read.variables,
     problems
   )
-  const { manifests, setImages } = await finishManifests(session, others, read, history, problems)
+  const { manifests, setImages } = await finishManifests(session, others, read, past, problems)
   checkObjectCount(manifests)
   for (const problem of read.reading.warnings) session.tell({ type: 'warning', problem })
 
@@ -95,9 +99,10 @@ export async function desiredFromInputs(
     await withSharing(
       session,
       state,
-      all.filter((one) => !unreadable.includes(one))
+      all.filter((one) => !unreadable.includes(one)),
+      former?.movesWhole ? former.release : undefined
     ),
-    action,
+    lastGood(past) ? 'upgrade' : 'install',
     settings
   )
   dormant.push(...unreadable)
@@ -124,6 +129,7 @@ export async function desiredFromInputs(
       strategy !== 'rolling' && action === 'upgrade'
         ? { strategy, steps: stepsOf(strategy, settings.steps) }
         : undefined,
+    former: former && { release: former.release, movesWhole: former.movesWhole },
     setImages,
     imageRules: [...new Set(setImages.map(({ rule }) => rule))].map(parseImageRule),
     chart: chart?.about,

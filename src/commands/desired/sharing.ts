@@ -1,3 +1,4 @@
+import type { ReleaseId } from '../../model/identity.ts'
 import type { Resource } from '../../model/resource.ts'
 import { namesakeOwning } from '../../plan/ownership.ts'
 import { asShared, mayBeShared } from '../../plan/shared-objects.ts'
@@ -5,12 +6,18 @@ import type { LiveState } from '../../preflight/live-state.ts'
 import type { Session } from '../../session/session.ts'
 
 /** Turns each object of the whole cluster that another environment owns into a patch of it. */
-export async function withSharing({ release }: Session, state: LiveState, resources: Resource[]): Promise<Resource[]> {
+export async function withSharing(
+  { release }: Session,
+  state: LiveState,
+  resources: Resource[],
+  movesFrom?: ReleaseId
+): Promise<Resource[]> {
   const share = async (resource: Resource): Promise<Resource> => {
     if (!resource.isServed || !mayBeShared(resource, release)) return resource
     // Planning says why it cannot be read.
     const live = await state.get(resource.type, resource.id).catch(() => undefined)
-    return namesakeOwning(live, release) ? asShared(resource, release) : resource
+    const owner = namesakeOwning(live, release)
+    return owner && owner.namespace !== movesFrom?.namespace ? asShared(resource, release) : resource
   }
   return Promise.all(resources.map(share))
 }
