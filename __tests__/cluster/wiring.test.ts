@@ -123,3 +123,13 @@ test.concurrent('an Ingress whose TLS Secret nothing makes gets a warning, and n
   ])
     expect(await box.deploy(manifests)).toMatchObject({ warnings: '', outputs: { url: `https://${host}` } })
 })
+
+test.concurrent('a Service that left the manifests stays for as long as the release has its address', async () => {
+  const box = await sandbox()
+  const config = (url) => configMap('config', { url })
+  await box.deploy([idle('db'), service('db'), config('http://db')])
+  expect((await box.deploy([idle('db'), config('http://db')])).log).toContain('ConfigMap/config still has its address')
+  expect(await box.names('service')).toEqual(['db'])
+  await box.deploy([idle('db'), config('https://db.example.com')])
+  expect(await box.names('service')).toEqual([])
+})

@@ -3,6 +3,7 @@ import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { collect, keepProblems, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import type { History } from '../model/revision.ts'
+import { spareAddressedServices } from '../plan/addressed-services.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { markEstablished } from '../plan/established.ts'
 import { buildGraph } from '../plan/graph.ts'
@@ -68,8 +69,12 @@ export async function takeSnapshot(
     namespaceCheck.catch((error: unknown) => keepProblems(problems, error))
   ])
   const changes = withNodePortMoves(planned.filter((change) => change !== undefined))
+  const staying = changes.map(({ body }) => body)
+  const policy = { release, isUninstall, allowDataLoss: settings.allowDataLoss }
   const [spared, home] = await Promise.all([
-    spareWhatIsUsed(decided, scope, { replaced: replacedOwners(changes) }),
+    spareWhatIsUsed(isUninstall ? decided : spareAddressedServices(decided, staying, policy), scope, {
+      replaced: replacedOwners(changes)
+    }),
     isUninstall ? planPreviewNamespace(session, state, decided) : []
   ])
   // What a pod still uses goes with the namespace, as the pod does.

@@ -1,0 +1,58 @@
+// A Service that no route leads to can still be the address that a workload was given.
+import { leavesOf } from '../manifest/encrypted.ts'
+import { foldStringData } from '../manifest/normalize.ts'
+import { listAt, textAt } from '../model/field-path.ts'
+import { fromBase64 } from '../model/json.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { isFields, isSubset, type KubeObject } from '../model/object.ts'
+import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
+import { isCovered, type DeletionPolicy } from './deletion-rule.ts'
+import type { Deletion } from './snapshot.ts'
+import { isService, makesPods, namespaceOf, selectorOf, templateOf, type Service } from './wiring-links.ts'
+
+type Setting = [name: string, value: string]
+
+function settingsOf(object: KubeObject): Setting[] {
+  if (isKind(object, Kind.configMap, Kind.secret)) {
+    const { data } = foldStringData(object)
+    const decode = isKind(object, Kind.secret) ? fromBase64 : String
+    return Object.entries(isFields(data) ? data : {}).map(([name, value]) => [name, decode(String(value))])
+  }
+  return podSpecsOf(object)
+    .flatMap(containersOf)
+    .flatMap((container) => [
+      ...listAt(container, 'env').map((one): Setting => [textAt(one, 'name') ?? '', textAt(one, 'value') ?? '']),
+      ...leavesOf([container.command, container.args]).map(({ text }): Setting => ['', text])
+    ])
+}
+
+function addresses(object: KubeObject, service: Service): boolean {
+  const { name, namespace } = service.metadata
+  if (namespaceOf(object) !== namespace) return false
+  if (isKind(object, Kind.statefulSet) && textAt(object, 'spec', 'serviceName') === name) return true
+  const host = `${name}(\\.${namespace}(\\.svc[\\w.]*)?)?`
+  const ports = (service.spec?.ports ?? []).map(({ port }) => port).join('|') || '\\d+'
+  const inText = new RegExp(
+    `(://|@)${host}(?![\\w.-])|(?<![\\w./-])(${host}:(${ports})|${name}\\.${namespace}\\.svc)\\b`
+  )
+  return settingsOf(object).some(([key, value]) => inText.test(value) || (/host/i.test(key) && value === name))
+}
+
+/** Keeps a Service from the prune while its pods stay, and an object that stays has its address. */
+export function spareAddressedServices(
+  deletions: Deletion[],
+  staying: KubeObject[],
+  policy: DeletionPolicy
+): Deletion[] {
+  return deletions.map((deletion) => {
+    const { action, entry, live } = deletion
+    if (action !== 'delete' || !live || !isService(entry) || entry.isCopy || isCovered(entry, policy)) return deletion
+    const selector = selectorOf(live)
+    const isBehind = (object: KubeObject): boolean =>
+      makesPods(object) && namespaceOf(object) === entry.namespace && isSubset(selector, templateOf(object).labels)
+    const user = (!selector || staying.some(isBehind)) && staying.find((object) => addresses(object, live))
+    if (!user) return deletion
+    const reason = `${user.kind}/${user.metadata.name} still has its address; to delete it, set allow-data-loss: Service/${entry.name}`
+    return { ...deletion, action: 'protect', reason }
+  })
+}
