@@ -20,6 +20,8 @@ const app = (name: string, port = 'http', replicas = 1): KubeObject =>
 
 const isServed = (host: string): Promise<boolean> => eventually(async () => (await visit(host)).body === 'served')
 
+const withSpec = (route, spec) => ({ ...route, spec: { ...route.spec, ...spec } })
+
 const typo = { selector: { app: 'wbe' } }
 
 test.concurrent('a deploy that would cut users off is refused before any write', async () => {
@@ -43,6 +45,12 @@ test.concurrent('a deploy that would cut users off is refused before any write',
     [{ web: app('www') }, /Its pods came from Deployment\/web, which .* would be pruned/],
     [{ ingress: ingress('web', shop, { service: 'wbe' }) }, /Ingress\/web .* Service\/wbe, which does not exist/],
     [{ route: httpRoute('web', api, { port: 81 }) }, /HTTPRoute\/web .* has no port 81/],
+    [{ ingress: withSpec(good.ingress, { ingressClassName: 'ngnix' }) }, /IngressClass\/ngnix, which does not exist/],
+    [
+      { ingress: withSpec(ingress('renamed', shop, { service: 'web' }), { ingressClassName: 'ngnix' }) },
+      /Ingress\/renamed names IngressClass\/ngnix/
+    ],
+    [{ route: withSpec(good.route, { parentRefs: [{ name: 'gatewy' }] }) }, /Gateway\/gatewy, which does not exist/],
     [{ service: [] }, /Ingress\/web .* would be pruned[^]*HTTPRoute\/web .* would be pruned/]
   ]
   for (const [changes, expected] of refusals)

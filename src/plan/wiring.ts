@@ -45,6 +45,9 @@ interface Subject {
 const isExempt = (object: KubeObject | undefined): boolean =>
   annotationOf(object, `${prefix}wait`)?.trim().toLowerCase() === 'false'
 
+export const adviceOnBreak = ({ kind, metadata }: KubeObject): string =>
+  `That breaks a way in that works now. Mend it, or if it is meant, annotate ${kind}/${metadata.name} with ${prefix}wait: "false".`
+
 const isSameBackend = (a: Backend, b: Backend): boolean =>
   a.namespace === b.namespace && a.name === b.name && a.port === b.port
 
@@ -223,9 +226,7 @@ class Wiring {
     if (!hasWorked && !isChanged) return undefined
     const isBroken = hasWorked && doubt === undefined
     const name = `${displayName(idOf(object), this.#release)}${origin ? '' : ', which is not part of this release,'}`
-    const advice = isBroken
-      ? `That breaks a way in that works now. Mend it, or if it is meant, annotate ${object.kind}/${object.metadata.name} with ${prefix}wait: "false".`
-      : (doubt ?? 'No request will get through until that changes.')
+    const advice = isBroken ? adviceOnBreak(object) : (doubt ?? 'No request will get through until that changes.')
     const message = `${name} ${text} ${advice}`
     if (!this.#findings.has(message))
       this.#findings.set(message, { isBroken, problem: problemAt(origin, message, path), namespace })

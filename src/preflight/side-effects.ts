@@ -4,7 +4,8 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { distantHistory, movedWorkloads, replacedRelease } from '../plan/wrong-release.ts'
 import type { Session } from '../session/session.ts'
 import { contestedRoutes } from './contested-routes.ts'
-import { LiveState } from './live-state.ts'
+import { missingGateways } from './gateways.ts'
+import type { LiveState } from './live-state.ts'
 import { mixedWithNeighbours } from './neighbours.ts'
 
 /** Refuses a deploy that would delete or redirect what its user did not name, and warns of one that may. */
@@ -14,13 +15,15 @@ export async function checkSideEffects(session: Session, state: LiveState, snaps
   refuseIfAny(settings.prune ? movedWorkloads(snapshot, release, settings.allowDataLoss) : [])
   refuseIfAny(replacedRelease(snapshot, settings.allowDataLoss))
   const { refusals, warnings } = changedSharedObjects(snapshot, release)
-  const redirections = await Promise.all([
+  const [gateways, ...redirections] = await Promise.all([
+    missingGateways(session, state, snapshot),
     contestedRoutes(session, state, snapshot),
     mixedWithNeighbours(session, state, snapshot)
   ])
   // Any other release may mean to take over from the one that serves now.
   const findings = session.preview ? refusals : warnings
   findings.push(...redirections.flat())
-  refuseIfAny(refusals)
-  for (const problem of [...distantHistory(snapshot, release), ...warnings]) session.tell({ type: 'warning', problem })
+  refuseIfAny([...refusals, ...gateways.refusals])
+  for (const problem of [...distantHistory(snapshot, release), ...warnings, ...gateways.warnings])
+    session.tell({ type: 'warning', problem })
 }

@@ -1,0 +1,82 @@
+// A route whose IngressClass or Gateway does not exist is valid, and nothing serves it.
+import { ignoring, isDenied } from '../kube/api-error.ts'
+import { listAt, textAt, type FieldPath } from '../model/field-path.ts'
+import { displayName, groupKind, keyOf, type ObjectId } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { annotationOf, type KubeObject } from '../model/object.ts'
+import { problemAt, type Findings } from '../model/problem.ts'
+import { listSome } from '../model/wording.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
+import { isRoute, namespaceOf } from '../plan/wiring-links.ts'
+import { adviceOnBreak } from '../plan/wiring.ts'
+import type { Session } from '../session/session.ts'
+import type { LiveState } from './live-state.ts'
+
+const ingressClass = { apiVersion: 'networking.k8s.io/v1', kind: 'IngressClass', namespace: '' }
+
+const gateway = { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'Gateway' }
+
+/** Empty where the route is left to a default, or to a parent of another kind. */
+function gatewaysOf(route: KubeObject): ObjectId[] {
+  if (isKind(route, Kind.ingress)) {
+    const name = textAt(route, 'spec', 'ingressClassName')
+    // Controllers that go by this annotation need no IngressClass.
+    return name && !annotationOf(route, 'kubernetes.io/ingress.class') ? [{ ...ingressClass, name }] : []
+  }
+  const parents = listAt(route, 'spec', 'parentRefs')
+  if (parents.some((parent) => (textAt(parent, 'kind') ?? gateway.kind) !== gateway.kind)) return []
+  return parents.map((parent) => ({
+    ...gateway,
+    namespace: textAt(parent, 'namespace') ?? namespaceOf(route),
+    name: textAt(parent, 'name') ?? ''
+  }))
+}
+
+/** What may not be read may well be there. */
+async function areAllMissing(state: LiveState, ids: ObjectId[]): Promise<boolean> {
+  const exists = async (id: ObjectId): Promise<boolean> => {
+    const type = await state.discovery.anyVersion(id).catch(ignoring(403))
+    return !type || state.get(type, id).then(Boolean, isDenied)
+  }
+  return ids.length > 0 && !(await Promise.all(ids.map(exists))).includes(true)
+}
+
+async function ingressClasses(state: LiveState): Promise<string[]> {
+  const type = await state.discovery.anyVersion(ingressClass)
+  return ((type && (await state.all({ type, namespace: '' }))) ?? []).map(({ metadata }) => metadata.name)
+}
+
+/** Refuses where such a route takes the place of one that is served. A Gateway's other routes have a status to wait for. */
+export async function missingGateways(
+  { release }: Session,
+  state: LiveState,
+  { changes, deletions, removes }: Snapshot
+): Promise<Findings> {
+  const findings: Findings = { refusals: [], warnings: [] }
+  const declared = new Set(changes.map(({ resource }) => keyOf(resource.id)))
+  const pruned = deletions.flatMap(({ action, live }) => (removes && action === 'delete' && live ? live : []))
+  const routes = changes.filter(
+    ({ resource: { id, directives }, action, isProvisional }) =>
+      isRoute(id) && directives.wait && !isProvisional && ['create', 'apply', 'replace'].includes(action)
+  )
+  await Promise.all(
+    routes.map(async ({ resource: { id, origin }, body, live }) => {
+      const wanted = gatewaysOf(body)
+      const isIngress = isKind(id, Kind.ingress)
+      const isSame = live && gatewaysOf(live).map(keyOf).join() === wanted.map(keyOf).join()
+      if (isSame || (!live && !isIngress) || wanted.some((one) => declared.has(keyOf(one)))) return
+      if (!(await areAllMissing(state, wanted))) return
+      const before = live ?? pruned.find((one) => groupKind(one) === groupKind(id) && namespaceOf(one) === id.namespace)
+      const isServed = before !== undefined && !(await areAllMissing(state, gatewaysOf(before)))
+      const classes = isIngress ? await ingressClasses(state) : []
+      const names = listSome(wanted.map((one) => displayName(one, release)))
+      const known = classes.length > 0 ? ` The cluster has ${listSome(classes)}.` : ''
+      const text = `${displayName(id, release)} names ${names}, which does not exist.${known}`
+      const path: FieldPath = ['spec', isIngress ? 'ingressClassName' : 'parentRefs']
+      if (isServed) findings.refusals.push(problemAt(origin, `${text} ${adviceOnBreak(body)}`, path))
+      else if (classes.length > 0)
+        findings.warnings.push(problemAt(origin, `${text} No request will get through until that changes.`, path))
+    })
+  )
+  return findings
+}
