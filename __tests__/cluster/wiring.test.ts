@@ -115,13 +115,9 @@ test.concurrent('a break that shows only once a reference is resolved fails the 
 test.concurrent('an Ingress whose TLS Secret nothing makes gets a warning, and no https address', async () => {
   const box = await sandbox()
   const host = `${box.namespace}.test`
-  const secured = (notes) => {
+  const secured = (notes, secretName = 'web-tls') => {
     const front = ingress('web', host, { notes })
-    return [
-      idle('web'),
-      service('web'),
-      { ...front, spec: { ...front.spec, tls: [{ hosts: [host], secretName: 'web-tls' }] } }
-    ]
+    return [idle('web'), service('web'), { ...front, spec: { ...front.spec, tls: [{ hosts: [host], secretName }] } }]
   }
   const { warnings, outputs } = await box.deploy(secured())
   expect([warnings.includes('TLS Secret web-tls, which does not exist'), outputs.url]).toEqual([true, `http://${host}`])
@@ -130,6 +126,7 @@ test.concurrent('an Ingress whose TLS Secret nothing makes gets a warning, and n
     [...secured(), secret('web-tls', { 'tls.crt': 'none' })]
   ])
     expect(await box.deploy(manifests)).toMatchObject({ warnings: '', outputs: { url: `https://${host}` } })
+  expect((await box.fail(secured({}, 'wbe-tls'))).log).toMatch(/TLS Secret wbe-tls.*breaks a way in that works now/)
 })
 
 test.concurrent('a Service that left the manifests stays for as long as the release has its address', async () => {

@@ -6,8 +6,9 @@ import { listAt, textAt } from '../model/field-path.ts'
 import { displayName, type KindId, type ObjectId } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { problemAt } from '../model/problem.ts'
+import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import { adviceOnBreak } from '../plan/wiring.ts'
 import type { Session } from '../session/session.ts'
 import { LiveState } from './live-state.ts'
 
@@ -38,14 +39,24 @@ async function isMissing(state: LiveState, { changes }: Snapshot, id: ObjectId):
   return !(await Promise.all(lists)).some((makers) => makers?.some((maker) => mayMake(maker, name)))
 }
 
-/** Warns of each TLS Secret that an Ingress names, that does not exist and that nothing will make. */
+/** Whether the live Ingress serves one of these hosts with a certificate. */
+async function hasCertificateFor(state: LiveState, live: KubeObject | undefined, hosts: unknown[]): Promise<boolean> {
+  const now = listAt(live, 'spec', 'tls').find((tls) => listAt(tls, 'hosts').some((host) => hosts.includes(host)))
+  const name = textAt(now, 'secretName')
+  if (!name) return false
+  const id = { apiVersion: 'v1', kind: 'Secret', namespace: live?.metadata.namespace ?? '', name }
+  return state.get(knownTypes.secret, id).then(Boolean, () => false)
+}
+
+/** Warns of each TLS Secret of an Ingress that does not exist and that nothing will make. Refuses if it replaces one that does. */
 export async function withMissingCertificates(
   session: Session,
   state: LiveState,
   snapshot: Snapshot
 ): Promise<Snapshot> {
+  const refusals: Problem[] = []
   const examine = async (change: ResourceChange): Promise<ResourceChange> => {
-    const { resource, body } = change
+    const { resource, body, live } = change
     const isIssued = Object.keys(body.metadata.annotations ?? {}).some((name) => issuerAnnotation.test(name))
     const missingCertificates: string[] = []
     for (const [index, tls] of (isKind(body, Kind.ingress) && !isIssued ? listAt(body, 'spec', 'tls') : []).entries()) {
@@ -54,13 +65,17 @@ export async function withMissingCertificates(
       const id = { apiVersion: 'v1', kind: 'Secret', namespace: resource.id.namespace, name }
       if (name.includes('/') || !(await isMissing(state, snapshot, id))) continue
       missingCertificates.push(name)
-      const message = `${displayName(resource.id, session.release)} names the TLS Secret ${name}, which does not exist and which nothing here makes. Browsers will refuse https for it. Create the Secret, or have cert-manager issue it.`
-      session.tell({
-        type: 'warning',
-        problem: problemAt(resource.origin, message, ['spec', 'tls', index, 'secretName'])
-      })
+      const mayRefuse = resource.directives.wait && !snapshot.desired.restores && !snapshot.desired.rollout?.resumed
+      const isBreak = mayRefuse && (await hasCertificateFor(state, live, listAt(tls, 'hosts')))
+      const advice = isBreak ? adviceOnBreak(body) : 'Create the Secret, or have cert-manager issue it.'
+      const message = `${displayName(resource.id, session.release)} names the TLS Secret ${name}, which does not exist and which nothing here makes. Browsers will refuse https for it. ${advice}`
+      const problem = problemAt(resource.origin, message, ['spec', 'tls', index, 'secretName'])
+      if (isBreak) refusals.push(problem)
+      else session.tell({ type: 'warning', problem })
     }
     return missingCertificates.length > 0 ? { ...change, missingCertificates } : change
   }
-  return { ...snapshot, changes: await Promise.all(snapshot.changes.map(examine)) }
+  const changes = await Promise.all(snapshot.changes.map(examine))
+  refuseIfAny(refusals)
+  return { ...snapshot, changes }
 }
