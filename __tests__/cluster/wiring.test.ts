@@ -138,3 +138,20 @@ test.concurrent('a Service that left the manifests stays for as long as the rele
   await box.deploy([idle('db'), config('https://db.example.com')])
   expect(await box.names('service')).toEqual([])
 })
+
+test.concurrent(
+  'a targetPort that no container declares fails where nothing listens, also when run again',
+  async () => {
+    const box = await sandbox()
+    const front = (targetPort) => service('web', { ports: [{ port: 80, targetPort }] })
+    await box.deploy([app('web'), front(8080)])
+    for (const _run of [1, 2])
+      expect((await box.fail([app('web'), front(8081)])).log).toMatch(
+        /to port 8081, where pod web-\S+ refuses connections/
+      )
+    await box.deploy([app('web'), front(8080)])
+    const undeclared = app('web')
+    undeclared.spec.template.spec.containers[0].ports[0].containerPort = 9090
+    expect((await box.deploy([undeclared, front(8080)])).warnings).toContain('which no container of its pods declares')
+  }
+)

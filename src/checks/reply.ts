@@ -54,3 +54,6 @@ export class NoAnswer extends Error {
 
 export const noAnswer = (error: unknown): NoAnswer =>
   new NoAnswer(`got no answer: ${messageOf(error) || codeOf(error)}`)
+
+export const isRefused = (error: unknown): boolean =>
+  error instanceof NoAnswer && /connection refused/.test(error.message)

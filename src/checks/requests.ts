@@ -12,7 +12,7 @@ import { scopeOf, timeLimited } from '../system/signals.ts'
 import type { Endpoint } from './endpoints.ts'
 import { CheckFault, MissingPermission, NoVerdict } from './fault.ts'
 import { ForwardedPort, upgradeHeaders } from './port-forward.ts'
-import { noAnswer, NoAnswer, readReply, refusalIn, type Reply } from './reply.ts'
+import { isRefused, noAnswer, NoAnswer, readReply, refusalIn, type Reply } from './reply.ts'
 
 type Headers = Record<string, string>
 
@@ -24,8 +24,6 @@ const apiProbeMs = 2000
 /** The API server tried, and it was the pod that did not answer. */
 const isAboutPod = ({ message, status }: ApiError): boolean =>
   status === 403 || /trying to reach service|no endpoints available|dial tcp|address (is )?not allowed/i.test(message)
-
-const isRefused = (error: unknown): boolean => error instanceof NoAnswer && /connection refused/.test(error.message)
 
 /** The API server takes these for itself, or overwrites them. */
 const lostInProxy =

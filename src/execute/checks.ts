@@ -1,4 +1,5 @@
-import type { Check, CheckResult } from '../model/check.ts'
+import type { CheckTargets } from '../checks/endpoints.ts'
+import type { Check, CheckResult, UnprovenPort } from '../model/check.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { CanaryTargets } from '../plan/operation.ts'
@@ -26,14 +27,19 @@ export function recordCheck({ result }: ExecutionContext, { failure, ...ended }:
   if (!ended.passed) throw new NotReady()
 }
 
+const releaseTargets = ({ runs, watches }: ExecutionContext): CheckTargets => ({
+  workloads: workloadsOf([...runs.values()].filter(({ change }) => !change.resource.copyOf)),
+  watched: watches
+})
+
+export async function tryPort(context: ExecutionContext, port: UnprovenPort): Promise<void> {
+  const { refuseClosedPort } = await import('../checks/closed-port.ts')
+  await refuseClosedPort(withSignal(context.session, context.stopped), port, releaseTargets(context))
+}
+
 export async function check(context: ExecutionContext, planned: Check, canary?: CanaryTargets): Promise<void> {
-  const { session, stopped, runs } = context
-  const targets = canary
-    ? canaryCheckTargets(context, canary)
-    : {
-        workloads: workloadsOf([...runs.values()].filter(({ change }) => !change.resource.copyOf)),
-        watched: context.watches
-      }
+  const { session, stopped } = context
+  const targets = canary ? canaryCheckTargets(context, canary) : releaseTargets(context)
   const { runCheck } = await import('../checks/run-check.ts')
   await hideSecretsOf(session, targets.workloads)
   const resolved = resolveReferences(context, planned)

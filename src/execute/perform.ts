@@ -2,7 +2,7 @@ import { UserError } from '../model/problem.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Operation, RolloutTask } from '../plan/operation.ts'
 import { pause } from '../system/signals.ts'
-import { check } from './checks.ts'
+import { check, tryPort } from './checks.ts'
 import type { ExecutionContext } from './context.ts'
 import { confirmDeletions } from './deletion-run.ts'
 import { recordImages } from './images.ts'
@@ -77,6 +77,8 @@ export async function perform(operation: Operation, context: ExecutionContext): 
       return verify(context)
     case 'checkWiring':
       return context.replanner?.wiring(context.session, (key) => context.runs.get(key)?.latest)
+    case 'tryPort':
+      return tryPort(context, operation.port)
     case 'check':
       return check(context, operation.check, operation.canary)
     case 'fail':

@@ -10,6 +10,9 @@ export interface ServicePort {
   scheme?: 'http' | 'https'
 }
 
+/** A Service's port that worked, and now leads to a number which none of its pods declares. */
+export type UnprovenPort = ServicePort & { port: number }
+
 export type CheckRequest = ({ url: string } | { service: ServicePort; path: string }) & {
   /** The names are in lower case. */
   headers: Record<string, string>

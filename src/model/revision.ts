@@ -1,4 +1,4 @@
-import type { Check } from './check.ts'
+import type { Check, UnprovenPort } from './check.ts'
 import type { ObjectId, ObjectName, ReleaseId } from './identity.ts'
 import type { ImageRule, SetImage } from './image.ts'
 import type { Fields, KubeObject } from './object.ts'
@@ -126,6 +126,8 @@ export interface ReleaseData {
   checks?: Check[]
   /** The checks that were taken away with no object changed. They say nothing about any version. */
   removedChecks?: string[]
+  /** If it fails, the next deploy tries these too. */
+  unprovenPorts?: UnprovenPort[]
   /** Absent before format 3, and where it holds none. */
   secrets?: HeldSecrets
   isPaused?: boolean

@@ -1,4 +1,4 @@
-import type { Check } from '../model/check.ts'
+import type { Check, UnprovenPort } from '../model/check.ts'
 import type { ObjectId } from '../model/identity.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
@@ -22,6 +22,7 @@ export type Task =
   | { type: 'verify' }
   /** For links that hold a value which was not known before the writes. */
   | { type: 'checkWiring' }
+  | { type: 'tryPort'; port: UnprovenPort }
   | { type: 'check'; check: Check; canary?: CanaryTargets }
   | { type: 'fail'; problems: Problem[] }
   /** Fills in the notes and the address, and notes the digests that the pods run. */

@@ -20,7 +20,10 @@ export interface PlanOptions {
 export const commitId = 'commit'
 
 /** Makes sure that what was written works: checks and tests run once everything is ready. */
-export function verifyOperations({ changes, graph, desired }: Snapshot, waits: boolean): Operation[] {
+export function verifyOperations(
+  { changes, graph, desired, unprovenPorts = [] }: Snapshot,
+  waits: boolean
+): Operation[] {
   const awaited = awaitedKeys(changes, graph, waits)
   const { tests = [], others = [] } = Object.groupBy(changes, ({ resource }) =>
     resource.stage === 'test' ? 'tests' : 'others'
@@ -28,6 +31,12 @@ export function verifyOperations({ changes, graph, desired }: Snapshot, waits: b
   const verify = (id: string): Operation[] => [{ type: 'verify', id, after: [] }]
   const testing = [
     ...(tests.length > 0 ? applyOperations(tests, graph, awaited, 'test') : []),
+    ...(waits ? unprovenPorts : []).map((port, index): Operation => ({
+      type: 'tryPort',
+      id: `port ${index}`,
+      after: [],
+      port
+    })),
     ...desired.checks.map((check, index): Operation => ({ type: 'check', id: `check ${index}`, after: [], check }))
   ]
   const isWiringOpen = !desired.restores && others.some(({ isProvisional, body }) => isProvisional && linksOf(body))

@@ -62,6 +62,7 @@ export class RevisionDraft {
         intent,
         checks: restores ? restores.data?.checks : desired.checks,
         removedChecks: removedChecksAfter(history.findLast(({ data }) => data)?.data?.removedChecks, desired),
+        unprovenPorts: snapshot.unprovenPorts,
         secrets: desired.secrets,
         setImages: restores ? restores.data?.setImages : desired.setImages,
         restores: restores?.number,

@@ -1,3 +1,4 @@
+import type { UnprovenPort } from '../model/check.ts'
 import { keyOf, type ApiType, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
@@ -97,6 +98,7 @@ export interface Snapshot {
   createsNamespace: boolean
   /** Why a rollback must end as a failure, once it has restored the rest. */
   unrestored: Problem[]
+  unprovenPorts?: UnprovenPort[]
   /** By the server's clock. */
   takenAt: number
 }

@@ -1,3 +1,4 @@
+import type { UnprovenPort } from '../model/check.ts'
 import type { FieldPath } from '../model/field-path.ts'
 import { displayName, idOf, type ReleaseId } from '../model/identity.ts'
 import { isWorkload } from '../model/kinds.ts'
@@ -32,6 +33,8 @@ export interface Finding {
   problem: Problem
   /** Where Services and pods from outside the release could change the verdict. */
   namespace: string
+  /** A port that only a request to the new pods can settle. */
+  unproven?: UnprovenPort
 }
 
 /** A Service or route that is there after the run. Only the release's own have an origin. */
@@ -129,13 +132,17 @@ class Wiring {
     }
   }
 
-  /** A container may listen on a port that it does not declare, so this is never more than a warning. */
+  /** A container may listen on a port that it does not declare, so the pods are asked once they are ready. */
   #judgePortNumber(subject: Subject, port: ServicePort, wasDeclared: boolean): void {
     const service = subject.object as Service
     if (!wasDeclared || !selectorOf(service) || this.#after.isDeclared(service, port)) return
     const text = `sends port ${port.port} to port ${port.targetPort || port.port}, which no container of its pods declares.`
     const path = ['spec', 'ports', service.spec?.ports?.indexOf(port) ?? 0]
-    this.#report(subject, text, path, true, 'Add a check to be sure that they listen there.', namespaceOf(service))
+    const isTcp = (port.protocol ?? 'TCP') === 'TCP'
+    const advice = isTcp ? 'The deploy fails if they do not listen there.' : 'Make sure that they listen there.'
+    const namespace = namespaceOf(service)
+    const unproven = isTcp ? { namespace, name: service.metadata.name, port: port.port } : undefined
+    this.#report(subject, text, path, true, advice, namespace, unproven)
   }
 
   #judgeRoute(subject: Subject, served: Set<string>): void {
@@ -220,7 +227,8 @@ class Wiring {
     path: FieldPath,
     hasWorked: boolean,
     doubt: string | undefined,
-    namespace: string
+    namespace: string,
+    unproven?: UnprovenPort
   ): boolean | undefined {
     const { object, origin, isChanged } = subject
     if (!hasWorked && !isChanged) return undefined
@@ -229,7 +237,7 @@ class Wiring {
     const advice = isBroken ? adviceOnBreak(object) : (doubt ?? 'No request will get through until that changes.')
     const message = `${name} ${text} ${advice}`
     if (!this.#findings.has(message))
-      this.#findings.set(message, { isBroken, problem: problemAt(origin, message, path), namespace })
+      this.#findings.set(message, { isBroken, problem: problemAt(origin, message, path), namespace, unproven })
     return isBroken
   }
 }

@@ -1,23 +1,34 @@
+import type { UnprovenPort } from '../model/check.ts'
+import { keyOf } from '../model/identity.ts'
+import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { Problem } from '../model/problem.ts'
+import { refuseIfAny } from '../model/problem.ts'
+import { isGood } from '../plan/history.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import type { LiveState } from './live-state.ts'
 import { checkWiring } from './wiring.ts'
 
-/** Warns of links that never worked, and returns those that the run breaks. Nothing of this holds up a rollback. */
-export async function brokenWiring(
+/** Warns of links that never worked, refuses those that the run breaks, and gives the ports to try. Nothing of this holds up a rollback. */
+export async function refuseBrokenWiring(
   session: Session,
   state: LiveState,
-  { desired, changes, deletions, removes }: Snapshot,
+  { desired, history, changes, deletions, removes }: Snapshot,
   after: (change: ResourceChange) => KubeObject | undefined
-): Promise<Problem[]> {
+): Promise<UnprovenPort[]> {
   const lasting = changes.filter(({ resource }) => resource.stage === 'main')
-  const { broken, warnings } = await checkWiring(session, state, {
+  const { broken, warnings, unproven } = await checkWiring(session, state, {
     objects: lasting.map((change) => ({ resource: change.resource, before: change.live, after: after(change) })),
     deleted: deletions.flatMap(({ action, live }) => (removes && action === 'delete' && live ? live : []))
   })
   for (const problem of desired.restores ? [...warnings, ...broken] : warnings)
     session.tell({ type: 'warning', problem })
-  return desired.restores ? [] : broken
+  if (desired.restores) return []
+  refuseIfAny(broken)
+  // What a failed deploy has written no longer shows as a change.
+  const latest = history.at(-1)
+  const earlier = (latest && !isGood(latest) && latest.data?.unprovenPorts) || []
+  const exempt = lasting.flatMap(({ resource: { id, directives } }) => (directives.wait ? [] : keyOf(id)))
+  const open = earlier.filter((port) => !exempt.includes(keyOf({ apiVersion: 'v1', kind: 'Service', ...port })))
+  return [...new Map([...open, ...unproven].map((port) => [toJson(port), port])).values()]
 }

@@ -1,13 +1,12 @@
 import { addressOf } from '../kube/address.ts'
 import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import { refuseIfAny } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { usesConfigHash } from '../plan/body.ts'
 import { Names } from '../plan/names.ts'
 import { declaredIds, isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
-import { brokenWiring } from './broken-wiring.ts'
+import { refuseBrokenWiring } from './broken-wiring.ts'
 import { planDeletions } from './deletions.ts'
 import type { PendingChanges } from './dry-run.ts'
 import { spareWhatIsUsed } from './in-use.ts'
@@ -89,7 +88,7 @@ export class SnapshotReplanner {
   }
 
   async wiring(session: Session, latest: (key: string) => KubeObject | undefined): Promise<void> {
-    refuseIfAny(await brokenWiring(session, this.#state, this.#snapshot, ({ resource }) => latest(resource.key)))
+    await refuseBrokenWiring(session, this.#state, this.#snapshot, ({ resource }) => latest(resource.key))
   }
 
   read(session: Session, resources: Resource[]): Promise<(KubeObject | undefined)[]> {

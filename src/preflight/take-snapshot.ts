@@ -12,7 +12,7 @@ import { replacedOwners } from '../plan/in-use.ts'
 import { withNodePortMoves } from '../plan/node-ports.ts'
 import { declaredIds, isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
-import { brokenWiring } from './broken-wiring.ts'
+import { refuseBrokenWiring } from './broken-wiring.ts'
 import { withMissingCertificates } from './certificates.ts'
 import { planDeletions } from './deletions.ts'
 import { livePods, spareWhatIsUsed } from './in-use.ts'
@@ -115,6 +115,6 @@ export async function takeSnapshot(
   const after = ({ isProvisional, result, body }: ResourceChange): KubeObject | undefined =>
     isProvisional ? undefined : (result ?? body)
   await checkSideEffects(session, state, snapshot)
-  if (!isUninstall) refuseIfAny(await brokenWiring(session, state, snapshot, after))
-  return withMissingCertificates(session, state, snapshot)
+  const ports = isUninstall ? [] : await refuseBrokenWiring(session, state, snapshot, after)
+  return withMissingCertificates(session, state, { ...snapshot, ...(ports.length > 0 && { unprovenPorts: ports }) })
 }

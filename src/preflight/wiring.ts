@@ -1,5 +1,6 @@
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import type { UnprovenPort } from '../model/check.ts'
 import type { ApiType } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
@@ -44,14 +45,14 @@ export async function checkWiring(
   session: Session,
   state: LiveState,
   release: ReleaseChange
-): Promise<{ broken: Problem[]; warnings: Problem[] }> {
+): Promise<{ broken: Problem[]; warnings: Problem[]; unproven: UnprovenPort[] }> {
   const change = { ...release, objects: release.objects.map(withKnownLinks) }
   const changed = change.objects.filter(changesLinks)
   // Only what exists already can have something from outside the release that depends on it.
   const altered = [...changed.flatMap(({ before }) => before ?? []), ...change.deleted].filter(
     (object) => linksOf(object) && !isRoute(object)
   )
-  if (changed.length === 0 && altered.length === 0) return { broken: [], warnings: [] }
+  if (changed.length === 0 && altered.length === 0) return { broken: [], warnings: [], unproven: [] }
 
   const around: Surroundings = { services: new Map(), pods: new Map(), routes: [] }
   const judge = (): Finding[] => judgeWiring(session.release, change, around)
@@ -67,5 +68,9 @@ export async function checkWiring(
   const findings = judge()
   const problems = (areBroken: boolean): Problem[] =>
     findings.filter(({ isBroken }) => isBroken === areBroken).map(({ problem }) => problem)
-  return { broken: problems(true), warnings: problems(false) }
+  return {
+    broken: problems(true),
+    warnings: problems(false),
+    unproven: findings.flatMap(({ unproven }) => unproven ?? [])
+  }
 }
