@@ -7,6 +7,7 @@ import { displayName, keyOf } from '../model/identity.ts'
 import { isRolledOut } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
+import { isScaledToZero } from '../model/pod-spec.ts'
 import { refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import type { Revision } from '../model/revision.ts'
 import { resultOf, type ResourceResult, type Result } from '../model/run-report.ts'
@@ -60,6 +61,8 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
         ? whyNotRestartable(live)
         : "it is not this release's"
     const message = `${displayName(entry, release)} cannot be restarted, because ${why}.`
+    if (live && !why && isScaledToZero(live))
+      warn(session, `${displayName(entry, release)} is scaled to zero, so it has no pod to restart.`)
     if (!why) chosen.add(key)
     else if (named.has(key) || (!live && isGood(current))) problems.push({ message })
     else warn(session, message)
