@@ -145,7 +145,7 @@ test.concurrent(
     const box = await sandbox()
     const front = (targetPort) => service('web', { ports: [{ port: 80, targetPort }] })
     await box.deploy([app('web'), front(8080)])
-    for (const _run of [1, 2])
+    for (let run = 1; run <= 2; run++)
       expect((await box.fail([app('web'), front(8081)])).log).toMatch(
         /to port 8081, where pod web-\S+ refuses connections/
       )
