@@ -62,6 +62,8 @@ test.concurrent('a deploy that would cut users off is refused before any write',
 
   await box.plan(changed({ service: serviceOf('web', typo, { wait: 'false' }) }))
   await box.plan(changed({ web: app('web', 'http', 0) }))
+  const renamed = changed({ ingress: ingress('front', `x${shop}`, { service: 'web' }) })
+  expect((await box.plan(renamed)).log).toContain(`no longer serves ${shop}.`)
   await box.deploy([good.web, configMap('rest')])
   await eventually(async () => (await visit(shop)).status === 404)
 })

@@ -1,4 +1,6 @@
 import { refuseIfAny } from '../model/problem.ts'
+import { listSome } from '../model/wording.ts'
+import { tradedHosts } from '../plan/route-claims.ts'
 import { changedSharedObjects } from '../plan/shared-objects.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { distantHistory, movedWorkloads, replacedRelease } from '../plan/wrong-release.ts'
@@ -7,6 +9,17 @@ import { contestedRoutes } from './contested-routes.ts'
 import { missingGateways } from './gateways.ts'
 import type { LiveState } from './live-state.ts'
 import { mixedWithNeighbours } from './neighbours.ts'
+
+function tellOfTradedHosts({ tell }: Session, { changes, deletions, removes }: Snapshot): void {
+  const settled = changes.filter(({ isProvisional }) => !isProvisional)
+  const pruned = deletions.filter(({ action }) => removes && action === 'delete')
+  const hosts = tradedHosts(
+    [...settled, ...pruned].flatMap(({ live }) => live ?? []),
+    settled.flatMap(({ result, body }) => result ?? body)
+  )
+  if (hosts.length > 0)
+    tell({ type: 'notice', text: `After this deploy, the release no longer serves ${listSome(hosts)}.` })
+}
 
 /** Refuses a deploy that would delete or redirect what its user did not name, and warns of one that may. */
 export async function checkSideEffects(session: Session, state: LiveState, snapshot: Snapshot): Promise<void> {
@@ -26,4 +39,5 @@ export async function checkSideEffects(session: Session, state: LiveState, snaps
   refuseIfAny([...refusals, ...gateways.refusals])
   for (const problem of [...distantHistory(snapshot, release), ...warnings, ...gateways.warnings])
     session.tell({ type: 'warning', problem })
+  tellOfTradedHosts(session, snapshot)
 }
