@@ -1,5 +1,7 @@
+import { mustBe } from '../support/action.ts'
 import { sandbox } from '../support/cluster.ts'
 import { faultProxy } from '../support/fault-proxy.ts'
+import { hold, release } from '../support/held-jobs.ts'
 import { configMap, deployment, idle, job, service } from '../support/objects.ts'
 import { eventually } from '../support/processes.ts'
 
@@ -83,13 +85,13 @@ test.concurrent.each([
   ['a generated Job runs after it', 'migrate-', 'echo new', 'echo new', 1]
 ])('a Job from an interrupted deploy is waited for, and %s', async (_title, name, oldRun, newRun, runs) => {
   const box = await sandbox()
-  const slow = (run) => job(name, `${run}; until [ -e /tmp/go ]; do sleep 0.2; done; sleep 1; echo done`)
+  const slow = (run) => job(name, `${run}; ${hold}; sleep 1; echo done`)
   const finished = new Set()
   const finishNextPod = async () => {
     const running = () => box.kubectl('get', 'pods', '--field-selector=status.phase=Running', '-o', 'name')
     const pod = await eventually(async () => (await running()).split('\n').find((pod) => pod && !finished.has(pod)))
     finished.add(pod)
-    await box.kubectl('exec', pod, '--', 'touch', '/tmp/go')
+    await release(box, pod)
   }
   const interrupted = box.start(slow(oldRun))
   await interrupted.says('| ')
@@ -98,8 +100,7 @@ test.concurrent.each([
   const next = box.start(slow(newRun))
   await next.says('| ')
   for (let pods = 0; pods <= runs; pods++) await finishNextPod()
-  const { code, log } = await next.ended
-  expect(code).toBe(0)
+  const { log } = mustBe('deployed', await next.ended)
   const starts = [...log.matchAll(/(created|replaced) +Job/g)]
   expect(starts).toHaveLength(runs)
   expect(log.slice(0, starts[0]?.index)).toContain('| done')

@@ -1,11 +1,8 @@
 import { sandbox } from '../support/cluster.ts'
+import { hold, release } from '../support/held-jobs.ts'
 import { configMap, envFrom, image, job } from '../support/objects.ts'
 
-/** Runs until the test lets it finish. */
-const untilReleased = 'echo batch 1; until [ -e /tmp/go ]; do sleep 0.2; done; echo batch 2'
-
-const release = (box, container = 'app') =>
-  box.kubectl('exec', 'job/migrate', '-c', container, '--', 'touch', '/tmp/go')
+const untilReleased = `echo batch 1; ${hold}; echo batch 2`
 
 test.concurrent.each([
   ['nothing else', {}],
@@ -20,7 +17,7 @@ test.concurrent.each([
   expect([run.log.includes('Job/migrate is still running'), run.jobs.migrate.state]).toEqual([true, 'running'])
   const pods = await box.podUids('migrate')
   expect([pods.length, await box.value('batches')]).toEqual([1, '1'])
-  await release(box)
+  await release(box, 'job/migrate')
   await box.deploy(app)
   expect([await box.podUids('migrate'), await box.kubectl('logs', 'job/migrate')]).toEqual([pods, 'batch 1\nbatch 2\n'])
 })
@@ -30,7 +27,7 @@ test.concurrent('so does one that works in an init container, and a prune leaves
   const initContainers = [{ name: 'schema', image, command: ['sh', '-c', untilReleased] }]
   await box.fail([configMap('a'), job('migrate', 'true', { pod: { initContainers } })], { timeout: '20s' })
   expect((await box.deploy(configMap('a'))).log).toMatch(/Job\/migrate.*it is still running/)
-  await release(box, 'schema')
+  await release(box, 'job/migrate', 'schema')
   await box.kubectl('wait', 'job/migrate', '--for=condition=Complete', '--timeout=60s')
   expect((await box.deploy(configMap('a'))).changes['Job/migrate']).toBe('deleted')
 })
