@@ -1,4 +1,4 @@
-import { checkedOutCommit } from '../commands/checkout.ts'
+import { checkedOutCommit } from '../sources/checkout.ts'
 import { runCommand } from '../commands/run-command.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { readSettings } from '../inputs/read-settings.ts'

@@ -4,9 +4,9 @@ import { resultOf, type Result } from '../model/run-report.ts'
 import { whyOutdated } from '../plan/run-order.ts'
 import { warn, type Session } from '../session/session.ts'
 import { knownSummaries } from '../store/read-history.ts'
-import { changeRelease, type Goal } from './change-release.ts'
-import { desiredFromInputs } from './desired/from-inputs.ts'
-import { readManifestsInput } from './desired/reading.ts'
+import { changeRelease, type Goal } from '../engine/change-release.ts'
+import { desiredFromInputs } from '../engine/desired/from-inputs.ts'
+import { readManifestsInput } from '../engine/desired/reading.ts'
 
 export async function deploy(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
   const read = await readManifestsInput(session)

@@ -12,10 +12,10 @@ import { pausedRevision } from '../plan/rollout/paused.ts'
 import type { LiveState } from '../preflight/live-state.ts'
 import type { Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
-import { changeRelease } from './change-release.ts'
-import { desiredFromRevision } from './desired/from-history.ts'
-import { withSharing } from './desired/sharing.ts'
-import { typedResources } from './desired/typed.ts'
+import { changeRelease } from '../engine/change-release.ts'
+import { desiredFromRevision } from '../engine/desired/from-history.ts'
+import { withSharing } from '../engine/desired/sharing.ts'
+import { typedResources } from '../engine/desired/typed.ts'
 
 function meantRevision(history: History, { settings, release }: Session): StoredRevision {
   const paused = pausedRevision(history)

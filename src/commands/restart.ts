@@ -23,9 +23,9 @@ import { warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import { pause } from '../system/signals.ts'
 import { currentRevision, findNamed, isPaused } from './current-revision.ts'
-import { desiredFromRevision } from './desired/from-history.ts'
-import { typedResources } from './desired/typed.ts'
-import { withLeftoversWarned } from './run-revision.ts'
+import { desiredFromRevision } from '../engine/desired/from-history.ts'
+import { typedResources } from '../engine/desired/typed.ts'
+import { withLeftoversWarned } from '../engine/run-revision.ts'
 
 /** A restart adds nothing to the history, so it must not trim it either. */
 const keepingHistory = (session: Session): Session => ({ ...session, settings: { ...session.settings, historyMax: 0 } })

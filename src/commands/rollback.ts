@@ -16,8 +16,8 @@ import { rollbackTarget, type RollbackTarget } from '../plan/rollback-target.ts'
 import { LiveState } from '../preflight/live-state.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readRevision, readSummaries, type StoredRelease } from '../store/read-history.ts'
-import { changeRelease, type Goal } from './change-release.ts'
-import { desiredFromRevision, storedChecks } from './desired/from-history.ts'
+import { changeRelease, type Goal } from '../engine/change-release.ts'
+import { desiredFromRevision, storedChecks } from '../engine/desired/from-history.ts'
 
 /** A deploy that failed may or may not have written its values, which only the cluster can tell. */
 async function secretsToday(session: Session, state: LiveState, history: History): Promise<CurrentSecrets> {

@@ -14,9 +14,9 @@ import { forkHasNoCredentials, type PullRequest } from '../preview/rules.ts'
 import { Redactor } from '../report/redactor.ts'
 import { withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
-import { clusterKeyOf } from './cluster-key.ts'
+import { clusterKeyOf } from '../kube/cluster-key.ts'
 import type { HeadStart } from './head-start.ts'
-import type { AskState } from './preview.ts'
+import type { AskState } from './deploy-preview.ts'
 
 /** What the action or the command line hands to the core. */
 export interface Invocation extends HeadStart {

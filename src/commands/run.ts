@@ -23,8 +23,8 @@ import { LiveState } from '../preflight/live-state.ts'
 import { forClosing, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import { currentRevision, findNamed } from './current-revision.ts'
-import { typedResources } from './desired/typed.ts'
-import { withLeftoversWarned } from './run-revision.ts'
+import { typedResources } from '../engine/desired/typed.ts'
+import { withLeftoversWarned } from '../engine/run-revision.ts'
 
 /** As it is in the cluster, so that the task gets the image and configuration that the workload has now. */
 async function readSource(session: Session, state: LiveState, history: StoredRevision[]): Promise<KubeObject> {

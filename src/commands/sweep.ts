@@ -11,7 +11,7 @@ import { count } from '../model/wording.ts'
 import { sweepReason } from '../preview/rules.ts'
 import { note, warn, type Session } from '../session/session.ts'
 import { readHistory } from '../store/read-history.ts'
-import type { AskState } from './preview.ts'
+import type { AskState } from './deploy-preview.ts'
 import { uninstall } from './uninstall.ts'
 
 interface Found {

@@ -7,9 +7,9 @@ import { deletionResult } from '../plan/results.ts'
 import type { LiveState } from '../preflight/live-state.ts'
 import { planPreviewNamespace } from '../preflight/namespace.ts'
 import type { Session } from '../session/session.ts'
-import { changeRelease, type Goal } from './change-release.ts'
-import { desiredNothing } from './desired/from-history.ts'
-import { withLeftoversWarned } from './run-revision.ts'
+import { changeRelease, type Goal } from '../engine/change-release.ts'
+import { desiredNothing } from '../engine/desired/from-history.ts'
+import { withLeftoversWarned } from '../engine/run-revision.ts'
 
 /** A missing release is success. A preview that was killed before its first record may still have left its namespace. */
 async function withoutHistory(session: Session, state: LiveState, desired: DesiredRelease): Promise<Result> {

@@ -5,9 +5,9 @@ import type { Resource } from '../../model/resource.ts'
 import type { Preview } from '../../model/revision.ts'
 import { listSome } from '../../model/wording.ts'
 import { describeClaim, routeClaimsOf } from '../../plan/route-claims.ts'
-import { dependsOnPullRequest, type PullRequestMarks } from '../../preview/own-address.ts'
+import { dependsOnPullRequest, type PullRequestMarks } from '../own-address.ts'
 import type { Session } from '../../session/session.ts'
-import type { Read } from './reading.ts'
+import type { Read } from '../../engine/desired/reading.ts'
 
 /** A Gateway that the preview brings along carries nobody else's requests. */
 function hasOwnGateway({ object, id }: Resource, resources: Resource[]): boolean {

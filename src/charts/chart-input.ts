@@ -1,14 +1,14 @@
-import { toKubeconfig } from '../../kube/kubeconfig.ts'
-import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
-import { toBase64 } from '../../model/json.ts'
-import { isFields } from '../../model/object.ts'
-import type { History } from '../../model/revision.ts'
-import { SecretSearch, withStars } from '../../model/secret-search.ts'
-import { listSome } from '../../model/wording.ts'
-import { lastGood } from '../../plan/history.ts'
-import { warn, type Session } from '../../session/session.ts'
-import type { Chart } from '../../sources/chart.ts'
-import type { Read } from './reading.ts'
+import { toKubeconfig } from '../kube/kubeconfig.ts'
+import { formatPath, valueAt, type FieldPath } from '../model/field-path.ts'
+import { toBase64 } from '../model/json.ts'
+import { isFields } from '../model/object.ts'
+import type { History } from '../model/revision.ts'
+import { SecretSearch, withStars } from '../model/secret-search.ts'
+import { listSome } from '../model/wording.ts'
+import { lastGood } from '../plan/history.ts'
+import { warn, type Session } from '../session/session.ts'
+import type { Chart } from '../sources/chart.ts'
+import type { Read } from '../engine/desired/reading.ts'
 
 function leafPaths(value: unknown, path: FieldPath = []): FieldPath[] {
   return isFields(value) ? Object.entries(value).flatMap(([key, item]) => leafPaths(item, [...path, key])) : [path]
@@ -30,7 +30,7 @@ function warnOfDroppedValues(session: Session, history: History, { config }: Cha
 export async function chartOf(session: Session, history: History, read: Read): Promise<Chart | undefined> {
   const { settings, release, cluster, env } = session
   if (!settings.chart) return undefined
-  const { renderChart } = await import('../../sources/chart.ts')
+  const { renderChart } = await import('../sources/chart.ts')
   if (settings.chartPassword) {
     session.hideSecret(settings.chartPassword)
     session.hideSecret(toBase64(`${settings.chartUsername}:${settings.chartPassword}`))

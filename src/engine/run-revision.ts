@@ -17,7 +17,7 @@ import { SnapshotReplanner } from '../preflight/replanner.ts'
 import { note, warn, type Session } from '../session/session.ts'
 import { checkRecordSize } from '../store/split-record.ts'
 import { describeRollback } from './describe-rollback.ts'
-import { describeRollout } from './describe-rollout.ts'
+import { describeRollout } from '../commands/describe-rollout.ts'
 
 export function intentOf(settings: Settings, { desired: { action }, rollout }: Snapshot): Intent {
   const {

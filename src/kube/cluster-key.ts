@@ -1,4 +1,4 @@
-import type { Connection } from '../kube/connection.ts'
+import type { Connection } from './connection.ts'
 import { hashOf } from '../model/json.ts'
 import type { ClusterKey } from '../model/progress.ts'
 

@@ -24,7 +24,7 @@ import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
 import { pause } from '../system/signals.ts'
 import { confirmUnchanged } from './confirm-unchanged.ts'
 import { describeRollback } from './describe-rollback.ts'
-import { describeRollout } from './describe-rollout.ts'
+import { describeRollout } from '../commands/describe-rollout.ts'
 import { beginRevision, intentOf, pendingDeletions, runRevision } from './run-revision.ts'
 import { undo } from './undo.ts'
 
