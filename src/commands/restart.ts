@@ -14,7 +14,7 @@ import { resultOf, type ResourceResult, type Result } from '../model/run-report.
 import { count } from '../model/wording.ts'
 import { isGood } from '../plan/history.ts'
 import { noChange, planRestart, restartChange, whyNotRestartable } from '../plan/restart.ts'
-import { changeResult } from '../plan/results.ts'
+import { changeResult } from '../changes/results.ts'
 import { RevisionDraft } from '../plan/revision-draft.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
 import { dryRunUpdate } from '../preflight/dry-run.ts'

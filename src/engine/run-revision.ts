@@ -8,7 +8,7 @@ import { isChange, type ResourceResult, type Result } from '../model/run-report.
 import { count, formatDuration, listSome } from '../model/wording.ts'
 import { lastGood } from '../plan/history.ts'
 import { planRevision, planUninstall } from '../plan/planners.ts'
-import { deletionResult } from '../plan/results.ts'
+import { deletionResult } from '../changes/results.ts'
 import { RevisionDraft } from '../plan/revision-draft.ts'
 import { planRollout } from '../plan/rollout/plan-rollout.ts'
 import { isDue, type Snapshot } from '../plan/snapshot.ts'

@@ -3,7 +3,7 @@ import pRetry from 'p-retry'
 import { hasStatus } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { ObjectId } from '../model/identity.ts'
-import { nodePortsOf } from '../plan/node-ports.ts'
+import { nodePortsOf } from '../changes/node-ports.ts'
 import type { Session } from '../session/session.ts'
 
 /** The Service gets another port, and so keeps its address and its load balancer until its own turn comes. */

@@ -7,7 +7,7 @@ import { annotationOf, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
 import { count, listSome } from '../model/wording.ts'
-import { restartsPods } from '../plan/results.ts'
+import { restartsPods } from '../changes/results.ts'
 import { ResourceRun } from './resource-run.ts'
 
 const imagesOf = (workload: KubeObject): string[] =>

@@ -1,7 +1,7 @@
 import { keyOf } from '../model/identity.ts'
-import { withControllerFields } from './foreign-fields.ts'
+import { withControllerFields } from '../changes/foreign-fields.ts'
 import { isBarrier } from './graph.ts'
-import { ttlOf } from './jobs.ts'
+import { ttlOf } from '../changes/jobs.ts'
 import { barrier, idsOf, type Operation } from './operation.ts'
 import type { Edge, Graph, ResourceChange } from './snapshot.ts'
 

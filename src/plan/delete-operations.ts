@@ -4,7 +4,7 @@ import type { Resource } from '../model/resource.ts'
 import { deletionWaves } from './deletion-order.ts'
 import { isDeletedAfter } from './hooks.ts'
 import { entryFor } from './inventory.ts'
-import { isTask } from './jobs.ts'
+import { isTask } from '../changes/jobs.ts'
 import { inSequence, type Operation } from './operation.ts'
 import { isDue, type Deletion, type ResourceChange, type Snapshot } from './snapshot.ts'
 

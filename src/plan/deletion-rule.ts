@@ -6,8 +6,8 @@ import { annotationOf, isSubset, type KubeObject } from '../model/object.ts'
 import { isMarkedKeep, isOwnedBy, ownerOf, patchManager } from '../model/ownership.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
-import { isHelmsHook } from './ownership.ts'
-import { sharerAnnotation, sharersOf } from './shared-objects.ts'
+import { isHelmsHook } from '../changes/ownership.ts'
+import { sharerAnnotation, sharersOf } from '../changes/shared-objects.ts'
 import type { Deletion } from './snapshot.ts'
 
 // The one rule for prune, cleanup, rollback, replace and uninstall. It sees only what the history lists and the

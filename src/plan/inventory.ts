@@ -2,7 +2,7 @@ import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { fingerprintOf } from './diff.ts'
+import { fingerprintOf } from '../changes/diff.ts'
 import { directDependencies } from './graph.ts'
 import type { Snapshot } from './snapshot.ts'
 

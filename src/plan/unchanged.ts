@@ -8,7 +8,7 @@ import type { InventoryEntry } from '../model/revision.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import { isDeletedAfter } from './hooks.ts'
 import { inventoryFor } from './inventory.ts'
-import { isTask } from './jobs.ts'
+import { isTask } from '../changes/jobs.ts'
 import { isDue, type Deletion, type ResourceChange, type Snapshot } from './snapshot.ts'
 
 const shapeOf = (entries: Iterable<InventoryEntry>): string =>

@@ -7,9 +7,9 @@ import type { ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
-import { withSpec } from '../plan/body.ts'
-import { clearingsFor, describeCleared, withControllerFields } from '../plan/foreign-fields.ts'
-import { holdsReplicasAlone } from '../plan/managers.ts'
+import { withSpec } from '../changes/body.ts'
+import { clearingsFor, describeCleared, withControllerFields } from '../changes/foreign-fields.ts'
+import { holdsReplicasAlone } from '../changes/managers.ts'
 
 export interface DryRun {
   result: KubeObject

@@ -4,8 +4,8 @@ import { idOf, keyOf, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isMarkedKeep, isOwnedBy } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
-import { asWritten } from '../plan/managers.ts'
-import { nodePortsOf } from '../plan/node-ports.ts'
+import { asWritten } from '../changes/managers.ts'
+import { nodePortsOf } from '../changes/node-ports.ts'
 import type { PlanContext } from './plan-context.ts'
 
 /** The Service of the release that holds a node port, if it may give the port up: it leaves, or no longer declares it. */

@@ -1,7 +1,7 @@
 import { refuseIfAny } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
 import { tradedHosts } from '../plan/route-claims.ts'
-import { changedSharedObjects } from '../plan/shared-objects.ts'
+import { changedSharedObjects } from '../changes/shared-objects.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { distantHistory, movedWorkloads, replacedRelease } from '../plan/wrong-release.ts'
 import type { Session } from '../session/session.ts'

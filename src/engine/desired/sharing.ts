@@ -1,7 +1,7 @@
 import type { ReleaseId } from '../../model/identity.ts'
 import type { Resource } from '../../model/resource.ts'
-import { namesakeOwning } from '../../plan/ownership.ts'
-import { asShared, mayBeShared } from '../../plan/shared-objects.ts'
+import { namesakeOwning } from '../../changes/ownership.ts'
+import { asShared, mayBeShared } from '../../changes/shared-objects.ts'
 import type { LiveState } from '../../preflight/live-state.ts'
 import type { Session } from '../../session/session.ts'
 

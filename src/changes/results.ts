@@ -8,7 +8,7 @@ import { diffOf } from './diff.ts'
 import { isTask } from './jobs.ts'
 import { asWritten } from './managers.ts'
 import { isShared } from './shared-objects.ts'
-import type { Deletion, ResourceChange } from './snapshot.ts'
+import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
 
 export function restartsPods({ resource, live, result, action, keepsPods }: ResourceChange): boolean {
   if (!isRolledOut(resource.id) || !live || !result || action === 'none' || action === 'create') return false

@@ -1,7 +1,7 @@
 import { listAt, valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { ResourceChange } from './snapshot.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
 
 export const nodePortsOf = (service: KubeObject | undefined): unknown[] =>
   listAt(service, 'spec', 'ports').map((port) => valueAt(port, 'nodePort'))
