@@ -1,5 +1,5 @@
 import { spareAddressedServices } from '../../src/plan/addressed-services.ts'
-import { entryFor } from '../../src/plan/inventory.ts'
+import { entryFor } from '../../src/history/inventory.ts'
 import { configMap, deployment, secret, service, statefulSet } from '../support/objects.ts'
 import { release, resourcesOf } from '../support/resources.ts'
 

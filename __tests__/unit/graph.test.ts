@@ -2,7 +2,7 @@ import * as fc from 'fast-check'
 import { deletionWaves } from '../../src/plan/deletion-order.ts'
 import { reachableFrom } from '../../src/plan/explicit-edges.ts'
 import { buildGraph, directDependencies } from '../../src/plan/graph.ts'
-import { entryFor } from '../../src/plan/inventory.ts'
+import { entryFor } from '../../src/history/inventory.ts'
 import { configMap, definition, deployment, job, object, service, widget } from '../support/objects.ts'
 import { targetOf } from '../support/resources.ts'
 

@@ -1,5 +1,5 @@
-import { rollbackTarget } from '../../src/plan/rollback-target.ts'
-import { whyOutdated } from '../../src/plan/run-order.ts'
+import { rollbackTarget } from '../../src/history/rollback-target.ts'
+import { whyOutdated } from '../../src/history/run-order.ts'
 
 const run = (id, number = id) => ({
   workflow: 'deploy.yml',

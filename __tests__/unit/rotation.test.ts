@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto'
-import { Rotation } from '../../src/plan/rotation.ts'
+import { Rotation } from '../../src/secrets/rotation.ts'
 
 const sha256 = (text) => createHash('sha256').update(text).digest('hex')
 const login = (user, password) => JSON.stringify({ user, password, auth: btoa(`${user}:${password}`) })

@@ -6,7 +6,7 @@ import { annotationOf, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { remembered } from '../model/remembered.ts'
 import type { History, Revision } from '../model/revision.ts'
-import { lastGood } from '../plan/history.ts'
+import { lastGood } from '../history/revisions.ts'
 
 const parsed = new WeakMap<Revision, Map<string, KubeObject[]>>()
 

@@ -1,7 +1,7 @@
 import { Discovery } from '../kube/discovery.ts'
 import { problemsOf, UserError } from '../model/problem.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { whyOutdated } from '../plan/run-order.ts'
+import { whyOutdated } from '../history/run-order.ts'
 import { warn, type Session } from '../session/session.ts'
 import { knownSummaries } from '../store/read-history.ts'
 import { changeRelease, type Goal } from '../engine/change-release.ts'

@@ -13,14 +13,14 @@ import { listSome } from '../model/wording.ts'
 import { leastReplicas, scales } from '../plan/autoscalers.ts'
 import { fingerprintOf } from '../changes/diff.ts'
 import { driftedFields, lostFields } from '../plan/drift.ts'
-import { isGood, knownInventory, lastGood } from '../plan/history.ts'
+import { isGood, knownInventory, lastGood } from '../history/revisions.ts'
 import { wasAutoscaled } from '../changes/managers.ts'
-import { describeRun } from '../plan/run-order.ts'
+import { describeRun } from '../history/run-order.ts'
 import { liveAutoscalers } from '../preflight/autoscaling.ts'
 import { LiveState } from '../preflight/live-state.ts'
 import { warn, type Session } from '../session/session.ts'
 import { isUnfinished, readStoredRelease, type StoredRelease } from '../store/read-history.ts'
-import { currentRevision, isPaused } from './current-revision.ts'
+import { currentRevision, isPaused } from '../history/current-revision.ts'
 
 /** The revision whose manifest says what should stand in the cluster now. */
 function revisionToCompare(session: Session, stored: StoredRelease): StoredRevision {

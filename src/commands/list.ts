@@ -7,7 +7,7 @@ import { resultOf, type ReleaseRow, type Result } from '../model/run-report.ts'
 import { warn, type Session } from '../session/session.ts'
 import { recordType, revisionOf, summaryIn } from '../store/record-index.ts'
 import { decodeRecord } from '../store/record.ts'
-import { statusOf } from './current-revision.ts'
+import { statusOf } from '../history/current-revision.ts'
 
 /** Keeps a request's address short. */
 const namesPerRequest = 100

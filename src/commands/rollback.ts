@@ -4,15 +4,15 @@ import { isKind, Kind } from '../model/kinds.ts'
 import { UserError } from '../model/problem.ts'
 import type { History, StoredRevision } from '../model/revision.ts'
 import type { Result } from '../model/run-report.ts'
-import { SecretSearch } from '../model/secret-search.ts'
+import { SecretSearch } from '../secrets/secret-search.ts'
 import {
   differsOnlyInSecrets,
   withCurrentSecrets,
   withKeysRotatedByHand,
   type CurrentSecrets
-} from '../plan/current-secrets.ts'
-import { isGood, knownInventory, lastGood } from '../plan/history.ts'
-import { rollbackTarget, type RollbackTarget } from '../plan/rollback-target.ts'
+} from '../secrets/current-secrets.ts'
+import { isGood, knownInventory, lastGood } from '../history/revisions.ts'
+import { rollbackTarget, type RollbackTarget } from '../history/rollback-target.ts'
 import { LiveState } from '../preflight/live-state.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readRevision, readSummaries, type StoredRelease } from '../store/read-history.ts'

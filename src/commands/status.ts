@@ -8,12 +8,12 @@ import { UserError } from '../model/problem.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { withHiddenValues } from '../changes/diff.ts'
-import { isGood, knownInventory } from '../plan/history.ts'
+import { isGood, knownInventory } from '../history/revisions.ts'
 import { hasDigest, refreshedImages, runningImages } from '../plan/running-images.ts'
 import { urlOf } from '../plan/url.ts'
 import type { Session } from '../session/session.ts'
 import { readRevision, readStoredRelease, readSummaries } from '../store/read-history.ts'
-import { statusOf } from './current-revision.ts'
+import { statusOf } from '../history/current-revision.ts'
 
 /** Older records have no images, and a run that did not wait saw no digests. For those, the pods are asked now. */
 async function imagesOf(

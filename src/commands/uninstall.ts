@@ -1,7 +1,7 @@
 import { runPlan } from '../execute/run-plan.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import { checkGate, digestOf } from '../plan/digest.ts'
+import { checkGate, digestOf } from '../history/digest.ts'
 import { planDeletionsOnly } from '../plan/planners.ts'
 import { deletionResult } from '../changes/results.ts'
 import type { LiveState } from '../preflight/live-state.ts'

@@ -1,7 +1,7 @@
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Result } from '../model/run-report.ts'
-import type { RevisionDraft } from '../plan/revision-draft.ts'
+import type { RevisionDraft } from '../history/revision-draft.ts'
 import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import type { DeletionRun } from './deletion-run.ts'

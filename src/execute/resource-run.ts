@@ -9,7 +9,7 @@ import { hashUse, missing, recordedHashes, useName } from '../changes/config-has
 import { fingerprintOf } from '../changes/diff.ts'
 import { isTask } from '../changes/jobs.ts'
 import type { Operation } from '../plan/operation.ts'
-import type { RevisionDraft } from '../plan/revision-draft.ts'
+import type { RevisionDraft } from '../history/revision-draft.ts'
 import { withConfigCopies } from '../plan/rollout/copies.ts'
 import { isSteered } from '../plan/rollout/traffic.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'

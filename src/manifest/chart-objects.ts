@@ -7,7 +7,7 @@ import { omit } from '../model/object.ts'
 import { Annotation, prefix } from '../model/ownership.ts'
 import { problemAt, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
-import { SecretSearch } from '../model/secret-search.ts'
+import { SecretSearch } from '../secrets/secret-search.ts'
 import { listSome } from '../model/wording.ts'
 
 // Rules for what a chart has rendered.

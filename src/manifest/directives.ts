@@ -1,4 +1,4 @@
-import { decryptedAnnotation } from '../model/decrypted.ts'
+import { decryptedAnnotation } from '../secrets/decrypted.ts'
 import { parsePath } from '../model/field-path.ts'
 import { parseObjectName, type ObjectName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'

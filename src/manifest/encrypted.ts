@@ -1,4 +1,4 @@
-import { decryptedAnnotation } from '../model/decrypted.ts'
+import { decryptedAnnotation } from '../secrets/decrypted.ts'
 import { formatPath, textAt, type FieldPath } from '../model/field-path.ts'
 import { fromBase64 } from '../model/json.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
@@ -6,7 +6,7 @@ import { annotationOf, isFields, withMetadata } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
 import { problemAt, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
-import { SecretSearch } from '../model/secret-search.ts'
+import { SecretSearch } from '../secrets/secret-search.ts'
 import { newReading, readYaml, type YamlDocument } from './yaml.ts'
 
 // What is known about SOPS files without running sops.

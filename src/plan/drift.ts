@@ -1,4 +1,4 @@
-import { decryptedAnnotation } from '../model/decrypted.ts'
+import { decryptedAnnotation } from '../secrets/decrypted.ts'
 import { formatPath, valueAt, type FieldPath } from '../model/field-path.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'

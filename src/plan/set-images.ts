@@ -4,7 +4,7 @@ import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
 import { collect } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { History, StoredRevision } from '../model/revision.ts'
-import { lastGood } from './history.ts'
+import { lastGood } from '../history/revisions.ts'
 
 /**
  * A record before format 3 does not say what `images` set. But where a manifest's image has no version, the version

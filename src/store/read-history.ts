@@ -1,8 +1,8 @@
 import pLimit from 'p-limit'
 import type { Metadata } from '../model/object.ts'
 import type { RevisionSummary } from '../model/revision.ts'
-import { valuesToHide } from '../plan/held-secrets.ts'
-import { isGood } from '../plan/history.ts'
+import { valuesToHide } from '../secrets/held-secrets.ts'
+import { isGood } from '../history/revisions.ts'
 import { warn, type Session } from '../session/session.ts'
 import {
   encodeSummary,

@@ -1,7 +1,7 @@
 import { documentsOf, type SourceText } from '../../manifest/documents.ts'
 import { leavesOf, secretsIn } from '../../manifest/encrypted.ts'
 import { newReading } from '../../manifest/yaml.ts'
-import { writtenForms } from '../../model/decrypted.ts'
+import { writtenForms } from '../../secrets/decrypted.ts'
 import { collect } from '../../model/problem.ts'
 import type { Session } from '../../session/session.ts'
 import { decrypted } from '../../sources/sops.ts'

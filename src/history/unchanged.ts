@@ -5,11 +5,11 @@ import { isSameJson } from '../model/json.ts'
 import { annotationOf } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import type { DesiredRelease } from './desired-release.ts'
-import { isDeletedAfter } from './hooks.ts'
+import type { DesiredRelease } from '../plan/desired-release.ts'
+import { isDeletedAfter } from '../plan/hooks.ts'
 import { inventoryFor } from './inventory.ts'
 import { isTask } from '../changes/jobs.ts'
-import { isDue, type Deletion, type ResourceChange, type Snapshot } from './snapshot.ts'
+import { isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 
 const shapeOf = (entries: Iterable<InventoryEntry>): string =>
   [...entries]

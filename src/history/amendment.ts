@@ -3,7 +3,7 @@ import { isSameJson } from '../model/json.ts'
 import { omit } from '../model/object.ts'
 import type { ReleaseData, Revision } from '../model/revision.ts'
 import type { Result } from '../model/run-report.ts'
-import type { DesiredRelease } from './desired-release.ts'
+import type { DesiredRelease } from '../plan/desired-release.ts'
 
 /** What a deploy that changes no object may still change about its revision. */
 export type Amendment = Pick<Revision, 'notes'> &

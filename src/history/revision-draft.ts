@@ -7,11 +7,11 @@ import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision } fro
 import { shorten } from '../model/wording.ts'
 import { removedChecksAfter, type Amendment } from './amendment.ts'
 import { withSpec } from '../changes/body.ts'
-import type { DesiredRelease } from './desired-release.ts'
-import { lastGood } from './history.ts'
+import type { DesiredRelease } from '../plan/desired-release.ts'
+import { lastGood } from './revisions.ts'
 import { entryFor, inventoryFor, isRestorable, mayStillArrive } from './inventory.ts'
 import { lastWorking } from './last-working.ts'
-import type { ResourceChange, Snapshot } from './snapshot.ts'
+import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 
 /** Who makes a revision, and why. */
 export interface Authorship extends Pick<ReleaseData, 'run' | 'preview'> {

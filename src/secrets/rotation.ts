@@ -5,7 +5,7 @@ import { mapStrings, textAt } from '../model/field-path.ts'
 import { fromBase64, toBase64, toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { HeldSecrets } from '../model/revision.ts'
-import { SecretSearch, withStars } from '../model/secret-search.ts'
+import { SecretSearch, withStars } from './secret-search.ts'
 
 type Named = HeldSecrets['named']
 

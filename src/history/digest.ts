@@ -5,7 +5,7 @@ import { hashOf } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import type { Snapshot } from './snapshot.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 
 function approvedPart({ object, declaredName }: Resource): unknown {
   const { data, stringData, ...rest } = object

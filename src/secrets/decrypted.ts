@@ -1,6 +1,6 @@
-import { parsePath, valueAt } from './field-path.ts'
-import { annotationOf, type KubeObject } from './object.ts'
-import { prefix } from './ownership.ts'
+import { parsePath, valueAt } from '../model/field-path.ts'
+import { annotationOf, type KubeObject } from '../model/object.ts'
+import { prefix } from '../model/ownership.ts'
 
 /** Lists the fields that hold what SOPS decrypted, one a line, so that a run without the key can hide them too. */
 export const decryptedAnnotation = `${prefix}decrypted`

@@ -1,6 +1,6 @@
 import { UserError } from '../model/problem.ts'
 import type { RevisionSummary, Run } from '../model/revision.ts'
-import { isGood } from './history.ts'
+import { isGood } from './revisions.ts'
 import { hasWorked } from './last-working.ts'
 import { isSameRun } from './run-order.ts'
 

@@ -3,8 +3,8 @@ import { isKind, Kind } from '../model/kinds.ts'
 import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import { fingerprintOf } from '../changes/diff.ts'
-import { directDependencies } from './graph.ts'
-import type { Snapshot } from './snapshot.ts'
+import { directDependencies } from '../plan/graph.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 
 /** Whether Helm may write and delete it, and a rollback restore it. */
 export function isRestorable(

@@ -1,8 +1,8 @@
 import { looksReady } from '../health/assess.ts'
 import { defaultDirectives } from '../model/resource.ts'
 import type { RevisionSummary } from '../model/revision.ts'
-import { isGood, lastGood } from './history.ts'
-import type { Snapshot } from './snapshot.ts'
+import { isGood, lastGood } from './revisions.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 
 function isReadyNow({ changes, deletions }: Snapshot): boolean {
   const declared = changes.filter(({ resource }) => resource.stage === 'main' && resource.directives.wait)

@@ -1,5 +1,5 @@
 import type { RevisionSummary, Run } from '../model/revision.ts'
-import { isGood } from './history.ts'
+import { isGood } from './revisions.ts'
 
 export function describeRun(run: Run | undefined): string {
   if (!run) return 'Helm'
