@@ -1,4 +1,4 @@
-import { spareAddressedServices } from '../../src/plan/addressed-services.ts'
+import { spareAddressedServices } from '../../src/deletion/rules/guards/addressed-service.ts'
 import { entryFor } from '../../src/history/inventory.ts'
 import { configMap, deployment, secret, service, statefulSet } from '../support/objects.ts'
 import { release, resourcesOf } from '../support/resources.ts'

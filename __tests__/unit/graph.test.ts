@@ -1,5 +1,5 @@
 import * as fc from 'fast-check'
-import { deletionWaves } from '../../src/plan/deletion-order.ts'
+import { deletionWaves } from '../../src/deletion/rules/order.ts'
 import { reachableFrom } from '../../src/plan/explicit-edges.ts'
 import { buildGraph, directDependencies } from '../../src/plan/graph.ts'
 import { entryFor } from '../../src/history/inventory.ts'

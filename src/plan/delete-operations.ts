@@ -1,7 +1,7 @@
 import { keyOf } from '../model/identity.ts'
 import { isCustomResource } from '../model/kinds.ts'
 import type { Resource } from '../model/resource.ts'
-import { deletionWaves } from './deletion-order.ts'
+import { deletionWaves } from '../deletion/rules/order.ts'
 import { isDeletedAfter } from './hooks.ts'
 import { entryFor } from '../history/inventory.ts'
 import { isTask } from '../changes/jobs.ts'

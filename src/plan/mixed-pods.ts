@@ -2,7 +2,7 @@
 import { textAt, valueAt } from '../model/field-path.ts'
 import { displayName, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { selectsLabels } from '../model/label-selector.ts'
+import { selectsLabels } from '../workloads/selectors.ts'
 import { isSubset, type KubeObject } from '../model/object.ts'
 import { ownerOf } from '../model/ownership.ts'
 import { problemAt, type Problem } from '../model/problem.ts'

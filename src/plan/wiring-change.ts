@@ -5,7 +5,7 @@ import { fromJson, isSameJson } from '../model/json.ts'
 import { isCustomResource } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
-import { possiblePodsAmong } from './pod-owners.ts'
+import { possiblePodsAmong } from '../workloads/pod-owners.ts'
 import { isRoute, isService, linksOf, makesPods } from './wiring-links.ts'
 import { groupsOf, isPodOf, Network, runsPods } from './wiring-network.ts'
 

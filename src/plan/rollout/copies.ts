@@ -1,7 +1,7 @@
 import { listAt, mapStrings, textAt, valueAt } from '../../model/field-path.ts'
 import { keyOf } from '../../model/identity.ts'
 import { toJson } from '../../model/json.ts'
-import { selectsLabels } from '../../model/label-selector.ts'
+import { selectsLabels } from '../../workloads/selectors.ts'
 import { omit, overlay, type Fields, type KubeObject } from '../../model/object.ts'
 import { Annotation, Label } from '../../model/ownership.ts'
 import { defaultDirectives, type Directives, type Resource } from '../../model/resource.ts'

@@ -5,11 +5,11 @@ import { valueAt } from '../model/field-path.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { spareContainers } from '../plan/deletion-rule.ts'
-import { holdsOldPods, neededBy, podsThatStay } from '../plan/in-use.ts'
+import { spareContainers } from './rules/deletion-rule.ts'
+import { holdsOldPods, neededBy, podsThatStay } from './rules/guards/in-use.ts'
 import type { Deletion } from '../plan/snapshot.ts'
-import type { DeletionScope } from './deletions.ts'
-import type { LiveState } from './live-state.ts'
+import type { DeletionScope } from './decide-deletions.ts'
+import type { LiveState } from '../preflight/live-state.ts'
 
 /** The pods of a namespace that run or are about to; undefined where they may not be listed. */
 export async function livePods(state: LiveState, namespace: string): Promise<KubeObject[] | undefined> {

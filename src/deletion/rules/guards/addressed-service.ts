@@ -1,14 +1,14 @@
 // A Service that no route leads to can still be the address that a workload was given.
-import { leavesOf } from '../manifest/encrypted.ts'
-import { foldStringData } from '../manifest/normalize.ts'
-import { listAt, textAt } from '../model/field-path.ts'
-import { fromBase64 } from '../model/json.ts'
-import { isKind, Kind } from '../model/kinds.ts'
-import { isFields, isSubset, type KubeObject } from '../model/object.ts'
-import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
-import { isCovered, type DeletionPolicy } from './deletion-rule.ts'
-import type { Deletion } from './snapshot.ts'
-import { isService, makesPods, namespaceOf, selectorOf, templateOf, type Service } from './wiring-links.ts'
+import { leavesOf } from '../../../manifest/encrypted.ts'
+import { foldStringData } from '../../../manifest/normalize.ts'
+import { listAt, textAt } from '../../../model/field-path.ts'
+import { fromBase64 } from '../../../model/json.ts'
+import { isKind, Kind } from '../../../model/kinds.ts'
+import { isFields, isSubset, type KubeObject } from '../../../model/object.ts'
+import { containersOf, podSpecsOf } from '../../../model/pod-spec.ts'
+import { isCovered, type DeletionPolicy } from '../deletion-rule.ts'
+import type { Deletion } from '../../../plan/snapshot.ts'
+import { isService, makesPods, namespaceOf, selectorOf, templateOf, type Service } from '../../../plan/wiring-links.ts'
 
 type Setting = [name: string, value: string]
 

@@ -5,11 +5,11 @@ import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { decideDeletion, isCovered, pvcsOf, spareContainers, type DeletionPolicy } from '../plan/deletion-rule.ts'
+import { decideDeletion, isCovered, pvcsOf, spareContainers, type DeletionPolicy } from './rules/deletion-rule.ts'
 import type { Deletion } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from './live-state.ts'
-import { whyNamespaceStays } from './namespace.ts'
+import type { LiveState } from '../preflight/live-state.ts'
+import { whyNamespaceStays } from '../preflight/namespace.ts'
 
 export interface DeletionScope {
   session: Session

@@ -1,5 +1,5 @@
-import { listAt, textAt } from './field-path.ts'
-import { isFields, isSubset } from './object.ts'
+import { listAt, textAt } from '../model/field-path.ts'
+import { isFields, isSubset } from '../model/object.ts'
 
 /** Whether a LabelSelector selects an object with these labels. An empty one selects all, and a missing one none. */
 export function selectsLabels(selector: unknown, labels: Record<string, string>): boolean {

@@ -1,10 +1,10 @@
-import { textAt, valueAt } from '../model/field-path.ts'
-import { idOf, keyOf } from '../model/identity.ts'
-import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
-import { accountsBoundBy, objectsUsedBy } from '../model/usage.ts'
-import { possiblePodsAmong } from './pod-owners.ts'
-import type { ResourceChange } from './snapshot.ts'
+import { textAt, valueAt } from '../../../model/field-path.ts'
+import { idOf, keyOf } from '../../../model/identity.ts'
+import { isCustomResource, isKind, isWorkload, Kind } from '../../../model/kinds.ts'
+import type { KubeObject } from '../../../model/object.ts'
+import { accountsBoundBy, objectsUsedBy } from '../../../model/usage.ts'
+import { possiblePodsAmong } from '../../../workloads/pod-owners.ts'
+import type { ResourceChange } from '../../../plan/snapshot.ts'
 
 /** For each candidate that a survivor needs, directly or through another candidate, that survivor. */
 export function neededBy(survivors: KubeObject[], candidates: KubeObject[]): Map<string, KubeObject> {
