@@ -1,7 +1,7 @@
 import { isLastHeldBy, withRevision } from '../lock/with-revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
-import { pausedRevision } from '../plan/rollout/paused.ts'
+import { pausedRevision } from '../rollout/rules/paused.ts'
 import type { Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import { pause } from '../system/signals.ts'

@@ -10,14 +10,14 @@ import { lastGood } from '../history/revisions.ts'
 import { planRevision, planUninstall } from '../plan/planners.ts'
 import { deletionResult } from '../changes/results.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
-import { planRollout } from '../plan/rollout/plan-rollout.ts'
+import { planRollout } from '../rollout/rules/plan-rollout.ts'
 import { isDue, type Snapshot } from '../plan/snapshot.ts'
 import type { LiveState } from '../preflight/live-state.ts'
 import { SnapshotReplanner } from '../preflight/replanner.ts'
 import { note, warn, type Session } from '../session/session.ts'
 import { checkRecordSize } from '../store/split-record.ts'
 import { describeRollback } from './describe-rollback.ts'
-import { describeRollout } from '../commands/describe-rollout.ts'
+import { describeRollout } from '../rollout/rules/describe-rollout.ts'
 
 export function intentOf(settings: Settings, { desired: { action }, rollout }: Snapshot): Intent {
   const {

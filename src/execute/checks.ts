@@ -10,7 +10,7 @@ import { noteOldPods } from './old-pods.ts'
 import { hideSecretsOf } from './pod-secrets.ts'
 import { resolveReferences } from './references.ts'
 import type { ResourceRun } from './resource-run.ts'
-import { canaryCheckTargets } from './rollout/steps.ts'
+import { canaryCheckTargets } from '../rollout/run-steps.ts'
 
 /** The workloads whose new pods a check asks. One whose turn has not come is taken as it runs now. */
 export function workloadsOf(runs: ResourceRun[]): KubeObject[] {

@@ -6,7 +6,7 @@ import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import type { DeletionRun } from './deletion-run.ts'
 import type { ResourceRun } from './resource-run.ts'
-import type { RolloutRun } from './rollout/steps.ts'
+import type { RolloutRun } from '../rollout/run-steps.ts'
 import type { Watches } from './watches.ts'
 
 /** Looks at the cluster again, for what could not be decided when the plan was made. */

@@ -11,8 +11,8 @@ import { createNamespace } from './namespace.ts'
 import { freeNodePort } from './node-ports.ts'
 import { resolveClosingTexts } from './references.ts'
 import type { ResourceRun } from './resource-run.ts'
-import { pauseRollout, watchCanary } from './rollout/steps.ts'
-import { admitPods, returnTrafficToStable, scaleUp, steer } from './rollout/traffic.ts'
+import { pauseRollout, watchCanary } from '../rollout/run-steps.ts'
+import { admitPods, returnTrafficToStable, scaleUp, steer } from '../rollout/steer-traffic.ts'
 import { verify } from './verify.ts'
 
 function runOf({ runs }: ExecutionContext, key: string): ResourceRun {

@@ -16,7 +16,7 @@ import { explainFailure } from './explain-failure.ts'
 import { jobOutput } from './jobs.ts'
 import { perform } from './perform.ts'
 import { ResourceRun } from './resource-run.ts'
-import { RolloutRun } from './rollout/steps.ts'
+import { RolloutRun } from '../rollout/run-steps.ts'
 import { servingVersions } from './serving-versions.ts'
 import { Watches } from './watches.ts'
 

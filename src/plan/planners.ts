@@ -6,7 +6,7 @@ import { deleteHookDeletions, deleteOperations, hookDeletions } from './delete-o
 import { lastGood } from '../history/revisions.ts'
 import { isDeletedAfter } from './hooks.ts'
 import { inSequence, type Operation, type Plan } from './operation.ts'
-import { afterEarlierRollout } from './rollout/return-traffic.ts'
+import { afterEarlierRollout } from '../rollout/rules/return-traffic.ts'
 import type { Deletion, ResourceChange, Snapshot } from './snapshot.ts'
 import { linksOf } from './wiring-links.ts'
 

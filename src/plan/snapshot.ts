@@ -6,7 +6,7 @@ import type { Resource } from '../model/resource.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
 import type { Change } from '../model/run-report.ts'
 import type { DesiredRelease } from './desired-release.ts'
-import type { RolloutLayout } from './rollout/layout.ts'
+import type { RolloutLayout } from '../rollout/rules/layout.ts'
 
 /**
  * `create` and `apply` are a server-side apply, except that a create-only object is POSTed.

@@ -1,14 +1,14 @@
-import type { CheckTargets } from '../../checks/endpoints.ts'
-import { ServingPods } from '../../health/serving-pods.ts'
-import type { Check } from '../../model/check.ts'
-import type { StepSummary } from '../../model/run-report.ts'
-import type { CanaryTargets, Operation } from '../../plan/operation.ts'
-import { toPaused } from '../../plan/rollout/paused.ts'
-import { withSignal } from '../../session/session.ts'
-import { Interruption, scopeOf, type Scope } from '../../system/signals.ts'
-import { recordCheck, workloadsOf } from '../checks.ts'
-import { NotReady, type ExecutionContext } from '../context.ts'
-import { resolveReferences } from '../references.ts'
+import type { CheckTargets } from '../checks/endpoints.ts'
+import { ServingPods } from './rules/serving-pods.ts'
+import type { Check } from '../model/check.ts'
+import type { StepSummary } from '../model/run-report.ts'
+import type { CanaryTargets, Operation } from '../plan/operation.ts'
+import { toPaused } from './rules/paused.ts'
+import { withSignal } from '../session/session.ts'
+import { Interruption, scopeOf, type Scope } from '../system/signals.ts'
+import { recordCheck, workloadsOf } from '../execute/checks.ts'
+import { NotReady, type ExecutionContext } from '../execute/context.ts'
+import { resolveReferences } from '../execute/references.ts'
 
 /** How far a canary or blue-green rollout has come. */
 export class RolloutRun {
@@ -74,7 +74,7 @@ export async function watchCanary(
       throw new NotReady()
   }
   const watchOne = async (check: Check): Promise<void> => {
-    const { watchCheck } = await import('../../checks/run-check.ts')
+    const { watchCheck } = await import('../checks/run-check.ts')
     const ended = await watchCheck(
       withSignal(session, signal),
       resolveReferences(context, check),

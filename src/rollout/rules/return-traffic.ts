@@ -1,9 +1,9 @@
 import type { ObjectId } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import type { Resource } from '../../model/resource.ts'
-import { deleteOperations } from '../delete-operations.ts'
-import { inSequence, type Operation } from '../operation.ts'
-import { isDue, type Snapshot } from '../snapshot.ts'
+import { deleteOperations } from '../../plan/delete-operations.ts'
+import { inSequence, type Operation } from '../../plan/operation.ts'
+import { isDue, type Snapshot } from '../../plan/snapshot.ts'
 import { isSteered } from './traffic.ts'
 
 /** For proxies to learn that pods are out, and for their requests to end, before those pods do. */

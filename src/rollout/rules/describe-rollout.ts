@@ -1,9 +1,9 @@
-import { displayName } from '../model/identity.ts'
-import { isWorkload } from '../model/kinds.ts'
-import { listSome } from '../model/wording.ts'
-import { servicesBehind } from '../plan/rollout/traffic.ts'
-import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
-import type { Session } from '../session/session.ts'
+import { displayName } from '../../model/identity.ts'
+import { isWorkload } from '../../model/kinds.ts'
+import { listSome } from '../../model/wording.ts'
+import { servicesBehind } from './traffic.ts'
+import type { ResourceChange, Snapshot } from '../../plan/snapshot.ts'
+import type { Session } from '../../session/session.ts'
 
 /** What a canary or blue-green rollout does besides its steps. */
 export function describeRollout({ release }: Session, { changes, rollout }: Snapshot): string[] {

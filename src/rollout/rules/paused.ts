@@ -3,7 +3,7 @@ import { placeOf } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History, PausedRollout, StoredRevision } from '../../model/revision.ts'
 import type { StepSummary } from '../../model/run-report.ts'
-import type { DesiredRelease } from '../desired-release.ts'
+import type { DesiredRelease } from '../../plan/desired-release.ts'
 
 // What a paused revision stores, so that `promote` needs nothing else.
 

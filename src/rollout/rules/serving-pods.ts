@@ -1,6 +1,6 @@
-import type { ContainerStatus } from './containers.ts'
-import { isLeaving, isPodReady, statusesOf } from './pods.ts'
-import { GracePeriod, type Cause, type Pod } from './verdict.ts'
+import type { ContainerStatus } from '../../health/containers.ts'
+import { isLeaving, isPodReady, statusesOf } from '../../health/pods.ts'
+import { GracePeriod, type Cause, type Pod } from '../../health/verdict.ts'
 
 /** A probe may miss a beat under its first load. */
 const unreadyMs = 3000
