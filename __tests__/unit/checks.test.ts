@@ -1,6 +1,6 @@
 import { judgeHttp, judgePrometheus } from '../../src/checks/answers.ts'
 import type { Reply } from '../../src/checks/requests.ts'
-import { publicPartOf, readChecks } from '../../src/manifest/checks.ts'
+import { publicPartOf, readChecks } from '../../src/checks/rules/read-checks.ts'
 import { resolveDeferred } from '../../src/manifest/deferred.ts'
 import { readManifests } from '../../src/manifest/documents.ts'
 import { substituteInManifest } from '../../src/manifest/object-references.ts'

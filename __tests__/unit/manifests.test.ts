@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { resolveDeferred } from '../../src/manifest/deferred.ts'
 import { readManifests } from '../../src/manifest/documents.ts'
-import { replaceImages } from '../../src/manifest/images.ts'
+import { replaceImages } from '../../src/images/rules/replace-images.ts'
 import { normalize } from '../../src/manifest/normalize.ts'
 import { substituteInManifest } from '../../src/manifest/object-references.ts'
 import { newReading, readYaml, writeYaml } from '../../src/manifest/yaml.ts'

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { keyOf, parseObjectName } from '../../src/model/identity.ts'
 import { withOwnership } from '../../src/model/ownership.ts'
-import { urlOf } from '../../src/plan/url.ts'
+import { urlOf } from '../../src/wiring/rules/url.ts'
 import { decideDeletion } from '../../src/deletion/rules/deletion-rule.ts'
 import { isGood, knownInventory, lastGood, revisionsToTrim } from '../../src/history/revisions.ts'
 import { rollbackTarget } from '../../src/history/rollback-target.ts'

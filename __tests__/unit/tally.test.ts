@@ -1,4 +1,4 @@
-import { Tally } from '../../src/checks/tally.ts'
+import { Tally } from '../../src/checks/rules/tally.ts'
 
 test.each([
   ['++', 3, 'open'],

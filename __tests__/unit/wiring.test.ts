@@ -1,8 +1,8 @@
 import * as fc from 'fast-check'
 import { defer } from '../../src/manifest/deferred.ts'
 import type { Fields, KubeObject } from '../../src/model/object.ts'
-import { withKnownLinks } from '../../src/plan/wiring-change.ts'
-import { judgeWiring } from '../../src/plan/wiring.ts'
+import { withKnownLinks } from '../../src/wiring/rules/release-change.ts'
+import { judgeWiring } from '../../src/wiring/rules/broken-links.ts'
 import { deployment, job, object, service, statefulSet } from '../support/objects.ts'
 import { release, resourcesOf } from '../support/resources.ts'
 

@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring'
 import type { Cluster } from '../kube/cluster.ts'
 import { RenewalError } from '../kube/credentials.ts'
-import { asHeader, asPath, asUrl } from '../manifest/check-values.ts'
+import { asHeader, asPath, asUrl } from './rules/field-values.ts'
 import { podsPlaceholder, shownUrl, type Check, type CheckRequest } from '../model/check.ts'
 import { messageOf, UserError } from '../model/problem.ts'
 import { asSentence, count } from '../model/wording.ts'

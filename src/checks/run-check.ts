@@ -5,7 +5,7 @@ import { pause, scopeOf } from '../system/signals.ts'
 import { Attempts, type Attempt } from './attempts.ts'
 import type { CheckTargets } from './endpoints.ts'
 import { NoVerdict, type CheckFault } from './fault.ts'
-import { Tally } from './tally.ts'
+import { Tally } from './rules/tally.ts'
 
 export type { CheckTargets }
 

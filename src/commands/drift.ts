@@ -12,7 +12,7 @@ import { resultOf, type Drift, type FieldDrift, type ResourceResult, type Result
 import { listSome } from '../model/wording.ts'
 import { leastReplicas, scales } from '../workloads/autoscalers.ts'
 import { fingerprintOf } from '../changes/diff.ts'
-import { driftedFields, lostFields } from '../plan/drift.ts'
+import { driftedFields, lostFields } from '../drift/rules/drifted-fields.ts'
 import { isGood, knownInventory, lastGood } from '../history/revisions.ts'
 import { wasAutoscaled } from '../changes/managers.ts'
 import { describeRun } from '../history/run-order.ts'

@@ -1,4 +1,4 @@
-import { publicPartOf } from '../manifest/checks.ts'
+import { publicPartOf } from '../checks/rules/read-checks.ts'
 import { mapStrings } from '../model/field-path.ts'
 import { keyOf, type ReleaseId } from '../model/identity.ts'
 import { hashOf } from '../model/json.ts'

@@ -8,7 +8,7 @@ import { ownerOf } from '../model/ownership.ts'
 import { problemAt, type Problem } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
 import type { ResourceChange } from './snapshot.ts'
-import { isService, makesPods, selectorOf, templateOf } from './wiring-links.ts'
+import { isService, makesPods, selectorOf, templateOf } from '../wiring/rules/links.ts'
 
 /** What else is in a release's namespace. */
 export interface Neighbours {

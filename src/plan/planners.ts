@@ -8,7 +8,7 @@ import { isDeletedAfter } from './hooks.ts'
 import { inSequence, type Operation, type Plan } from './operation.ts'
 import { afterEarlierRollout } from '../rollout/rules/return-traffic.ts'
 import type { Deletion, ResourceChange, Snapshot } from './snapshot.ts'
-import { linksOf } from './wiring-links.ts'
+import { linksOf } from '../wiring/rules/links.ts'
 
 // The commands differ only in which of these makes their Plan.
 

@@ -7,7 +7,7 @@ import { isScaledToZero } from '../model/pod-spec.ts'
 import type { Resource } from '../model/resource.ts'
 import { isAutoscaler, leastReplicas, scaledObjectKind, scales } from '../workloads/autoscalers.ts'
 import { wasAutoscaled } from '../changes/managers.ts'
-import { keyOfObject } from '../plan/wiring-change.ts'
+import { keyOfObject } from '../wiring/rules/release-change.ts'
 import { LiveState } from './live-state.ts'
 import type { PlanContext } from './plan-context.ts'
 

@@ -23,7 +23,7 @@ import { keptAsItIs, restoreOtherFields } from './partial-restore.ts'
 import type { PlanContext } from './plan-context.ts'
 import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
 import { ResourcePlanner } from './resource-planner.ts'
-import { withRunningTags } from './running-tags.ts'
+import { withRunningTags } from '../images/running-tags.ts'
 
 /** Examines every resource, each as soon as those that it takes values from are done. */
 export class Planning {

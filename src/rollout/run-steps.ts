@@ -6,7 +6,7 @@ import type { CanaryTargets, Operation } from '../plan/operation.ts'
 import { toPaused } from './rules/paused.ts'
 import { withSignal } from '../session/session.ts'
 import { Interruption, scopeOf, type Scope } from '../system/signals.ts'
-import { recordCheck, workloadsOf } from '../execute/checks.ts'
+import { recordCheck, workloadsOf } from '../checks/check-operations.ts'
 import { NotReady, type ExecutionContext } from '../execute/context.ts'
 import { resolveReferences } from '../execute/references.ts'
 

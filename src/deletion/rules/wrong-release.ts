@@ -9,7 +9,7 @@ import type { DeletionPolicy } from './deletion-rule.ts'
 import { lastGood } from '../../history/revisions.ts'
 import { entryFor } from '../../history/inventory.ts'
 import type { Deletion, Snapshot } from '../../plan/snapshot.ts'
-import { makesPods } from '../../plan/wiring-links.ts'
+import { makesPods } from '../../wiring/rules/links.ts'
 
 const declaredName = (entry: InventoryEntry): string => keyOf({ ...entry, name: entry.generateName ?? entry.name })
 

@@ -1,5 +1,5 @@
 import { isDenied } from '../../kube/api-error.ts'
-import { readChecks } from '../../manifest/checks.ts'
+import { readChecks } from '../../checks/rules/read-checks.ts'
 import { referencesIn } from '../../manifest/deferred.ts'
 import { checkObjectCount } from '../../manifest/documents.ts'
 import { plainText, substitute } from '../../manifest/references.ts'

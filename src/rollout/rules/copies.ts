@@ -5,7 +5,7 @@ import { selectsLabels } from '../../workloads/selectors.ts'
 import { omit, overlay, type Fields, type KubeObject } from '../../model/object.ts'
 import { Annotation, Label } from '../../model/ownership.ts'
 import { defaultDirectives, type Directives, type Resource } from '../../model/resource.ts'
-import { templateOf, type Labels } from '../../plan/wiring-links.ts'
+import { templateOf, type Labels } from '../../wiring/rules/links.ts'
 import type { Participant } from './participants.ts'
 import { canarySelector, copyName, hideLabels } from './traffic.ts'
 

@@ -6,7 +6,7 @@ import { preHooks } from '../../plan/explicit-edges.ts'
 import { isBarrier } from '../../plan/graph.ts'
 import { isTask } from '../../changes/jobs.ts'
 import type { Graph, ResourceChange } from '../../plan/snapshot.ts'
-import { isService, selectorOf, templateOf } from '../../plan/wiring-links.ts'
+import { isService, selectorOf, templateOf } from '../../wiring/rules/links.ts'
 import type { Participant } from './participants.ts'
 
 const isLasting = ({ resource }: ResourceChange): boolean => isWorkload(resource.id) && !isTask(resource)

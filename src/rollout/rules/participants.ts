@@ -7,7 +7,7 @@ import { problemAt, refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import { restartsPods } from '../../changes/results.ts'
 import type { ResourceChange } from '../../plan/snapshot.ts'
-import { backendsOf, isRoute, templateOf, type Backend, type Labels, type Service } from '../../plan/wiring-links.ts'
+import { backendsOf, isRoute, templateOf, type Backend, type Labels, type Service } from '../../wiring/rules/links.ts'
 import { servicesBehind, stableTrafficOf } from './traffic.ts'
 
 /** A changed Deployment that is tried as a copy first. */

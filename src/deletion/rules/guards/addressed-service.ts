@@ -8,7 +8,7 @@ import { isFields, isSubset, type KubeObject } from '../../../model/object.ts'
 import { containersOf, podSpecsOf } from '../../../model/pod-spec.ts'
 import { isCovered, type DeletionPolicy } from '../deletion-rule.ts'
 import type { Deletion } from '../../../plan/snapshot.ts'
-import { isService, makesPods, namespaceOf, selectorOf, templateOf, type Service } from '../../../plan/wiring-links.ts'
+import { isService, makesPods, namespaceOf, selectorOf, templateOf, type Service } from '../../../wiring/rules/links.ts'
 
 type Setting = [name: string, value: string]
 

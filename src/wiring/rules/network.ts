@@ -1,8 +1,8 @@
-import { valueAt, type FieldPath } from '../model/field-path.ts'
-import { isKind, Kind } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
-import { remembered } from '../model/remembered.ts'
-import { listSome } from '../model/wording.ts'
+import { valueAt, type FieldPath } from '../../model/field-path.ts'
+import { isKind, Kind } from '../../model/kinds.ts'
+import type { KubeObject } from '../../model/object.ts'
+import { remembered } from '../../model/remembered.ts'
+import { listSome } from '../../model/wording.ts'
 import {
   isService,
   makesPods,
@@ -13,7 +13,7 @@ import {
   type Backend,
   type Labels,
   type Service
-} from './wiring-links.ts'
+} from './links.ts'
 
 export type ServicePort = NonNullable<NonNullable<Service['spec']>['ports']>[number]
 

@@ -5,8 +5,8 @@ import { knownTypes } from '../kube/known-types.ts'
 import type { Check } from '../model/check.ts'
 import { isSubset, type KubeObject } from '../model/object.ts'
 import { count } from '../model/wording.ts'
-import { isService, namespaceOf, selectorOf } from '../plan/wiring-links.ts'
-import type { ExecutionContext } from './context.ts'
+import { isService, namespaceOf, selectorOf } from '../wiring/rules/links.ts'
+import type { ExecutionContext } from '../execute/context.ts'
 
 /** Kubernetes' default grace period. With no workload in between, only the gateway has to catch up. */
 const mostMs = { behindWorkload: 30_000, behindGateway: 5000 }

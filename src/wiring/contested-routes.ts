@@ -5,11 +5,11 @@ import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
 import { problemAt, type Problem } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
-import { describeClaim, routeClaimsOf } from '../plan/route-claims.ts'
+import { describeClaim, routeClaimsOf } from './rules/route-claims.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import { keyOfObject } from '../plan/wiring-change.ts'
+import { keyOfObject } from './rules/release-change.ts'
 import type { Session } from '../session/session.ts'
-import { LiveState } from './live-state.ts'
+import { LiveState } from '../preflight/live-state.ts'
 
 const commonRoutes: KindId[] = [knownTypes.ingress, { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'HTTPRoute' }]
 

@@ -1,6 +1,6 @@
-import { listAt, textAt, valueAt } from '../model/field-path.ts'
-import { isKind, Kind } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
+import { listAt, textAt, valueAt } from '../../model/field-path.ts'
+import { isKind, Kind } from '../../model/kinds.ts'
+import type { KubeObject } from '../../model/object.ts'
 
 const isConcrete = (host: unknown): host is string => typeof host === 'string' && !host.includes('*')
 

@@ -4,11 +4,11 @@ import type { UnprovenPort } from '../model/check.ts'
 import type { ApiType } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
-import { changesLinks, withKnownLinks, type ReleaseChange, type Surroundings } from '../plan/wiring-change.ts'
-import { isRoute, isService, linksOf, namespaceOf } from '../plan/wiring-links.ts'
-import { judgeWiring, type Finding } from '../plan/wiring.ts'
+import { changesLinks, withKnownLinks, type ReleaseChange, type Surroundings } from './rules/release-change.ts'
+import { isRoute, isService, linksOf, namespaceOf } from './rules/links.ts'
+import { judgeWiring, type Finding } from './rules/broken-links.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from './live-state.ts'
+import type { LiveState } from '../preflight/live-state.ts'
 
 async function readInto(
   lists: Map<string, KubeObject[]>,

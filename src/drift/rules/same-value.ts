@@ -1,6 +1,6 @@
-import type { FieldPath } from '../model/field-path.ts'
-import { toJson } from '../model/json.ts'
-import { isFields } from '../model/object.ts'
+import type { FieldPath } from '../../model/field-path.ts'
+import { toJson } from '../../model/json.ts'
+import { isFields } from '../../model/object.ts'
 
 /** The fields under which the server rewrites a quantity, as `0.5` to `500m`. */
 const quantityFields = ['resources', 'limits', 'hard', 'capacity', 'overhead', 'sizeLimit', 'divisor', 'target']

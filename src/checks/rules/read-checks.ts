@@ -1,11 +1,11 @@
-import * as values from './check-values.ts'
-import { isCheck, shownUrl, type Check, type CheckRequest } from '../model/check.ts'
-import { formatPath, valueAt, type FieldPath } from '../model/field-path.ts'
-import { isFields } from '../model/object.ts'
-import { collect, didYouMean, formatPlace, placeOf, problemAt, UserError, type Problem } from '../model/problem.ts'
-import type { Manifest } from '../model/resource.ts'
-import { isDeferred } from './deferred.ts'
-import { plainText, substitute, type Variables } from './references.ts'
+import * as values from './field-values.ts'
+import { isCheck, shownUrl, type Check, type CheckRequest } from '../../model/check.ts'
+import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
+import { isFields } from '../../model/object.ts'
+import { collect, didYouMean, formatPlace, placeOf, problemAt, UserError, type Problem } from '../../model/problem.ts'
+import type { Manifest } from '../../model/resource.ts'
+import { isDeferred } from '../../manifest/deferred.ts'
+import { plainText, substitute, type Variables } from '../../manifest/references.ts'
 
 const defaults = { forMs: 0, failures: 3, intervalMs: { http: 1000, prometheus: 10_000 } }
 

@@ -1,10 +1,10 @@
-import { storedManifests } from '../manifest/stored.ts'
-import { parseImageRule, splitImage, type SetImage } from '../model/image.ts'
-import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
-import { collect } from '../model/problem.ts'
-import type { Manifest } from '../model/resource.ts'
-import type { History, StoredRevision } from '../model/revision.ts'
-import { lastGood } from '../history/revisions.ts'
+import { storedManifests } from '../../manifest/stored.ts'
+import { parseImageRule, splitImage, type SetImage } from '../../model/image.ts'
+import { containersOf, podSpecsOf } from '../../model/pod-spec.ts'
+import { collect } from '../../model/problem.ts'
+import type { Manifest } from '../../model/resource.ts'
+import type { History, StoredRevision } from '../../model/revision.ts'
+import { lastGood } from '../../history/revisions.ts'
 
 /**
  * A record before format 3 does not say what `images` set. But where a manifest's image has no version, the version

@@ -1,15 +1,15 @@
-import type { CheckTargets } from '../checks/endpoints.ts'
+import type { CheckTargets } from './endpoints.ts'
 import type { Check, CheckResult, UnprovenPort } from '../model/check.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { CanaryTargets } from '../plan/operation.ts'
 import { withSignal } from '../session/session.ts'
 import type { Interruption } from '../system/signals.ts'
-import { NotReady, type ExecutionContext } from './context.ts'
+import { NotReady, type ExecutionContext } from '../execute/context.ts'
 import { noteOldPods } from './old-pods.ts'
-import { hideSecretsOf } from './pod-secrets.ts'
-import { resolveReferences } from './references.ts'
-import type { ResourceRun } from './resource-run.ts'
+import { hideSecretsOf } from '../execute/pod-secrets.ts'
+import { resolveReferences } from '../execute/references.ts'
+import type { ResourceRun } from '../execute/resource-run.ts'
 import { canaryCheckTargets } from '../rollout/run-steps.ts'
 
 /** The workloads whose new pods a check asks. One whose turn has not come is taken as it runs now. */
@@ -33,14 +33,14 @@ const releaseTargets = ({ runs, watches }: ExecutionContext): CheckTargets => ({
 })
 
 export async function tryPort(context: ExecutionContext, port: UnprovenPort): Promise<void> {
-  const { refuseClosedPort } = await import('../checks/closed-port.ts')
+  const { refuseClosedPort } = await import('./closed-port.ts')
   await refuseClosedPort(withSignal(context.session, context.stopped), port, releaseTargets(context))
 }
 
 export async function check(context: ExecutionContext, planned: Check, canary?: CanaryTargets): Promise<void> {
   const { session, stopped } = context
   const targets = canary ? canaryCheckTargets(context, canary) : releaseTargets(context)
-  const { runCheck } = await import('../checks/run-check.ts')
+  const { runCheck } = await import('./run-check.ts')
   await hideSecretsOf(session, targets.workloads)
   const resolved = resolveReferences(context, planned)
   const run = (forMs: number): Promise<CheckResult> =>

@@ -1,8 +1,8 @@
-import { listAt, textAt, valueAt, type FieldPath } from '../model/field-path.ts'
-import { toJson } from '../model/json.ts'
-import { isKind, Kind } from '../model/kinds.ts'
-import { isFields, type KubeObject } from '../model/object.ts'
-import { isRoute } from './wiring-links.ts'
+import { listAt, textAt, valueAt, type FieldPath } from '../../model/field-path.ts'
+import { toJson } from '../../model/json.ts'
+import { isKind, Kind } from '../../model/kinds.ts'
+import { isFields, type KubeObject } from '../../model/object.ts'
+import { isRoute } from './links.ts'
 
 /** The requests that one rule of a route asks a gateway for. */
 export interface RouteClaim {

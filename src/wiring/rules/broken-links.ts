@@ -1,10 +1,10 @@
-import type { UnprovenPort } from '../model/check.ts'
-import type { FieldPath } from '../model/field-path.ts'
-import { displayName, idOf, type ReleaseId } from '../model/identity.ts'
-import { isWorkload } from '../model/kinds.ts'
-import { annotationOf, type KubeObject } from '../model/object.ts'
-import { isOwnedBy, prefix } from '../model/ownership.ts'
-import { problemAt, type Origin, type Problem } from '../model/problem.ts'
+import type { UnprovenPort } from '../../model/check.ts'
+import type { FieldPath } from '../../model/field-path.ts'
+import { displayName, idOf, type ReleaseId } from '../../model/identity.ts'
+import { isWorkload } from '../../model/kinds.ts'
+import { annotationOf, type KubeObject } from '../../model/object.ts'
+import { isOwnedBy, prefix } from '../../model/ownership.ts'
+import { problemAt, type Origin, type Problem } from '../../model/problem.ts'
 import {
   changesLinks,
   keyOfObject,
@@ -13,7 +13,7 @@ import {
   outsidersOf,
   type ReleaseChange,
   type Surroundings
-} from './wiring-change.ts'
+} from './release-change.ts'
 import {
   backendsOf,
   isRoute,
@@ -24,8 +24,8 @@ import {
   templateOf,
   type Backend,
   type Service
-} from './wiring-links.ts'
-import { formatLabels, isJob, type BrokenLink, type Network, type ServicePort } from './wiring-network.ts'
+} from './links.ts'
+import { formatLabels, isJob, type BrokenLink, type Network, type ServicePort } from './network.ts'
 
 export interface Finding {
   /** It worked before, and certainly will not afterwards. Anything less is a warning. */

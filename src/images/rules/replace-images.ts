@@ -1,9 +1,9 @@
-import { listAt, textAt } from '../model/field-path.ts'
-import { fullRepository, parseImageRule, splitImage, type ImageRule, type SetImage } from '../model/image.ts'
-import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
-import { refuseIfAny } from '../model/problem.ts'
-import type { Manifest } from '../model/resource.ts'
-import { listSome } from '../model/wording.ts'
+import { listAt, textAt } from '../../model/field-path.ts'
+import { fullRepository, parseImageRule, splitImage, type ImageRule, type SetImage } from '../../model/image.ts'
+import { containersOf, podSpecsOf } from '../../model/pod-spec.ts'
+import { refuseIfAny } from '../../model/problem.ts'
+import type { Manifest } from '../../model/resource.ts'
+import { listSome } from '../../model/wording.ts'
 
 export interface ReplacedImages {
   /** A line for each container. */

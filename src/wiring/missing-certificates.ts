@@ -8,9 +8,9 @@ import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
-import { adviceOnBreak } from '../plan/wiring.ts'
+import { adviceOnBreak } from './rules/broken-links.ts'
 import type { Session } from '../session/session.ts'
-import { LiveState } from './live-state.ts'
+import { LiveState } from '../preflight/live-state.ts'
 
 const issuerAnnotation =
   /^(cert-manager\.io\/(cluster-)?issuer|kubernetes\.io\/tls-acme|cert\.gardener\.cloud\/purpose)$/

@@ -7,10 +7,10 @@ import { annotationOf, type KubeObject } from '../model/object.ts'
 import { problemAt, type Findings } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import { isRoute, namespaceOf } from '../plan/wiring-links.ts'
-import { adviceOnBreak } from '../plan/wiring.ts'
+import { isRoute, namespaceOf } from './rules/links.ts'
+import { adviceOnBreak } from './rules/broken-links.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from './live-state.ts'
+import type { LiveState } from '../preflight/live-state.ts'
 
 const ingressClass = { apiVersion: 'networking.k8s.io/v1', kind: 'IngressClass', namespace: '' }
 

@@ -1,13 +1,13 @@
-import { deferredIn } from '../manifest/deferred.ts'
-import { textAt } from '../model/field-path.ts'
-import { groupOf, idOf, keyOf } from '../model/identity.ts'
-import { fromJson, isSameJson } from '../model/json.ts'
-import { isCustomResource } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
-import type { Resource } from '../model/resource.ts'
-import { possiblePodsAmong } from '../workloads/pod-owners.ts'
-import { isRoute, isService, linksOf, makesPods } from './wiring-links.ts'
-import { groupsOf, isPodOf, Network, runsPods } from './wiring-network.ts'
+import { deferredIn } from '../../manifest/deferred.ts'
+import { textAt } from '../../model/field-path.ts'
+import { groupOf, idOf, keyOf } from '../../model/identity.ts'
+import { fromJson, isSameJson } from '../../model/json.ts'
+import { isCustomResource } from '../../model/kinds.ts'
+import type { KubeObject } from '../../model/object.ts'
+import type { Resource } from '../../model/resource.ts'
+import { possiblePodsAmong } from '../../workloads/pod-owners.ts'
+import { isRoute, isService, linksOf, makesPods } from './links.ts'
+import { groupsOf, isPodOf, Network, runsPods } from './network.ts'
 
 /** One object of the release. `after` is undefined while it holds a value that is known only later. */
 export interface Transition {

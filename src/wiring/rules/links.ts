@@ -1,10 +1,10 @@
 import type { V1Service } from '@kubernetes/client-node'
-import { listAt, textAt, valueAt, type FieldPath } from '../model/field-path.ts'
-import { groupOf, type KindId } from '../model/identity.ts'
-import { toJson } from '../model/json.ts'
-import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
-import type { KubeObject, Typed } from '../model/object.ts'
-import { containersOf, podTemplateOf, type Container } from '../model/pod-spec.ts'
+import { listAt, textAt, valueAt, type FieldPath } from '../../model/field-path.ts'
+import { groupOf, type KindId } from '../../model/identity.ts'
+import { toJson } from '../../model/json.ts'
+import { isCustomResource, isKind, isWorkload, Kind } from '../../model/kinds.ts'
+import type { KubeObject, Typed } from '../../model/object.ts'
+import { containersOf, podTemplateOf, type Container } from '../../model/pod-spec.ts'
 
 // What Services, routes and pod templates say about the way from a user to a pod.
 
