@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadAll } from 'js-yaml'
-import { expandBundles } from '../../src/manifest/bundles/expand.ts'
-import { defaultExportMistake, needsTransform, readModule } from '../../src/manifest/bundles/functions/module.ts'
-import { packProgram } from '../../src/manifest/bundles/functions/runtime.ts'
+import { expandBundles } from '../../src/bundles/rules/expand.ts'
+import { defaultExportMistake, needsTransform, readModule } from '../../src/bundles/rules/functions/module.ts'
+import { packProgram } from '../../src/bundles/rules/functions/runtime.ts'
 import { job, object } from '../support/objects.ts'
 import { root } from '../support/processes.ts'
 

@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { readArguments } from '../../src/cli/arguments.ts'
 import { inputs } from '../../src/inputs/inputs.ts'
-import { previewName } from '../../src/preview/names.ts'
+import { previewName } from '../../src/preview/rules/names.ts'
 import { readSettings, resemblesInput } from '../../src/inputs/read-settings.ts'
 import { proxyFor } from '../../src/system/proxy.ts'
 import { start } from '../support/processes.ts'

@@ -7,7 +7,7 @@ import { SecretSearch, withStars } from '../secrets/secret-search.ts'
 import { listSome } from '../model/wording.ts'
 import { lastGood } from '../history/revisions.ts'
 import { warn, type Session } from '../session/session.ts'
-import type { Chart } from '../sources/chart.ts'
+import type { Chart } from './render-chart.ts'
 import type { Read } from '../engine/desired/reading.ts'
 
 function leafPaths(value: unknown, path: FieldPath = []): FieldPath[] {
@@ -30,7 +30,7 @@ function warnOfDroppedValues(session: Session, history: History, { config }: Cha
 export async function chartOf(session: Session, history: History, read: Read): Promise<Chart | undefined> {
   const { settings, release, cluster, env } = session
   if (!settings.chart) return undefined
-  const { renderChart } = await import('../sources/chart.ts')
+  const { renderChart } = await import('./render-chart.ts')
   if (settings.chartPassword) {
     session.hideSecret(settings.chartPassword)
     session.hideSecret(toBase64(`${settings.chartUsername}:${settings.chartPassword}`))

@@ -1,5 +1,5 @@
 import { resultOf, type Result } from '../model/run-report.ts'
-import { checkFork, type PullRequest, type PullRequestState } from '../preview/rules.ts'
+import { checkFork, type PullRequest, type PullRequestState } from '../preview/rules/pull-request.ts'
 import { note, withTimeout, type Session } from '../session/session.ts'
 import { deploy } from './deploy.ts'
 import { uninstall } from './uninstall.ts'

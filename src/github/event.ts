@@ -1,5 +1,5 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
-import type { PullRequest } from '../preview/rules.ts'
+import type { PullRequest } from '../preview/rules/pull-request.ts'
 
 /** The branch that the triggering run of a `workflow_run` was for. */
 export interface Branch {

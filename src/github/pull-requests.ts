@@ -1,5 +1,5 @@
 import { textAt } from '../model/field-path.ts'
-import type { PullRequest, PullRequestState } from '../preview/rules.ts'
+import type { PullRequest, PullRequestState } from '../preview/rules/pull-request.ts'
 import type { GitHubApi } from './api.ts'
 import { toPullRequest, type Branch } from './event.ts'
 

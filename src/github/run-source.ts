@@ -1,6 +1,6 @@
 import type { Settings } from '../inputs/inputs.ts'
 import { remembered } from '../model/remembered.ts'
-import type { PullRequest, PullRequestState } from '../preview/rules.ts'
+import type { PullRequest, PullRequestState } from '../preview/rules/pull-request.ts'
 import type { Ask } from './ask.ts'
 import type { RunContext } from './context.ts'
 import { getPullRequest, pullRequestOfCommit } from './pull-requests.ts'

@@ -2,7 +2,7 @@ import { displayName, matchesName, type ObjectName, type ReleaseId } from '../mo
 import { didYouMean, UserError } from '../model/problem.ts'
 import type { InventoryEntry, RevisionSummary } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
-import { checkIsOwnPreview } from '../preview/rules.ts'
+import { checkIsOwnPreview } from '../preview/rules/pull-request.ts'
 import type { Session } from '../session/session.ts'
 import type { StoredRelease } from '../store/read-history.ts'
 import type { ReleaseRecord } from '../store/record.ts'

@@ -1,4 +1,4 @@
-import { entryPointName, mountPath } from '../manifest/bundles/entry-point.ts'
+import { entryPointName, mountPath } from '../bundles/rules/entry-point.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'

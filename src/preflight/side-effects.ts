@@ -8,7 +8,7 @@ import type { Session } from '../session/session.ts'
 import { contestedRoutes } from '../wiring/contested-routes.ts'
 import { missingGateways } from '../wiring/missing-gateways.ts'
 import type { LiveState } from './live-state.ts'
-import { mixedWithNeighbours } from './neighbours.ts'
+import { mixedWithNeighbours } from '../preview/neighbours.ts'
 
 function tellOfTradedHosts({ tell }: Session, { changes, deletions, removes }: Snapshot): void {
   const settled = changes.filter(({ isProvisional }) => !isProvisional)

@@ -5,7 +5,7 @@ import type { Resource } from '../../model/resource.ts'
 import type { Preview } from '../../model/revision.ts'
 import { listSome } from '../../model/wording.ts'
 import { describeClaim, routeClaimsOf } from '../../wiring/rules/route-claims.ts'
-import { dependsOnPullRequest, type PullRequestMarks } from '../own-address.ts'
+import { dependsOnPullRequest, type PullRequestMarks } from './own-address.ts'
 import type { Session } from '../../session/session.ts'
 import type { Read } from '../../engine/desired/reading.ts'
 

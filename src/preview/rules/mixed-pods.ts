@@ -1,14 +1,14 @@
 // In one namespace, selectors know nothing of releases.
-import { textAt, valueAt } from '../model/field-path.ts'
-import { displayName, type ReleaseId } from '../model/identity.ts'
-import { isKind, Kind } from '../model/kinds.ts'
-import { selectsLabels } from '../workloads/selectors.ts'
-import { isSubset, type KubeObject } from '../model/object.ts'
-import { ownerOf } from '../model/ownership.ts'
-import { problemAt, type Problem } from '../model/problem.ts'
-import { listSome } from '../model/wording.ts'
-import type { ResourceChange } from './snapshot.ts'
-import { isService, makesPods, selectorOf, templateOf } from '../wiring/rules/links.ts'
+import { textAt, valueAt } from '../../model/field-path.ts'
+import { displayName, type ReleaseId } from '../../model/identity.ts'
+import { isKind, Kind } from '../../model/kinds.ts'
+import { selectsLabels } from '../../workloads/selectors.ts'
+import { isSubset, type KubeObject } from '../../model/object.ts'
+import { ownerOf } from '../../model/ownership.ts'
+import { problemAt, type Problem } from '../../model/problem.ts'
+import { listSome } from '../../model/wording.ts'
+import type { ResourceChange } from '../../plan/snapshot.ts'
+import { isService, makesPods, selectorOf, templateOf } from '../../wiring/rules/links.ts'
 
 /** What else is in a release's namespace. */
 export interface Neighbours {

@@ -4,7 +4,7 @@ import type { Settings } from '../../inputs/inputs.ts'
 import { UserError } from '../../model/problem.ts'
 import type { Finished } from '../../system/program.ts'
 import { isLoopback } from '../../system/proxy.ts'
-import { isUrl } from '../download.ts'
+import { isUrl } from '../../sources/download.ts'
 import { helmFailure, reasonOf, type Helm } from './helm.ts'
 import { isRegistry, Repositories, type Access } from './repositories.ts'
 

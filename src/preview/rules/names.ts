@@ -1,4 +1,4 @@
-import { hashOf } from '../model/json.ts'
+import { hashOf } from '../../model/json.ts'
 
 const longestRelease = 53
 

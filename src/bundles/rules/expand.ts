@@ -14,7 +14,7 @@ import {
 } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { Annotation, Label, prefix } from '../../model/ownership.ts'
-import { readDirectives } from '../directives.ts'
+import { readDirectives } from '../../manifest/directives.ts'
 import { isBundle, mergeLists, readBundleSpec, type Bundle, type Folder } from './bundle.ts'
 import { egressRules } from './egress.ts'
 import { entryPoint, entryPointName, mountPath } from './entry-point.ts'

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { ChartValues } from '../../manifest/chart-values.ts'
+import type { ChartValues } from '../rules/values.ts'
 import type { SourceText } from '../../manifest/documents.ts'
 import { writeYaml } from '../../manifest/yaml.ts'
 import type { ReleaseId } from '../../model/identity.ts'

@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { MiB } from '../../model/limits.ts'
 import { messageOf, UserError } from '../../model/problem.ts'
 import { decodeText } from '../../model/text-file.ts'
-import type { Budget } from '../budget.ts'
+import type { Budget } from '../../sources/budget.ts'
 
 /** The files that functions may use. A manifest may come from a pull request, so it cannot reach the runner's others. */
 export class Workspace {

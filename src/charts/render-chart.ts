@@ -8,8 +8,8 @@ import {
   randomFields,
   withCrdPolicy,
   withoutUnknownHooks
-} from '../manifest/chart-objects.ts'
-import { joinedSettings, mergeValues, type ChartValues, type GivenValues } from '../manifest/chart-values.ts'
+} from './rules/objects.ts'
+import { joinedSettings, mergeValues, type ChartValues, type GivenValues } from './rules/values.ts'
 import { readManifests, type SourceText } from '../manifest/documents.ts'
 import type { Variables } from '../manifest/references.ts'
 import type { Reading } from '../manifest/yaml.ts'
@@ -18,7 +18,7 @@ import { problemAt, refuseIfAny } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { Revision } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
-import type { Budget } from './budget.ts'
+import type { Budget } from '../sources/budget.ts'
 import { assumeApis } from './helm/coming-apis.ts'
 import { fetchChart } from './helm/fetch.ts'
 import { Helm } from './helm/helm.ts'

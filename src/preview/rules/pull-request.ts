@@ -1,8 +1,8 @@
-import type { ReleaseId } from '../model/identity.ts'
-import { problemAt, UserError, type Problem } from '../model/problem.ts'
-import type { Resource } from '../model/resource.ts'
-import type { History, Preview } from '../model/revision.ts'
-import { formatDuration } from '../model/wording.ts'
+import type { ReleaseId } from '../../model/identity.ts'
+import { problemAt, UserError, type Problem } from '../../model/problem.ts'
+import type { Resource } from '../../model/resource.ts'
+import type { History, Preview } from '../../model/revision.ts'
+import { formatDuration } from '../../model/wording.ts'
 
 /** Undefined where GitHub does not say. */
 export type PullRequestState = 'open' | 'closed' | undefined

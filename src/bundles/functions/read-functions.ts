@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module'
 import { posix } from 'node:path'
-import { packageName, type Bundle, type Folder } from '../../manifest/bundles/bundle.ts'
-import { mountPath } from '../../manifest/bundles/entry-point.ts'
+import { packageName, type Bundle, type Folder } from '../rules/bundle.ts'
+import { mountPath } from '../rules/entry-point.ts'
 import {
   defaultExportMistake,
   linkedNames,
@@ -9,12 +9,12 @@ import {
   readModule,
   type Import,
   type Module
-} from '../../manifest/bundles/functions/module.ts'
-import { rewriteModule, type Target } from '../../manifest/bundles/functions/rewrite.ts'
-import { packProgram, type Functions } from '../../manifest/bundles/functions/runtime.ts'
-import { isModuleFile } from '../../manifest/bundles/functions/syntax.ts'
+} from '../rules/functions/module.ts'
+import { rewriteModule, type Target } from '../rules/functions/rewrite.ts'
+import { packProgram, type Functions } from '../rules/functions/runtime.ts'
+import { isModuleFile } from '../rules/functions/syntax.ts'
 import { refuseIfAny, UserError, type Place, type Problem } from '../../model/problem.ts'
-import type { Budget } from '../budget.ts'
+import type { Budget } from '../../sources/budget.ts'
 import { Dependencies } from './dependencies.ts'
 import { isDeclarationFile, isRelative, matchLocal, missingFile, resolveLocal } from './local-imports.ts'
 import { parseJsonFile, Workspace } from './workspace.ts'

@@ -1,7 +1,7 @@
-import { isFields, overlay, type Fields } from '../model/object.ts'
-import { collect, problemAt, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
-import { plainText, substitute, type Placement, type Variables } from './references.ts'
-import type { YamlDocument } from './yaml.ts'
+import { isFields, overlay, type Fields } from '../../model/object.ts'
+import { collect, problemAt, refuseIfAny, UserError, type Problem } from '../../model/problem.ts'
+import { plainText, substitute, type Placement, type Variables } from '../../manifest/references.ts'
+import type { YamlDocument } from '../../manifest/yaml.ts'
 
 // Merges values as Helm does, so that they can reach it as one document, on its standard input.
 

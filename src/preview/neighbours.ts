@@ -4,12 +4,12 @@ import { isSameJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy, ownerOf } from '../model/ownership.ts'
 import type { Problem } from '../model/problem.ts'
-import { mixedPods } from '../plan/mixed-pods.ts'
+import { mixedPods } from './rules/mixed-pods.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import { keyOfObject } from '../wiring/rules/release-change.ts'
 import { isService, makesPods, selectorOf } from '../wiring/rules/links.ts'
 import type { Session } from '../session/session.ts'
-import { LiveState } from './live-state.ts'
+import { LiveState } from '../preflight/live-state.ts'
 
 /** A preview minds all that is around it. Any other release minds only previews, and only with a new selector. */
 export async function mixedWithNeighbours(session: Session, state: LiveState, snapshot: Snapshot): Promise<Problem[]> {

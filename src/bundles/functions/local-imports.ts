@@ -1,6 +1,6 @@
 import { posix } from 'node:path'
 import { escapePath, globSync } from 'tinyglobby'
-import { isModuleFile } from '../../manifest/bundles/functions/syntax.ts'
+import { isModuleFile } from '../rules/functions/syntax.ts'
 import { didYouMean, UserError } from '../../model/problem.ts'
 import type { Workspace } from './workspace.ts'
 
