@@ -1,0 +1,134 @@
+import { readFileSync } from 'node:fs'
+import { sandbox, unique } from '../../support/cluster.ts'
+import { autoscaler, broken, configMap, definition, deployment, idle, job, secret, widget } from '../../support/objects.ts'
+
+test.concurrent(
+  'failures never block a good deploy, and trimming keeps the last good revision and what is to be pruned',
+  async () => {
+    const box = await sandbox()
+    const inputs = { 'history-max': 3 }
+    await box.fail([configMap('a'), broken('web')], inputs)
+    await box.deploy([configMap('a'), idle('web')], inputs)
+    for (const attempt of [1, 2, 3, 4, 5])
+      await box.fail([configMap('a'), configMap(`try-${attempt}`), broken('web')], inputs)
+    expect((await box.records()).map(({ version, info }) => [version, info.status])).toEqual([
+      [2, 'deployed'],
+      [6, 'failed'],
+      [7, 'failed']
+    ])
+    await box.deploy([configMap('a'), idle('web')], inputs)
+    expect(await box.names('configmap')).toEqual(['a'])
+    expect(await box.statuses()).toEqual(['failed', 'failed', 'deployed'])
+  }
+)
+
+test.concurrent("status gives the history and a revision's manifests, and notes are stored", async () => {
+  const box = await sandbox()
+  expect((await box.expect('not-found', null, { command: 'status' })).outputs.history).toBe('[]')
+  const env = { GITHUB_SHA: 'abc1234def' }
+  const first = await box.deploy(
+    [configMap('a'), secret('s', { key: 'hunter22' })],
+    { notes: 'a is ${ref:ConfigMap/a:data.a}', description: 'First' },
+    { env }
+  )
+  expect([first.outputs.notes, first.log.includes('\na is 1')]).toEqual(['a is 1', true])
+  await box.deploy(configMap('a', { a: '2' }))
+  const { outputs } = await box.expect('superseded', null, { command: 'status', revision: 1 })
+  expect(JSON.parse(outputs.history)).toEqual([
+    {
+      revision: 1,
+      status: 'superseded',
+      description: 'First',
+      deployedAt: expect.stringMatching(/^\d{4}-/),
+      commit: 'abc1234def'
+    },
+    { revision: 2, status: 'deployed', description: 'Upgrade complete', deployedAt: expect.any(String), commit: '' }
+  ])
+  expect(outputs.notes).toBe('a is 1')
+  expect(readFileSync(outputs['manifest-file'], 'utf8')).toMatch(/a: ["']1["'][^]*key: \(hidden\)/)
+})
+
+test.concurrent('good, bad, bad, rollback: it goes to the good one, names it, and runs no Job', async () => {
+  const box = await sandbox()
+  await box.deploy([configMap('a'), idle('web'), job('migrate', 'echo one')])
+  const migrate = job('migrate', 'echo two', { notes: { phase: 'before' } })
+  for (const a of ['2', '3']) await box.fail([configMap('a', { a }), configMap('extra'), broken('web'), migrate])
+  const { uid } = (await box.get('job', 'migrate')).metadata
+  expect((await box.plan(null, { command: 'rollback' })).changes).toMatchObject({
+    'ConfigMap/a': 'updated',
+    'ConfigMap/extra': 'deleted'
+  })
+  expect((await box.fail(null, { command: 'rollback', revision: 2 })).log).toContain('Good revisions: 1')
+  const run = await box.rollback()
+  expect([run.code, run.outputs.revision]).toEqual([0, '4'])
+  expect(run.log).toContain('Rolled back to revision 1. Job/migrate had already completed and was not undone.')
+  expect((await box.get('configmap', 'a')).data).toEqual({ a: '1' })
+  expect(await box.names('configmap')).toEqual(['a'])
+  expect((await box.get('job', 'migrate')).metadata.uid).toBe(uid)
+  expect(await box.statuses()).toEqual(['superseded', 'failed', 'failed', 'deployed'])
+})
+
+test.concurrent('a second rollback does not return to the revision that was rolled back from', async () => {
+  const box = await sandbox()
+  for (const a of ['1', '2', '3']) await box.deploy(configMap('a', { a }))
+  await box.rollback()
+  await box.deploy(configMap('a', { a: '5' }))
+  await box.rollback()
+  expect((await box.get('configmap', 'a')).data.a).toBe('2')
+})
+
+test.concurrent(
+  'rollback-on-failure restores and waits, spares what was adopted, and still fails the step',
+  async () => {
+    const box = await sandbox()
+    await box.apply(configMap('adopted'))
+    await box.deploy([configMap('a'), deployment('web')])
+    const run = await box.expect(
+      'rolled-back',
+      [configMap('a', { a: '2' }), configMap('new'), configMap('adopted'), broken('web')],
+      { 'rollback-on-failure': true, adopt: true }
+    )
+    expect([run.code, run.outputs.revision]).toEqual([1, '3'])
+    expect(run.log).toMatch(/the old pod still serves\)\.[^]*Rolled back to revision 1 in/)
+    expect((await box.get('configmap', 'a')).data.a).toBe('1')
+    expect(await box.names('configmap')).toEqual(['a', 'adopted'])
+    expect(await box.statuses()).toEqual(['superseded', 'failed', 'deployed'])
+  }
+)
+
+test.concurrent('rollback-on-failure with no good revision cleans up', async () => {
+  const box = await sandbox()
+  await box.fail([configMap('a'), broken('web')], { 'rollback-on-failure': true })
+  expect(await box.names('configmap,deployment')).toEqual([])
+})
+
+test.concurrent('a new API version updates an object and does not prune it', async () => {
+  const box = await sandbox()
+  await box.deploy([idle('web'), autoscaler('web', 1, 'autoscaling/v1')])
+  const { uid } = (await box.get('hpa', 'web')).metadata
+  const run = await box.deploy([idle('web'), autoscaler('web', 2)])
+  expect(run.changes['HorizontalPodAutoscaler/web']).toBe('updated')
+  expect((await box.get('hpa', 'web')).metadata.uid).toBe(uid)
+})
+
+test.concurrent(
+  'with a version in the history that is no longer served, upgrade and uninstall work and rollback is refused',
+  async () => {
+    const box = await sandbox()
+    const group = `${unique('g')}.example.com`
+    const at = (version, name) => ({ ...widget(group, name), apiVersion: `${group}/${version}` })
+    const crd = definition(group, { versions: ['v2', 'v1'] })
+    await box.apply(crd)
+    await box.kubectl('wait', '--for=condition=Established', `crd/widgets.${group}`)
+    await box.deploy([at('v1', 'stays'), at('v1', 'goes')])
+    crd.spec.versions[1].served = false
+    await box.apply(crd)
+    expect((await box.deploy(at('v2', 'stays'))).changes['Widget/goes']).toBe('deleted')
+    expect((await box.fail(null, { command: 'rollback' })).log).toContain(
+      `Revision 1 cannot be restored. Widget/stays: This cluster does not serve Widget as ${group}/v1`
+    )
+    expect(await box.statuses()).toEqual(['superseded', 'deployed'])
+    await box.uninstall()
+    expect(await box.names(`widgets.v2.${group}`)).toEqual([])
+  }
+)

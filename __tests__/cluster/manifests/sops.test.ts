@@ -1,0 +1,186 @@
+import { mkdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { chartFiles, configMapTemplate, helms } from '../../support/charts.ts'
+import { check } from '../../support/checked-app.ts'
+import { sandbox, toYaml } from '../../support/cluster.ts'
+import { configMap, secret } from '../../support/objects.ts'
+import { mustRun } from '../../support/processes.ts'
+import { serve } from '../../support/servers.ts'
+import { blueGreen } from '../../support/rollouts.ts'
+import { serviceFor, versionedApp } from '../../support/versioned-app.ts'
+
+const newKey = async () => /^AGE-.*/m.exec(await mustRun('age-keygen', []))[0]
+
+/** A sandbox with an age key. `encrypt` saves a file as sops leaves it, and returns its text. */
+async function withKey() {
+  const [box, key] = [await sandbox(), await newKey()]
+  const recipient = (await mustRun('age-keygen', ['-y'], { input: key })).trim()
+  const encrypt = async (file, text, ...flags) => {
+    box.write({ [file]: text })
+    await mustRun('sops', ['--encrypt', '--in-place', `--age=${recipient}`, ...flags, file], { cwd: box.cwd })
+    return readFileSync(join(box.cwd, file), 'utf8')
+  }
+  return { box, encrypt, env: { SOPS_AGE_KEY: key } }
+}
+
+test.concurrent('manifests are decrypted, and their values stay hidden from later runs that have no key', async () => {
+  const { box, encrypt, env } = await withKey()
+  const whole = (token) =>
+    toYaml([
+      configMap('settings', { token, scheme: 'https', host: 'shop.example.com' }),
+      secret('whole', { pin: 'hush-whole' })
+    ])
+  await encrypt('k8s/whole.yaml', whole("hush-it's-one"))
+  await encrypt('k8s/login.json', JSON.stringify(secret('json', { key: 'hush-json' })))
+  await encrypt('k8s/values.yaml', 'unused: hush-values')
+  const partly = await encrypt(
+    'k8s/part.yaml',
+    toYaml(secret('part', { key: 'hush-part' })),
+    '--encrypted-regex=^stringData$'
+  )
+  box.write({
+    'k8s/part.yaml': Buffer.from(`\ufeff${partly.replaceAll('\n', '\r\n')}`, 'utf16le'),
+    'k8s/open.yaml': toYaml(configMap('open', { host: 'shop.example.com' }))
+  })
+  const inputs = {
+    manifests: 'k8s',
+    url: 'https://shop.example.com/',
+    notes: 'See ConfigMap/settings: ${ref:ConfigMap/settings:data.token}'
+  }
+  const first = await box.deploy(null, inputs, { env })
+  expect([first.outputs.url, first.outputs.notes]).toEqual(['https://shop.example.com/', 'See ConfigMap/settings: ***'])
+  expect([
+    (await box.get('configmap', 'settings')).data.token,
+    await box.secretValue('json', 'key'),
+    await box.secretValue('part', 'key')
+  ]).toEqual(["hush-it's-one", 'hush-json', 'hush-part'])
+  const again = await box.expect('unchanged', null, inputs, { env })
+
+  await encrypt('k8s/whole.yaml', whole("hush: it's two"))
+  const plan = await box.plan(null, inputs, { env })
+  expect(plan.log).toMatch(/\+ +token: '\*\*\*'/)
+  const runs = [first, again, plan, await box.deploy(null, inputs, { env })]
+  runs.push(await box.expect('deployed', null, { command: 'status' }), await box.plan(null, { command: 'rollback' }))
+  expect(runs.flatMap(({ everything }) => everything.match(/.*hush.*/g) ?? [])).toEqual([])
+})
+
+test.concurrent('decrypted values reach a chart without ever being in a file', async () => {
+  const { box, encrypt, env } = await withKey()
+  await encrypt('secrets.yaml', 'password: hush-password\nsize: 2\nhost: hush.example.com\n')
+  const folder = join(box.cwd, 'temp')
+  mkdirSync(folder)
+  const spy = `grep -rla hush "${folder}" "$HOME/.cache" "$HOME/.config" >>${box.cwd}/found 2>/dev/null`
+  box.write({
+    ...chartFiles({
+      'templates/a.yaml': configMapTemplate('a', { size: '.Values.size', url: 'print "db://" .Values.host' }),
+      'templates/b.yaml':
+        'apiVersion: v1\nkind: Secret\nmetadata: {name: b}\ndata: {key: {{ b64enc .Values.password }} }',
+      'templates/NOTES.txt': 'Log in with {{ .Values.password }}.'
+    }),
+    'bin/helm': `#!/bin/sh\necho "$@" | grep hush >>${box.cwd}/found\n${helms[0][1]} "$@"\ncode=$?\n${spy}\nexit $code\n`
+  })
+  const options = { env: { ...env, TMPDIR: folder, PATH: `${box.cwd}/bin:${process.env.PATH}` } }
+  const deployed = await box.deploy(null, { chart: 'chart', values: 'secrets.yaml' }, options)
+  expect([(await box.get('configmap', 'a')).data, await box.secretValue('b', 'key')]).toEqual([
+    { size: '2', url: 'db://hush.example.com' },
+    'hush-password'
+  ])
+  const status = await box.expect('deployed', null, { command: 'status' })
+  expect([readFileSync(join(box.cwd, 'found'), 'utf8'), status.outputs.notes]).toEqual(['', 'Log in with ***.'])
+  expect(deployed.everything + status.everything).not.toContain('hush')
+})
+
+test.concurrent('no sops, no key, the wrong key and a changed file each give one error, before any write', async () => {
+  const { box, encrypt, env } = await withKey()
+  await encrypt('k8s/b.yaml', toYaml(secret('b', { key: 'hush-b' })))
+  const text = await encrypt('k8s/a.yaml', toYaml(secret('a', { key: 'hush-a' })), '--encrypted-regex=^stringData$')
+  const errorWith = async (given) => {
+    const { log, everything } = await box.fail(null, { manifests: 'k8s' }, { env: given })
+    expect(everything).not.toMatch(/hush|AGE-SECRET/)
+    return log.match(/^::error.*/gm)
+  }
+  expect(await errorWith({ ...env, PATH: box.cwd })).toEqual([expect.stringContaining('sops program is not installed')])
+  for (const given of [{}, { SOPS_AGE_KEY: await newKey() }, { SOPS_AGE_KEY: `${env.SOPS_AGE_KEY}x` }])
+    expect(await errorWith(given)).toEqual([
+      expect.stringMatching(/k8s\/a.yaml.*none of its keys \(age1\w+\).*SOPS_AGE_KEY/)
+    ])
+  box.write({ 'k8s/a.yaml': text.replace('name: a', 'name: c') })
+  expect(await errorWith(env)).toEqual([expect.stringContaining('It was changed after it was encrypted.')])
+  expect(await box.list('secret')).toEqual([])
+})
+
+test.concurrent.each([
+  ['secretGenerator', 'envs'],
+  ['secretGenerator', 'files'],
+  ['configMapGenerator', 'envs']
+])('a %s that reads an encrypted file as %s is refused, unless the app decrypts it', async (generator, way) => {
+  const { box, encrypt, env } = await withKey()
+  await encrypt('k8s/db.env', 'PASSWORD=hush-generated\n')
+  const kustomization = (annotations) => ({
+    'k8s/kustomization.yaml': toYaml({ [generator]: [{ name: 'db', [way]: ['db.env'], options: { annotations } }] })
+  })
+  box.write(kustomization({}))
+  expect((await box.fail(null, { manifests: 'k8s' }, { env })).log).toMatch(
+    /\/db-\w+ holds .* still encrypted with SOPS/
+  )
+  expect(await box.names('secret,configmap')).toEqual([])
+  box.write(kustomization({ 'kube-release/keep-encrypted': 'true' }))
+  await box.deploy(null, { manifests: 'k8s' })
+})
+
+const password = 'Tr0ub4dor&horse'
+
+const encodingChart = (pipeline) =>
+  chartFiles({
+    'templates/a.yaml': configMapTemplate('settings', { login: pipeline }),
+    'templates/NOTES.txt': `{{ ${pipeline} }}`
+  })
+
+const pipelines = [
+  '.Values | toJson',
+  'printf "user:%s" .Values.password | b64enc',
+  '.Values.password | urlquery',
+  '.Values.password | html'
+]
+
+test.concurrent.each(pipelines)(
+  'a password that a chart writes as %s is refused from secrets, and hidden from SOPS',
+  async (pipeline) => {
+    const { box, encrypt, env } = await withKey()
+    box.write(encodingChart(pipeline))
+    const given = { chart: './chart', set: 'password=${secrets.PW}', secrets: `PW=${password}` }
+    expect((await box.fail(null, given)).log).toContain('The chart puts a secret into ConfigMap/settings')
+
+    await encrypt('values.yaml', `password: ${password}`)
+    const inputs = { chart: './chart', values: 'values.yaml' }
+    const runs = [await box.plan(null, inputs, { env }), await box.deploy(null, inputs, { env })]
+    const status = await box.expect('deployed', null, { command: 'status' })
+    const shown =
+      [...runs, status].map(({ everything }) => everything).join() + readFileSync(status.outputs['manifest-file'])
+    expect(shown).not.toMatch(new RegExp(`Tr0ub4dor|${btoa(`user:${password}`).slice(8, 20)}`))
+  }
+)
+
+test.concurrent("commands that have no key hide a Check's encrypted url, and so does Helm", async () => {
+  const { box, encrypt, env } = await withKey()
+  let status = 200
+  const { address } = await serve((_request, response) => response.writeHead(status).end())
+  const http = { url: `${address}/hooks/hush-path`, headers: { authorization: 'Bearer hush-header' } }
+  await encrypt(
+    'check.yaml',
+    toYaml(check('hook', { http, interval: '1s', timeout: '2s' })),
+    '--encrypted-regex=^(url|headers)$'
+  )
+  const app = (version) => [versionedApp('web', version), serviceFor('web'), secret('key', { a: '${secrets.A}' })]
+  const inputs = { manifests: ['k8s.yaml', 'check.yaml'], secrets: 'A=hush-value' }
+  await box.deploy(app('v1'), inputs, { env })
+  const runs = [await box.expect('restarted', null, { command: 'restart' })]
+  await box.expect('paused', app('v2'), { ...inputs, ...blueGreen('pause') }, { env })
+  const shown = await Promise.all(helms.map(([, helm]) => box.helm(['get', 'metadata', 'shop', '-o', 'json'], helm)))
+  status = 500
+  runs.push(await box.expect('rolled-back', null, { command: 'promote' }), await box.fail(null, { command: 'restart' }))
+  expect(runs.at(-1).log).toContain('500')
+  expect([...shown, ...runs.map(({ everything }) => everything)].join()).not.toMatch(
+    new RegExp(`hush-|${btoa('hush-value')}`)
+  )
+})

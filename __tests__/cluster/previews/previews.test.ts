@@ -1,0 +1,167 @@
+import { sandbox, unique } from '../../support/cluster.ts'
+import { faultProxy } from '../../support/fault-proxy.ts'
+import { loopbackGitHub } from '../../support/github.ts'
+import { claim, configMap, object } from '../../support/objects.ts'
+import { sleep } from '../../support/processes.ts'
+
+async function previews() {
+  const [box, github] = [await sandbox(), await loopbackGitHub(`acme/${unique('shop')}`)]
+  const release = unique('shop')
+  const inputs = { ...github.inputs, release, namespace: '', preview: true }
+  return {
+    box,
+    github,
+    release,
+    inputs,
+    on: (event, status, manifests, more = {}) =>
+      box.expect(status, manifests, { ...inputs, ...more }, github.run(event)),
+    sweep: (status, more = {}) =>
+      box.expect(
+        status,
+        null,
+        { ...github.inputs, command: 'sweep', release: '', namespace: '', ...more },
+        github.run({ name: 'schedule' })
+      ),
+    exists: async (pull) => (await box.get('namespace', `${release}-pr-${pull}`)) !== undefined
+  }
+}
+
+test.concurrent(
+  'one step serves opened, synchronize, closed and reopened; teardown takes the data and the namespace',
+  async () => {
+    const { github, release, on, exists } = await previews()
+    const app = (a) => [configMap('a', { a }), claim('data')]
+    const more = { environment: 'preview' }
+    expect((await on({ pull: 7, action: 'opened' }, 'deployed', app('${release.pr}'), more)).outputs).toMatchObject({
+      release: `${release}-pr-7`,
+      namespace: `${release}-pr-7`
+    })
+    await on({ pull: 7, number: 2 }, 'deployed', app('2'), more)
+    expect([
+      github.deployments[0].environment,
+      github.deployments[0].transient_environment,
+      github.states().map((states) => states.at(-1))
+    ]).toEqual(['preview-pr-7', true, ['inactive', 'success']])
+    github.pulls.set(7, 'closed')
+    await on({ pull: 7, action: 'closed', number: 3 }, 'uninstalled', null, { ...more, manifests: 'not-checked-out' })
+    expect([
+      await exists(7),
+      github.comments[0].body.includes('**Removed**'),
+      github.states().map((states) => states.at(-1))
+    ]).toEqual([false, true, ['inactive', 'inactive']])
+    github.pulls.set(7, 'open')
+    await on({ pull: 7, action: 'reopened', number: 4 }, 'deployed', app('1'))
+    expect([github.comments.length, github.violations]).toEqual([1, []])
+  }
+)
+
+test.concurrent(
+  'a deploy that finds its pull request closed, even under the lock, leaves nothing; a late teardown spares a reopened one',
+  async () => {
+    const { github, on, exists } = await previews()
+    github.pulls.set(7, 'closed')
+    await on({ pull: 7 }, 'skipped', configMap('a'))
+    expect(await exists(7)).toBe(false)
+
+    github.pulls.set(7, 'open')
+    const proxy = await faultProxy(({ isWrite }) => void (isWrite && github.pulls.set(7, 'closed')))
+    await on({ pull: 7 }, 'uninstalled', configMap('a'), { kubeconfig: proxy.kubeconfig() })
+    expect([await exists(7), proxy.writes().some(({ url }) => url.includes('configmaps'))]).toEqual([false, false])
+
+    github.pulls.set(7, 'open')
+    await on({ pull: 7 }, 'deployed', configMap('a'))
+    await on({ pull: 7, action: 'closed' }, 'skipped', null)
+    expect([await exists(7), github.comments[0].body.includes('**Deployed**')]).toEqual([true, true])
+  }
+)
+
+test.concurrent('a reopened preview waits for its terminating namespace', async () => {
+  const { box, github, release, inputs, on } = await previews()
+  const name = `${release}-pr-7`
+  await on({ pull: 7 }, 'deployed', configMap('a'))
+  await box.kubectl('patch', 'namespace', name, '-p', '{"metadata":{"finalizers":["example.com/hold"]}}')
+  github.pulls.set(7, 'closed')
+  await on({ pull: 7, action: 'closed' }, 'uninstalled', null, { wait: false })
+  github.pulls.set(7, 'open')
+  const reopened = box.start(configMap('a'), { ...inputs, timeout: '3m' }, github.run({ pull: 7, action: 'reopened' }))
+  await reopened.says('Waiting until the old namespace')
+  await box.kubectl('patch', 'namespace', name, '--type=merge', '-p', '{"metadata":{"finalizers":null}}')
+  expect(await reopened.ended).toMatchObject({ status: 'deployed', code: 0 })
+})
+
+test.concurrent(
+  "sweep removes this repository's closed and expired previews, and keeps one whose state it cannot learn",
+  async () => {
+    const [{ github, on, sweep, exists }, foreign] = [await previews(), await previews()]
+    await Promise.all([
+      foreign.on({ pull: 1 }, 'deployed', configMap('a')),
+      ...[1, 2, 3].map((pull) => on({ pull }, 'deployed', configMap('a'), { environment: 'preview' }))
+    ])
+    github.pulls.set(1, 'closed')
+    github.pulls.delete(3)
+    expect((await sweep('planned', { 'dry-run': true })).log).toContain('Would remove 1 of 3 previews')
+    await sweep('unchanged', { release: 'another' })
+    expect((await sweep('uninstalled')).log).toContain('the state of pull request 3 could not be learned')
+    expect([await exists(1), await exists(2), await exists(3)]).toEqual([false, true, true])
+    expect(github.comments.find(({ issue }) => issue === 1).body).toContain('**Removed**')
+    expect(github.deployments.find(({ environment }) => environment === 'preview-pr-1').statuses.at(-1).state).toBe(
+      'inactive'
+    )
+    await sweep('unchanged', { 'preview-ttl': '1h' })
+    await sleep(2000)
+    await sweep('uninstalled', { 'preview-ttl': '1s' })
+    expect([await exists(2), await foreign.exists(1), github.violations]).toEqual([false, true, []])
+  }
+)
+
+test.concurrent('in a shared namespace, a preview never touches the base release or the namespace', async () => {
+  const { box, github, release, on } = await previews()
+  const shared = { namespace: box.namespace }
+  await box.deploy(configMap('a'), { release })
+  expect((await on({ pull: 7 }, 'failed', configMap('a'), { ...shared, adopt: true })).log).toContain(
+    `belongs to release ${release} `
+  )
+  expect((await on({ pull: 7 }, 'failed', configMap('a', { x: '1' }, { mode: 'patch' }), shared)).log).toContain(
+    'A preview never changes another release'
+  )
+  await on({ pull: 7 }, 'deployed', configMap('a-${release.pr}'), shared)
+  github.pulls.set(7, 'closed')
+  await on({ pull: 7, action: 'closed' }, 'uninstalled', null, shared)
+  expect(await box.names('configmap')).toEqual(['a'])
+
+  await box.deploy(configMap('namesake'), { release: `${release}-pr-7` })
+  expect((await on({ pull: 7, action: 'closed' }, 'failed', null, shared)).log).toContain('is not a preview')
+})
+
+test.concurrent("teardown keeps the preview's namespace while another release is in it", async () => {
+  const { box, github, release, on } = await previews()
+  await on({ pull: 7 }, 'deployed', configMap('a'))
+  await box.deploy(configMap('b'), { release: 'guest', namespace: `${release}-pr-7` })
+  github.pulls.set(7, 'closed')
+  expect((await on({ pull: 7, action: 'closed' }, 'uninstalled', null)).log).toContain('release guest is still in it')
+  expect((await box.get('namespace', `${release}-pr-7`)).status.phase).toBe('Active')
+})
+
+test.concurrent(
+  'a preview is refused without a pull request, outside its namespace, and for a fork unless opted in',
+  async () => {
+    const { on, exists } = await previews()
+    expect((await on({}, 'failed', configMap('a'))).log).toContain('preview needs a pull request')
+    const elsewhere = configMap('b')
+    elsewhere.metadata.namespace = 'default'
+    const { log } = await on({ pull: 7 }, 'failed', [
+      elsewhere,
+      object('rbac.authorization.k8s.io/v1', 'ClusterRole', 'r')
+    ])
+    expect(log).toMatch(/ConfigMap\/b is in namespace default[^]*ClusterRole\/r belongs to the whole cluster/)
+    const fork = { pull: 7, head: 'stranger/shop' }
+    expect((await on(fork, 'failed', configMap('a'), { kubeconfig: '' })).log).toContain(
+      "GitHub gives a fork's runs no secrets"
+    )
+    expect((await on({ ...fork, name: 'pull_request_target' }, 'failed', configMap('a'))).log).toContain(
+      'allow-fork-preview'
+    )
+    expect(await exists(7)).toBe(false)
+    await on({ ...fork, name: 'pull_request_target' }, 'deployed', configMap('a'), { 'allow-fork-preview': true })
+  }
+)

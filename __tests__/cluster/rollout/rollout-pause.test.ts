@@ -1,0 +1,149 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { load } from 'js-yaml'
+import type { Fields, KubeObject } from '../../../src/model/object.ts'
+import { chartFiles } from '../../support/charts.ts'
+import { check } from '../../support/checked-app.ts'
+import { sandbox, toYaml } from '../../support/cluster.ts'
+import { loopbackGitHub } from '../../support/github.ts'
+import { configMap, envFrom, job, secret } from '../../support/objects.ts'
+import { root } from '../../support/processes.ts'
+import { blueGreen, canary, checked, fronts, hostOf, served, shapeOf, uidsOf } from '../../support/rollouts.ts'
+import { answersOf } from '../../support/traffic.ts'
+import { serviceFor, spoil, versionedApp } from '../../support/versioned-app.ts'
+
+const documentedRules = load(
+  /```yaml\n(apiVersion: rbac[^]*?)```/.exec(readFileSync(join(root, 'docs/cluster-access.md'), 'utf8'))[1]
+).rules
+
+test.concurrent.each([
+  ['Ingress', /50% \(1 of 2 pods\)/],
+  ['HTTPRoute', /30% \(by route weights\)/]
+] as const)(
+  'behind an %s, a pause is reported, and promote goes on from the stored revision, with the documented Role',
+  async (front, share) => {
+    using release = await served(front)
+    const { box, app, traffic } = release
+    const github = await loopbackGitHub()
+    const inputs = { ...github.inputs, kubeconfig: await box.account(documentedRules), environment: 'production' }
+    const run = github.run({ pull: 7 })
+    const env = [envFrom('secret', 'keys', 'login')]
+    const next = [
+      ...app('v2', { env }),
+      check('host', { http: { service: 'web', headers: { Host: hostOf(box) } } }),
+      secret('keys', { login: 'shop:${secrets.TOKEN}' }),
+      job('careless', 'echo with $(echo $LOGIN | cut -d: -f2)', { container: { env }, notes: { phase: 'after' } })
+    ]
+    const secrets = ['TOKEN=hunter2222', 'UNUSED=hunter4444']
+    const steps = canary('30%', 'pause', '60% 1s', 'pause')
+
+    const paused = await box.expect('paused', next, { ...inputs, ...steps, ...checked, secrets }, run)
+    expect([paused.outputs.revision, github.states().map((states) => states.at(-1))]).toEqual(['2', ['in_progress']])
+    for (const text of [paused.summary, github.comments[0].body]) {
+      expect(text).toMatch(share)
+      expect(text).toMatch(/`30%`.*2 passed.*passed \|\n.*`pause`.*paused[^]*Service\/web:80/)
+    }
+    for (const text of [paused.log, paused.summary]) expect(text).toMatch(/port-forward \S*web-canary-2/)
+    expect(JSON.stringify(await box.records())).not.toContain('hunter4444')
+    await traffic.meets('v2')
+    if (front === 'HTTPRoute') {
+      const { backendRefs } = (await box.get('httproute', 'web')).spec.rules[0]
+      expect(backendRefs[1].weight / (backendRefs[0].weight + backendRefs[1].weight)).toBe(0.3)
+    }
+    await box.expect('paused', null, { ...inputs, environment: '', comment: false, command: 'status' })
+
+    const promote = { ...inputs, command: 'promote' }
+    expect((await box.fail(null, { command: 'promote', revision: 1 })).log).toMatch(/not the paused one, which is 2/)
+    const again = await box.expect('paused', null, { ...promote, revision: 2 }, run)
+    const promoted = await box.deploy(null, promote, run)
+    expect([again.outputs.revision, promoted.outputs.revision]).toEqual(['2', '2'])
+    expect(await box.statuses()).toEqual(['superseded', 'deployed'])
+    expect(await box.secretValue('keys', 'login')).toBe('shop:hunter2222')
+    expect(promoted.log).toContain('| with ***')
+    expect(promoted.outputs.url).toBe(`http://${hostOf(box)}`)
+    expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2'])
+    expect([github.comments.length, github.states().map((states) => states.at(-1))]).toEqual([1, ['success']])
+    expect(github.comments[0].body).toMatch(/30%.*passed[^]*60% 1s.*passed[^]*promote.*passed/)
+    expect(github.violations).toEqual([])
+    const said = [paused, again, promoted].map(({ everything }) => everything.replace(/^::add-mask::.*/gm, ''))
+    expect([...said, ...github.edits].join()).not.toMatch(/hunter|::warning/)
+    await box.expect('unchanged', null, { command: 'abort' })
+    await box.expect('unchanged', next, { secrets })
+    expect((await box.fail(null, { command: 'promote' })).log).toMatch(/paused/)
+  }
+)
+
+test.concurrent.each(fronts)('behind an %s, abort, rollback and deploy each clear a paused rollout', async (front) => {
+  using release = await served(front)
+  const { box, app, traffic } = release
+  const before = [await uidsOf(box, 'v1'), await shapeOf(box)]
+  for (const [version, inputs, clear] of [
+    ['v2', blueGreen('100%', 'pause'), () => box.expect('rolled-back', null, { command: 'abort' })],
+    ['v3', canary('50%', 'pause'), () => box.rollback()],
+    ['v4', canary('100%', 'pause'), () => box.deploy(app('v1'))]
+  ] as const) {
+    await box.expect('paused', app(version), inputs)
+    await traffic.meets(version)
+    await clear()
+    expect(answersOf(await traffic.next(10))).toEqual(['200 v1'])
+    expect([await uidsOf(box, 'v1'), await shapeOf(box)]).toEqual(before)
+  }
+  expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2', '200 v3', '200 v4'])
+  await box.expect('unchanged', null, { command: 'abort' })
+  await box.expect('unchanged', app('v1'))
+})
+
+test.concurrent('a new rollout takes the place of a paused one, and uninstall removes that', async () => {
+  using release = await served('Ingress')
+  const { box, app, traffic } = release
+  await box.expect('paused', app('v2'), blueGreen('100%', 'pause'))
+  await traffic.meets('v2')
+  await box.expect('paused', app('v3'), blueGreen('pause'))
+  expect(answersOf(await traffic.next(20))).toEqual(['200 v1'])
+  expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2'])
+  expect(await box.names('deployment')).toEqual(['web', 'web-canary-3'])
+  await box.uninstall()
+  expect(await box.names('deployment,replicaset,pod,service,ingress,configmap,secret')).toEqual([])
+})
+
+test.concurrent('promote does not go on with a version that went bad during the pause', async () => {
+  const box = await sandbox()
+  const app = (version: string): KubeObject[] => [versionedApp('web', version), serviceFor('web')]
+  await box.deploy(app('v1'))
+  const before = [await uidsOf(box, 'v1'), await shapeOf(box)]
+  await box.expect('paused', app('v2'), { ...canary('50%', 'pause'), ...checked })
+  await spoil(box, 'v2', 'wrong')
+  const { log, summary } = await box.expect('rolled-back', null, { command: 'promote' })
+  expect(log).toMatch(/failed 3 times in a row[^]*v2 is broken/)
+  expect(summary).toMatch(/`pause`.*failed/)
+  expect([await uidsOf(box, 'v1'), await shapeOf(box)]).toEqual(before)
+})
+
+test.concurrent(
+  "a chart's hooks run once across a pause, and what the deploy spared is not deleted later",
+  async () => {
+    const box = await sandbox()
+    const hook = (name: string, event: string): KubeObject =>
+      job(name, 'echo ran', { notes: { 'helm.sh/hook': event } })
+    const deploy = (status: string, version: string, more: KubeObject[], inputs: Fields): Promise<{ log: string }> => {
+      const text = configMap('text', { a: `${version} \${HOME} $\${ref:ConfigMap/none:data.a}` })
+      const objects = [versionedApp('web', version), serviceFor('web'), text, ...more]
+      box.write(chartFiles({ 'templates/all.yaml': toYaml(objects) }))
+      return box.expect(status, null, { chart: './chart', prune: false, 'history-max': 0, ...inputs })
+    }
+    const hooks = [hook('first', 'pre-upgrade'), hook('last', 'post-upgrade')]
+    await deploy('deployed', 'v1', [configMap('spared')], {})
+    await deploy('deployed', 'v1', [], {})
+    await deploy('paused', 'v2', [configMap('added')], blueGreen('pause'))
+    await box.expect('rolled-back', null, { command: 'abort' })
+    expect(await box.names('configmap')).toEqual(['spared', 'text'])
+
+    const paused = await deploy('paused', 'v2', hooks, blueGreen('pause'))
+    const revisions = (await box.statuses()).length
+    const promoted = await box.deploy(null, { command: 'promote', 'history-max': 1 })
+    expect([paused, promoted].map(({ log }) => log.match(/\w+ \| ran/g))).toEqual([['first | ran'], ['last | ran']])
+    expect(await box.names('configmap')).toEqual(['spared', 'text'])
+    expect(await box.statuses()).toHaveLength(revisions)
+    await deploy('unchanged', 'v2', hooks, {})
+  }
+)
