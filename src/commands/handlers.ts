@@ -10,7 +10,7 @@ import { abort, promote } from './promote.ts'
 import { recover } from '../engine/recover.ts'
 import { recoverRestart, restart } from './restart.ts'
 import { rollback } from './rollback.ts'
-import type { Begun, Handler } from './run-command.ts'
+import type { RecoveryState, Handler } from './run-command.ts'
 import { recoverJob, runJob } from './run.ts'
 import { status } from './status.ts'
 import { sweep } from './sweep.ts'
@@ -38,9 +38,9 @@ export const handlers: Record<Settings['command'], Handler> = {
 }
 
 /** Finishes for a run that was cancelled or killed. */
-export function recoverBegun(session: Session, begun: Begun): Promise<Result> {
-  if ('job' in begun) return recoverJob(session, begun.job)
+export function recoverRun(session: Session, state: RecoveryState): Promise<Result> {
+  if ('job' in state) return recoverJob(session, state.job)
   return session.settings.command === 'restart'
-    ? recoverRestart(session, begun.holder)
-    : recover(session, begun.holder, begun.wasDeployed)
+    ? recoverRestart(session, state.holder)
+    : recover(session, state.holder, state.wasDeployed)
 }

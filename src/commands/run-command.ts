@@ -37,8 +37,8 @@ export interface Invocation extends HeadStart {
   cancel: AbortSignal
 }
 
-/** What a run has begun: it holds the lock, or `run` has a Job. */
-export type Begun = { holder: string; wasDeployed: boolean } | { job: ObjectId }
+/** What the post step needs to finish for a run: the lock that it holds, or the Job that `run` started. */
+export type RecoveryState = { holder: string; wasDeployed: boolean } | { job: ObjectId }
 
 export type Handler = (session: Session, invocation: Invocation) => Promise<Result>
 

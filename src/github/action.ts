@@ -53,7 +53,7 @@ function withHandover(invocation: Invocation, context: RunContext, file: Handove
     tell: (progress) => {
       try {
         if (progress.type === 'locked' || progress.type === 'starting-job')
-          file.write({ settings, env: { ...env }, access, context, begun: progress })
+          file.write({ settings, env: { ...env }, access, context, recovery: progress })
       } catch (error) {
         warning({ message: `If this run is cancelled, only the next one can tidy up after it. ${messageOf(error)}` })
       }
@@ -91,13 +91,13 @@ export async function runPostStep(): Promise<number> {
   try {
     const handover = takeHandover()
     if (!handover) return 0
-    const { settings, context, env, access, begun } = handover
+    const { settings, context, env, access, recovery } = handover
     const timeout = Math.min(settings.timeout, longestPostStepMs)
     const { reporter, invocation } = await prepare({ ...settings, timeout }, context)
     // Later steps may have changed the kubeconfig.
     const report = await runCommand({ ...invocation, env, access }, async (session) => {
-      const { recoverBegun } = await import('../commands/handlers.ts')
-      return recoverBegun(session, begun)
+      const { recoverRun } = await import('../commands/handlers.ts')
+      return recoverRun(session, recovery)
     })
     const cancelled = { ...report, cancelled: true }
     showReport(cancelled, context.run.url)

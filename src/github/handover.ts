@@ -3,14 +3,14 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
-import type { Begun, Invocation } from '../commands/run-command.ts'
+import type { RecoveryState, Invocation } from '../commands/run-command.ts'
 import type { RunContext } from './context.ts'
 import { recall, remember } from './runner.ts'
 
 /** All that the post step needs. In a nested composite action, the runner gives it another action's inputs. */
 export interface Handover extends Pick<Invocation, 'settings' | 'env' | 'access'> {
   context: RunContext
-  begun: Begun
+  recovery: RecoveryState
 }
 
 /**
