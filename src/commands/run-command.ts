@@ -34,6 +34,8 @@ export interface Invocation extends HeadStart {
   env: Environment
   /** Gets every event with its secrets hidden. */
   tell: Tell
+  /** Otherwise `debug` events are dropped, before they cost any redaction. */
+  isDebug?: boolean
   cancel: AbortSignal
 }
 
@@ -83,6 +85,7 @@ export async function runCommand(invocation: Invocation, handler: Handler = hand
   const commit = settings.command === 'deploy' ? run.commit : undefined
   const warnings = new Map<string, Problem>()
   const tell: Tell = (progress) => {
+    if (progress.type === 'debug' && !invocation.isDebug) return
     if (progress.type === 'warning') {
       const key = JSON.stringify(progress.problem)
       if (warnings.has(key)) return

@@ -1,3 +1,4 @@
+import { isDebug } from '@actions/core'
 import type { HeadStart } from '../commands/head-start.ts'
 import { runCommand, type Invocation } from '../commands/run-command.ts'
 import type { Settings } from '../inputs/inputs.ts'
@@ -35,6 +36,7 @@ async function prepare(
     askState: (number) => source.stateOf(number),
     env: process.env,
     cancel,
+    isDebug: isDebug(),
     tell: (progress) => {
       reporter.hear(progress)
       showProgress(progress)

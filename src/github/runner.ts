@@ -43,6 +43,7 @@ export function showProgress(progress: Progress): void {
   process.nextTick(() => process.stdout.uncork())
   if (progress.type === 'warning') return warning(progress.problem)
   if (progress.type === 'notice') return core.notice(inert(progress.text))
+  if (progress.type === 'debug') return core.debug(inert(progress.text))
   const text = progressText(progress)
   if (text !== undefined) core.info(inert(text))
 }

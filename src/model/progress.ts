@@ -15,6 +15,8 @@ export type Progress =
   | { type: 'phase'; text: string }
   | { type: 'notice'; text: string }
   | { type: 'note'; text: string }
+  /** Shown only in the debug log. */
+  | { type: 'debug'; text: string }
   | { type: 'warning'; problem: Problem }
   | { type: 'changed'; subject: string; change: Change; text?: string }
   | { type: 'waiting'; subject: string; text: string }

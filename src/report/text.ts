@@ -143,6 +143,8 @@ export function progressText(progress: Progress, paint: Paint = noPaint): string
     case 'note':
     case 'notice':
       return progress.text
+    case 'debug':
+      return paint('dim', `debug: ${progress.text}`)
     case 'warning':
       return `${paint('yellow', 'Warning:')} ${problemText(progress.problem)}`
     case 'changed':
