@@ -36,7 +36,6 @@ function world({ isLarge = false } = {}) {
         records.set(number, { mark, status })
         uids.set(number, calls.length)
       }
-      return methods.list().find((record) => record.number === number)
     },
     update(number, from, mark, revision) {
       if (records.get(number)?.mark !== from) return new Error('the test failed')
@@ -93,23 +92,9 @@ test('a record that was made on a history that has gone is taken back', async ()
 })
 
 test.each([
-  ['its answer is on its way', 'after', 1],
-  ['the server is slow to store it', 'before', 2]
-])('a new record is read back while %s', async (_name, moment, lists) => {
-  const { lock, clock, hooks, calls } = world()
-  const count = () => calls.filter(([name]) => name === 'list').length
-  hooks[moment] = (name) => (name === 'create' ? clock.sleep(200, signal) : undefined)
-  const taking = lock('a').take(revision(1), undefined)
-  await clock.advance(100)
-  expect(count()).toBe(1)
-  await clock.advance(200)
-  expect([await taking, count()]).toEqual([true, lists])
-})
-
-test.each([
   ['an uninstall, after which a repeated request makes it anew', (records) => records.clear(), []],
   ['a takeover', (records) => records.set(2, { mark: 'b/0' }), [1, 2]]
-])('a record that was read back early is not held after %s', async (_name, change, left) => {
+])('a record whose answer is slow is not held after %s', async (_name, change, left) => {
   const { lock, clock, hooks, records, methods, latest } = world()
   records.set(1, { mark: 'earlier/released' })
   hooks.after = (name) =>

@@ -23,17 +23,14 @@ export interface RecordState {
 export interface LockStorage {
   /** Oldest first. `isHeartbeat` asks for one quick attempt. */
   list: (isHeartbeat?: boolean) => Promise<RecordState[]>
-  /** Does nothing where the record exists. Returns it either way, or undefined where none can be stored. */
-  create: (revision: Revision, mark: string) => Promise<RecordState | undefined>
+  /** Does nothing where the record exists, or where none can be stored. */
+  create: (revision: Revision, mark: string) => Promise<unknown>
   /** Writes only while the mark is `from`. A refusal, which may be for that reason or another, is returned. */
   update: (number: number, from: string | undefined, to: string, revision?: Revision) => Promise<Error | undefined>
   /** On the record itself, which tests the mark, or beside a large one, which does not. Returns whether it tested. */
   heartbeat: (number: number, mark: string, mustTest: boolean) => Promise<boolean>
   delete: (number: number) => Promise<void>
 }
-
-/** How long the server takes to store a small record. */
-const usualWriteMs = 15
 
 const released = 'released'
 
@@ -159,11 +156,8 @@ export class Lock {
 
   /** All records. Only they tell who made this one: a conflict may be with our own attempt, whose answer was lost. */
   async #create(revision: Revision): Promise<RecordState[]> {
-    const creating = this.#storage.create(revision, `${this.holder}/0`)
-    const isAnswered = await Promise.race([creating.then(() => true), this.#clock.sleep(usualWriteMs, this.lost)])
-    const [created, early] = await Promise.all([creating, isAnswered ? [] : this.#storage.list()])
-    // Saves a round trip: a list that shows this very record was read after it was made, whenever it was sent.
-    return early.some(({ version }) => version === created?.version) ? early : this.#storage.list()
+    await this.#storage.create(revision, `${this.holder}/0`)
+    return this.#storage.list()
   }
 
   #hold(number: number, since: number): void {
