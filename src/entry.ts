@@ -1,10 +1,11 @@
 import { exit } from './system/process.ts'
 
-// The three files in dist/ each call one of these. They share one bundle, and each loads only its own part.
+// The three files in dist/ each call one of these. They share one bundle, and the command line does not load
+// GitHub's libraries.
 
 export async function action(): Promise<never> {
-  const { startMainStep } = await import('./github/start-main-step.ts')
-  return exit(await startMainStep())
+  const { runMainStep } = await import('./github/action.ts')
+  return exit(await runMainStep())
 }
 
 export async function post(): Promise<never> {

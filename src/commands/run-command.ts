@@ -15,13 +15,15 @@ import { Redactor } from '../report/redactor.ts'
 import { withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import { clusterKeyOf } from '../kube/cluster-key.ts'
-import type { HeadStart } from './head-start.ts'
 import type { AskState } from './deploy-preview.ts'
+import { handlers } from './handlers.ts'
 
 /** What the action or the command line hands to the core. */
-export interface Invocation extends HeadStart {
+export interface Invocation {
   settings: Settings
   kubeconfig: KubeconfigChoice
+  /** Used instead of the kubeconfig. */
+  access?: Access
   onAccess?: (access: Access) => void
   run: Run
   /** A checkout may be at this commit instead of the run's. */
@@ -43,12 +45,6 @@ export interface Invocation extends HeadStart {
 export type RecoveryState = { holder: string; wasDeployed: boolean } | { job: ObjectId }
 
 export type Handler = (session: Session, invocation: Invocation) => Promise<Result>
-
-/** Most of the code is loaded only here, while the handshake with the cluster is under way. */
-const handleCommand: Handler = async (session, invocation) => {
-  const { handlers } = await import('./handlers.ts')
-  return handlers[session.settings.command](session, invocation)
-}
 
 async function previewOf({ settings, run, findPullRequest }: Invocation): Promise<Preview | undefined> {
   if (!settings.preview || settings.command === 'sweep' || settings.command === 'list') return undefined
@@ -75,7 +71,10 @@ async function connect(invocation: Invocation, redactor: Redactor): Promise<Conn
 const isTimeout = (reason: unknown): boolean => reason instanceof Interruption && reason.kind === 'timeout'
 
 /** Runs one command to its end, whatever happens. Everything that leaves has passed the one redactor. */
-export async function runCommand(invocation: Invocation, handler: Handler = handleCommand): Promise<RunReport> {
+export async function runCommand(
+  invocation: Invocation,
+  handler: Handler = handlers[invocation.settings.command]
+): Promise<RunReport> {
   const started = performance.now()
   const { settings, run, env, cancel } = invocation
   const redactor = new Redactor()
@@ -119,7 +118,6 @@ export async function runCommand(invocation: Invocation, handler: Handler = hand
       showOpenly: (objects: KubeObject[]): void => redactor.showOpenly(objects)
     }
     session = withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, cancel, ...secrecy })
-    await connection.connect(cancel, invocation.socket)
     result = await handler(session, invocation)
   } catch (error) {
     thrown = error

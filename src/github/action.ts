@@ -1,5 +1,5 @@
 import { isDebug } from '@actions/core'
-import type { HeadStart } from '../commands/head-start.ts'
+import { recoverRun } from '../commands/handlers.ts'
 import { runCommand, type Invocation } from '../commands/run-command.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { messageOf } from '../model/problem.ts'
@@ -12,7 +12,7 @@ import { HandoverFile, takeHandover } from './handover.ts'
 import { GitHubReporter } from './reporter.ts'
 import { RunSource } from './run-source.ts'
 import { setOutputs, showProgress, showReport, warning } from './runner.ts'
-import type { StepInputs } from './step-inputs.ts'
+import { readStepInputs } from './step-inputs.ts'
 
 /** After a cancel, the runner gives the whole rest of the job five minutes. */
 const longestPostStepMs = 4 * 60_000
@@ -65,10 +65,8 @@ function withHandover(invocation: Invocation, context: RunContext, file: Handove
 }
 
 /** Returns the exit code. */
-export async function runMainStep(
-  { given, ignored, settings, problems }: StepInputs,
-  headStart?: HeadStart
-): Promise<number> {
+export async function runMainStep(): Promise<number> {
+  const { given, ignored, settings, problems } = readStepInputs(process.env)
   const context = readContext(process.env)
   for (const name of ignored)
     warning({ message: `There is no input ${name}, so INPUT_${name.toUpperCase()} is ignored.` })
@@ -80,7 +78,7 @@ export async function runMainStep(
   }
   const { reporter, invocation } = await prepare(settings, context)
   const handover = new HandoverFile()
-  const report = await runCommand(withHandover({ ...invocation, ...headStart }, context, handover))
+  const report = await runCommand(withHandover(invocation, context, handover))
   setOutputs(report, settings.kubeconfig)
   showReport(report, context.run.url)
   await reporter.conclude(report)
@@ -97,10 +95,7 @@ export async function runPostStep(): Promise<number> {
     const timeout = Math.min(settings.timeout, longestPostStepMs)
     const { reporter, invocation } = await prepare({ ...settings, timeout }, context)
     // Later steps may have changed the kubeconfig.
-    const report = await runCommand({ ...invocation, env, access }, async (session) => {
-      const { recoverRun } = await import('../commands/handlers.ts')
-      return recoverRun(session, recovery)
-    })
+    const report = await runCommand({ ...invocation, env, access }, (session) => recoverRun(session, recovery))
     const cancelled = { ...report, cancelled: true }
     showReport(cancelled, context.run.url)
     await reporter.conclude(cancelled)

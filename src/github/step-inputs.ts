@@ -3,7 +3,7 @@ import { readSettings, resemblesInput } from '../inputs/read-settings.ts'
 import { problemsOf, type Problem } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 
-export interface StepInputs {
+interface StepInputs {
   given: Map<string, string>
   /** A job's own `env` may have names that begin with INPUT_, and the runner hands those over like inputs. */
   ignored: string[]

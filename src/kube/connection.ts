@@ -1,6 +1,4 @@
-import type { Socket } from 'node:net'
 import { stringify } from 'node:querystring'
-import { setImmediate } from 'node:timers/promises'
 import pLimit, { type LimitFunction } from 'p-limit'
 import pRetry from 'p-retry'
 import { fromJson, hashOf, toJson } from '../model/json.ts'
@@ -100,18 +98,6 @@ export class Connection {
       // The requests ahead in the queue, and the wait for the lock, may have later deadlines.
       return until(request.isUrgent ? attempt() : this.#queue(attempt), request.signal)
     })
-  }
-
-  /** Starts the HTTP/2 handshake, whose two round trips can pass while the command loads and reads its manifests. */
-  async connect(signal: AbortSignal, socket?: Socket): Promise<void> {
-    // The first request meets the same fault, and reports it.
-    this.#credentials
-      .renew()
-      .then((credential) => this.#transport.connect(credential, socket))
-      .catch(() => undefined)
-    // That work blocks the thread, so the first packets have to leave before it starts.
-    await setImmediate()
-    await pause(2, signal)
   }
 
   /** One attempt at a watch or a log, outside the queue, because it stays open. */

@@ -1,19 +1,17 @@
 import http from 'node:http'
 import https from 'node:https'
-import { isIP, type Socket } from 'node:net'
+import { isIP } from 'node:net'
 import type { SecureContext } from 'node:tls'
 import { remembered } from '../model/remembered.ts'
 import type { Environment } from '../model/text-file.ts'
 import { exchange, type Answer, type PlainRequest } from '../system/http.ts'
 import { Http2Connection } from '../system/http2.ts'
 import { proxyAgent } from '../system/proxy-agent.ts'
-import { hostOf } from '../system/proxy.ts'
+import { hostOf, proxyFor } from '../system/proxy.ts'
 import { until } from '../system/signals.ts'
-import { dial } from '../system/tcp.ts'
 import { secureContextFor, type ServerTrust } from '../system/trust.ts'
 import type { Credential } from './exec-plugin.ts'
 import { trustOf, type ClusterEntry } from './kubeconfig.ts'
-import { routeTo, type Route } from './route.ts'
 
 /** In HTTP/1.1 each takes a connection. */
 const inFlight = { http1: 32, http2: 96 }
@@ -32,26 +30,24 @@ export class Transport {
   readonly trust: ServerTrust
   readonly #agent: http.Agent
   readonly #contexts = new Map<Credential['cert'], SecureContext>()
-  #mayUseHttp2: boolean
+  readonly #mayUseHttp2: boolean
   #opening?: Promise<void>
   #http2Cert?: Credential['cert']
   #http2?: Http2Connection
 
   static async open(cluster: ClusterEntry, env: Environment): Promise<Transport> {
-    const route = routeTo(cluster, env)
+    const server = new URL(cluster.server)
+    const proxy = cluster['proxy-url'] ?? proxyFor(server, env)
     const trust = trustOf(cluster)
-    return new Transport(
-      route,
-      trust,
-      route.proxy ? await proxyAgent(route.proxy, { keepAlive: true }, trust) : undefined
-    )
+    return new Transport(server, trust, proxy ? await proxyAgent(proxy, { keepAlive: true }, trust) : undefined)
   }
 
-  private constructor({ server, allowsHttp2 }: Route, trust: ServerTrust, proxy: http.Agent | undefined) {
+  private constructor(server: URL, trust: ServerTrust, proxy: http.Agent | undefined) {
     this.server = server
     this.trust = trust
     this.#agent = proxy ?? new (server.protocol === 'https:' ? https : http).Agent({ keepAlive: true })
-    this.#mayUseHttp2 = allowsHttp2
+    // Only Node's HTTP/1.1 sends the login that an address may hold.
+    this.#mayUseHttp2 = server.protocol === 'https:' && !proxy && !server.username
   }
 
   /** How many requests should be under way at once. */
@@ -59,29 +55,20 @@ export class Transport {
     return (this.#http2?.capacity ?? 0) >= mostStreams.short ? inFlight.http2 : inFlight.http1
   }
 
-  /** Tries HTTP/2, once. A fault is left for HTTP/1.1 to meet again, and to report. */
-  connect(credential: Credential, socket?: Socket): void {
-    if (!this.#mayUseHttp2) return
-    const open = async (): Promise<void> => {
-      // A socket that was dialled earlier may have been closed while a credential plugin ran.
-      const tcp = socket?.writable ? socket : dial(this.server)
-      this.#http2 = await Http2Connection.open(this.server, tcp, this.#tlsOptions(credential))
-    }
-    this.#mayUseHttp2 = false
-    this.#http2Cert = credential.cert
-    this.#opening = open()
-      .catch(() => undefined)
-      .finally(() => (this.#opening = undefined))
-  }
-
   /** One attempt at a request. */
   async exchange(url: URL, credential: Credential, request: PlainRequest, kind: RequestKind): Promise<Answer> {
-    if (this.#opening) await until(this.#opening, request.signal)
+    if (this.#mayUseHttp2) await until((this.#opening ??= this.#openHttp2(credential)), request.signal)
     // A connection speaks for the client certificate that it was opened with.
     if (credential.cert !== this.#http2Cert) this.#http2?.close()
     if (this.#http2?.hasRoom(mostStreams[kind])) return this.#http2.exchange(url, request)
     // The agent tells connections apart by `cert`, so that a renewed certificate gets new ones.
     return exchange(url, { ...request, ...this.#tlsOptions(credential), cert: credential.cert, agent: this.#agent })
+  }
+
+  /** After a fault the request is sent in HTTP/1.1, which reports it if it comes again. */
+  async #openHttp2(credential: Credential): Promise<void> {
+    this.#http2Cert = credential.cert
+    this.#http2 = await Http2Connection.open(this.server, this.#tlsOptions(credential)).catch(() => undefined)
   }
 
   #tlsOptions({ cert, key }: Credential): ServerTrust & { secureContext: SecureContext } {

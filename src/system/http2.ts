@@ -1,6 +1,5 @@
 import { once } from 'node:events'
-import type * as Http2 from 'node:http2'
-import type { Socket } from 'node:net'
+import { connect, type ClientHttp2Session } from 'node:http2'
 import { Duplex, Readable } from 'node:stream'
 import { connect as connectTls, type ConnectionOptions, type TLSSocket } from 'node:tls'
 import { MiB } from '../model/limits.ts'
@@ -9,8 +8,6 @@ import { hostOf } from './proxy.ts'
 import { whenAborted } from './signals.ts'
 
 const handshakeMs = 4000
-
-const loadHttp2 = (): typeof Http2 => process.getBuiltinModule('node:http2')
 
 const reset = (): Error => Object.assign(new Error('socket hang up'), { code: 'ECONNRESET' })
 
@@ -29,19 +26,18 @@ function relayTo(socket: TLSSocket): Duplex {
 
 /** One connection that carries many requests at once. */
 export class Http2Connection {
-  readonly #session: Http2.ClientHttp2Session
+  readonly #session: ClientHttp2Session
   #streams = 0
 
   /** Undefined if the server speaks only HTTP/1.1. */
-  static async open(server: URL, tcp: Socket, options: ConnectionOptions): Promise<Http2Connection | undefined> {
-    const socket = connectTls({ ...options, socket: tcp, host: hostOf(server), ALPNProtocols: ['h2', 'http/1.1'] })
+  static async open(server: URL, options: ConnectionOptions): Promise<Http2Connection | undefined> {
+    const address = { host: hostOf(server), port: Number(server.port || 443) }
+    const socket = connectTls({ ...options, ...address, ALPNProtocols: ['h2', 'http/1.1'] }).setNoDelay()
     const timer = setTimeout(() => socket.destroy(silence(handshakeMs)), handshakeMs)
-    // Compiled during the handshake.
-    setImmediate(loadHttp2)
     await Promise.race([once(socket, 'secureConnect'), once(socket, 'close')]).finally(() => clearTimeout(timer))
     if (socket.alpnProtocol !== 'h2') return void socket.destroy()
     // The default windows would cost a round trip for each 64 KiB of a list. The memory is in megabytes.
-    const session = loadHttp2().connect(server.origin, {
+    const session = connect(server.origin, {
       createConnection: () => relayTo(socket),
       maxSessionMemory: 512,
       settings: { initialWindowSize: 4 * MiB, enablePush: false }
@@ -51,7 +47,7 @@ export class Http2Connection {
     return new Http2Connection(session)
   }
 
-  private constructor(session: Http2.ClientHttp2Session) {
+  private constructor(session: ClientHttp2Session) {
     // Each of its streams gets the error too.
     this.#session = session.on('error', () => undefined)
   }

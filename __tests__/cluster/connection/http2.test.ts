@@ -4,12 +4,11 @@ import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { readText } from '../../../src/system/http.ts'
 import { Http2Connection } from '../../../src/system/http2.ts'
-import { dial } from '../../../src/system/tcp.ts'
 import { mustBe } from '../../support/action.ts'
 import { admin, clusterFolder, kubeconfig, sandbox } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
 import { configMap, deployment, pending } from '../../support/objects.ts'
-import { eventually, mustRun } from '../../support/processes.ts'
+import { mustRun } from '../../support/processes.ts'
 import { tcpProxy } from '../../support/tcp-proxy.ts'
 
 const many = Array.from({ length: 150 }, (_item, index) => configMap(`c${index}`))
@@ -57,7 +56,7 @@ test.concurrent('wherever a connection breaks, its requests fail without waiting
         client[round % 2 ? 'destroy' : 'resetAndDestroy']()
     })
     const url = new URL(`${address}/version`)
-    const connection = await Http2Connection.open(url, dial(url), { ca })
+    const connection = await Http2Connection.open(url, { ca })
     const askUntilBroken = async () => {
       while (connection.hasRoom(100)) await readText(await connection.exchange(url, { ...request, silenceMs: 30_000 }))
     }
@@ -79,24 +78,6 @@ test.concurrent.each([
   mustBe('deployed', await running.ended)
   expect(proxy.clients.length).toBeGreaterThan(1)
 })
-
-test.concurrent.each(['end', 'resetAndDestroy'])(
-  'a connection that is lost (%s) while a credential plugin runs is made again',
-  async (end) => {
-    const [box, proxy] = [await sandbox(), await tcpProxy()]
-    box.write({
-      credential: JSON.stringify({ status: { token: admin.user.token } }),
-      plugin: '#!/bin/sh\nuntil [ -f lost ]; do sleep 0.1; done\ncat credential\n'
-    })
-    const user = { exec: { apiVersion: 'client.authentication.k8s.io/v1', command: './plugin' } }
-    const running = box.start(many, { kubeconfig: kubeconfig({ cluster: { server: proxy.address }, user }) })
-    const first = await eventually(() => proxy.clients[0])
-    await once(first[end](), 'close')
-    box.write({ lost: '' })
-    mustBe('deployed', await running.ended)
-    expect([first.bytesRead, proxy.clients.length]).toEqual([0, 2])
-  }
-)
 
 test.concurrent('the cluster is not dialled on bad inputs, nor past a proxy', async () => {
   const [box, cluster, proxy] = [await sandbox(), await tcpProxy(), createServer()]
