@@ -2,7 +2,6 @@ import type { getOctokit } from '@actions/github'
 import pRetry, { AbortError } from 'p-retry'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { delayed, pause, timeLimited } from '../system/signals.ts'
-import { loadUndici } from './lazy-undici.ts'
 
 export type Rest = ReturnType<typeof getOctokit>['rest']
 
@@ -47,7 +46,7 @@ export class GitHubApi {
     this.#cancel = delayed(cancel, 6500)
     // Loaded on first use, so that a run without GitHub work starts sooner.
     this.#connect = async () => {
-      const [github] = await Promise.all([import('@actions/github'), loadUndici()])
+      const github = await import('@actions/github')
       return github.getOctokit(token, { baseUrl: apiUrl, log: silent }).rest
     }
   }
