@@ -1,5 +1,6 @@
 import { checkedOutCommit } from '../sources/checkout.ts'
-import { runCommand } from '../commands/run-command.ts'
+import { handlers } from '../commands/handlers.ts'
+import { runCommand, type Invocation } from '../commands/run-command.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { readSettings } from '../inputs/read-settings.ts'
 import { toJson } from '../model/json.ts'
@@ -45,7 +46,7 @@ async function execute(settings: Settings, isJson: boolean): Promise<number> {
   // A second Ctrl-C gives up on closing the revision. The next run then takes it over.
   const cancel = cancelOnSignals(() => process.exit(ExitCode.interrupted))
   const terminal = new Terminal(process.stderr)
-  const report = await runCommand({
+  const invocation: Invocation = {
     settings,
     kubeconfig: { path: settings.kubeconfig, context: settings.context },
     run: await localRun(settings, env, cancel),
@@ -54,7 +55,8 @@ async function execute(settings: Settings, isJson: boolean): Promise<number> {
     env,
     tell: (progress) => terminal.show(progress),
     cancel
-  })
+  }
+  const report = await runCommand(invocation, handlers[settings.command])
   terminal.close()
   print(isJson ? toJsonReport(report) : reportLines(report, paintFor(process.stdout)).join('\n'))
   if (report.succeeded) return ExitCode.success

@@ -16,7 +16,6 @@ import { withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import { clusterKeyOf } from '../kube/cluster-key.ts'
 import type { AskState } from './deploy-preview.ts'
-import { handlers } from './handlers.ts'
 
 /** What the action or the command line hands to the core. */
 export interface Invocation {
@@ -71,10 +70,7 @@ async function connect(invocation: Invocation, redactor: Redactor): Promise<Conn
 const isTimeout = (reason: unknown): boolean => reason instanceof Interruption && reason.kind === 'timeout'
 
 /** Runs one command to its end, whatever happens. Everything that leaves has passed the one redactor. */
-export async function runCommand(
-  invocation: Invocation,
-  handler: Handler = handlers[invocation.settings.command]
-): Promise<RunReport> {
+export async function runCommand(invocation: Invocation, handler: Handler): Promise<RunReport> {
   const started = performance.now()
   const { settings, run, env, cancel } = invocation
   const redactor = new Redactor()

@@ -1,5 +1,5 @@
 import { isDebug } from '@actions/core'
-import { recoverRun } from '../commands/handlers.ts'
+import { handlers, recoverRun } from '../commands/handlers.ts'
 import { runCommand, type Invocation } from '../commands/run-command.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { messageOf } from '../model/problem.ts'
@@ -78,7 +78,7 @@ export async function runMainStep(): Promise<number> {
   }
   const { reporter, invocation } = await prepare(settings, context)
   const handover = new HandoverFile()
-  const report = await runCommand(withHandover(invocation, context, handover))
+  const report = await runCommand(withHandover(invocation, context, handover), handlers[settings.command])
   setOutputs(report, settings.kubeconfig)
   showReport(report, context.run.url)
   await reporter.conclude(report)
