@@ -1,5 +1,5 @@
 import * as fc from 'fast-check'
-import { inert } from '../../src/github/runner.ts'
+import { inert } from '../../src/github/log.ts'
 import { refusedReport } from '../../src/model/run-report.ts'
 import { reportMarkdown } from '../../src/report/markdown.ts'
 import { outputValues } from '../../src/report/outputs.ts'

@@ -9,9 +9,10 @@ import { askWith } from './ask.ts'
 import { readContext, type RunContext } from './context.ts'
 import { isUnprivileged } from './event.ts'
 import { HandoverFile, takeHandover } from './handover.ts'
+import { endPhase, showProgress, warning } from './log.ts'
 import { GitHubReporter } from './reporter.ts'
 import { RunSource } from './run-source.ts'
-import { setOutputs, showProgress, showReport, warning } from './runner.ts'
+import { setOutputs, showReport } from './runner.ts'
 import { readStepInputs } from './step-inputs.ts'
 
 /** After a cancel, the runner gives the whole rest of the job five minutes. */
@@ -21,6 +22,8 @@ async function prepare(
   settings: Settings,
   context: RunContext
 ): Promise<{ reporter: GitHubReporter; invocation: Invocation }> {
+  // Node prints an uncaught error right after this event, and it must not be folded away.
+  process.on('uncaughtExceptionMonitor', endPhase)
   const cancel = cancelOnSignals()
   const ask = askWith(settings.githubToken, context, cancel)
   const source = new RunSource(settings, context, ask)

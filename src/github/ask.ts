@@ -2,7 +2,7 @@ import { messageOf } from '../model/problem.ts'
 import { delayFor, GitHubApi, statusOf } from './api.ts'
 import type { RunContext } from './context.ts'
 import { isUnprivileged } from './event.ts'
-import { warning } from './runner.ts'
+import { warning } from './log.ts'
 
 /** Gives undefined where there is no token, and also after a failure, which becomes a warning. */
 export type Ask = <T>(

@@ -16,8 +16,9 @@ import {
   type DeploymentStatus,
   type Stage
 } from './deployments.ts'
+import { warning } from './log.ts'
 import type { ReleaseKey } from './release-key.ts'
-import { recall, remember, warning } from './runner.ts'
+import { recall, remember } from './runner.ts'
 
 /** The commands that change which version runs. The others write no comment and no Deployment of their own. */
 const runningWords: Partial<Record<Command, string>> = {

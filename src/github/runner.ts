@@ -2,15 +2,15 @@ import { appendFileSync } from 'node:fs'
 import * as core from '@actions/core'
 import { toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
-import type { Place, Problem } from '../model/problem.ts'
-import type { Progress } from '../model/progress.ts'
+import type { Problem } from '../model/problem.ts'
 import type { RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
 import { reportMarkdown } from '../report/markdown.ts'
 import { outputValues } from '../report/outputs.ts'
 import { driftSentence, verdictOf } from '../report/overview.ts'
-import { problemText, progressText, reportLines } from '../report/text.ts'
+import { reportLines } from '../report/text.ts'
 import { saveManifest } from '../system/process.ts'
+import { annotate, endPhase, info, warning } from './log.ts'
 
 /** The runner shows this many annotations of a kind for a step. */
 const mostAnnotations = 10
@@ -18,38 +18,9 @@ const mostAnnotations = 10
 /** A job's outputs may take 1 MB together, counted as UTF-16. */
 const longestOutput = 400_000
 
-/** The runner obeys `::command` at the start of a line, which a carriage return also begins, and `##[command]` anywhere. */
-export function inert(text: string): string {
-  return splitLines(text)
-    .map((line) => line.replaceAll('##[', '## [').replace(/^([\s\u0085]*):(?=:)/, '$1: '))
-    .join('\n')
-}
-
-function annotationAt(place: Place | undefined): core.AnnotationProperties {
-  return place && !place.file.includes('://') ? { file: inert(place.file), startLine: place.line } : {}
-}
-
-const warned = new Set<string>()
-
-export function warning(problem: Problem): void {
-  const text = problemText(problem)
-  if (!warned.has(text)) core.warning(inert(text), annotationAt(problem.place))
-  warned.add(text)
-}
-
-export function showProgress(progress: Progress): void {
-  // Answers come dozens at a time, and their lines then leave in one write.
-  process.stdout.cork()
-  process.nextTick(() => process.stdout.uncork())
-  if (progress.type === 'warning') return warning(progress.problem)
-  if (progress.type === 'notice') return core.notice(inert(progress.text))
-  if (progress.type === 'debug') return core.debug(inert(progress.text))
-  const text = progressText(progress)
-  if (text !== undefined) core.info(inert(text))
-}
-
 export function showReport(report: RunReport, runUrl: string | undefined): void {
-  core.info(inert(['', ...reportLines(report)].join('\n')))
+  endPhase()
+  info(['', ...reportLines(report)].join('\n'))
   const errors: Problem[] = [
     ...report.failures.map(({ headline, place, explanations }) => ({
       message: [`${headline}.`, ...explanations.map(({ text, answer }) => (answer ? `${text} ${answer}` : text))].join(
@@ -61,7 +32,7 @@ export function showReport(report: RunReport, runUrl: string | undefined): void 
     ...(report.drift ?? []).map((one) => ({ message: driftSentence(one, report) }))
   ]
   if (!report.succeeded && errors.length === 0) errors.push({ message: verdictOf(report).words })
-  for (const { message, place } of errors.slice(0, mostAnnotations)) core.error(inert(message), annotationAt(place))
+  for (const { message, place } of errors.slice(0, mostAnnotations)) annotate('error', message, place)
 
   const summaryFile = process.env.GITHUB_STEP_SUMMARY
   if (summaryFile)
