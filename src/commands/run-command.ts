@@ -4,13 +4,14 @@ import { Connection } from '../kube/connection.ts'
 import { loadAccess, NoCredentials, type Access, type KubeconfigChoice } from '../kube/kubeconfig.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import { problemsOf, UserError, type Problem } from '../model/problem.ts'
+import { problemsOf, UserError } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
 import { resultOf, type Result, type RunReport } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
 import { previewEnvironment, previewName } from '../preview/rules/names.ts'
 import { forkHasNoCredentials, type PullRequest } from '../preview/rules/pull-request.ts'
+import { ProgressLog } from '../report/progress-log.ts'
 import { Redactor } from '../report/redactor.ts'
 import { withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
@@ -78,15 +79,10 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     redactor.hide(secret)
   // Any other command acts on a stored revision, and has to say whose commit that is.
   const commit = settings.command === 'deploy' ? run.commit : undefined
-  const warnings = new Map<string, Problem>()
+  const log = new ProgressLog((progress) => invocation.tell(redactor.progress(progress)))
   const tell: Tell = (progress) => {
     if (progress.type === 'debug' && !invocation.isDebug) return
-    if (progress.type === 'warning') {
-      const key = JSON.stringify(progress.problem)
-      if (warnings.has(key)) return
-      warnings.set(key, progress.problem)
-    }
-    invocation.tell(redactor.progress(progress.type === 'locked' ? { commit, ...progress } : progress))
+    log.add(progress.type === 'locked' ? { commit, ...progress } : progress)
   }
 
   const release: ReleaseId = { name: settings.release ?? '', namespace: settings.namespace ?? '' }
@@ -106,7 +102,7 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
       signal: cancel,
       onObject: (object) => redactor.learn(object),
       onWarning: (text, subject) =>
-        tell({ type: 'warning', problem: { message: subject ? `${subject}: ${text}` : text } })
+        tell({ type: 'warning', problem: { message: subject ? `${subject}: ${text}` : text, subject } })
     })
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
     const secrecy = {
@@ -119,7 +115,8 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     thrown = error
     result = resultOf('failed', { problems: problemsOf(error) })
   }
-  // One fault, such as expired credentials, hits every request that is under way.
+  log.flush()
+  // One error, such as expired credentials, hits every request that is under way.
   result.problems = [...new Map(result.problems.map((problem) => [JSON.stringify(problem), problem])).values()]
   const hasTimedOut = !result.succeeded && (isTimeout(thrown) || isTimeout(session?.cluster.signal.reason))
   if (hasTimedOut && connection?.lastFault)
@@ -134,6 +131,6 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     release,
     durationMs,
     cancelled: cancel.aborted,
-    warnings: [...warnings.values()]
+    warnings: log.warnings
   })
 }

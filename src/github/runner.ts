@@ -8,6 +8,7 @@ import { splitLines } from '../model/wording.ts'
 import { reportMarkdown } from '../report/markdown.ts'
 import { outputValues } from '../report/outputs.ts'
 import { driftSentence, verdictOf } from '../report/overview.ts'
+import { mergeRepeats } from '../report/repeats.ts'
 import { reportLines } from '../report/text.ts'
 import { saveManifest } from '../system/process.ts'
 import { annotate, endPhase, info, warning } from './log.ts'
@@ -28,7 +29,7 @@ export function showReport(report: RunReport, runUrl: string | undefined): void 
       ),
       place
     })),
-    ...report.problems,
+    ...mergeRepeats(report.problems),
     ...(report.drift ?? []).map((one) => ({ message: driftSentence(one, report) }))
   ]
   if (!report.succeeded && errors.length === 0) errors.push({ message: verdictOf(report).words })

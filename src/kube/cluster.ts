@@ -35,7 +35,7 @@ export interface RequestOptions extends Pick<ApiRequest, 'signal' | 'isUrgent' |
   mayWrite?: (signal: AbortSignal) => Promise<void>
   /** Sees every object that is read, so that no Secret passes unhidden. */
   onObject: (object: KubeObject) => void
-  /** Gets the API server's warnings about writes and dry runs, once each. `subject` is `Kind/name`. */
+  /** Gets the API server's warnings about writes and dry runs. `subject` is `Kind/name`. */
   onWarning?: OnWarning
 }
 

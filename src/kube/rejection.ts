@@ -1,4 +1,4 @@
-import { formatPath, parsePath, valueAt } from '../model/field-path.ts'
+import { formatPath, parsePath, valueAt, type FieldPath } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isSubset, type KubeObject } from '../model/object.ts'
 import { messageOf, problemAt, UserError, type Problem } from '../model/problem.ts'
@@ -65,23 +65,23 @@ function fieldComplaints(error: ApiError): [field: string, text: string][] {
 /** The server's refusal of one object, at the lines that caused it. */
 export function problemsFor({ id, declaredName, origin }: Resource, error: unknown): Problem[] {
   const subject = `${id.kind}/${declaredName}`
-  if (error instanceof UserError) {
-    return error.problems.map(({ message, place }) => ({
-      ...problemAt(origin, `${subject}: ${message}`),
-      ...(place && { place })
-    }))
-  }
+  const problem = (text: string, path?: FieldPath): Problem => ({
+    ...problemAt(origin, `${subject}: ${text}`, path),
+    subject
+  })
+  if (error instanceof UserError)
+    return error.problems.map(({ message, place }) => ({ ...problem(message), ...(place && { place }) }))
   const complaints = error instanceof ApiError ? fieldComplaints(error) : []
   if (complaints.length === 0) {
     const advice = isDenied(error) ? " Grant that in the account's Role." : ''
-    return [problemAt(origin, `${subject}: ${asSentence(shorten(messageOf(error), 1500))}${advice}`)]
+    return [problem(asSentence(shorten(messageOf(error), 1500)) + advice)]
   }
   return complaints.map(([field, text]) => {
     // The server picks an item by all of its keys, and leaves a map's key unquoted.
     const path = parsePath(
       field.replace(/(\[\w+=[^\],]*),[^\]]*/g, '$1').replace(/\[([^\]=]*[^\d\]=][^\]=]*)\]/g, '["$1"]')
     )
-    return problemAt(origin, `${subject}: ${path ? formatPath(path) : field} ${text}`, path)
+    return problem(`${path ? formatPath(path) : field} ${text}`, path)
   })
 }
 

@@ -14,6 +14,8 @@ export interface Origin extends Place {
 export interface Problem {
   message: string
   place?: Place
+  /** The `Kind/name` in the message that it is about. With it, one problem of many objects is shown once. */
+  subject?: string
 }
 
 export interface Findings {

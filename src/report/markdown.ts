@@ -16,6 +16,7 @@ import {
   type Mood,
   type Row
 } from './overview.ts'
+import { mergeRepeats } from './repeats.ts'
 
 export interface Page {
   /** In bytes. */
@@ -63,7 +64,8 @@ export function runningMarkdown(
     .join('\n\n')
 }
 
-function problemList(problems: Problem[], mark: string): string[] {
+function problemList(all: Problem[], mark: string): string[] {
+  const problems = mergeRepeats(all)
   const lines = problems
     .slice(0, most.problems)
     .map(

@@ -156,7 +156,7 @@ export class Redactor {
   }
 
   #problem(problem: Problem): Problem {
-    return { ...problem, message: this.text(problem.message) }
+    return { ...problem, message: this.text(problem.message), subject: problem.subject && this.text(problem.subject) }
   }
 
   #allParts(): { search: SecretSearch; given: Set<string> } {

@@ -15,6 +15,7 @@ import {
   type Mood,
   type Row
 } from './overview.ts'
+import { mergeRepeats } from './repeats.ts'
 
 export type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold'
 
@@ -121,7 +122,7 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
     ...(report.checks ?? [])
       .filter(({ passed }) => passed || report.failures.length === 0)
       .map((check) => checkLine(check, paint)),
-    ...report.problems.flatMap((problem) =>
+    ...mergeRepeats(report.problems).flatMap((problem) =>
       splitLines(problemText(problem)).map((line, index) =>
         index === 0 ? `${paint('red', '✗')} ${line}` : `  ${line}`
       )

@@ -129,5 +129,5 @@ test.concurrent("the API server's warnings are shown once each with their object
   expect(warned(await box.plan(exposed('web')))).toEqual(['Deployment/web'])
   expect(warned(await box.deploy(exposed('web')))).toEqual(['Deployment/web'])
   const many = warned(await box.deploy(['web', ...'abcdefg'].map(exposed)))
-  expect(many).toEqual([...Array(3).fill(expect.stringMatching(/^Deployment\/\w+$/)), 'More objects'])
+  expect(many).toEqual([expect.stringMatching(/^(Deployment\/\w+,? ){3}and \d more$/)])
 })
