@@ -34,6 +34,7 @@ const reference = `<!-- ${notice} -->
 A list has one item a line. Blank lines, lines that start with \`#\` and a leading \`- \` are ignored, except in \`args\`.
 An empty input means its default, except for \`expect-plan\`. A name that is nearly an input's, such as \`dry_run\`, is an error; any other unknown one is a warning.
 Inputs marked † need GitHub; each of the others is also a flag of the [command line](command-line.md).
+The [debug log](troubleshooting.md#the-debug-log) needs no input: it follows the runner's debug logging, or \`--verbose\`.
 
 | Input | Default | Meaning |
 | --- | --- | --- |

@@ -8,7 +8,7 @@ export const commandNames: string[] = inputs.command.parse.choices.filter((name)
 
 export const flags = namedInputs.filter(({ cli }) => cli !== 'absent')
 
-const ownSwitches = ['json', 'help', 'version']
+const ownSwitches = ['json', 'verbose', 'help', 'version']
 
 export interface Arguments {
   /** By input name, as the action would get them. */

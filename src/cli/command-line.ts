@@ -41,7 +41,7 @@ function toJsonReport(report: RunReport): string {
   })
 }
 
-async function execute(settings: Settings, isJson: boolean): Promise<number> {
+async function execute(settings: Settings, isJson: boolean, isDebug: boolean): Promise<number> {
   const { env } = process
   // A second Ctrl-C gives up on closing the revision. The next run then takes it over.
   const cancel = cancelOnSignals(() => process.exit(ExitCode.interrupted))
@@ -54,6 +54,7 @@ async function execute(settings: Settings, isJson: boolean): Promise<number> {
     askState: () => Promise.resolve(undefined),
     env,
     tell: (progress) => terminal.show(progress),
+    isDebug,
     cancel
   }
   const report = await runCommand(invocation, handlers[settings.command])
@@ -69,9 +70,11 @@ export async function runCommandLine(args: string[], version: string): Promise<n
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
   let settings: Settings
   let isJson = args.includes('--json')
+  let isVerbose: boolean
   try {
     const { given, switches, jobArgs } = readArguments(args, process.env)
     isJson = switches.has('json')
+    isVerbose = switches.has('verbose')
     if (switches.has('help') || switches.has('version') || args.length === 0) {
       print(switches.has('version') ? version : helpText())
       return args.length === 0 ? ExitCode.usage : ExitCode.success
@@ -88,5 +91,5 @@ export async function runCommandLine(args: string[], version: string): Promise<n
     process.stderr.write(`${problems.map(problemText).join('\n')}\nSee kube-release --help.\n`)
     return ExitCode.usage
   }
-  return execute(settings, isJson)
+  return execute(settings, isJson, isVerbose)
 }

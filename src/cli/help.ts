@@ -27,6 +27,7 @@ Usage: kube-release ${commandNames.join('|')} --release NAME [flags]
 Flags (repeat one marked ITEM… for each item of its list):
 ${rows.join('\n')}
 ${row('--json', 'Print the result as JSON. Progress goes to standard error.')}
+${row('--verbose', 'Print each operation and API request to standard error.')}
 ${row('--help, --version', 'Print this, or the version.')}
 
 Exit codes: 0 success, 1 failure, 2 wrong usage, 130 interrupted.`

@@ -95,6 +95,7 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     if (preview) release.name = previewName(preview.base, preview.pullRequest)
     if (preview) release.namespace ||= release.name
     connection = await connect(invocation, redactor)
+    if (invocation.isDebug) connection.debug = (text) => tell({ type: 'debug', text })
     release.namespace ||= connection.access.namespace || 'default'
     redactor.allow(release.name, release.namespace)
     tell({ type: 'connected', release, cluster: clusterKeyOf(connection) })

@@ -1,9 +1,14 @@
+import { isDebug } from '@actions/core'
 import type { getOctokit } from '@actions/github'
 import pRetry, { AbortError } from 'p-retry'
 import { textAt, valueAt } from '../model/field-path.ts'
+import { describeRequest } from '../system/http.ts'
 import { delayed, pause, timeLimited } from '../system/signals.ts'
+import { debug } from './log.ts'
 
-export type Rest = ReturnType<typeof getOctokit>['rest']
+type Octokit = ReturnType<typeof getOctokit>
+
+export type Rest = Octokit['rest']
 
 /** What every request takes: the repository, and its time limit. */
 export interface Common {
@@ -24,6 +29,24 @@ export function delayFor(error: Error): number | undefined {
     return Math.max(0, Number(header('x-ratelimit-reset')) * 1000 - Date.now())
   // A secondary rate limit that names no time asks for at least a minute.
   return status === 429 || /rate limit/i.test(error.message) ? 60_000 : undefined
+}
+
+/** These lines need no redactor: a path holds only the repository, numbers and a commit. */
+function traceRequests({ hook, request: { endpoint } }: Octokit): void {
+  hook.wrap('request', async (send, options) => {
+    const started = performance.now()
+    let outcome: string | number = 'failed'
+    try {
+      const response = await send(options)
+      outcome = response.status
+      return response
+    } catch (error) {
+      if (valueAt(error, 'response')) outcome = statusOf(error)
+      throw error
+    } finally {
+      debug(`GitHub: ${describeRequest(options.method, new URL(endpoint(options).url).pathname, outcome, started)}`)
+    }
+  })
 }
 
 /** How long one run waits for rate limits, in all. */
@@ -47,7 +70,9 @@ export class GitHubApi {
     // Loaded on first use, so that a run without GitHub work starts sooner.
     this.#connect = async () => {
       const github = await import('@actions/github')
-      return github.getOctokit(token, { baseUrl: apiUrl, log: silent }).rest
+      const octokit = github.getOctokit(token, { baseUrl: apiUrl, log: silent })
+      if (isDebug()) traceRequests(octokit)
+      return octokit.rest
     }
   }
 

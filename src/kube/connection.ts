@@ -5,7 +5,7 @@ import { fromJson, hashOf, toJson } from '../model/json.ts'
 import { omit } from '../model/object.ts'
 import { messageOf, UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
-import { codeOf, isCertificateError, readText, type Answer } from '../system/http.ts'
+import { codeOf, describeRequest, isCertificateError, readText, type Answer } from '../system/http.ts'
 import { Interruption, pause, until } from '../system/signals.ts'
 import { ApiError, hasStatus, isBadBody, isWebhookDown, refusalOf } from './api-error.ts'
 import { Credentials, RenewalError, type HideSecret } from './credentials.ts'
@@ -46,6 +46,24 @@ function encodeBody(body: unknown): string {
   return toJson(body).replace(/[\u007f-\u009f\u2028\u2029\ufeff\ufffe\uffff]/g, escape)
 }
 
+/** Logs an attempt when its headers arrive, and again if its body breaks off. */
+async function traceRequest(
+  { method, path, query = {}, signal }: ApiRequest,
+  exchange: Promise<Answer>,
+  debug: (text: string) => void
+): Promise<void> {
+  const started = performance.now()
+  const mode = query.dryRun ? ' (dry run)' : query.watch ? ' (watch)' : ''
+  const log = (outcome: string | number): void => debug(describeRequest(method, path, outcome, started) + mode)
+  try {
+    const { status, body } = await exchange
+    log(status)
+    body.once('error', (error) => signal.aborted || log(codeOf(error) || 'failed'))
+  } catch (error) {
+    log(signal.aborted ? 'aborted' : codeOf(error) || 'failed')
+  }
+}
+
 /** Authenticated requests to one API server: kept alive, many at once, and repeated where that can help. */
 export class Connection {
   readonly access: Access
@@ -57,6 +75,8 @@ export class Connection {
   #isAuthenticated = false
   /** The latest fault that no success has followed, to explain a timeout. */
   lastFault?: string
+  /** Gets a line for each attempt at a request. */
+  debug?: (text: string) => void
 
   static async open(access: Access, env: Environment, hide: HideSecret): Promise<Connection> {
     const transport = await Transport.open(access.cluster, env)
@@ -126,7 +146,9 @@ export class Connection {
       // As with kubectl, credentials never travel in the clear.
       ...(url.protocol === 'https:' && this.#credentials.headers(credential))
     }
-    const answer = await this.#transport.exchange(url, credential, { method, headers, body, signal, silenceMs }, kind)
+    const exchange = this.#transport.exchange(url, credential, { method, headers, body, signal, silenceMs }, kind)
+    if (this.debug) void traceRequest(request, exchange, this.debug)
+    const answer = await exchange
     // A pod's Date header and its 401 say nothing about the API server.
     if (request.forwarded) return answer
     this.#readClock(answer)

@@ -98,3 +98,8 @@ export function codeOf(error: unknown): string {
 export function isCertificateError(error: unknown): boolean {
   return /CERT|UNABLE_TO_VERIFY|ERR_OSSL|ERR_SSL|EPROTO/.test(codeOf(error))
 }
+
+/** A line for the debug log. `started` is from `performance.now`. A query is left out, because it may hold a secret. */
+export function describeRequest(method: string, path: string, outcome: string | number, started: number): string {
+  return `${method} ${path.split('?')[0]} ${outcome} ${Math.round(performance.now() - started)}ms`
+}
