@@ -6,6 +6,7 @@ import { outputValues } from '../../src/report/outputs.ts'
 import { reportLines } from '../../src/report/text.ts'
 import { code, fenced, link, prose } from '../../src/report/markdown-text.ts'
 import { Redactor } from '../../src/report/redactor.ts'
+import { mergeRepeats } from '../../src/report/repeats.ts'
 import { configMap, secret } from '../support/objects.ts'
 
 const reportOf = (parts) => ({ ...refusedReport([], new Map()), ...parts })
@@ -60,6 +61,61 @@ test('a report keeps what later steps need, and hides the rest', () => {
     jobs: { migrate: { name: 'migrate', status: { conditions: [{ message: 'no ***' }] } } },
     checks: [{ summary: 'said ***' }]
   })
+})
+
+test('a field that the redactor does not know is dropped, at any depth', () => {
+  const [redactor, stray] = [new Redactor(), { stray: 'hunter22' }]
+  const id = { apiVersion: 'v1', kind: 'Pod', namespace: 'a', name: 'b', ...stray }
+  const place = { file: 'k8s.yaml', line: 1, ...stray }
+  const problem = { message: 'no', place, ...stray }
+  const checks = [{ name: 'web', passed: true, summary: '200', ...stray }]
+  const result = {
+    checks,
+    problems: [problem],
+    resources: [{ ...id, change: 'created', state: 'ready', details: [] }],
+    jobs: { migrate: { name: 'migrate', state: 'complete', status: {}, ...stray } },
+    failures: [{ headline: 'no', place, explanations: [{ text: 'why', ...stray }], events: [], ...stray }],
+    rollout: { strategy: 'canary', steps: [{ name: '10%', checks, ...stray }], ...stray },
+    history: [{ revision: 1, ...stray }],
+    releases: [{ release: 'shop', ...stray }],
+    drift: [{ ...id, expected: '1', found: '2' }],
+    ...stray
+  }
+  const release = { name: 'shop', namespace: 'a', ...stray }
+  const swept = [{ release, preview: { pullRequest: 7, ...stray }, result, ...stray }]
+  const report = reportOf({ ...result, release, swept, warnings: [problem] })
+  const events = [
+    { type: 'connected', release, cluster: { authority: 'a', route: 'b', ...stray }, ...stray },
+    { type: 'warning', problem, ...stray },
+    { type: 'starting-job', job: id, ...stray },
+    { type: 'debug', text: 'GET /', ...stray }
+  ]
+  const declared = JSON.parse(JSON.stringify([report, events], (key, value) => (key === 'stray' ? undefined : value)))
+  expect([redactor.report(report), events.map(redactor.progress)]).toEqual(declared)
+})
+
+test.each([
+  [
+    'a denial that names each object',
+    50,
+    (name) => `configmaps "${name}" is forbidden: no`,
+    ', ConfigMap/c2 and 47 more'
+  ],
+  ['one text', 4, () => 'the webhook is down', ', ConfigMap/c2 and 1 more'],
+  ['one text, on three objects', 3, () => 'the webhook is down', undefined],
+  ['different texts', 5, (name) => `data.${name} is refused`, undefined]
+])('%s is merged only where many objects share it', (_what, amount, textOf, rest) => {
+  const problems = Array.from({ length: amount }, (_item, index) => ({
+    message: `Not restored: ConfigMap/c${index}: ${textOf(`c${index}`)}`,
+    subject: `ConfigMap/c${index}`,
+    place: { file: 'k8s.yaml', line: index + 1 }
+  }))
+  const merged = {
+    message: `Not restored: ConfigMap/c0, ConfigMap/c1${rest}: ${textOf('c0')}`,
+    place: problems[0].place
+  }
+  const [first, last] = [{ message: 'first' }, { message: 'last' }]
+  expect(mergeRepeats([first, ...problems, last])).toEqual([first, ...(rest ? [merged] : problems), last])
 })
 
 test('checks and a refused delete are shown in the log, the comment and the outputs', () => {

@@ -1,21 +1,15 @@
 import { stripVTControlCharacters } from 'node:util'
 import { decryptedValuesIn } from '../secrets/decrypted.ts'
-import { mapStrings, valueAt } from '../model/field-path.ts'
+import { valueAt } from '../model/field-path.ts'
 import { fromBase64 } from '../model/json.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
-import type { Problem } from '../model/problem.ts'
-import type { Progress } from '../model/progress.ts'
-import type { CheckSummary, Result, RunReport } from '../model/run-report.ts'
 import { distinctiveLength, SecretSearch, withStars } from '../secrets/secret-search.ts'
-import { shorten, splitLines } from '../model/wording.ts'
+import { splitLines } from '../model/wording.ts'
 import { OpenText } from './open-text.ts'
+import { progressRule, reportRule } from './redacted-fields.ts'
 
 /** Hiding anything shorter would shred every message and give the value away by where the stars fall. */
 const shortest = 4
-
-const longestLogLine = 2000
-
-const longestAnswer = 500
 
 /** The value, and the passwords inside it: of a connection string, a pull secret or a file of settings. */
 function partsOf(value: string): string[] {
@@ -80,65 +74,13 @@ export class Redactor {
     return this.#without(text, (part) => !this.#open.states(part))
   }
 
-  progress(progress: Progress): Progress {
-    if (progress.type === 'warning') return { ...progress, problem: this.#problem(progress.problem) }
-    if (!('text' in progress) || progress.text === undefined) return progress
-    return { ...progress, text: progress.type === 'log' ? this.#logLine(progress.text) : this.text(progress.text) }
-  }
+  readonly progress = progressRule((text) => this.text(text))
 
-  report(report: RunReport): RunReport {
-    return { ...report, ...this.#result(report), warnings: report.warnings.map((problem) => this.#problem(problem)) }
-  }
-
-  #result(result: Result): Result {
-    const text = (value: string): string => this.text(value)
-    const check = (one: CheckSummary): CheckSummary => ({ ...one, name: text(one.name), summary: text(one.summary) })
-    return {
-      ...result,
-      // Manifests name their images in the open, even where the command has not read them.
-      images: result.images?.map((image) => this.#without(image, () => false)),
-      jobs: mapStrings(result.jobs, (value, path) => (path.at(-1) === 'message' ? text(value) : value)),
-      notes: result.notes && text(result.notes),
-      url: result.url && text(result.url),
-      manifest: result.manifest && text(result.manifest),
-      checks: result.checks?.map(check),
-      rollout: result.rollout && {
-        ...result.rollout,
-        steps: result.rollout.steps.map((step) => ({
-          ...step,
-          share: text(step.share),
-          checks: step.checks.map(check)
-        }))
-      },
-      drift: result.drift?.map((one) => ({
-        ...one,
-        field: one.field && text(one.field),
-        manager: one.manager && text(one.manager),
-        expected: text(one.expected),
-        found: text(one.found)
-      })),
-      remarks: result.remarks.map(text),
-      problems: result.problems.map((problem) => this.#problem(problem)),
-      history: result.history?.map((row) => ({ ...row, description: text(row.description) })),
-      resources: result.resources.map((one) => ({
-        ...one,
-        details: one.details.map(text),
-        diff: one.diff && text(one.diff)
-      })),
-      failures: result.failures.map((failure) => ({
-        ...failure,
-        headline: text(failure.headline),
-        nextCommand: text(failure.nextCommand),
-        events: failure.events.map(text),
-        explanations: failure.explanations.map((one) => ({
-          text: text(one.text),
-          answer: one.answer && shorten(text(one.answer).trim(), longestAnswer),
-          logs: one.logs?.map((line) => this.#logLine(line))
-        }))
-      })),
-      swept: result.swept?.map((one) => ({ ...one, result: this.#result(one.result) }))
-    }
-  }
+  readonly report = reportRule(
+    (text) => this.text(text),
+    // Manifests name their images openly, even where the command has not read them.
+    (image) => this.#without(image, () => false)
+  )
 
   /** What the run was told is secret is always hidden. `isSecret` is asked about what it has only found in a Secret. */
   #without(text: string, isSecret: (part: string) => boolean): string {
@@ -148,15 +90,6 @@ export class Redactor {
       plain,
       search.find(plain).filter(({ secret }) => given.has(secret) || isSecret(secret))
     )
-  }
-
-  /** Cut only after hiding, because half a secret would no longer be recognised. */
-  #logLine(line: string): string {
-    return shorten(this.text(line), longestLogLine)
-  }
-
-  #problem(problem: Problem): Problem {
-    return { ...problem, message: this.text(problem.message), subject: problem.subject && this.text(problem.subject) }
   }
 
   #allParts(): { search: SecretSearch; given: Set<string> } {

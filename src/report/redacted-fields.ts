@@ -1,0 +1,153 @@
+import { mapStrings } from '../model/field-path.ts'
+import type { ObjectId, ReleaseId } from '../model/identity.ts'
+import type { Place, Problem } from '../model/problem.ts'
+import type { ClusterKey, Progress } from '../model/progress.ts'
+import type { CheckSummary, JobOutput, Result, RunReport } from '../model/run-report.ts'
+import { shorten } from '../model/wording.ts'
+
+// What the redactor does with each field that leaves a run. A field that has no rule here does not compile, and one
+// that its type does not declare is dropped.
+
+type Rule<T> = (value: T) => T
+
+type Rules<T> = { [Key in keyof Required<T>]: Rule<NonNullable<T[Key]>> }
+
+/** For names, numbers and fixed words. An object or a list needs rules of its own. */
+const keep = <T extends string | number | boolean>(value: T): T => value
+
+const each =
+  <T>(rule: Rule<T>): Rule<T[]> =>
+  (items) =>
+    items.map((item) => rule(item))
+
+function fields<T>(rules: NoInfer<Rules<T>>): Rule<T> {
+  return (value) => {
+    const passed = {} as T
+    for (const key of Object.keys(rules) as (keyof T)[]) {
+      const field = value[key]
+      if (field !== undefined && field !== null) passed[key] = rules[key](field)
+    }
+    return passed
+  }
+}
+
+const longest = { logLine: 2000, answer: 500 }
+
+const objectId: Rules<ObjectId> = { apiVersion: keep, kind: keep, namespace: keep, name: keep }
+
+const release = fields<ReleaseId>({ name: keep, namespace: keep })
+
+const place = fields<Place>({ file: keep, line: keep })
+
+const problemRule = (text: Rule<string>): Rule<Problem> => fields({ message: text, place, subject: text })
+
+/** Cut only after redaction, because half a secret would no longer be recognised. */
+const logLineRule =
+  (text: Rule<string>): Rule<string> =>
+  (line) =>
+    shorten(text(line), longest.logLine)
+
+export function progressRule(text: Rule<string>): Rule<Progress> {
+  const rules: { [Event in Progress as Event['type']]: Rule<Event> } = {
+    connected: fields({ type: keep, release, cluster: fields<ClusterKey>({ authority: keep, route: keep }) }),
+    phase: fields({ type: keep, text }),
+    notice: fields({ type: keep, text }),
+    note: fields({ type: keep, text }),
+    debug: fields({ type: keep, text }),
+    warning: fields({ type: keep, problem: problemRule(text) }),
+    changed: fields({ type: keep, subject: keep, change: keep, text }),
+    waiting: fields({ type: keep, subject: keep, text }),
+    settled: fields({ type: keep, subject: keep, isReady: keep, text }),
+    log: fields({ type: keep, subject: keep, text: logLineRule(text) }),
+    locked: fields({ type: keep, revision: keep, holder: keep, wasDeployed: keep, commit: keep }),
+    'starting-job': fields({ type: keep, job: fields<ObjectId>(objectId) })
+  }
+  return (progress) => (rules[progress.type] as Rule<Progress>)(progress)
+}
+
+export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunReport> {
+  const problems = each(problemRule(text))
+  const checks = each(fields<CheckSummary>({ name: text, passed: keep, summary: text }))
+  const job = fields<JobOutput>({
+    name: keep,
+    uid: keep,
+    state: keep,
+    startTime: keep,
+    completionTime: keep,
+    status: (status) => mapStrings(status, (value, path) => (path.at(-1) === 'message' ? text(value) : value))
+  })
+  const result: Rules<Result> = {
+    status: keep,
+    succeeded: keep,
+    revision: keep,
+    commit: keep,
+    failedCommit: keep,
+    images: each(image),
+    checks,
+    rollout: fields({ strategy: keep, steps: each(fields({ name: keep, share: text, state: keep, checks })) }),
+    resources: each(
+      fields({
+        ...objectId,
+        change: keep,
+        state: keep,
+        runs: keep,
+        restarts: keep,
+        isHeldBack: keep,
+        details: each(text),
+        diff: text
+      })
+    ),
+    jobs: (jobs) => Object.fromEntries(Object.entries(jobs).map(([name, one]) => [name, job(one)])),
+    problems,
+    failures: each(
+      fields({
+        headline: text,
+        place,
+        explanations: each(
+          fields({
+            text,
+            logs: each(logLineRule(text)),
+            answer: (answer) => shorten(text(answer).trim(), longest.answer)
+          })
+        ),
+        events: each(text),
+        nextCommand: text
+      })
+    ),
+    remarks: each(text),
+    url: text,
+    notes: text,
+    planDigest: keep,
+    history: each(fields({ revision: keep, status: keep, description: text, deployedAt: keep, commit: keep })),
+    manifest: text,
+    releases: each(
+      fields({
+        release: keep,
+        namespace: keep,
+        revision: keep,
+        status: keep,
+        commit: keep,
+        deployedAt: keep,
+        managedBy: keep
+      })
+    ),
+    drift: each(fields({ ...objectId, field: text, manager: text, expected: text, found: text })),
+    exitCode: keep,
+    swept: each(
+      fields({
+        release,
+        preview: fields({ repository: keep, pullRequest: keep, base: keep, environment: keep }),
+        result: (one): Result => fields<Result>(result)(one)
+      })
+    )
+  }
+  return fields({
+    ...result,
+    command: keep,
+    dryRun: keep,
+    release,
+    durationMs: keep,
+    cancelled: keep,
+    warnings: problems
+  })
+}
