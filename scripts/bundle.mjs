@@ -18,6 +18,10 @@ const { code, assets } = await ncc(resolve('src/entry.ts'), {
   process.exit(1)
 })
 
+// Libraries try optional packages at run time: fdir picomatch, and the proxy agent kerberos. Node would look for them
+// in every node_modules above dist/, so both ways to reach Node's own require get one that finds nothing.
+const runtimeRequire = /eval\("require"\)|\(0,\s*\w+\.createRequire\)\(import\.meta\.url\)/g
+const sealed = (source) => source.replace(runtimeRequire, '((name) => { throw new Error(`${name} is not bundled`) })')
 // ncc minifies only the entry, and not the parts that it loads on demand.
 const minify = (source) =>
   minifySync(source, { module: true, compress: false, mangle: { keepFnNames: true, keepClassNames: true } }).code
@@ -27,11 +31,11 @@ const files = new Map([
   ['post.js', launcher('post()')],
   ['cli.js', `#!/usr/bin/env node\n${launcher(`cli('${version}')`)}`],
   ['package.json', '{ "type": "module" }\n'],
-  ['lib/index.js', code],
+  ['lib/index.js', sealed(code)],
   ...Object.entries(assets)
     .filter(([name]) => name !== 'package.json')
     .map(([name, { source }]) =>
-      name === 'licenses.txt' ? [name, source.toString()] : [`lib/${name}`, minify(source.toString())]
+      name === 'licenses.txt' ? [name, source.toString()] : [`lib/${name}`, minify(sealed(source.toString()))]
     )
 ])
 
