@@ -82,11 +82,9 @@ export async function runCommandLine(args: string[], version: string): Promise<n
     if (!given.has('command')) throw new UserError(`Name a command: ${commandNames.join(', ')}.`)
     if (/\s*apiVersion:|^[\w+/=]{300,}$/.test(given.get('kubeconfig') ?? ''))
       throw new UserError("The flag --kubeconfig takes the file's path, not its text.")
-    settings = { ...readSettings(given, process.env), args: jobArgs }
+    settings = { ...readSettings(given, process.env, (name) => `--${name}`), args: jobArgs }
   } catch (error) {
-    const problems = problemsOf(error).map((problem) => ({
-      message: problem.message.replace(/^Input (?=[a-z])/, '--')
-    }))
+    const problems = problemsOf(error)
     if (isJson) print(toJsonReport(refusedReport(problems, new Map())))
     process.stderr.write(`${problems.map(problemText).join('\n')}\nSee kube-release --help.\n`)
     return ExitCode.usage

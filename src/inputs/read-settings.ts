@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein'
 import { messageOf, nearest, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
-import { inputs, namedInputs, type Settings } from './inputs.ts'
+import { inputs, namedInputs, type Label, type Settings } from './inputs.ts'
 import { stepContradictions } from './steps.ts'
 
 /** The names of the inputs that are in use and mean nothing without a chart. */
@@ -21,13 +21,13 @@ function chartInputsIn(settings: Settings): string[] {
   return namedInputs.filter(({ key }) => inUse[key]).map(({ name }) => name)
 }
 
-function contradictions(settings: Settings): string[] {
+function contradictions(settings: Settings, label: Label): string[] {
   const { command, chart } = settings
   const chartInputs = chartInputsIn(settings)
   const rules: [broken: unknown, message: string][] = [
     [
       !settings.release && command !== 'sweep' && command !== 'list',
-      'Input release is required. Give the release a name, such as "shop".'
+      `${label('release')} is required. Give the release a name, such as "shop".`
     ],
     [
       command === 'deploy' && settings.manifests.length === 0 && !chart && !settings.preview,
@@ -36,33 +36,42 @@ function contradictions(settings: Settings): string[] {
     [chartInputs.length > 0 && !chart, `These inputs need chart, which is not set: ${chartInputs.join(', ')}.`],
     [
       settings.revision && !['rollback', 'status', 'promote', 'abort'].includes(command),
-      `Input revision is for rollback, status, promote and abort, not for ${command}.`
+      `${label('revision')} is for rollback, status, promote and abort, not for ${command}.`
     ],
-    [settings.restoreSecrets && command !== 'rollback', `Input restore-secrets is for rollback, not for ${command}.`],
-    [settings.allNamespaces && command !== 'list', `Input all-namespaces is for list, not for ${command}.`],
-    [settings.only[0] && command !== 'restart', `Input only is for restart, not for ${command}.`],
+    [
+      settings.restoreSecrets && command !== 'rollback',
+      `${label('restore-secrets')} is for rollback, not for ${command}.`
+    ],
+    [settings.allNamespaces && command !== 'list', `${label('all-namespaces')} is for list, not for ${command}.`],
+    [settings.only[0] && command !== 'restart', `${label('only')} is for restart, not for ${command}.`],
     [
       (settings.from ?? settings.args.length > 0) && command !== 'run',
       `Inputs from and args are for run, not for ${command}.`
     ],
-    [command === 'run' && !settings.from, 'Input from is required with run. Name a workload, such as Deployment/web.'],
-    [command === 'run' && !settings.wait, 'Input wait cannot be false with run, which removes its Job when it ends.'],
+    [
+      command === 'run' && !settings.from,
+      `${label('from')} is required with run. Name a workload, such as Deployment/web.`
+    ],
+    [
+      command === 'run' && !settings.wait,
+      `${label('wait')} cannot be false with run, which removes its Job when it ends.`
+    ],
     [
       settings.expectPlan === '',
-      'Input expect-plan is empty. Check that the planning job passes on its plan-digest output, or remove the input.'
+      `${label('expect-plan')} is empty. Check that the planning job passes on its plan-digest output, or remove the input.`
     ],
     [
       settings.expectPlan !== 'none' && !['deploy', 'promote', 'abort', 'rollback', 'uninstall'].includes(command),
-      `Input expect-plan is for deploy, promote, abort, rollback and uninstall, not for ${command}.`
+      `${label('expect-plan')} is for deploy, promote, abort, rollback and uninstall, not for ${command}.`
     ],
     [
       settings.wait &&
         !['status', 'list', 'drift', 'run'].includes(command) &&
         (settings.stableFor ?? 0) >= settings.timeout,
-      'Input stable-for must be shorter than timeout, or no deploy could pass.'
+      `${label('stable-for')} must be shorter than timeout, or no deploy could pass.`
     ]
   ]
-  return [...rules.filter(([broken]) => broken).map(([, message]) => message), ...stepContradictions(settings)]
+  return [...rules.filter(([broken]) => broken).map(([, message]) => message), ...stepContradictions(settings, label)]
 }
 
 /** Whether a name is an input's, or a slip for one: `dry_run`, `relase` or `wiat`, but not `version` for `revision`. */
@@ -79,7 +88,11 @@ export function resemblesInput(typed: string): boolean {
 }
 
 /** `given` maps input names, as users write them, to their text. */
-export function readSettings(given: Map<string, string>, env: Environment): Settings {
+export function readSettings(
+  given: Map<string, string>,
+  env: Environment,
+  label: Label = (name) => `Input ${name}`
+): Settings {
   const names = namedInputs.map(({ name }) => name)
   const problems: Problem[] = [...given.keys()]
     .filter((name) => !names.includes(name))
@@ -93,11 +106,11 @@ export function readSettings(given: Map<string, string>, env: Environment): Sett
     try {
       values[input.key] = input.parse(text, env)
     } catch (error) {
-      problems.push({ message: `Input ${input.name}: ${messageOf(error)}` })
+      problems.push({ message: `${label(input.name)}: ${messageOf(error)}` })
     }
   }
   refuseIfAny(problems)
   const settings = values as Settings
-  refuseIfAny(contradictions(settings).map((message) => ({ message })))
+  refuseIfAny(contradictions(settings, label).map((message) => ({ message })))
   return settings
 }

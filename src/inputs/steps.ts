@@ -1,7 +1,7 @@
 import { collect, UserError } from '../model/problem.ts'
 import { stepsOf, whyTooLong, type Step } from '../model/rollout.ts'
 import { shorten, splitLines } from '../model/wording.ts'
-import type { Settings } from './inputs.ts'
+import type { Label, Settings } from './inputs.ts'
 import { duration, list, type Parser } from './values.ts'
 
 const form = 'Write PERCENT% [DURATION], such as 10% 1m, or pause.'
@@ -31,16 +31,16 @@ export const parseSteps: Parser<Step[]> = (value, env) => {
   return steps
 }
 
-export function stepContradictions({ command, strategy, steps, timeout, wait }: Settings): string[] {
+export function stepContradictions({ command, strategy, steps, timeout, wait }: Settings, label: Label): string[] {
   if (command !== 'deploy') return []
-  if (strategy === 'rolling') return steps.length > 0 ? ['Input steps needs strategy: canary or blue-green.'] : []
+  if (strategy === 'rolling') return steps.length > 0 ? [`${label('steps')} needs strategy: canary or blue-green.`] : []
   const split = steps.find(({ percent = 0 }) => percent % 100 !== 0)
   const tooLong = whyTooLong(stepsOf(strategy, steps), timeout)
   return [
-    !wait && `Input strategy: ${strategy} judges the new pods, so it cannot go with wait: false.`,
+    !wait && `${label('strategy')}: ${strategy} judges the new pods, so it cannot go with wait: false.`,
     strategy === 'blue-green' &&
       split &&
-      `Input steps: "${split.text}" splits the traffic, and blue-green switches at once. Write 0%, 100% or pause, or use strategy: canary.`,
-    tooLong && `Input steps: ${tooLong}`
+      `${label('steps')}: "${split.text}" splits the traffic, and blue-green switches at once. Write 0%, 100% or pause, or use strategy: canary.`,
+    tooLong && `${label('steps')}: ${tooLong}`
   ].filter((message) => typeof message === 'string')
 }
