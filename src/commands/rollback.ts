@@ -13,7 +13,7 @@ import {
 } from '../secrets/current-secrets.ts'
 import { isGood, knownInventory, lastGood } from '../history/revisions.ts'
 import { rollbackTarget, type RollbackTarget } from '../history/rollback-target.ts'
-import { LiveState } from '../preflight/live-state.ts'
+import { LiveState } from '../kube/live-state.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readRevision, readSummaries, type StoredRelease } from '../store/read-history.ts'
 import { changeRelease, type Goal } from '../engine/change-release.ts'

@@ -8,7 +8,7 @@ import type { InventoryEntry } from '../model/revision.ts'
 import { decideDeletion, isCovered, pvcsOf, spareContainers, type DeletionPolicy } from './rules/deletion-rule.ts'
 import type { Deletion } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from '../preflight/live-state.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { whyNamespaceStays } from '../preflight/namespace.ts'
 
 export interface DeletionScope {

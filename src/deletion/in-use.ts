@@ -9,7 +9,7 @@ import { spareContainers } from './rules/deletion-rule.ts'
 import { holdsOldPods, neededBy, podsThatStay } from './rules/guards/in-use.ts'
 import type { Deletion } from '../plan/snapshot.ts'
 import type { DeletionScope } from './decide-deletions.ts'
-import type { LiveState } from '../preflight/live-state.ts'
+import type { LiveState } from '../kube/live-state.ts'
 
 /** The pods of a namespace that run or are about to; undefined where they may not be listed. */
 export async function livePods(state: LiveState, namespace: string): Promise<KubeObject[] | undefined> {

@@ -8,7 +8,7 @@ import type { Resource } from '../model/resource.ts'
 import { isAutoscaler, leastReplicas, scaledObjectKind, scales } from '../workloads/autoscalers.ts'
 import { wasAutoscaled } from '../changes/managers.ts'
 import { keyOfObject } from '../wiring/rules/release-change.ts'
-import { LiveState } from './live-state.ts'
+import { LiveState } from '../kube/live-state.ts'
 import type { PlanContext } from './plan-context.ts'
 
 function isScalable({ id, object, directives }: Resource, live: KubeObject | undefined): boolean {

@@ -10,7 +10,7 @@ import { UserError } from '../model/problem.ts'
 import type { Preview } from '../model/revision.ts'
 import type { Deletion } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from './live-state.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import type { PlanContext } from './plan-context.ts'
 
 /** Whether the release's namespace has to be created first. */

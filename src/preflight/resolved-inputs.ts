@@ -11,7 +11,7 @@ import type { ConfigState } from '../changes/config-hash.ts'
 import type { Names } from '../plan/names.ts'
 import type { Graph } from '../plan/snapshot.ts'
 import { warn, type Session } from '../session/session.ts'
-import type { LiveState } from './live-state.ts'
+import type { LiveState } from '../kube/live-state.ts'
 
 /** What planning, or the rollout, knows about the other objects of the release. */
 export interface DependencyLookup {

@@ -7,7 +7,7 @@ import { distantHistory, movedWorkloads, replacedRelease } from '../deletion/rul
 import type { Session } from '../session/session.ts'
 import { contestedRoutes } from '../wiring/contested-routes.ts'
 import { missingGateways } from '../wiring/missing-gateways.ts'
-import type { LiveState } from './live-state.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { mixedWithNeighbours } from '../preview/neighbours.ts'
 
 function tellOfTradedHosts({ tell }: Session, { changes, deletions, removes }: Snapshot): void {

@@ -9,7 +9,7 @@ import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import { keyOfObject } from '../wiring/rules/release-change.ts'
 import { isService, makesPods, selectorOf } from '../wiring/rules/links.ts'
 import type { Session } from '../session/session.ts'
-import { LiveState } from '../preflight/live-state.ts'
+import { LiveState } from '../kube/live-state.ts'
 
 /** A preview minds all that is around it. Any other release minds only previews, and only with a new selector. */
 export async function mixedWithNeighbours(session: Session, state: LiveState, snapshot: Snapshot): Promise<Problem[]> {

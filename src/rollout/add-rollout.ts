@@ -5,7 +5,7 @@ import { rolloutNamespaces } from './rules/participants.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import { skipped } from '../history/unchanged.ts'
 import { note, type Session } from '../session/session.ts'
-import type { LiveState } from '../preflight/live-state.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { planFurtherChanges } from '../preflight/planning.ts'
 
 /** Adds the copies that a canary or blue-green rollout needs, each checked like any other object. */

@@ -8,7 +8,7 @@ import { changesLinks, withKnownLinks, type ReleaseChange, type Surroundings } f
 import { isRoute, isService, linksOf, namespaceOf } from './rules/links.ts'
 import { judgeWiring, type Finding } from './rules/broken-links.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from '../preflight/live-state.ts'
+import type { LiveState } from '../kube/live-state.ts'
 
 async function readInto(
   lists: Map<string, KubeObject[]>,

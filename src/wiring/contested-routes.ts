@@ -9,7 +9,7 @@ import { describeClaim, routeClaimsOf } from './rules/route-claims.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { keyOfObject } from './rules/release-change.ts'
 import type { Session } from '../session/session.ts'
-import { LiveState } from '../preflight/live-state.ts'
+import { LiveState } from '../kube/live-state.ts'
 
 const commonRoutes: KindId[] = [knownTypes.ingress, { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'HTTPRoute' }]
 

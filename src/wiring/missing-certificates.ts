@@ -10,7 +10,7 @@ import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import { adviceOnBreak } from './rules/broken-links.ts'
 import type { Session } from '../session/session.ts'
-import { LiveState } from '../preflight/live-state.ts'
+import { LiveState } from '../kube/live-state.ts'
 
 const issuerAnnotation =
   /^(cert-manager\.io\/(cluster-)?issuer|kubernetes\.io\/tls-acme|cert\.gardener\.cloud\/purpose)$/

@@ -10,7 +10,7 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { isRoute, namespaceOf } from './rules/links.ts'
 import { adviceOnBreak } from './rules/broken-links.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from '../preflight/live-state.ts'
+import type { LiveState } from '../kube/live-state.ts'
 
 const ingressClass = { apiVersion: 'networking.k8s.io/v1', kind: 'IngressClass', namespace: '' }
 

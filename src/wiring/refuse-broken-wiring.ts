@@ -6,7 +6,7 @@ import { refuseIfAny } from '../model/problem.ts'
 import { isGood } from '../history/revisions.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from '../preflight/live-state.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { checkWiring } from './check-wiring.ts'
 
 /** Warns of links that never worked, refuses those that the run breaks, and gives the ports to try. Nothing of this holds up a rollback. */

@@ -4,7 +4,7 @@ import type { ReleaseId } from '../../model/identity.ts'
 import type { History } from '../../model/revision.ts'
 import { knownInventory, lastGood } from '../../history/revisions.ts'
 import { namesakeOwning } from '../../changes/ownership.ts'
-import type { LiveState } from '../../preflight/live-state.ts'
+import type { LiveState } from '../../kube/live-state.ts'
 import { warn, type Session } from '../../session/session.ts'
 import { readHistory } from '../../store/read-history.ts'
 

@@ -2,7 +2,7 @@ import type { ReleaseId } from '../../model/identity.ts'
 import type { Resource } from '../../model/resource.ts'
 import { namesakeOwning } from '../../changes/ownership.ts'
 import { asShared, mayBeShared } from '../../changes/shared-objects.ts'
-import type { LiveState } from '../../preflight/live-state.ts'
+import type { LiveState } from '../../kube/live-state.ts'
 import type { Session } from '../../session/session.ts'
 
 /** Turns each object of the whole cluster that another environment owns into a patch of it. */
