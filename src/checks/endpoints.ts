@@ -1,14 +1,15 @@
-import type { V1Service, V1ServicePort } from '@kubernetes/client-node'
+import type { V1ServicePort } from '@kubernetes/client-node'
 import { isLeaving } from '../health/pods.ts'
 import type { Pod } from '../health/verdict.ts'
 import type { Cluster } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { ServicePort } from '../model/check.ts'
-import type { KubeObject, Raw, Typed } from '../model/object.ts'
+import type { KubeObject, Labels, Raw } from '../model/object.ts'
 import { containersOf, podTemplateOf } from '../model/pod-spec.ts'
 import { listSome } from '../model/wording.ts'
+import type { Service } from '../workloads/selectors.ts'
 import { CheckFault, MissingPermission, needing } from './fault.ts'
-import { isServing, PodFinder, type Labels, type Watched } from './new-pods.ts'
+import { isServing, PodFinder, type Watched } from './new-pods.ts'
 
 export interface CheckTargets {
   /** The release's live workloads as this run left them. During a canary, the canaries stand for the stable ones. */
@@ -26,8 +27,6 @@ export interface Endpoint {
   port: number | string
   scheme: 'http' | 'https'
 }
-
-type Service = Typed<V1Service>
 
 type Port = Raw<V1ServicePort>
 

@@ -4,12 +4,10 @@ import type { Cluster, Collection } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
-import { annotationOf, isSubset, type KubeObject } from '../model/object.ts'
+import { annotationOf, isSubset, type KubeObject, type Labels } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { remembered } from '../model/remembered.ts'
 import { needing } from './fault.ts'
-
-export type Labels = Record<string, string>
 
 const isChildOf = (child: KubeObject, owner: KubeObject | undefined): boolean =>
   child.metadata.ownerReferences?.some(({ uid }) => uid === owner?.metadata.uid) ?? false

@@ -1,12 +1,13 @@
 // A pod that is shutting down still answers on the connections that it has. So a check that goes through a gateway or
 // another workload can be answered by the old version, after the rollout has ended.
+import type { ExecutionContext } from '../execute/context.ts'
 import { isRunning } from '../health/pods.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { Check } from '../model/check.ts'
-import { isSubset, type KubeObject } from '../model/object.ts'
+import { isService } from '../model/kinds.ts'
+import { namespaceOf, type KubeObject } from '../model/object.ts'
 import { count } from '../model/wording.ts'
-import { isService, namespaceOf, selectorOf } from '../wiring/rules/links.ts'
-import type { ExecutionContext } from '../execute/context.ts'
+import { selectorOf, selectsPodsOf } from '../workloads/selectors.ts'
 
 /** Kubernetes' default grace period. With no workload in between, only the gateway has to catch up. */
 const mostMs = { behindWorkload: 30_000, behindGateway: 5000 }
@@ -15,9 +16,6 @@ const servicesOf = ({ runs }: ExecutionContext): KubeObject[] =>
   [...runs.values()]
     .flatMap(({ latest, change }) => (change.resource.copyOf ? [] : (latest ?? change.live ?? [])))
     .filter((object) => isService(object) && selectorOf(object))
-
-const selects = (service: KubeObject, pod: KubeObject): boolean =>
-  namespaceOf(service) === namespaceOf(pod) && isSubset(selectorOf(service), pod.metadata.labels)
 
 /** A check of a Service asks that one's new pods directly, so its own old ones have no say. */
 function oldPodsBehind(context: ExecutionContext, { request }: Check): KubeObject[] {
@@ -32,7 +30,7 @@ function oldPodsBehind(context: ExecutionContext, { request }: Check): KubeObjec
   return [...new Set(others.map(namespaceOf))]
     .flatMap((namespace) => context.watches.objectsIn({ type: knownTypes.pod, namespace }) ?? [])
     .filter(isStopping)
-    .filter((pod) => others.some((one) => selects(one, pod)) && !checked.some((one) => selects(one, pod)))
+    .filter((pod) => others.some((one) => selectsPodsOf(one, pod)) && !checked.some((one) => selectsPodsOf(one, pod)))
 }
 
 /** Call it before a check. The function that it gives waits for the old pods, and says whether there were any. */

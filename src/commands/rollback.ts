@@ -1,23 +1,23 @@
+import { changeRelease, type Goal } from '../engine/change-release.ts'
+import { desiredFromRevision, storedChecks } from '../engine/desired/from-history.ts'
+import { isGood, knownInventory, lastGood } from '../history/revisions.ts'
+import { rollbackTarget, type RollbackTarget } from '../history/rollback-target.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { toJson } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { UserError } from '../model/problem.ts'
 import type { History, StoredRevision } from '../model/revision.ts'
 import type { Result } from '../model/run-report.ts'
-import { SecretSearch } from '../secrets/secret-search.ts'
 import {
   differsOnlyInSecrets,
   withCurrentSecrets,
   withKeysRotatedByHand,
   type CurrentSecrets
 } from '../secrets/current-secrets.ts'
-import { isGood, knownInventory, lastGood } from '../history/revisions.ts'
-import { rollbackTarget, type RollbackTarget } from '../history/rollback-target.ts'
-import { LiveState } from '../kube/live-state.ts'
+import { SecretSearch } from '../secrets/secret-search.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readRevision, readSummaries, type StoredRelease } from '../store/read-history.ts'
-import { changeRelease, type Goal } from '../engine/change-release.ts'
-import { desiredFromRevision, storedChecks } from '../engine/desired/from-history.ts'
 
 /** A deploy that failed may or may not have written its values, which only the cluster can tell. */
 async function secretsToday(session: Session, state: LiveState, history: History): Promise<CurrentSecrets> {

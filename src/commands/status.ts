@@ -1,29 +1,30 @@
+import { withHiddenValues } from '../changes/diff.ts'
+import { statusOf } from '../history/current-revision.ts'
+import { isGood, knownInventory } from '../history/revisions.ts'
+import { hasDigest, refreshedImages, runningImages } from '../images/rules/running-images.ts'
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
 import { isRolledOut } from '../model/kinds.ts'
-import { isSubset, type KubeObject } from '../model/object.ts'
+import { isSubset, namespaceOf, overlay, type KubeObject } from '../model/object.ts'
 import { isScaledToZero, podTemplateOf } from '../model/pod-spec.ts'
 import { UserError } from '../model/problem.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { withHiddenValues } from '../changes/diff.ts'
-import { isGood, knownInventory } from '../history/revisions.ts'
-import { hasDigest, refreshedImages, runningImages } from '../images/rules/running-images.ts'
-import { urlOf } from '../wiring/rules/url.ts'
 import type { Session } from '../session/session.ts'
 import { readRevision, readStoredRelease, readSummaries } from '../store/read-history.ts'
-import { statusOf } from '../history/current-revision.ts'
+import { urlOf } from '../wiring/rules/url.ts'
 
 /** Older records have no images, and a run that did not wait saw no digests. For those, the pods are asked now. */
 async function imagesOf(
   { cluster, release }: Session,
   revision: StoredRevision,
-  objects: KubeObject[]
+  stated: KubeObject[]
 ): Promise<string[] | undefined> {
   const stored = revision.data?.images
   if (!isGood(revision) || stored?.every(hasDigest)) return stored
-  const namespaceOf = ({ metadata }: KubeObject): string => metadata.namespace ?? release.namespace
+  // Helm's manifests may leave the namespace out.
+  const objects = stated.map((one) => overlay(one, { metadata: { namespace: namespaceOf(one) || release.namespace } }))
   const running =
     revision.status === 'deployed' ? objects.filter((one) => isRolledOut(one) && !isScaledToZero(one)) : []
   const lists = [...new Set(running.map(namespaceOf))].map((namespace) =>

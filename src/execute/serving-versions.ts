@@ -1,3 +1,4 @@
+import { restartsPods } from '../changes/results.ts'
 import { currentSetOf } from '../health/deployment.ts'
 import { isLeaving, isPodReady } from '../health/pods.ts'
 import { isObserved, type Pod } from '../health/verdict.ts'
@@ -7,8 +8,7 @@ import { annotationOf, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
 import { count, listSome } from '../model/wording.ts'
-import { restartsPods } from '../changes/results.ts'
-import { ResourceRun } from './resource-run.ts'
+import type { ResourceRun } from './resource-run.ts'
 
 const imagesOf = (workload: KubeObject): string[] =>
   podSpecsOf(workload)

@@ -76,3 +76,5 @@ export function matchesName(wanted: ObjectName, id: ObjectId): boolean {
     (wanted.namespace === undefined || wanted.namespace === id.namespace)
   )
 }
+
+export const keyOfObject = (object: KubeObject): string => keyOf(idOf(object))

@@ -65,3 +65,5 @@ export function tierOf(id: KindId): number {
   if (isCustomResource(id) || isKind(id, Kind.ingress, Kind.autoscaler)) return Tier.consumer
   return Tier.configuration
 }
+
+export const isService = (id: KindId): boolean => isKind(id, Kind.service)

@@ -62,3 +62,7 @@ export function isSubset(part: unknown, whole: unknown): boolean {
   if (!isFields(part)) return part === whole
   return Object.entries(part).every(([key, value]) => isSubset(value, isFields(whole) ? whole[key] : undefined))
 }
+
+export type Labels = Record<string, string>
+
+export const namespaceOf = (object: KubeObject): string => object.metadata.namespace ?? ''

@@ -2,7 +2,7 @@ import type { V1Container, V1PodSpec } from '@kubernetes/client-node'
 import { listAt, textAt, valueAt } from './field-path.ts'
 import type { ObjectId } from './identity.ts'
 import { isCustomResource, isWorkload } from './kinds.ts'
-import { isFields, type Fields, type KubeObject, type Raw } from './object.ts'
+import { isFields, type Fields, type KubeObject, type Labels, type Raw } from './object.ts'
 
 export type PodSpec = Raw<V1PodSpec>
 
@@ -85,3 +85,11 @@ export function allConfigUsesOf(object: KubeObject): ConfigUse[] {
 }
 
 export const isScaledToZero = (workload: KubeObject): boolean => valueAt(workload, 'spec', 'replicas') === 0
+
+export const makesPods = (object: KubeObject): boolean =>
+  (isWorkload(object) || isCustomResource(object)) && podTemplateOf(object) !== undefined
+
+export function templateOf(object: KubeObject): { labels: Labels; containers: Container[] } {
+  const template = podTemplateOf(object)
+  return { labels: template?.metadata?.labels ?? {}, containers: template ? containersOf(template.spec) : [] }
+}

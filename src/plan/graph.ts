@@ -1,14 +1,12 @@
 import { typesDefinedBy } from '../model/crd.ts'
-import { valueAt } from '../model/field-path.ts'
 import { groupKind, keyOf } from '../model/identity.ts'
-import { isKind, isWebhook, Kind, Tier, tierOf } from '../model/kinds.ts'
-import { isFields, isSubset } from '../model/object.ts'
-import { podTemplateOf } from '../model/pod-spec.ts'
+import { isService, isWebhook, Tier, tierOf } from '../model/kinds.ts'
 import { problemAt, UserError, type Problem } from '../model/problem.ts'
 import { remembered } from '../model/remembered.ts'
 import type { Resource } from '../model/resource.ts'
 import { objectsUsedBy } from '../model/usage.ts'
 import { shorten } from '../model/wording.ts'
+import { selectsPodsOf } from '../workloads/selectors.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import { addEdges, explicitEdges, preHooks, reachableFrom } from './explicit-edges.ts'
 import type { Edge, Graph } from './snapshot.ts'
@@ -32,17 +30,6 @@ function refuseCycle(graph: Graph, byKey: Map<string, Resource>): void {
   ])
 }
 
-function backendsOf(services: Resource[], resources: Resource[]): Resource[] {
-  const selects = (service: Resource, { id, object }: Resource): boolean => {
-    const selector = valueAt(service.object, 'spec', 'selector')
-    const labels = podTemplateOf(object)?.metadata?.labels
-    return (
-      id.namespace === service.id.namespace && isFields(selector) && labels !== undefined && isSubset(selector, labels)
-    )
-  }
-  return resources.filter((resource) => services.some((service) => selects(service, resource)))
-}
-
 /** Each object after what it names. These yield where they would close a cycle. */
 function addUsageEdges(graph: Graph, resources: Resource[], byKey: Map<string, Resource>): void {
   const definitions = new Map(
@@ -51,13 +38,9 @@ function addUsageEdges(graph: Graph, resources: Resource[], byKey: Map<string, R
   const firstWave = new Map<string, Set<string>>()
   for (const resource of resources) {
     const used = objectsUsedBy(resource.object).flatMap((id) => byKey.get(keyOf(id)) ?? [])
-    if (isWebhook(resource.id))
-      used.push(
-        ...backendsOf(
-          used.filter(({ id }) => isKind(id, Kind.service)),
-          resources
-        )
-      )
+    const services = isWebhook(resource.id) ? used.filter(({ id }) => isService(id)) : []
+    for (const service of services)
+      used.push(...resources.filter(({ object }) => selectsPodsOf(service.object, object)))
     const edges = [...new Set(used)].map(({ key }) => written(key))
     const definition = definitions.get(groupKind(resource.id))
     if (definition) edges.push({ on: definition, until: 'ready', isExplicit: false })

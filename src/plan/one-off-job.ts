@@ -2,15 +2,13 @@ import { entryPointName, mountPath } from '../bundles/rules/entry-point.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { isFields, isSubset, omit, type Fields, type KubeObject } from '../model/object.ts'
+import { isFields, isSubset, omit, type Fields, type KubeObject, type Labels } from '../model/object.ts'
 import { Label, prefix } from '../model/ownership.ts'
 import { podTemplateOf, type Container, type PodSpec, type PodTemplate } from '../model/pod-spec.ts'
 import { UserError } from '../model/problem.ts'
 import { applyOperations } from './apply-operations.ts'
 import type { Plan } from './operation.ts'
 import type { ResourceChange } from './snapshot.ts'
-
-type Labels = Record<string, string>
 
 export interface JobRequest {
   release: ReleaseId

@@ -1,14 +1,14 @@
+import { wasAutoscaled } from '../changes/managers.ts'
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { valueAt } from '../model/field-path.ts'
+import { keyOfObject } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
 import type { Resource } from '../model/resource.ts'
 import { isAutoscaler, leastReplicas, scaledObjectKind, scales } from '../workloads/autoscalers.ts'
-import { wasAutoscaled } from '../changes/managers.ts'
-import { keyOfObject } from '../wiring/rules/release-change.ts'
-import { LiveState } from '../kube/live-state.ts'
 import type { PlanContext } from './plan-context.ts'
 
 function isScalable({ id, object, directives }: Resource, live: KubeObject | undefined): boolean {

@@ -1,15 +1,16 @@
 import { knownTypes } from '../kube/known-types.ts'
-import { keyOf, type ApiType } from '../model/identity.ts'
+import type { LiveState } from '../kube/live-state.ts'
+import { keyOf, keyOfObject, type ApiType } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
+import { isService } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy, ownerOf } from '../model/ownership.ts'
+import { makesPods } from '../model/pod-spec.ts'
 import type { Problem } from '../model/problem.ts'
-import { mixedPods } from './rules/mixed-pods.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
-import { keyOfObject } from '../wiring/rules/release-change.ts'
-import { isService, makesPods, selectorOf } from '../wiring/rules/links.ts'
 import type { Session } from '../session/session.ts'
-import { LiveState } from '../kube/live-state.ts'
+import { selectorOf } from '../workloads/selectors.ts'
+import { mixedPods } from './rules/mixed-pods.ts'
 
 /** A preview minds all that is around it. Any other release minds only previews, and only with a new selector. */
 export async function mixedWithNeighbours(session: Session, state: LiveState, snapshot: Snapshot): Promise<Problem[]> {

@@ -1,14 +1,14 @@
+import { recordCheck, workloadsOf } from '../checks/check-operations.ts'
 import type { CheckTargets } from '../checks/endpoints.ts'
-import { ServingPods } from './rules/serving-pods.ts'
+import { NotReady, type ExecutionContext } from '../execute/context.ts'
+import { resolveReferences } from '../execute/references.ts'
 import type { Check } from '../model/check.ts'
 import type { StepSummary } from '../model/run-report.ts'
 import type { CanaryTargets, Operation } from '../plan/operation.ts'
-import { toPaused } from './rules/paused.ts'
 import { withSignal } from '../session/session.ts'
-import { Interruption, scopeOf, type Scope } from '../system/signals.ts'
-import { recordCheck, workloadsOf } from '../checks/check-operations.ts'
-import { NotReady, type ExecutionContext } from '../execute/context.ts'
-import { resolveReferences } from '../execute/references.ts'
+import { scopeOf, type Interruption, type Scope } from '../system/signals.ts'
+import { toPaused } from './rules/paused.ts'
+import { ServingPods } from './rules/serving-pods.ts'
 
 /** How far a canary or blue-green rollout has come. */
 export class RolloutRun {

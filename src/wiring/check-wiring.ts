@@ -1,14 +1,15 @@
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import type { UnprovenPort } from '../model/check.ts'
 import type { ApiType } from '../model/identity.ts'
-import type { KubeObject } from '../model/object.ts'
+import { isService } from '../model/kinds.ts'
+import { namespaceOf, type KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
-import { changesLinks, withKnownLinks, type ReleaseChange, type Surroundings } from './rules/release-change.ts'
-import { isRoute, isService, linksOf, namespaceOf } from './rules/links.ts'
-import { judgeWiring, type Finding } from './rules/broken-links.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from '../kube/live-state.ts'
+import { judgeWiring, type Finding } from './rules/broken-links.ts'
+import { isRoute, linksOf } from './rules/links.ts'
+import { changesLinks, withKnownLinks, type ReleaseChange, type Surroundings } from './rules/release-change.ts'
 
 async function readInto(
   lists: Map<string, KubeObject[]>,

@@ -1,15 +1,14 @@
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
-import { displayName, groupKind, idOf, keyOf, type KindId, type ObjectId } from '../model/identity.ts'
+import type { LiveState } from '../kube/live-state.ts'
+import { displayName, groupKind, idOf, keyOf, keyOfObject, type KindId, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
 import { problemAt, type Problem } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
-import { describeClaim, routeClaimsOf } from './rules/route-claims.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import { keyOfObject } from './rules/release-change.ts'
 import type { Session } from '../session/session.ts'
-import { LiveState } from '../kube/live-state.ts'
+import { describeClaim, routeClaimsOf } from './rules/route-claims.ts'
 
 const commonRoutes: KindId[] = [knownTypes.ingress, { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'HTTPRoute' }]
 

@@ -1,5 +1,6 @@
 import { ignoring, isDenied } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { isDeferred } from '../manifest/deferred.ts'
 import { leavesOf } from '../manifest/encrypted.ts'
 import { listAt, textAt } from '../model/field-path.ts'
@@ -8,9 +9,8 @@ import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
-import { adviceOnBreak } from './rules/broken-links.ts'
 import type { Session } from '../session/session.ts'
-import { LiveState } from '../kube/live-state.ts'
+import { adviceOnBreak } from './rules/broken-links.ts'
 
 const issuerAnnotation =
   /^(cert-manager\.io\/(cluster-)?issuer|kubernetes\.io\/tls-acme|cert\.gardener\.cloud\/purpose)$/

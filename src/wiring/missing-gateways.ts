@@ -1,16 +1,16 @@
 // A route whose IngressClass or Gateway does not exist is valid, and nothing serves it.
 import { ignoring, isDenied } from '../kube/api-error.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { listAt, textAt, type FieldPath } from '../model/field-path.ts'
 import { displayName, groupKind, keyOf, type ObjectId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { annotationOf, type KubeObject } from '../model/object.ts'
+import { annotationOf, namespaceOf, type KubeObject } from '../model/object.ts'
 import { problemAt, type Findings } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import { isRoute, namespaceOf } from './rules/links.ts'
-import { adviceOnBreak } from './rules/broken-links.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from '../kube/live-state.ts'
+import { adviceOnBreak } from './rules/broken-links.ts'
+import { isRoute } from './rules/links.ts'
 
 const ingressClass = { apiVersion: 'networking.k8s.io/v1', kind: 'IngressClass', namespace: '' }
 

@@ -1,14 +1,14 @@
 // In one namespace, selectors know nothing of releases.
 import { textAt, valueAt } from '../../model/field-path.ts'
 import { displayName, type ReleaseId } from '../../model/identity.ts'
-import { isKind, Kind } from '../../model/kinds.ts'
-import { selectsLabels } from '../../workloads/selectors.ts'
-import { isSubset, type KubeObject } from '../../model/object.ts'
+import { isKind, isService, Kind } from '../../model/kinds.ts'
+import type { KubeObject } from '../../model/object.ts'
 import { ownerOf } from '../../model/ownership.ts'
+import { makesPods, templateOf } from '../../model/pod-spec.ts'
 import { problemAt, type Problem } from '../../model/problem.ts'
 import { listSome } from '../../model/wording.ts'
 import type { ResourceChange } from '../../plan/snapshot.ts'
-import { isService, makesPods, selectorOf, templateOf } from '../../wiring/rules/links.ts'
+import { selectorOf, selectsLabels, selectsPodsOf } from '../../workloads/selectors.ts'
 
 /** What else is in a release's namespace. */
 export interface Neighbours {
@@ -18,7 +18,7 @@ export interface Neighbours {
 
 function selects(object: KubeObject, workload: KubeObject): boolean {
   const { labels } = templateOf(workload)
-  if (isService(object)) return selectorOf(object) !== undefined && isSubset(selectorOf(object), labels)
+  if (isService(object)) return selectsPodsOf(object, workload)
   if (isKind(object, Kind.networkPolicy)) return selectsLabels(valueAt(object, 'spec', 'podSelector') ?? {}, labels)
   if (isKind(object, Kind.disruptionBudget)) return selectsLabels(valueAt(object, 'spec', 'selector'), labels)
   const target = valueAt(object, 'spec', 'scaleTargetRef')

@@ -1,12 +1,12 @@
+import { isTask } from '../../changes/jobs.ts'
 import { keyOf } from '../../model/identity.ts'
-import { isCustomResource, isKind, isWorkload, Kind, Tier, tierOf } from '../../model/kinds.ts'
+import { isCustomResource, isKind, isService, isWorkload, Kind, Tier, tierOf } from '../../model/kinds.ts'
 import { isSubset } from '../../model/object.ts'
-import { allConfigUsesOf } from '../../model/pod-spec.ts'
+import { allConfigUsesOf, templateOf } from '../../model/pod-spec.ts'
 import { preHooks } from '../../plan/explicit-edges.ts'
 import { isBarrier } from '../../plan/graph.ts'
-import { isTask } from '../../changes/jobs.ts'
 import type { Graph, ResourceChange } from '../../plan/snapshot.ts'
-import { isService, selectorOf, templateOf } from '../../wiring/rules/links.ts'
+import { selectorOf } from '../../workloads/selectors.ts'
 import type { Participant } from './participants.ts'
 
 const isLasting = ({ resource }: ResourceChange): boolean => isWorkload(resource.id) && !isTask(resource)

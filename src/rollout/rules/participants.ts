@@ -1,13 +1,14 @@
 import type { V1ServicePort } from '@kubernetes/client-node'
+import { restartsPods } from '../../changes/results.ts'
 import { textAt, valueAt } from '../../model/field-path.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { isSubset, type KubeObject, type Raw } from '../../model/object.ts'
-import { isScaledToZero } from '../../model/pod-spec.ts'
+import { isSubset, type KubeObject, type Labels, type Raw } from '../../model/object.ts'
+import { isScaledToZero, templateOf } from '../../model/pod-spec.ts'
 import { problemAt, refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
-import { restartsPods } from '../../changes/results.ts'
 import type { ResourceChange } from '../../plan/snapshot.ts'
-import { backendsOf, isRoute, templateOf, type Backend, type Labels, type Service } from '../../wiring/rules/links.ts'
+import { backendsOf, isRoute, type Backend } from '../../wiring/rules/links.ts'
+import type { Service } from '../../workloads/selectors.ts'
 import { servicesBehind, stableTrafficOf } from './traffic.ts'
 
 /** A changed Deployment that is tried as a copy first. */

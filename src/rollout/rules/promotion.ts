@@ -1,13 +1,14 @@
+import { isTask } from '../../changes/jobs.ts'
 import type { Check } from '../../model/check.ts'
 import { keyOf } from '../../model/identity.ts'
-import { isSubset } from '../../model/object.ts'
+import { isService } from '../../model/kinds.ts'
 import { allConfigUsesOf } from '../../model/pod-spec.ts'
 import { applyOperations, awaitedKeys } from '../../plan/apply-operations.ts'
 import { reachableFrom } from '../../plan/explicit-edges.ts'
-import { isTask } from '../../changes/jobs.ts'
 import { barrier, type Operation } from '../../plan/operation.ts'
 import type { ResourceChange, Snapshot } from '../../plan/snapshot.ts'
-import { isRoute, isService, selectorOf, templateOf } from '../../wiring/rules/links.ts'
+import { isRoute } from '../../wiring/rules/links.ts'
+import { selectsPodsOf } from '../../workloads/selectors.ts'
 import type { Rollout } from './layout.ts'
 import { routesOf, servicesOf } from './participants.ts'
 import { drain } from './return-traffic.ts'
@@ -22,8 +23,8 @@ export function awaitsPromotion({ request }: Check, changes: ResourceChange[], r
   const near = changes.filter(({ resource }) => resource.id.namespace === namespace)
   const service = near.find(({ resource }) => isService(resource.id) && resource.id.name === name)
   if (!service || servicesOf(rollout.participants).includes(service.resource)) return false
-  const selector = selectorOf(service.body)
-  const workloads = near.filter(({ body }) => selector && isSubset(selector, templateOf(body).labels))
+
+  const workloads = near.filter(({ body }) => selectsPodsOf(service.body, body))
   return [service, ...workloads].some(({ action, resource }) => action !== 'none' && !rollout.early.has(resource.key))
 }
 

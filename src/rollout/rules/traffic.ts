@@ -2,9 +2,8 @@ import { valueAt } from '../../model/field-path.ts'
 import type { KindId } from '../../model/identity.ts'
 import { fromJson, hashOf } from '../../model/json.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { annotationOf, isSubset, type KubeObject } from '../../model/object.ts'
+import { annotationOf, isSubset, type KubeObject, type Labels } from '../../model/object.ts'
 import { Annotation, prefix } from '../../model/ownership.ts'
-import type { Labels } from '../../wiring/rules/links.ts'
 
 // How a Service, a route and a pod are pointed at the new version. Each keeps what it takes to undo that.
 

@@ -1,31 +1,22 @@
 import type { UnprovenPort } from '../../model/check.ts'
 import type { FieldPath } from '../../model/field-path.ts'
-import { displayName, idOf, type ReleaseId } from '../../model/identity.ts'
-import { isWorkload } from '../../model/kinds.ts'
-import { annotationOf, type KubeObject } from '../../model/object.ts'
+import { displayName, idOf, keyOfObject, type ReleaseId } from '../../model/identity.ts'
+import { isService, isWorkload } from '../../model/kinds.ts'
+import { annotationOf, namespaceOf, type KubeObject } from '../../model/object.ts'
 import { isOwnedBy, prefix } from '../../model/ownership.ts'
+import { makesPods, templateOf } from '../../model/pod-spec.ts'
 import { problemAt, type Origin, type Problem } from '../../model/problem.ts'
+import { selectorOf, type Service } from '../../workloads/selectors.ts'
+import { backendsOf, isRoute, type Backend } from './links.ts'
+import { formatLabels, isJob, type BrokenLink, type Network, type ServicePort } from './network.ts'
 import {
   changesLinks,
-  keyOfObject,
   networksOf,
   operatedBy,
   outsidersOf,
   type ReleaseChange,
   type Surroundings
 } from './release-change.ts'
-import {
-  backendsOf,
-  isRoute,
-  isService,
-  makesPods,
-  namespaceOf,
-  selectorOf,
-  templateOf,
-  type Backend,
-  type Service
-} from './links.ts'
-import { formatLabels, isJob, type BrokenLink, type Network, type ServicePort } from './network.ts'
 
 export interface Finding {
   /** It worked before, and certainly will not afterwards. Anything less is a warning. */

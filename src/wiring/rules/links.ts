@@ -1,16 +1,12 @@
-import type { V1Service } from '@kubernetes/client-node'
 import { listAt, textAt, valueAt, type FieldPath } from '../../model/field-path.ts'
 import { groupOf, type KindId } from '../../model/identity.ts'
 import { toJson } from '../../model/json.ts'
-import { isCustomResource, isKind, isWorkload, Kind } from '../../model/kinds.ts'
-import type { KubeObject, Typed } from '../../model/object.ts'
-import { containersOf, podTemplateOf, type Container } from '../../model/pod-spec.ts'
+import { isKind, isService, Kind } from '../../model/kinds.ts'
+import { namespaceOf, type KubeObject, type Labels } from '../../model/object.ts'
+import { makesPods, templateOf, type Container } from '../../model/pod-spec.ts'
+import { selectorOf, type Service } from '../../workloads/selectors.ts'
 
 // What Services, routes and pod templates say about the way from a user to a pod.
-
-export type Service = Typed<V1Service>
-
-export type Labels = Record<string, string>
 
 /** Where a route sends some of its requests. */
 export interface Backend {
@@ -22,20 +18,8 @@ export interface Backend {
   path: FieldPath
 }
 
-export const isService = (id: KindId): boolean => isKind(id, Kind.service)
-
 export const isRoute = (id: KindId): boolean =>
   isKind(id, Kind.ingress) || (groupOf(id) === 'gateway.networking.k8s.io' && id.kind.endsWith('Route'))
-
-export const makesPods = (object: KubeObject): boolean =>
-  (isWorkload(object) || isCustomResource(object)) && podTemplateOf(object) !== undefined
-
-export const namespaceOf = (object: KubeObject): string => object.metadata.namespace ?? ''
-
-/** Undefined for a Service whose endpoints do not come from pods. */
-export function selectorOf({ spec }: Service): Labels | undefined {
-  return spec?.type !== 'ExternalName' && Object.keys(spec?.selector ?? {}).length > 0 ? spec?.selector : undefined
-}
 
 /** Each port as `name/protocol` and as `number/protocol`. */
 export function portsOf(containers: Container[]): string[] {
@@ -44,11 +28,6 @@ export function portsOf(containers: Container[]): string[] {
     .flatMap(({ name, containerPort, protocol = 'TCP' }) =>
       [name ?? [], containerPort].flat().map((port) => `${port}/${protocol}`)
     )
-}
-
-export function templateOf(object: KubeObject): { labels: Labels; containers: Container[] } {
-  const template = podTemplateOf(object)
-  return { labels: template?.metadata?.labels ?? {}, containers: template ? containersOf(template.spec) : [] }
 }
 
 function ingressBackends(ingress: KubeObject): Backend[] {

@@ -1,19 +1,11 @@
 import { valueAt, type FieldPath } from '../../model/field-path.ts'
-import { isKind, Kind } from '../../model/kinds.ts'
-import type { KubeObject } from '../../model/object.ts'
+import { isKind, isService, Kind } from '../../model/kinds.ts'
+import { namespaceOf, type KubeObject, type Labels } from '../../model/object.ts'
+import { makesPods, templateOf } from '../../model/pod-spec.ts'
 import { remembered } from '../../model/remembered.ts'
 import { listSome } from '../../model/wording.ts'
-import {
-  isService,
-  makesPods,
-  namespaceOf,
-  portsOf,
-  selectorOf,
-  templateOf,
-  type Backend,
-  type Labels,
-  type Service
-} from './links.ts'
+import { selectorOf, type Service } from '../../workloads/selectors.ts'
+import { portsOf, type Backend } from './links.ts'
 
 export type ServicePort = NonNullable<NonNullable<Service['spec']>['ports']>[number]
 

@@ -1,12 +1,13 @@
 import { deferredIn } from '../../manifest/deferred.ts'
 import { textAt } from '../../model/field-path.ts'
-import { groupOf, idOf, keyOf } from '../../model/identity.ts'
+import { groupOf, keyOfObject } from '../../model/identity.ts'
 import { fromJson, isSameJson } from '../../model/json.ts'
-import { isCustomResource } from '../../model/kinds.ts'
+import { isCustomResource, isService } from '../../model/kinds.ts'
 import type { KubeObject } from '../../model/object.ts'
+import { makesPods } from '../../model/pod-spec.ts'
 import type { Resource } from '../../model/resource.ts'
 import { possiblePodsAmong } from '../../workloads/pod-owners.ts'
-import { isRoute, isService, linksOf, makesPods } from './links.ts'
+import { isRoute, linksOf } from './links.ts'
 import { groupsOf, isPodOf, Network, runsPods } from './network.ts'
 
 /** One object of the release. `after` is undefined while it holds a value that is known only later. */
@@ -32,8 +33,6 @@ export interface Surroundings {
 /** Widely used kinds that only configure something, and so explain no missing pod or Service. */
 const makesNothing =
   /(^|\.)(gateway\.networking\.k8s\.io|cert-manager\.io|external-secrets\.io|bitnami\.com|keda\.sh|traefik\.io|istio\.io|autoscaling\.k8s\.io)\/(?!Gateway$)|\/(ServiceMonitor|PodMonitor|PrometheusRule)$/
-
-export const keyOfObject = (object: KubeObject): string => keyOf(idOf(object))
 
 /** A value that is known only later seldom stands where it matters to the wiring. */
 export function withKnownLinks(transition: Transition): Transition {

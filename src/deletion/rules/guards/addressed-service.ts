@@ -3,12 +3,12 @@ import { leavesOf } from '../../../manifest/encrypted.ts'
 import { foldStringData } from '../../../manifest/normalize.ts'
 import { listAt, textAt } from '../../../model/field-path.ts'
 import { fromBase64 } from '../../../model/json.ts'
-import { isKind, Kind } from '../../../model/kinds.ts'
-import { isFields, isSubset, type KubeObject } from '../../../model/object.ts'
-import { containersOf, podSpecsOf } from '../../../model/pod-spec.ts'
-import { isCovered, type DeletionPolicy } from '../deletion-rule.ts'
+import { isKind, isService, Kind } from '../../../model/kinds.ts'
+import { isFields, namespaceOf, type KubeObject } from '../../../model/object.ts'
+import { containersOf, makesPods, podSpecsOf } from '../../../model/pod-spec.ts'
 import type { Deletion } from '../../../plan/snapshot.ts'
-import { isService, makesPods, namespaceOf, selectorOf, templateOf, type Service } from '../../../wiring/rules/links.ts'
+import { selectorOf, selectsPodsOf, type Service } from '../../../workloads/selectors.ts'
+import { isCovered, type DeletionPolicy } from '../deletion-rule.ts'
 
 type Setting = [name: string, value: string]
 
@@ -47,10 +47,8 @@ export function spareAddressedServices(
   return deletions.map((deletion) => {
     const { action, entry, live } = deletion
     if (action !== 'delete' || !live || !isService(entry) || entry.isCopy || isCovered(entry, policy)) return deletion
-    const selector = selectorOf(live)
-    const isBehind = (object: KubeObject): boolean =>
-      makesPods(object) && namespaceOf(object) === entry.namespace && isSubset(selector, templateOf(object).labels)
-    const user = (!selector || staying.some(isBehind)) && staying.find((object) => addresses(object, live))
+    const isBehind = (object: KubeObject): boolean => makesPods(object) && selectsPodsOf(live, object)
+    const user = (!selectorOf(live) || staying.some(isBehind)) && staying.find((object) => addresses(object, live))
     if (!user) return deletion
     const reason = `${user.kind}/${user.metadata.name} still has its address; to delete it, set allow-data-loss: Service/${entry.name}`
     return { ...deletion, action: 'protect', reason }
