@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring'
+import { isServing } from '../health/pods.ts'
 import type { Cluster } from '../kube/cluster.ts'
 import { RenewalError } from '../kube/credentials.ts'
-import { asHeader, asPath, asUrl } from './rules/field-values.ts'
 import { podsPlaceholder, shownUrl, type Check, type CheckRequest } from '../model/check.ts'
 import { messageOf, UserError } from '../model/problem.ts'
 import { asSentence, count } from '../model/wording.ts'
@@ -10,9 +10,10 @@ import { scopeOf, timeLimited } from '../system/signals.ts'
 import { judgeHttp, judgePrometheus } from './answers.ts'
 import { Endpoints, type CheckTargets, type Endpoint } from './endpoints.ts'
 import { CheckFault, NoVerdict } from './fault.ts'
-import { isServing, PodFinder } from './new-pods.ts'
+import { PodFinder } from './new-pods.ts'
 import { NoAnswer, type Reply } from './reply.ts'
 import { Requests } from './requests.ts'
+import { asHeader, asPath, asUrl } from './rules/field-values.ts'
 
 const mostPods = 50
 

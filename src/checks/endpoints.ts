@@ -1,15 +1,16 @@
 import type { V1ServicePort } from '@kubernetes/client-node'
-import { isLeaving } from '../health/pods.ts'
+import { isLeaving, isServing } from '../health/pods.ts'
 import type { Pod } from '../health/verdict.ts'
 import type { Cluster } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { ServicePort } from '../model/check.ts'
-import type { KubeObject, Labels, Raw } from '../model/object.ts'
-import { containersOf, podTemplateOf } from '../model/pod-spec.ts'
+import { isSubset, type KubeObject, type Labels, type Raw } from '../model/object.ts'
+import { containersOf, templateOf } from '../model/pod-spec.ts'
 import { listSome } from '../model/wording.ts'
+import { isPodOf } from '../workloads/pods.ts'
 import type { Service } from '../workloads/selectors.ts'
 import { CheckFault, MissingPermission, needing } from './fault.ts'
-import { isServing, PodFinder, type Watched } from './new-pods.ts'
+import { PodFinder, type Watched } from './new-pods.ts'
 
 export interface CheckTargets {
   /** The release's live workloads as this run left them. During a canary, the canaries stand for the stable ones. */
@@ -54,16 +55,9 @@ function targetPortOf(pod: Pod, { port, targetPort = port }: Port): number | und
   return ports.find(({ name }) => name === targetPort)?.containerPort
 }
 
-function mayOwn(workload: KubeObject, selector: Labels, pods: Pod[]): boolean {
-  const labels = podTemplateOf(workload)?.metadata?.labels ?? {}
-  const { uid, name } = workload.metadata
-  // A selector may also name labels that pods get only when they run.
-  const isOwner = (pod: Pod): boolean =>
-    (pod.metadata.ownerReferences ?? []).some(
-      (owner) => owner.uid === uid || owner.name === `${name}-${pod.metadata.labels?.['pod-template-hash']}`
-    )
-  return Object.entries(selector).every(([key, value]) => labels[key] === value) || pods.some(isOwner)
-}
+/** A selector may also name labels that pods get only when they run. */
+const mayOwn = (workload: KubeObject, selector: Labels, pods: Pod[]): boolean =>
+  isSubset(selector, templateOf(workload).labels) || pods.some((pod) => isPodOf(pod, workload))
 
 /** Finds the pods that answer for one Service, anew for each attempt. */
 export class Endpoints {

@@ -1,4 +1,3 @@
-import { isLeaving, isPodReady } from '../health/pods.ts'
 import { isObserved, type Pod } from '../health/verdict.ts'
 import type { Cluster, Collection } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
@@ -7,14 +6,11 @@ import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { annotationOf, isSubset, type KubeObject, type Labels } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { remembered } from '../model/remembered.ts'
+import { isChildOf, isPodOf } from '../workloads/pods.ts'
+import { isUpToDate } from '../workloads/up-to-date.ts'
 import { needing } from './fault.ts'
 
-const isChildOf = (child: KubeObject, owner: KubeObject | undefined): boolean =>
-  child.metadata.ownerReferences?.some(({ uid }) => uid === owner?.metadata.uid) ?? false
-
 const revisionOf = (set: KubeObject): number => Number(annotationOf(set, Annotation.deploymentRevision) ?? 0)
-
-export const isServing = (pod: Pod): boolean => isPodReady(pod) && !isLeaving(pod)
 
 /** What the run's watches know. Where that is undefined, the API server is asked. */
 export interface Watched {
@@ -38,8 +34,7 @@ export class PodFinder {
 
   /** Those of `pods` that the workload made from its current template. */
   async newAmong(pods: Pod[], given: KubeObject): Promise<Pod[]> {
-    if (isKind(given, Kind.pod)) return pods.filter(({ metadata }) => metadata.uid === given.metadata.uid)
-    if (!isRolledOut(given)) return pods.filter((pod) => isChildOf(pod, given))
+    if (!isRolledOut(given)) return pods.filter((pod) => isPodOf(pod, given))
     const workload = isObserved(given) ? given : await this.#readAgain(given)
     // Until its controller has seen the change, the newest pods are still old ones.
     if (!workload || !isObserved(workload)) return []
@@ -49,7 +44,7 @@ export class PodFinder {
       return pods.filter((pod) => isChildOf(pod, current))
     }
     const own = pods.filter((pod) => isChildOf(pod, workload))
-    const current = own.filter((pod) => isOfCurrentRevision(pod, workload))
+    const current = own.filter((pod) => isUpToDate(pod, workload))
     // Where the strategy updates no pod, the ones that run are all that this deploy has.
     return current.length === 0 && updatesNoPod(workload) ? own : current
   }
@@ -85,16 +80,6 @@ function selectorOf(workload: KubeObject): Labels {
     ? workload.metadata.labels
     : valueAt(workload, 'spec', 'selector', 'matchLabels')
   return (labels ?? {}) as Labels
-}
-
-function isOfCurrentRevision(pod: Pod, workload: KubeObject): boolean {
-  const labels = pod.metadata.labels ?? {}
-  if (isKind(workload, Kind.statefulSet))
-    return labels['controller-revision-hash'] === textAt(workload, 'status', 'updateRevision')
-  // After a change and its undoing, a DaemonSet's pod of an earlier generation is current again.
-  const isUpdated =
-    valueAt(workload, 'status', 'updatedNumberScheduled') === valueAt(workload, 'status', 'desiredNumberScheduled')
-  return isUpdated || labels['pod-template-generation'] === annotationOf(workload, Annotation.templateGeneration)
 }
 
 function updatesNoPod(workload: KubeObject): boolean {

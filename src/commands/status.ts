@@ -6,14 +6,15 @@ import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
 import { isRolledOut } from '../model/kinds.ts'
-import { isSubset, namespaceOf, overlay, type KubeObject } from '../model/object.ts'
-import { isScaledToZero, podTemplateOf } from '../model/pod-spec.ts'
+import { namespaceOf, overlay, type KubeObject } from '../model/object.ts'
+import { isScaledToZero } from '../model/pod-spec.ts'
 import { UserError } from '../model/problem.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import type { Session } from '../session/session.ts'
 import { readRevision, readStoredRelease, readSummaries } from '../store/read-history.ts'
 import { urlOf } from '../wiring/rules/url.ts'
+import { podsByWorkload } from '../workloads/pods.ts'
 
 /** Older records have no images, and a run that did not wait saw no digests. For those, the pods are asked now. */
 async function imagesOf(
@@ -30,13 +31,8 @@ async function imagesOf(
   const lists = [...new Set(running.map(namespaceOf))].map((namespace) =>
     cluster.list({ type: knownTypes.pod, namespace }).then(({ items }) => items, ignoring(403))
   )
-  const pods = (await Promise.all(lists)).flatMap((items) => items ?? [])
-  const isPodOf = (object: KubeObject, pod: KubeObject): boolean =>
-    namespaceOf(pod) === namespaceOf(object) && isSubset(podTemplateOf(object)?.metadata?.labels, pod.metadata.labels)
-  const workloads = objects.map((object) => ({
-    object,
-    pods: running.includes(object) ? pods.filter((pod) => isPodOf(object, pod)) : []
-  }))
+  const podsOf = podsByWorkload((await Promise.all(lists)).flatMap((items) => items ?? []))
+  const workloads = objects.map((object) => ({ object, pods: running.includes(object) ? podsOf(object) : [] }))
   return stored ? refreshedImages(stored, workloads) : runningImages(workloads).lines
 }
 

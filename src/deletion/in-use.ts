@@ -1,15 +1,16 @@
 import { jobEnd } from '../health/job.ts'
 import { isAtWork, isLeaving, isOver } from '../health/pods.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { valueAt } from '../model/field-path.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
+import type { Deletion } from '../plan/snapshot.ts'
+import { isPodOf } from '../workloads/pods.ts'
+import type { DeletionScope } from './decide-deletions.ts'
 import { spareContainers } from './rules/deletion-rule.ts'
 import { holdsOldPods, neededBy, podsThatStay } from './rules/guards/in-use.ts'
-import type { Deletion } from '../plan/snapshot.ts'
-import type { DeletionScope } from './decide-deletions.ts'
-import type { LiveState } from '../kube/live-state.ts'
 
 /** The pods of a namespace that run or are about to; undefined where they may not be listed. */
 export async function livePods(state: LiveState, namespace: string): Promise<KubeObject[] | undefined> {
@@ -33,9 +34,7 @@ async function spareRunningJob(state: LiveState, deletion: Deletion): Promise<De
   if (action !== 'delete' || !live || !isKind(entry, Kind.job) || jobEnd(live) || isLeaving(live)) return deletion
   if (valueAt(live, 'spec', 'suspend') === true) return deletion
   const pods = await livePods(state, entry.namespace)
-  const isRunning = pods
-    ? pods.some((pod) => pod.metadata.ownerReferences?.some(({ uid }) => uid === live.metadata.uid) && isAtWork(pod))
-    : valueAt(live, 'status', 'active')
+  const isRunning = pods ? pods.some((pod) => isPodOf(pod, live) && isAtWork(pod)) : valueAt(live, 'status', 'active')
   return isRunning ? { ...deletion, action: 'protect', reason: 'it is still running' } : deletion
 }
 

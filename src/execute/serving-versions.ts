@@ -1,13 +1,11 @@
 import { restartsPods } from '../changes/results.ts'
-import { currentSetOf } from '../health/deployment.ts'
-import { isLeaving, isPodReady } from '../health/pods.ts'
+import { isServing } from '../health/pods.ts'
 import { isObserved, type Pod } from '../health/verdict.ts'
-import { textAt } from '../model/field-path.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
-import { annotationOf, type KubeObject } from '../model/object.ts'
-import { Annotation } from '../model/ownership.ts'
+import type { KubeObject } from '../model/object.ts'
 import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
 import { count, listSome } from '../model/wording.ts'
+import { isUpToDate } from '../workloads/up-to-date.ts'
 import type { ResourceRun } from './resource-run.ts'
 
 const imagesOf = (workload: KubeObject): string[] =>
@@ -25,16 +23,12 @@ function nameOf(version: string, own: KubeObject, other: KubeObject): string {
 function readyPods({ tracker }: ResourceRun): { fresh: number; stale: number } | undefined {
   if (!tracker?.context.podsOf(tracker.object)) return undefined
   const { object, context } = tracker
-  const set = isKind(object, Kind.deployment) ? currentSetOf(object, context.replicaSetsOf(object) ?? []) : undefined
-  const isFresh = ({ metadata: { labels, ownerReferences } }: Pod): boolean => {
-    if (isKind(object, Kind.deployment)) return ownerReferences?.some(({ uid }) => uid === set?.metadata.uid) ?? false
-    return isKind(object, Kind.statefulSet)
-      ? isObserved(object) && labels?.['controller-revision-hash'] === textAt(object, 'status', 'updateRevision')
-      : labels?.['pod-template-generation'] === annotationOf(object, Annotation.templateGeneration)
-  }
-  const { fresh = [], stale = [] } = Object.groupBy(
-    tracker.pods.filter((pod) => isPodReady(pod) && !isLeaving(pod)),
-    (pod) => (isFresh(pod) ? 'fresh' : 'stale')
+  const sets = isKind(object, Kind.deployment) ? context.replicaSetsOf(object) : undefined
+
+  const isFresh = (pod: Pod): boolean =>
+    (isKind(object, Kind.deployment) || isObserved(object)) && isUpToDate(pod, object, sets)
+  const { fresh = [], stale = [] } = Object.groupBy(tracker.pods.filter(isServing), (pod) =>
+    isFresh(pod) ? 'fresh' : 'stale'
   )
   return { fresh: fresh.length, stale: stale.length }
 }

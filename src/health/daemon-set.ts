@@ -1,9 +1,9 @@
 import type { V1DaemonSet } from '@kubernetes/client-node'
-import { annotationOf, type Typed } from '../model/object.ts'
-import { Annotation } from '../model/ownership.ts'
+import type { Typed } from '../model/object.ts'
 import { count } from '../model/wording.ts'
+import { isUpToDate } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
-import { isObserved, notObserved, passed, type Pod, type HealthContext, type Verdict } from './verdict.ts'
+import { isObserved, notObserved, passed, type HealthContext, type Verdict } from './verdict.ts'
 
 export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext): Verdict {
   if (!isObserved(set)) return notObserved()
@@ -18,10 +18,7 @@ export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext)
   const heldBack = set.spec?.updateStrategy?.type === 'OnDelete' ? currentNumberScheduled - updatedNumberScheduled : 0
   const wanted = desiredNumberScheduled - heldBack
   const isUpdated = updatedNumberScheduled >= wanted
-  const generation = annotationOf(set, Annotation.templateGeneration)
-  // After a change and its undoing, a pod of an earlier generation is current again.
-  const isCurrent = (pod: Pod): boolean =>
-    (isUpdated && heldBack === 0) || pod.metadata.labels?.['pod-template-generation'] === generation
+
   const verdict = assessPodSet(
     {
       workload: set,
@@ -30,7 +27,7 @@ export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext)
       available: Math.min(numberAvailable, updatedNumberScheduled),
       isComplete: isUpdated && numberAvailable >= wanted,
       pods: context.podsOf(set),
-      isCurrent
+      isCurrent: (pod) => isUpToDate(pod, set)
     },
     context
   )

@@ -1,9 +1,8 @@
 import type { V1Deployment, V1ReplicaSet } from '@kubernetes/client-node'
 import { valueAt } from '../model/field-path.ts'
-import { isSameJson } from '../model/json.ts'
-import { annotationOf, omit, type KubeObject, type Typed } from '../model/object.ts'
-import { Annotation } from '../model/ownership.ts'
-import { podTemplateOf } from '../model/pod-spec.ts'
+import type { Typed } from '../model/object.ts'
+import { isChildOf } from '../workloads/pods.ts'
+import { currentSetOf } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
 import {
   conditionOf,
@@ -16,20 +15,6 @@ import {
   type HealthContext,
   type Verdict
 } from './verdict.ts'
-
-function templateOf(object: KubeObject): unknown {
-  const { metadata, spec } = podTemplateOf(object) ?? {}
-  return [spec, metadata?.annotations, omit(metadata?.labels, (label) => label === 'pod-template-hash')]
-}
-
-export function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | undefined {
-  const revision = annotationOf(deployment, Annotation.deploymentRevision)
-  return (
-    sets.find((set) => isSameJson(templateOf(set), templateOf(deployment))) ??
-    // An admission webhook may have changed the ReplicaSet's template.
-    sets.find((set) => annotationOf(set, Annotation.deploymentRevision) === revision)
-  )
-}
 
 export function assessDeployment(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
   if (!deployment.spec?.paused) return assessRollout(deployment, context)
@@ -61,7 +46,7 @@ function assessRollout(deployment: Typed<V1Deployment>, context: HealthContext):
       available: Math.max(0, availableReplicas - (replicas - updatedReplicas)),
       isComplete,
       pods,
-      isCurrent: (pod) => pod.metadata.ownerReferences?.some(({ uid }) => uid === current?.metadata.uid) ?? false
+      isCurrent: (pod) => isChildOf(pod, current)
     },
     context
   )

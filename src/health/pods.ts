@@ -129,3 +129,5 @@ export function assessPod(pod: Pod, context: HealthContext, mustComplete: boolea
     ? failed('failed', causes)
     : pending(pod.status?.phase?.toLowerCase() ?? 'pending', causes)
 }
+
+export const isServing = (pod: Pod): boolean => isPodReady(pod) && !isLeaving(pod)

@@ -1,6 +1,7 @@
 import type { V1StatefulSet } from '@kubernetes/client-node'
 import type { Typed } from '../model/object.ts'
 import { count } from '../model/wording.ts'
+import { isUpToDate } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
 import { isLeaving, isPodReady, podCauses } from './pods.ts'
 import { GracePeriod, isObserved, notObserved, ready, type HealthContext, type Pod, type Verdict } from './verdict.ts'
@@ -27,12 +28,12 @@ function findBlocker(
 export function assessStatefulSet(set: StatefulSet, context: HealthContext): Verdict {
   if (!isObserved(set)) return notObserved()
   const total = set.spec?.replicas ?? 1
-  const { replicas = 0, updatedReplicas = 0, availableReplicas = 0, updateRevision } = set.status ?? {}
+  const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = set.status ?? {}
   if (total === 0 && replicas === 0) return ready('scaled to 0')
 
   const strategy = set.spec?.updateStrategy
   const partition = strategy?.type === 'OnDelete' ? total : (strategy?.rollingUpdate?.partition ?? 0)
-  const isCurrent = (pod: Pod): boolean => pod.metadata.labels?.['controller-revision-hash'] === updateRevision
+  const isCurrent = (pod: Pod): boolean => isUpToDate(pod, set)
   const isHeldBack = (pod: Pod): boolean => !isCurrent(pod) && indexOf(set, pod) < partition
   const pods = context.podsOf(set)
   const heldBack = pods?.filter(isHeldBack).length ?? Math.min(partition, replicas - updatedReplicas)

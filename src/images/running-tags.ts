@@ -5,9 +5,9 @@ import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
 import type { Resource } from '../model/resource.ts'
-import { digestIn, digestOfContainer, hasDigest } from './rules/running-images.ts'
-import { isPodOf } from '../wiring/rules/network.ts'
 import type { PlanContext } from '../preflight/plan-context.ts'
+import { isPodOf } from '../workloads/pods.ts'
+import { digestIn, digestOfContainer, hasDigest } from './rules/running-images.ts'
 
 /**
  * The workload with the tags that it has now, in place of digests from `images` that its pods already run under those

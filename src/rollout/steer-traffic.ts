@@ -1,4 +1,6 @@
-import { isLeaving, isPodReady } from '../health/pods.ts'
+import type { ResourceRun } from '../execute/resource-run.ts'
+import { absorb } from '../execute/writer.ts'
+import { isServing } from '../health/pods.ts'
 import { addressOf, jsonPointer } from '../kube/address.ts'
 import { ignoring } from '../kube/api-error.ts'
 import type { Address, JsonPatch } from '../kube/cluster.ts'
@@ -11,10 +13,8 @@ import { Annotation, fieldManager, Label } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Steering } from '../plan/operation.ts'
-import { isSteered, labelsToSet, stableTrafficOf, steeredField, weightedRules } from './rules/traffic.ts'
 import type { Session } from '../session/session.ts'
-import type { ResourceRun } from '../execute/resource-run.ts'
-import { absorb } from '../execute/writer.ts'
+import { isSteered, labelsToSet, stableTrafficOf, steeredField, weightedRules } from './rules/traffic.ts'
 
 // These writes are made as our own field manager, so that any later apply undoes them too.
 
@@ -61,11 +61,7 @@ async function podsOf({ cluster }: Session, { namespace, name }: ObjectId): Prom
 /** Puts a canary's ready pods behind the stable Services. */
 export async function admitPods(session: Session, canary: ObjectId): Promise<void> {
   const pods = await podsOf(session, canary)
-  await label(
-    session,
-    pods.filter((pod) => isPodReady(pod) && !isLeaving(pod)),
-    true
-  )
+  await label(session, pods.filter(isServing), true)
 }
 
 /** Every part is tried, whatever becomes of the others. */

@@ -31,15 +31,6 @@ export const formatLabels = (labels: Labels): string =>
 
 export const isJob = ({ source }: PodGroup): boolean => isKind(source, Kind.job, Kind.cronJob)
 
-export function isPodOf(pod: KubeObject, workload: KubeObject): boolean {
-  const { uid, name } = workload.metadata
-  if (namespaceOf(pod) !== namespaceOf(workload)) return false
-  if (isKind(workload, Kind.pod)) return pod.metadata.name === name
-  const labels = pod.metadata.labels ?? {}
-  const replicaSet = `${name}-${labels['pod-template-hash'] ?? labels['rollouts-pod-template-hash']}`
-  return (pod.metadata.ownerReferences ?? []).some((owner) => owner.uid === uid || owner.name === replicaSet)
-}
-
 /**
  * The pods of a template. Labels and sidecars that its live pods have and none of `versions` declares come from
  * a webhook or from the application itself, as a database's `role=primary` does, so the next pods will have them too.

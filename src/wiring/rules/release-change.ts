@@ -6,9 +6,9 @@ import { isCustomResource, isService } from '../../model/kinds.ts'
 import type { KubeObject } from '../../model/object.ts'
 import { makesPods } from '../../model/pod-spec.ts'
 import type { Resource } from '../../model/resource.ts'
-import { possiblePodsAmong } from '../../workloads/pod-owners.ts'
+import { podsByWorkload } from '../../workloads/pods.ts'
 import { isRoute, linksOf } from './links.ts'
-import { groupsOf, isPodOf, Network, runsPods } from './network.ts'
+import { groupsOf, Network, runsPods } from './network.ts'
 
 /** One object of the release. `after` is undefined while it holds a value that is known only later. */
 export interface Transition {
@@ -73,18 +73,11 @@ export function networksOf(change: ReleaseChange, around: Surroundings): { befor
       (pod) =>
         !pod.metadata.deletionTimestamp && !['Succeeded', 'Failed'].includes(textAt(pod, 'status', 'phase') ?? '')
     )
-  const possiblePodsOf = possiblePodsAmong(pods)
+  const podsOf = podsByWorkload(pods)
   const workloads = all.flatMap(({ before, after }) => {
     const versions = [before ?? [], after ?? []].flat().filter(makesPods)
     const [known] = versions
-    return known
-      ? {
-          before,
-          after,
-          versions,
-          pods: possiblePodsOf(known).filter((pod) => isPodOf(pod, known))
-        }
-      : []
+    return known ? { before, after, versions, pods: podsOf(known) } : []
   })
   const ownPods = new Set(workloads.flatMap((workload) => workload.pods))
   const otherPods = pods.filter((pod) => !ownPods.has(pod)).flatMap((pod) => groupsOf(pod, [], []))

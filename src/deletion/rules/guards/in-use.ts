@@ -1,10 +1,10 @@
 import { textAt, valueAt } from '../../../model/field-path.ts'
 import { idOf, keyOf } from '../../../model/identity.ts'
-import { isCustomResource, isKind, isWorkload, Kind } from '../../../model/kinds.ts'
+import { isCustomResource, isWorkload } from '../../../model/kinds.ts'
 import type { KubeObject } from '../../../model/object.ts'
 import { accountsBoundBy, objectsUsedBy } from '../../../model/usage.ts'
-import { possiblePodsAmong } from '../../../workloads/pod-owners.ts'
 import type { ResourceChange } from '../../../plan/snapshot.ts'
+import { podsByWorkload } from '../../../workloads/pods.ts'
 
 /** For each candidate that a survivor needs, directly or through another candidate, that survivor. */
 export function neededBy(survivors: KubeObject[], candidates: KubeObject[]): Map<string, KubeObject> {
@@ -30,27 +30,14 @@ export function neededBy(survivors: KubeObject[], candidates: KubeObject[]): Map
   return needed
 }
 
-/** A Deployment's and a CronJob's pods name only the object in between, which is named after them. */
-function isPodOf(pod: KubeObject, owner: KubeObject): boolean {
-  const { name, uid, namespace } = owner.metadata
-  const controller = pod.metadata.ownerReferences?.find((reference) => reference.controller)
-  if (pod.metadata.uid === uid || controller?.uid === uid) return true
-  const isInBetween =
-    (isKind(owner, Kind.deployment) && controller?.kind === 'ReplicaSet') ||
-    (isKind(owner, Kind.cronJob) && controller?.kind === 'Job')
-  return isInBetween && pod.metadata.namespace === namespace && controller?.name.replace(/-[^-]+$/, '') === name
-}
-
 /** A pod whose controller may be the work of a custom resource that goes is expected to go with it. */
 export function podsThatStay(pods: KubeObject[], going: KubeObject[], kept: KubeObject[]): KubeObject[] {
   const owners = going.filter((object) => isWorkload(object) || isCustomResource(object))
   const names = going.filter(isCustomResource).map(({ metadata }) => metadata.name)
   const mayBeOperated = (pod: KubeObject): boolean =>
     pod.metadata.ownerReferences?.some(({ name }) => names.some((resource) => name.includes(resource))) ?? false
-  const possiblePodsOf = possiblePodsAmong(pods)
-  const podsOf = (some: KubeObject[]): Set<KubeObject> =>
-    new Set(some.flatMap((owner) => possiblePodsOf(owner).filter((pod) => isPodOf(pod, owner))))
-  const [staying, leaving] = [podsOf(kept), podsOf(owners)]
+  const podsOf = podsByWorkload(pods)
+  const [staying, leaving] = [new Set(kept.flatMap(podsOf)), new Set(owners.flatMap(podsOf))]
   return pods.filter((pod) => staying.has(pod) || !(leaving.has(pod) || mayBeOperated(pod)))
 }
 

@@ -1,0 +1,36 @@
+import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
+import { namespaceOf, type KubeObject } from '../model/object.ts'
+import { remembered } from '../model/remembered.ts'
+
+export const isChildOf = (child: KubeObject, owner: KubeObject | undefined): boolean =>
+  child.metadata.ownerReferences?.some(({ uid }) => uid === owner?.metadata.uid) ?? false
+
+/** A Deployment's ReplicaSets and a CronJob's Jobs have its name and a suffix. */
+const withoutSuffix = (name: string): string => name.replace(/-[^-]+$/, '')
+
+/** Whether a workload made this pod. The workload may be a manifest, which has no UID. */
+export function isPodOf(pod: KubeObject, workload: KubeObject): boolean {
+  const { uid, name } = workload.metadata
+  if (namespaceOf(pod) !== namespaceOf(workload)) return false
+  if (isKind(workload, Kind.pod)) return pod.metadata.name === name
+  const labels = pod.metadata.labels ?? {}
+  // Argo's Rollout makes ReplicaSets as a Deployment does.
+  const hash = labels[isCustomResource(workload) ? 'rollouts-pod-template-hash' : 'pod-template-hash']
+  const makesReplicaSets = isKind(workload, Kind.deployment) || isCustomResource(workload)
+  return (pod.metadata.ownerReferences ?? []).some(
+    (owner) =>
+      (uid ? owner.uid === uid : owner.kind === workload.kind && owner.name === name) ||
+      (makesReplicaSets && owner.kind === 'ReplicaSet' && owner.name === `${name}-${hash}`) ||
+      (isKind(workload, Kind.cronJob) && owner.kind === 'Job' && withoutSuffix(owner.name) === name)
+  )
+}
+
+/** Finds each workload's pods by name first, so that not every pod is compared with every workload. */
+export function podsByWorkload(pods: KubeObject[]): (workload: KubeObject) => KubeObject[] {
+  const byName = new Map<string, KubeObject[]>()
+  for (const pod of pods) {
+    const owners = (pod.metadata.ownerReferences ?? []).flatMap(({ name }) => [name, withoutSuffix(name)])
+    for (const name of new Set([pod.metadata.name, ...owners])) remembered(byName, name, () => []).push(pod)
+  }
+  return (workload) => byName.get(workload.metadata.name)?.filter((pod) => isPodOf(pod, workload)) ?? []
+}
