@@ -1,14 +1,15 @@
-import { textAt, valueAt } from '../model/field-path.ts'
+import { valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isRolledOut } from '../model/kinds.ts'
-import { isSubset, type KubeObject } from '../model/object.ts'
+import { isSubset, overlay } from '../model/object.ts'
 import type { ResourceResult, State } from '../model/run-report.ts'
+import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
+import { holdsAllPods } from '../workloads/held-back-pods.ts'
 import { diffOf } from './diff.ts'
 import { isTask } from './jobs.ts'
 import { asWritten } from './managers.ts'
 import { isShared } from './shared-objects.ts'
-import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
 
 export function restartsPods({ resource, live, result, action, keepsPods }: ResourceChange): boolean {
   if (!isRolledOut(resource.id) || !live || !result || action === 'none' || action === 'create') return false
@@ -16,9 +17,6 @@ export function restartsPods({ resource, live, result, action, keepsPods }: Reso
     ? !isSubset(valueAt(result, 'spec', 'template'), valueAt(live, 'spec', 'template'))
     : !isSameJson(valueAt(live, 'spec', 'template'), valueAt(result, 'spec', 'template'))
 }
-
-const holdsAllPods = (workload: KubeObject): boolean =>
-  valueAt(workload, 'spec', 'paused') === true || textAt(workload, 'spec', 'updateStrategy', 'type') === 'OnDelete'
 
 export const isHeldBack = ({ outcome }: ResourceChange, state: State): boolean =>
   state === 'skipped' && outcome !== 'unchanged'
@@ -46,7 +44,8 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
     change: outcome,
     state,
     runs: isTask(resource) && (outcome === 'created' || outcome === 'replaced'),
-    restarts: !holdsAllPods(result ?? body) && (restartsPods(change) || change.restartedBy.length > 0),
+    restarts:
+      !holdsAllPods(result ?? overlay(live ?? body, body)) && (restartsPods(change) || change.restartedBy.length > 0),
     details: details.filter((detail) => typeof detail === 'string'),
     diff: (showsDiff && diffOf(change.action === 'create' ? undefined : old, result ?? body, body)) || undefined
   }

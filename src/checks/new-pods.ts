@@ -1,11 +1,12 @@
 import { isObserved, type Pod } from '../health/verdict.ts'
 import type { Cluster, Collection } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
-import { textAt, valueAt } from '../model/field-path.ts'
+import { valueAt } from '../model/field-path.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { annotationOf, isSubset, type KubeObject, type Labels } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { remembered } from '../model/remembered.ts'
+import { holdsAllPods } from '../workloads/held-back-pods.ts'
 import { isChildOf, isPodOf } from '../workloads/pods.ts'
 import { isUpToDate } from '../workloads/up-to-date.ts'
 import { needing } from './fault.ts'
@@ -46,7 +47,7 @@ export class PodFinder {
     const own = pods.filter((pod) => isChildOf(pod, workload))
     const current = own.filter((pod) => isUpToDate(pod, workload))
     // Where the strategy updates no pod, the ones that run are all that this deploy has.
-    return current.length === 0 && updatesNoPod(workload) ? own : current
+    return current.length === 0 && holdsAllPods(workload) ? own : current
   }
 
   async newOf(workload: KubeObject): Promise<Pod[]> {
@@ -80,10 +81,4 @@ function selectorOf(workload: KubeObject): Labels {
     ? workload.metadata.labels
     : valueAt(workload, 'spec', 'selector', 'matchLabels')
   return (labels ?? {}) as Labels
-}
-
-function updatesNoPod(workload: KubeObject): boolean {
-  const strategy = valueAt(workload, 'spec', 'updateStrategy')
-  const partition = Number(valueAt(strategy, 'rollingUpdate', 'partition') ?? 0)
-  return textAt(strategy, 'type') === 'OnDelete' || partition >= Number(valueAt(workload, 'spec', 'replicas') ?? 1)
 }

@@ -1,4 +1,12 @@
+import { changeResult } from '../changes/results.ts'
+import { desiredFromRevision } from '../engine/desired/from-history.ts'
+import { typedResources } from '../engine/desired/typed.ts'
+import { withLeftoversWarned } from '../engine/run-revision.ts'
 import { runPlan } from '../execute/run-plan.ts'
+import { currentRevision, findNamed, isPaused } from '../history/current-revision.ts'
+import { RevisionDraft } from '../history/revision-draft.ts'
+import { isGood } from '../history/revisions.ts'
+import { LiveState } from '../kube/live-state.ts'
 import { problemsFor } from '../kube/rejection.ts'
 import { waitForLock } from '../lock/wait-for-lock.ts'
 import { isLastHeldBy, withRevision } from '../lock/with-revision.ts'
@@ -6,26 +14,17 @@ import { normalize } from '../manifest/normalize.ts'
 import { displayName, keyOf } from '../model/identity.ts'
 import { isRolledOut } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { isOwnedBy } from '../model/ownership.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
 import { refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import type { Revision } from '../model/revision.ts'
 import { resultOf, type ResourceResult, type Result } from '../model/run-report.ts'
 import { count } from '../model/wording.ts'
-import { isGood } from '../history/revisions.ts'
 import { noChange, planRestart, restartChange, whyNotRestartable } from '../plan/restart.ts'
-import { changeResult } from '../changes/results.ts'
-import { RevisionDraft } from '../history/revision-draft.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
 import { dryRunUpdate } from '../preflight/dry-run.ts'
-import { LiveState } from '../kube/live-state.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import { pause } from '../system/signals.ts'
-import { currentRevision, findNamed, isPaused } from '../history/current-revision.ts'
-import { desiredFromRevision } from '../engine/desired/from-history.ts'
-import { typedResources } from '../engine/desired/typed.ts'
-import { withLeftoversWarned } from '../engine/run-revision.ts'
 
 /** A restart adds nothing to the history, so it must not trim it either. */
 const keepingHistory = (session: Session): Session => ({ ...session, settings: { ...session.settings, historyMax: 0 } })
@@ -55,11 +54,7 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
     const key = keyOf(entry)
     if (live) workloads.set(key, live)
     if (named.size > 0 && !named.has(key)) continue
-    const why = !live
-      ? 'it does not exist'
-      : isOwnedBy(live, release)
-        ? whyNotRestartable(live)
-        : "it is not this release's"
+    const why = whyNotRestartable(live, release)
     const message = `${displayName(entry, release)} cannot be restarted, because ${why}.`
     if (live && !why && isScaledToZero(live))
       warn(session, `${displayName(entry, release)} is scaled to zero, so it has no pod to restart.`)

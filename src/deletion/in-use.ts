@@ -7,10 +7,11 @@ import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Deletion } from '../plan/snapshot.ts'
+import { holdBackOf } from '../workloads/held-back-pods.ts'
 import { isPodOf } from '../workloads/pods.ts'
 import type { DeletionScope } from './decide-deletions.ts'
 import { spareContainers } from './rules/deletion-rule.ts'
-import { holdsOldPods, neededBy, podsThatStay } from './rules/guards/in-use.ts'
+import { neededBy, podsThatStay } from './rules/guards/in-use.ts'
 
 /** The pods of a namespace that run or are about to; undefined where they may not be listed. */
 export async function livePods(state: LiveState, namespace: string): Promise<KubeObject[] | undefined> {
@@ -66,7 +67,7 @@ export async function spareWhatIsUsed(
     going.filter((object) => sparesTemplates || !isKind(object, Kind.namespace))
   )
   // Without sight of the pods, the old ones of a workload that holds them back may use anything.
-  const holder = lists.includes(undefined) ? workloads.find(holdsOldPods) : undefined
+  const holder = lists.includes(undefined) ? workloads.find(holdBackOf) : undefined
   const spared = deletions.map((deletion): Deletion => {
     const user = needed.get(keyOf(deletion.entry))
     const mayBeUsed = holder && usable.includes(deletion.live as KubeObject)

@@ -1,6 +1,6 @@
 import type { V1DaemonSet } from '@kubernetes/client-node'
 import type { Typed } from '../model/object.ts'
-import { count } from '../model/wording.ts'
+import { describeHoldBack, holdBackOf } from '../workloads/held-back-pods.ts'
 import { isUpToDate } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
 import { isObserved, notObserved, passed, type HealthContext, type Verdict } from './verdict.ts'
@@ -15,7 +15,8 @@ export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext)
   } = set.status ?? {}
   if (desiredNumberScheduled === 0) return passed('No node matches it, so it runs no pod.')
 
-  const heldBack = set.spec?.updateStrategy?.type === 'OnDelete' ? currentNumberScheduled - updatedNumberScheduled : 0
+  const holdBack = holdBackOf(set)
+  const heldBack = holdBack ? currentNumberScheduled - updatedNumberScheduled : 0
   const wanted = desiredNumberScheduled - heldBack
   const isUpdated = updatedNumberScheduled >= wanted
 
@@ -31,6 +32,6 @@ export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext)
     },
     context
   )
-  const note = `Its update strategy is OnDelete, which leaves ${count(heldBack, 'pod')} at the old revision.`
-  return verdict.state === 'ready' && heldBack > 0 ? { ...verdict, note } : verdict
+  if (verdict.state !== 'ready' || !holdBack || heldBack === 0) return verdict
+  return { ...verdict, note: describeHoldBack(holdBack, heldBack) }
 }

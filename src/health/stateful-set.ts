@@ -1,6 +1,6 @@
 import type { V1StatefulSet } from '@kubernetes/client-node'
 import type { Typed } from '../model/object.ts'
-import { count } from '../model/wording.ts'
+import { describeHoldBack, holdBackOf } from '../workloads/held-back-pods.ts'
 import { isUpToDate } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
 import { isLeaving, isPodReady, podCauses } from './pods.ts'
@@ -31,8 +31,8 @@ export function assessStatefulSet(set: StatefulSet, context: HealthContext): Ver
   const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = set.status ?? {}
   if (total === 0 && replicas === 0) return ready('scaled to 0')
 
-  const strategy = set.spec?.updateStrategy
-  const partition = strategy?.type === 'OnDelete' ? total : (strategy?.rollingUpdate?.partition ?? 0)
+  const holdBack = holdBackOf(set)
+  const partition = Math.min(holdBack?.pods ?? 0, total)
   const isCurrent = (pod: Pod): boolean => isUpToDate(pod, set)
   const isHeldBack = (pod: Pod): boolean => !isCurrent(pod) && indexOf(set, pod) < partition
   const pods = context.podsOf(set)
@@ -46,8 +46,5 @@ export function assessStatefulSet(set: StatefulSet, context: HealthContext): Ver
   if (verdict.state !== 'ready') {
     return { ...verdict, blocker: findBlocker(set, pods ?? [], (pod) => !isCurrent(pod) && !isHeldBack(pod), context) }
   }
-  const why = strategy?.type === 'OnDelete' ? 'Its update strategy is OnDelete' : `Its partition is ${partition}`
-  return heldBack > 0
-    ? { ...verdict, note: `${why}, which leaves ${count(heldBack, 'pod')} at the old revision.` }
-    : verdict
+  return holdBack && heldBack > 0 ? { ...verdict, note: describeHoldBack(holdBack, heldBack) } : verdict
 }

@@ -1,6 +1,7 @@
 import { textAt, valueAt } from '../model/field-path.ts'
 import { isFields, omit, type Fields, type KubeObject } from '../model/object.ts'
 import { count } from '../model/wording.ts'
+import { holdBackOf } from '../workloads/held-back-pods.ts'
 import { conditionsIn, readConditions, saysReady, type Finding } from './conditions.ts'
 import { meaningOfState } from './status-words.ts'
 
@@ -50,10 +51,10 @@ function readErrors(status: Fields): Finding[] {
   })
 }
 
-function readReplicas(spec: unknown, status: Fields): Finding[] {
+function readReplicas(object: KubeObject, status: Fields): Finding[] {
   const numberIn = (...values: unknown[]): number | undefined => values.find((value) => typeof value === 'number')
   const wanted = numberIn(
-    valueAt(spec, 'replicas'),
+    valueAt(object, 'spec', 'replicas'),
     status.desiredReplicas,
     status.desiredNumberScheduled,
     status.replicas
@@ -66,8 +67,8 @@ function readReplicas(spec: unknown, status: Fields): Finding[] {
     { level, key: 'replicas', text: `It has ${amount} of ${count(wanted, 'replica')} ${word}` }
   ]
   if (ready < wanted) return finding('busy', ready, 'ready')
-  const isHeldBack = /"partition":(?!0\b)|"OnDelete"/.test(JSON.stringify(valueAt(spec, 'updateStrategy') ?? {}))
-  if (updated !== undefined && updated < wanted && !isHeldBack) return finding('busy', updated, 'updated')
+
+  if (updated !== undefined && updated < wanted && !holdBackOf(object)) return finding('busy', updated, 'updated')
   return finding('good', ready, 'ready')
 }
 
@@ -124,7 +125,7 @@ export function readConventions(object: KubeObject): Finding[] {
     ...readErrors(status),
     ...readFlags(status),
     ...readFractions(status),
-    ...readReplicas(valueAt(object, 'spec'), status)
+    ...readReplicas(object, status)
   ]
   if (saysReady(conditions)) return whole
   const parts = readParts(status, (part) => [...readConditions(conditionsIn(part), generation), ...readFractions(part)])

@@ -1,19 +1,21 @@
-import { textAt, valueAt } from '../model/field-path.ts'
+import type { ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import { prefix, restartManager } from '../model/ownership.ts'
+import { isOwnedBy, prefix, restartManager } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
+import { holdBackOf } from '../workloads/held-back-pods.ts'
 import { applyOperations, awaitedKeys } from './apply-operations.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import { inSequence, type Operation, type Plan } from './operation.ts'
 import type { PlanOptions } from './planners.ts'
 import type { ResourceChange } from './snapshot.ts'
 
-/** Why a new template would replace none of its pods, if so. */
-export function whyNotRestartable(workload: KubeObject): string | undefined {
-  if (valueAt(workload, 'spec', 'paused') === true) return 'its rollout is paused'
-  return textAt(workload, 'spec', 'updateStrategy', 'type') === 'OnDelete'
-    ? 'its update strategy is OnDelete'
-    : undefined
+/** Undefined where a new template replaces at least one of its pods. */
+export function whyNotRestartable(live: KubeObject | undefined, release: ReleaseId): string | undefined {
+  if (!live) return 'it does not exist'
+  if (!isOwnedBy(live, release)) return 'it does not belong to this release'
+  const holdBack = holdBackOf(live)
+  if (!holdBack?.isAll) return undefined
+  return holdBack.pods === Infinity ? holdBack.reason : `${holdBack.reason}, which holds back all of its pods`
 }
 
 /** A change that leaves the resource's object as it is. */

@@ -1,9 +1,9 @@
-import { textAt, valueAt } from '../../../model/field-path.ts'
 import { idOf, keyOf } from '../../../model/identity.ts'
 import { isCustomResource, isWorkload } from '../../../model/kinds.ts'
 import type { KubeObject } from '../../../model/object.ts'
 import { accountsBoundBy, objectsUsedBy } from '../../../model/usage.ts'
 import type { ResourceChange } from '../../../plan/snapshot.ts'
+import { holdBackOf } from '../../../workloads/held-back-pods.ts'
 import { podsByWorkload } from '../../../workloads/pods.ts'
 
 /** For each candidate that a survivor needs, directly or through another candidate, that survivor. */
@@ -41,18 +41,9 @@ export function podsThatStay(pods: KubeObject[], going: KubeObject[], kept: Kube
   return pods.filter((pod) => staying.has(pod) || !(leaving.has(pod) || mayBeOperated(pod)))
 }
 
-export function holdsOldPods(workload: KubeObject): boolean {
-  const strategy = valueAt(workload, 'spec', 'updateStrategy')
-  return (
-    valueAt(workload, 'spec', 'paused') === true ||
-    textAt(strategy, 'type') === 'OnDelete' ||
-    Number(valueAt(strategy, 'rollingUpdate', 'partition')) > 0
-  )
-}
-
 /** Those whose pods this run is expected to replace. The prune looks again. */
 export function replacedOwners(changes: ResourceChange[]): KubeObject[] {
   return changes.flatMap(({ action, isProvisional, live, body }) =>
-    (action !== 'none' || isProvisional) && live && !holdsOldPods(body) ? live : []
+    (action !== 'none' || isProvisional) && live && !holdBackOf(body) ? live : []
   )
 }
