@@ -74,12 +74,3 @@ export function holdsReplicasAlone(live: KubeObject): boolean {
   const owners = live.metadata.managedFields?.filter(ownsReplicas) ?? []
   return owners.length > 0 && owners.every((entry) => isOurs(entry) || isPredecessor(entry))
 }
-
-/** The trace that an autoscaler leaves, for accounts that may not list autoscalers. */
-export function wasAutoscaled(live: KubeObject | undefined): boolean {
-  return (
-    live?.metadata.managedFields?.some(
-      (entry) => entry.manager === 'kube-controller-manager' && entry.subresource === 'scale'
-    ) ?? false
-  )
-}

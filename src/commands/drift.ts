@@ -1,26 +1,23 @@
+import { fingerprintOf } from '../changes/diff.ts'
+import { driftedFields, lostFields } from '../drift/rules/drifted-fields.ts'
+import { currentRevision, isPaused } from '../history/current-revision.ts'
+import { isGood, knownInventory, lastGood } from '../history/revisions.ts'
+import { describeRun } from '../history/run-order.ts'
 import { isDenied } from '../kube/api-error.ts'
+import { LiveState } from '../kube/live-state.ts'
 import { lockedRevision } from '../lock/wait-for-lock.ts'
 import { foldStringData, normalize } from '../manifest/normalize.ts'
 import { storedManifests } from '../manifest/stored.ts'
 import { displayName, idOf, keyOf, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
-import { isScaledToZero } from '../model/pod-spec.ts'
+import { namespaceOf, type KubeObject } from '../model/object.ts'
 import { messageOf, type Problem } from '../model/problem.ts'
 import type { InventoryEntry, StoredRevision } from '../model/revision.ts'
 import { resultOf, type Drift, type FieldDrift, type ResourceResult, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
-import { leastReplicas, scales } from '../workloads/autoscalers.ts'
-import { fingerprintOf } from '../changes/diff.ts'
-import { driftedFields, lostFields } from '../drift/rules/drifted-fields.ts'
-import { isGood, knownInventory, lastGood } from '../history/revisions.ts'
-import { wasAutoscaled } from '../changes/managers.ts'
-import { describeRun } from '../history/run-order.ts'
-import { liveAutoscalers } from '../preflight/autoscaling.ts'
-import { LiveState } from '../kube/live-state.ts'
 import { warn, type Session } from '../session/session.ts'
 import { isUnfinished, readStoredRelease, type StoredRelease } from '../store/read-history.ts'
-import { currentRevision, isPaused } from '../history/current-revision.ts'
+import { autoscalingOf, isSwitchedOff } from '../workloads/autoscalers.ts'
 
 /** The revision whose manifest says what should stand in the cluster now. */
 function revisionToCompare(session: Session, stored: StoredRelease): StoredRevision {
@@ -51,13 +48,11 @@ async function driftOf(
   release: ReleaseId
 ): Promise<FieldDrift[]> {
   const fields = driftedFields(expected, live, release, false)
-  const isOff = isScaledToZero(live) && !isScaledToZero(expected)
-  if (!isOff && !fields.some(({ field }) => field === 'spec.replicas')) return fields
-  const id = idOf(live)
-  const scalers = (await liveAutoscalers(state, id.namespace))?.filter((scaler) => scales(scaler, id)) ?? []
-  const least = isOff ? leastReplicas(scalers) : 0
-  const others = scalers.length > 0 || wasAutoscaled(live) ? driftedFields(expected, live, release, true) : fields
-  return least > 0 ? [...others, { field: 'spec.replicas', expected: `(at least ${least})`, found: '0' }] : others
+  if (!isSwitchedOff(expected, live) && !fields.some(({ field }) => field === 'spec.replicas')) return fields
+  const scalers = await state.autoscalers(namespaceOf(live))
+  const { isAutoscaled, startsAt } = autoscalingOf(expected, live, scalers ?? [], scalers !== undefined)
+  const others = isAutoscaled ? driftedFields(expected, live, release, true) : fields
+  return startsAt ? [...others, { field: 'spec.replicas', expected: `(at least ${startsAt})`, found: '0' }] : others
 }
 
 /** Only reads, so that an account without write access can run it. */
@@ -97,8 +92,7 @@ export async function drift(session: Session): Promise<Result> {
       found: fields.map((field) => ({ ...id, ...field }))
     })
     try {
-      const type = await state.discovery.anyVersion(entry)
-      const live = type && (await state.get(type, entry))
+      const live = await state.find(entry)
       if (!live || live.metadata.deletionTimestamp) {
         // A run that is under way may be replacing or pruning it.
         if (lockedRevision(stored)) return ending('unchecked')

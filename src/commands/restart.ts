@@ -44,12 +44,7 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
   const chosen = new Set<string>()
   const workloads = new Map<string, KubeObject>()
   state.expect(entries)
-  const found = await Promise.all(
-    entries.map(async (entry) => {
-      const type = await state.discovery.anyVersion(entry)
-      return { entry, live: type && (await state.get(type, entry)) }
-    })
-  )
+  const found = await Promise.all(entries.map(async (entry) => ({ entry, live: await state.find(entry) })))
   for (const { entry, live } of found) {
     const key = keyOf(entry)
     if (live) workloads.set(key, live)

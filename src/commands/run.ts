@@ -33,8 +33,7 @@ async function readSource(session: Session, state: LiveState, history: StoredRev
     (entry) => entry.declared && (isRolledOut(entry) || isKind(entry, Kind.job, Kind.cronJob))
   )
   const entry = findNamed('from', settings.from as ObjectName, entries, 'a workload, CronJob or Job', release)
-  const type = await state.discovery.anyVersion(entry)
-  const live = type && (await state.get(type, entry))
+  const live = await state.find(entry)
   if (!live) throw new UserError(`Input from: ${displayName(entry, release)} is not in the cluster. Deploy it first.`)
   return live
 }

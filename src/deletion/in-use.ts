@@ -1,6 +1,5 @@
 import { jobEnd } from '../health/job.ts'
-import { isAtWork, isLeaving, isOver } from '../health/pods.ts'
-import { knownTypes } from '../kube/known-types.ts'
+import { isAtWork, isLeaving } from '../health/pods.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { valueAt } from '../model/field-path.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
@@ -13,20 +12,10 @@ import type { DeletionScope } from './decide-deletions.ts'
 import { spareContainers } from './rules/deletion-rule.ts'
 import { neededBy, podsThatStay } from './rules/guards/in-use.ts'
 
-/** The pods of a namespace that run or are about to; undefined where they may not be listed. */
-export async function livePods(state: LiveState, namespace: string): Promise<KubeObject[] | undefined> {
-  const pods = await state.all({ type: knownTypes.pod, namespace })
-  return pods?.filter((pod) => !isLeaving(pod) && !isOver(pod))
-}
-
 async function readWorkloads(state: LiveState, ids: ObjectId[]): Promise<KubeObject[]> {
-  const read = async (id: ObjectId): Promise<KubeObject | undefined> => {
-    const type = await state.discovery.anyVersion(id)
-    return type && state.get(type, id)
-  }
   const workloads = ids.filter((id) => isWorkload(id) || isCustomResource(id))
   state.expect(workloads)
-  return (await Promise.all(workloads.map(read))).filter((live) => live !== undefined)
+  return (await Promise.all(workloads.map((id) => state.find(id)))).filter((live) => live !== undefined)
 }
 
 /** Deleting it would cut a migration off halfway. */
@@ -34,7 +23,7 @@ async function spareRunningJob(state: LiveState, deletion: Deletion): Promise<De
   const { action, entry, live } = deletion
   if (action !== 'delete' || !live || !isKind(entry, Kind.job) || jobEnd(live) || isLeaving(live)) return deletion
   if (valueAt(live, 'spec', 'suspend') === true) return deletion
-  const pods = await livePods(state, entry.namespace)
+  const pods = await state.runningPods(entry.namespace)
   const isRunning = pods ? pods.some((pod) => isPodOf(pod, live) && isAtWork(pod)) : valueAt(live, 'status', 'active')
   return isRunning ? { ...deletion, action: 'protect', reason: 'it is still running' } : deletion
 }
@@ -54,7 +43,7 @@ export async function spareWhatIsUsed(
   const usable = going.filter((object) => isKind(object, Kind.configMap, Kind.secret, Kind.pvc, Kind.serviceAccount))
   const namespaces = new Set(usable.map(({ metadata }) => metadata.namespace ?? ''))
   if (usable.length === 0 && !sparesTemplates) return deletions
-  const lists = await Promise.all([...namespaces].map((namespace) => livePods(state, namespace)))
+  const lists = await Promise.all([...namespaces].map((namespace) => state.runningPods(namespace)))
   const pods = podsThatStay(
     lists.flatMap((list) => list ?? []),
     [...going, ...replaced],

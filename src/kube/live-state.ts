@@ -1,16 +1,18 @@
 import { setImmediate } from 'node:timers/promises'
+import { isLeaving, isOver } from '../health/pods.ts'
+import { textAt } from '../model/field-path.ts'
+import { groupKind, keyOf, type ApiType, type KindId, type ObjectId } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import type { KubeObject } from '../model/object.ts'
+import { releaseSelector } from '../model/ownership.ts'
+import { remembered } from '../model/remembered.ts'
+import type { InventoryEntry } from '../model/revision.ts'
+import type { Session } from '../session/session.ts'
+import { scaledObjectKind } from '../workloads/autoscalers.ts'
 import { ignoring, isDenied } from './api-error.ts'
 import type { Collection } from './cluster.ts'
 import { Discovery } from './discovery.ts'
 import { knownTypes } from './known-types.ts'
-import { textAt } from '../model/field-path.ts'
-import { groupKind, keyOf, type ApiType, type KindId, type ObjectId } from '../model/identity.ts'
-import { isKind, Kind } from '../model/kinds.ts'
-import type { InventoryEntry } from '../model/revision.ts'
-import type { KubeObject } from '../model/object.ts'
-import { remembered } from '../model/remembered.ts'
-import { releaseSelector } from '../model/ownership.ts'
-import type { Session } from '../session/session.ts'
 
 /** How many objects of a collection the history knows, and how many it does not. */
 interface Expected {
@@ -92,11 +94,32 @@ export class LiveState {
     )
   }
 
+  /** In whichever version is served. Undefined too for a kind that is not. */
+  async find(id: ObjectId): Promise<KubeObject | undefined> {
+    const type = await this.discovery.anyVersion(id)
+    return type && this.get(type, id)
+  }
+
   /** A whole collection, or undefined where that is denied. */
   all(collection: Collection): Promise<KubeObject[] | undefined> {
     const list = (): Promise<KubeObject[] | undefined> =>
       this.#session.cluster.list(collection).then(({ items }) => items, ignoring(403, 404))
     return remembered(this.#lists, collectionKey(collection.type, collection.namespace), list)
+  }
+
+  /** The pods of a namespace that run or are about to; undefined where they may not be listed. */
+  async runningPods(namespace: string): Promise<KubeObject[] | undefined> {
+    return (await this.all({ type: knownTypes.pod, namespace }))?.filter((pod) => !isLeaving(pod) && !isOver(pod))
+  }
+
+  /** Kubernetes' own and KEDA's; undefined where neither may be listed. */
+  async autoscalers(namespace: string): Promise<KubeObject[] | undefined> {
+    const scaledObjects = async (): Promise<KubeObject[] | undefined> => {
+      const type = await this.discovery.exact(scaledObjectKind).catch(ignoring(403))
+      return type && this.all({ type, namespace })
+    }
+    const [plain, keda] = await Promise.all([this.all({ type: knownTypes.autoscaler, namespace }), scaledObjects()])
+    return (plain ?? keda) && [...(plain ?? []), ...(keda ?? [])]
   }
 
   /** `unknown` is what a Role inside the namespace may have to live with. */

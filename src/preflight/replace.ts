@@ -1,3 +1,6 @@
+import { pvcsMadeBy } from '../deletion/decide-deletions.ts'
+import { decideDeletion } from '../deletion/rules/deletion-rule.ts'
+import { entryFor } from '../history/inventory.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
@@ -7,12 +10,8 @@ import { prefix, withOwnership } from '../model/ownership.ts'
 import { allConfigUsesOf } from '../model/pod-spec.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import { decideDeletion } from '../deletion/rules/deletion-rule.ts'
-import { entryFor } from '../history/inventory.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
-import { pvcsMadeBy } from '../deletion/decide-deletions.ts'
 import { dryRunCreate } from './dry-run.ts'
-import { livePods } from '../deletion/in-use.ts'
 import type { PlanContext } from './plan-context.ts'
 
 /** Fields differ that cannot be changed in place, and the object may not be replaced. */
@@ -50,7 +49,7 @@ async function findUser(
   live: KubeObject
 ): Promise<KubeObject | undefined> {
   if (!isKind(live, Kind.configMap, Kind.secret) || live.immutable !== true) return undefined
-  const users = (await livePods(state, resource.id.namespace)) ?? desired.resources.map(({ object }) => object)
+  const users = (await state.runningPods(resource.id.namespace)) ?? desired.resources.map(({ object }) => object)
   return users.find((user) => allConfigUsesOf(user).some(({ source }) => keyOf(source) === keyOf(resource.id)))
 }
 

@@ -1,3 +1,10 @@
+import { buildBody, withSpec, type Body, type ResolvedInputs } from '../changes/body.ts'
+import { fingerprintOf, isSameObject, withoutDropped } from '../changes/diff.ts'
+import { isTask, mustRun, rememberedJob } from '../changes/jobs.ts'
+import { hasPredecessors } from '../changes/managers.ts'
+import { nodePortsOf } from '../changes/node-ports.ts'
+import { checkOwnership, isPatched } from '../changes/ownership.ts'
+import { previousManifest } from '../changes/previous-manifest.ts'
 import { immutableFields, takenNodePort } from '../kube/rejection.ts'
 import { deferredIn, knownLater } from '../manifest/deferred.ts'
 import { foldStringData } from '../manifest/normalize.ts'
@@ -7,15 +14,8 @@ import { isKind, Kind } from '../model/kinds.ts'
 import { overlay, type KubeObject } from '../model/object.ts'
 import { isOwnedBy, patchManager } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
-import { buildBody, withSpec, type Body, type ResolvedInputs } from '../changes/body.ts'
-import { fingerprintOf, isSameObject, withoutDropped } from '../changes/diff.ts'
-import { isTask, mustRun, rememberedJob } from '../changes/jobs.ts'
-import { hasPredecessors } from '../changes/managers.ts'
-import { nodePortsOf } from '../changes/node-ports.ts'
-import { checkOwnership, isPatched } from '../changes/ownership.ts'
-import { previousManifest } from '../changes/previous-manifest.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
-import { autoscalingOf } from './autoscaling.ts'
+import { findAutoscaling } from './autoscaling.ts'
 import { dryRunCreate, dryRunUpdate, excuseFor, type PendingChanges } from './dry-run.ts'
 import type { PlanContext } from './plan-context.ts'
 import { checkRerunnable, planReplace } from './replace.ts'
@@ -70,7 +70,7 @@ export class ResourcePlanner {
       const claimant = { release, mayAdopt: settings.adopt, isPreview: preview !== undefined, succeeds }
       checkOwnership(resource, live, this.#context.inventory.has(keyOf(resource.id)), claimant)
     }
-    const { isAutoscaled, startsAt } = await autoscalingOf(resource, live, this.#context)
+    const { isAutoscaled, startsAt } = await findAutoscaling(resource, live, this.#context)
     const { isResolved, ...built } = this.bodyFor(resource, live, inputs, isAutoscaled)
     const isAdopted = live !== undefined && mode === 'owned' && !isOwnedBy(live, release)
     const change: ResourceChange = {

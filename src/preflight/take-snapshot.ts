@@ -1,22 +1,22 @@
 import { randomBytes } from 'node:crypto'
+import { markEstablished } from '../changes/established.ts'
+import { withNodePortMoves } from '../changes/node-ports.ts'
+import { planDeletions } from '../deletion/decide-deletions.ts'
+import { spareWhatIsUsed } from '../deletion/in-use.ts'
+import { spareAddressedServices } from '../deletion/rules/guards/addressed-service.ts'
+import { replacedOwners } from '../deletion/rules/guards/in-use.ts'
+import { knownInventory } from '../history/revisions.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { collect, keepProblems, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import type { History } from '../model/revision.ts'
-import { spareAddressedServices } from '../deletion/rules/guards/addressed-service.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import { markEstablished } from '../changes/established.ts'
 import { buildGraph } from '../plan/graph.ts'
-import { knownInventory } from '../history/revisions.ts'
-import { replacedOwners } from '../deletion/rules/guards/in-use.ts'
-import { withNodePortMoves } from '../changes/node-ports.ts'
 import { declaredIds, isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
-import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
 import { withMissingCertificates } from '../wiring/missing-certificates.ts'
-import { planDeletions } from '../deletion/decide-deletions.ts'
-import { livePods, spareWhatIsUsed } from '../deletion/in-use.ts'
-import type { LiveState } from '../kube/live-state.ts'
+import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
 import { checkNamespace, isPreviewNamespace, planPreviewNamespace } from './namespace.ts'
 import type { PlanContext } from './plan-context.ts'
 import { Planning } from './planning.ts'
@@ -51,7 +51,7 @@ export async function takeSnapshot(
   const scope = { session, state, isUninstall, declared }
   const candidates = [...inventory.values()].filter((entry) => !isPreviewNamespace(session, entry))
   // Asked now, so that the answer is there when it is needed.
-  if (isUninstall) livePods(state, release.namespace).catch(() => undefined)
+  if (isUninstall) state.runningPods(release.namespace).catch(() => undefined)
   state.expect(
     declared.filter((id) => !inventory.has(keyOf(id))),
     'new'

@@ -1,6 +1,6 @@
 // In one namespace, selectors know nothing of releases.
-import { textAt, valueAt } from '../../model/field-path.ts'
-import { displayName, type ReleaseId } from '../../model/identity.ts'
+import { valueAt } from '../../model/field-path.ts'
+import { displayName, idOf, type ReleaseId } from '../../model/identity.ts'
 import { isKind, isService, Kind } from '../../model/kinds.ts'
 import type { KubeObject } from '../../model/object.ts'
 import { ownerOf } from '../../model/ownership.ts'
@@ -8,6 +8,7 @@ import { makesPods, templateOf } from '../../model/pod-spec.ts'
 import { problemAt, type Problem } from '../../model/problem.ts'
 import { listSome } from '../../model/wording.ts'
 import type { ResourceChange } from '../../plan/snapshot.ts'
+import { scales } from '../../workloads/autoscalers.ts'
 import { selectorOf, selectsLabels, selectsPodsOf } from '../../workloads/selectors.ts'
 
 /** What else is in a release's namespace. */
@@ -21,8 +22,7 @@ function selects(object: KubeObject, workload: KubeObject): boolean {
   if (isService(object)) return selectsPodsOf(object, workload)
   if (isKind(object, Kind.networkPolicy)) return selectsLabels(valueAt(object, 'spec', 'podSelector') ?? {}, labels)
   if (isKind(object, Kind.disruptionBudget)) return selectsLabels(valueAt(object, 'spec', 'selector'), labels)
-  const target = valueAt(object, 'spec', 'scaleTargetRef')
-  return textAt(target, 'kind') === workload.kind && textAt(target, 'name') === workload.metadata.name
+  return valueAt(object, 'spec', 'scaleTargetRef') !== undefined && scales(object, idOf(workload))
 }
 
 const advice =
