@@ -5,14 +5,13 @@ import { RenewalError } from '../kube/credentials.ts'
 import { podsPlaceholder, shownUrl, type Check, type CheckRequest } from '../model/check.ts'
 import { messageOf, UserError } from '../model/problem.ts'
 import { asSentence, count } from '../model/wording.ts'
-import type { Session } from '../session/session.ts'
 import { scopeOf, timeLimited } from '../system/signals.ts'
 import { judgeHttp, judgePrometheus } from './answers.ts'
 import { Endpoints, type CheckTargets, type Endpoint } from './endpoints.ts'
 import { CheckFault, NoVerdict } from './fault.ts'
 import { PodFinder } from './new-pods.ts'
 import { NoAnswer, type Reply } from './reply.ts'
-import { Requests } from './requests.ts'
+import { Requests, type CheckAccess } from './requests.ts'
 import { asHeader, asPath, asUrl } from './rules/field-values.ts'
 
 const mostPods = 50
@@ -57,18 +56,18 @@ function loginsOf(request: CheckRequest): string[] {
 
 /** Makes the attempts at one check. */
 export class Attempts {
-  readonly #session: Session
+  readonly #access: CheckAccess
   readonly #check: Check
   readonly #targets: () => CheckTargets
   readonly #requests: Requests
   #endpoints?: Endpoints
 
-  constructor(session: Session, check: Check, targets: () => CheckTargets, timeoutMs: number) {
-    this.#session = session
+  constructor(access: CheckAccess, check: Check, targets: () => CheckTargets, timeoutMs: number) {
+    this.#access = access
     this.#check = check
     this.#targets = targets
-    this.#requests = new Requests(session, check.request.headers, timeoutMs)
-    for (const login of loginsOf(check.request)) session.hideSecret(login)
+    this.#requests = new Requests(access, check.request.headers, timeoutMs)
+    for (const login of loginsOf(check.request)) access.hideSecret(login)
   }
 
   /** Never rejects: whatever goes wrong is a fault. */
@@ -76,7 +75,7 @@ export class Attempts {
     const scope = scopeOf(signal)
     const lookUp = timeLimited(lookUpMs, 'The API server did not say in time which pods to ask.', scope.signal)
     try {
-      return await this.#attempt(this.#session.cluster.with({ signal: lookUp }), signal)
+      return await this.#attempt(this.#access.cluster.with({ signal: lookUp }), signal)
     } catch (error) {
       return { faults: [toFault(error)], summary: '' }
     } finally {

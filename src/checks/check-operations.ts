@@ -41,7 +41,7 @@ export async function check(context: ExecutionContext, planned: Check, canary?: 
   const { session, stopped } = context
   const targets = canary ? canaryCheckTargets(context, canary) : releaseTargets(context)
   const { runCheck } = await import('./run-check.ts')
-  await hideSecretsOf(session, targets.workloads)
+  await hideSecretsOf(session.cluster, targets.workloads)
   const resolved = resolveReferences(context, planned)
   const run = (forMs: number): Promise<CheckResult> =>
     runCheck(withSignal(session, stopped), { ...resolved, forMs }, targets)

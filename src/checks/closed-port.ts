@@ -1,11 +1,10 @@
 import type { UnprovenPort } from '../model/check.ts'
 import { prefix } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
-import type { Session } from '../session/session.ts'
 import { pause } from '../system/signals.ts'
 import { Endpoints, type CheckTargets, type Endpoint } from './endpoints.ts'
 import { isRefused } from './reply.ts'
-import { Requests } from './requests.ts'
+import { Requests, type CheckAccess } from './requests.ts'
 
 /** A pod may open a second port a little after it is ready. */
 const attempts = 10
@@ -13,11 +12,11 @@ const attempts = 10
 const answerMs = 3000
 
 /** Fails only on a refused connection. The port may speak anything, so any other end is as good as an answer. */
-export async function refuseClosedPort(session: Session, port: UnprovenPort, targets: CheckTargets): Promise<void> {
-  const { signal } = session.cluster
-  const [endpoints, requests] = [new Endpoints(port), new Requests(session, {}, answerMs)]
+export async function refuseClosedPort(access: CheckAccess, port: UnprovenPort, targets: CheckTargets): Promise<void> {
+  const { signal } = access.cluster
+  const [endpoints, requests] = [new Endpoints(port), new Requests(access, {}, answerMs)]
   const refusingPod = async (): Promise<Endpoint | undefined> => {
-    const [pod] = await endpoints.find(session.cluster, targets).catch(() => [])
+    const [pod] = await endpoints.find(access.cluster, targets).catch(() => [])
     return pod && (await requests.toEndpoint(pod, '/', signal).then(() => false, isRefused)) ? pod : undefined
   }
   for (let attempt = 1; ; attempt++) {

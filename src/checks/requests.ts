@@ -1,10 +1,12 @@
 import type { Duplex } from 'node:stream'
 import { connect } from 'node:tls'
 import { ApiError, hasStatus, isDenied } from '../kube/api-error.ts'
+import type { Cluster } from '../kube/cluster.ts'
 import { Connection, type ApiRequest } from '../kube/connection.ts'
 import { UserError } from '../model/problem.ts'
+import type { Tell } from '../model/progress.ts'
+import type { Environment } from '../model/text-file.ts'
 import { asSentence, formatDuration } from '../model/wording.ts'
-import type { Session } from '../session/session.ts'
 import { exchange, type Answer } from '../system/http.ts'
 import { proxyAgent } from '../system/proxy-agent.ts'
 import { proxyFor } from '../system/proxy.ts'
@@ -29,9 +31,17 @@ const isAboutPod = ({ message, status }: ApiError): boolean =>
 const lostInProxy =
   /^(authorization|proxy-.*|impersonate-.*|x-remote-.*|x-forwarded-.*|audit-id|keep-alive|te|trailer)$/
 
+/** What a check needs to send its requests. `env` names the proxy. */
+export interface CheckAccess {
+  cluster: Cluster
+  env: Environment
+  tell: Tell
+  hideSecret: (value: string) => void
+}
+
 /** Sends the GET requests of one check, each once. Redirects are not followed. */
 export class Requests {
-  readonly #session: Session
+  readonly #access: CheckAccess
   readonly #headers: Headers
   readonly #timeoutMs: number
   readonly #listening = new Set<string>()
@@ -39,14 +49,14 @@ export class Requests {
   /** The way to the pods, once it is known. */
   #way?: 'proxy' | 'forwarded port'
 
-  constructor(session: Session, headers: Headers, timeoutMs: number) {
-    this.#session = session
+  constructor(access: CheckAccess, headers: Headers, timeoutMs: number) {
+    this.#access = access
     this.#headers = { accept: '*/*', 'user-agent': 'kube-release', ...headers }
     this.#timeoutMs = timeoutMs
   }
 
   async toUrl(url: URL, signal: AbortSignal): Promise<Reply> {
-    const proxy = proxyFor(url, this.#session.env)
+    const proxy = proxyFor(url, this.#access.env)
     const agent = proxy ? await proxyAgent(proxy) : false
     return this.#inTime(signal, async (limit) =>
       readReply(await exchange(url, { agent, headers: this.#headers, signal: limit, silenceMs }))
@@ -109,7 +119,7 @@ export class Requests {
   /** Silence may be the API server's own. An ordinary request also renews a credential that it has rejected. */
   async #apiServerFault(signal: AbortSignal): Promise<NoVerdict | undefined> {
     const limit = timeLimited(apiProbeMs, 'The API server does not answer.', signal)
-    const cluster = this.#session.cluster.with({ signal: limit, isUrgent: true, attempts: 1 })
+    const cluster = this.#access.cluster.with({ signal: limit, isUrgent: true, attempts: 1 })
     return cluster.read('/version').then(
       () => undefined,
       (error: unknown) => (hasStatus(error, 403, 404) ? undefined : new NoVerdict(error))
@@ -135,7 +145,7 @@ export class Requests {
 
   /** Whatever keeps the API server from answering at all is no answer of a pod's. */
   #open(request: ApiRequest): Promise<Answer> {
-    return this.#session.cluster.connection.stream(request, silenceMs).catch((error: unknown) => {
+    return this.#access.cluster.connection.stream(request, silenceMs).catch((error: unknown) => {
       throw request.signal.aborted && !(error instanceof UserError)
         ? error
         : new NoVerdict(error, !(error instanceof UserError))
@@ -152,7 +162,7 @@ export class Requests {
 
   /** A gateway in front of the API server may route by Host, and would hand the cluster's credentials to that site. */
   async #reachesApiServer(host: string, signal: AbortSignal): Promise<boolean> {
-    const { cluster, env, hideSecret } = this.#session
+    const { cluster, env, hideSecret } = this.#access
     const anonymous = await Connection.open({ ...cluster.connection.access, user: {} }, env, hideSecret)
     const request = { method: 'GET' as const, path: '/version', forwarded: { host }, signal }
     const answer = await anonymous.stream(request, silenceMs)

@@ -1,10 +1,10 @@
 import { shownUrl, type Check, type CheckResult } from '../model/check.ts'
 import { count, formatDuration } from '../model/wording.ts'
-import type { Session } from '../session/session.ts'
 import { pause, scopeOf } from '../system/signals.ts'
 import { Attempts, type Attempt } from './attempts.ts'
 import type { CheckTargets } from './endpoints.ts'
 import { NoVerdict, type CheckFault } from './fault.ts'
+import type { CheckAccess } from './requests.ts'
 import { Tally } from './rules/tally.ts'
 
 export type { CheckTargets }
@@ -84,13 +84,13 @@ const hasPassed = ({ faults }: Attempt): boolean => faults.length === 0
 const isVerdict = (attempt: Attempt): boolean =>
   hasPassed(attempt) || attempt.faults.some((fault) => !(fault instanceof NoVerdict))
 
-function tellWaiting(session: Session, { name }: Check, { faults }: Attempt, before: CheckFault[]): void {
-  if (faults[0] && !before[0]) session.tell({ type: 'waiting', subject: `Check ${name}`, text: faults[0].message })
+function tellWaiting(access: CheckAccess, { name }: Check, { faults }: Attempt, before: CheckFault[]): void {
+  if (faults[0] && !before[0]) access.tell({ type: 'waiting', subject: `Check ${name}`, text: faults[0].message })
 }
 
-/** Asks until the check has passed and held for its `for`, has failed, or the session's signal ends. */
-export async function runCheck(session: Session, check: Check, targets: CheckTargets): Promise<CheckResult> {
-  const attempts = new Attempts(session, check, () => targets, check.timeoutMs ?? defaultTimeoutMs.usual)
+/** Asks until the check has passed and held for its `for`, has failed, or the access's signal ends. */
+export async function runCheck(access: CheckAccess, check: Check, targets: CheckTargets): Promise<CheckResult> {
+  const attempts = new Attempts(access, check, () => targets, check.timeoutMs ?? defaultTimeoutMs.usual)
   const tally = new Tally(check.failures)
   let faults: CheckFault[] = []
   // Time in which the API server kept the check from asking is neither grace nor proof.
@@ -102,9 +102,9 @@ export async function runCheck(session: Session, check: Check, targets: CheckTar
     isHurried: () =>
       faults.length === 0 && !tally.isPassing && (firstPassMs === undefined || elapsedMs - firstPassMs >= check.forMs)
   }
-  for await (const attempt of repeat(attempts, pace, session.cluster.signal)) {
+  for await (const attempt of repeat(attempts, pace, access.cluster.signal)) {
     if (isFinal(attempt)) return failed(check, 'failed', attempt.faults)
-    tellWaiting(session, check, attempt, faults)
+    tellWaiting(access, check, attempt, faults)
     faults = attempt.faults
     const sinceLast = performance.now() - lastAt
     lastAt += sinceLast
@@ -131,13 +131,13 @@ export async function runCheck(session: Session, check: Check, targets: CheckTar
 
 /** For a canary's step: asks without grace until the check fails, or is found passing once the step is `over`. */
 export async function watchCheck(
-  session: Session,
+  access: CheckAccess,
   check: Check,
   targets: () => CheckTargets,
   over: AbortSignal
 ): Promise<CheckResult> {
   const timeoutMs = check.timeoutMs ?? defaultTimeoutMs[check.test.type === 'http' ? 'watchedHttp' : 'usual']
-  const attempts = new Attempts(session, check, targets, timeoutMs)
+  const attempts = new Attempts(access, check, targets, timeoutMs)
   const tally = new Tally(check.failures)
   let faults: CheckFault[] = []
   // Attempts overlap, so that a pod which hangs costs one timeout and not one for each failure.
@@ -148,9 +148,9 @@ export async function watchCheck(
     isHurried: () => over.aborted && faults.length === 0,
     wake: over
   }
-  for await (const attempt of repeat(attempts, pace, session.cluster.signal)) {
+  for await (const attempt of repeat(attempts, pace, access.cluster.signal)) {
     if (isFinal(attempt)) return failed(check, 'failed', attempt.faults)
-    tellWaiting(session, check, attempt, faults)
+    tellWaiting(access, check, attempt, faults)
     faults = attempt.faults
     if (!isVerdict(attempt)) continue
     tally.add(hasPassed(attempt))

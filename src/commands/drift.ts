@@ -21,7 +21,7 @@ import { autoscalingOf, isSwitchedOff } from '../workloads/autoscalers.ts'
 
 /** The revision whose manifest says what should stand in the cluster now. */
 function revisionToCompare(session: Session, stored: StoredRelease): StoredRevision {
-  const current = currentRevision(session, stored)
+  const current = currentRevision(stored.history, session.release, session.preview)
   const { number, data } = current
   if (isPaused(current) || isUnfinished(current.status)) {
     const stable = lastGood(stored.history) ?? current

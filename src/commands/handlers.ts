@@ -1,16 +1,16 @@
+import { recover } from '../engine/recover.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import type { Result } from '../model/run-report.ts'
-import type { Session } from '../session/session.ts'
-import { warnOfOtherCheckout } from '../sources/checkout.ts'
+import { warn, type Session } from '../session/session.ts'
+import { describeOtherCheckout } from '../sources/checkout.ts'
+import { deployPreview } from './deploy-preview.ts'
 import { deploy } from './deploy.ts'
 import { drift } from './drift.ts'
 import { list } from './list.ts'
-import { deployPreview } from './deploy-preview.ts'
 import { abort, promote } from './promote.ts'
-import { recover } from '../engine/recover.ts'
 import { recoverRestart, restart } from './restart.ts'
 import { rollback } from './rollback.ts'
-import type { RecoveryState, Handler } from './run-command.ts'
+import type { Handler, RecoveryState } from './run-command.ts'
 import { recoverJob, runJob } from './run.ts'
 import { status } from './status.ts'
 import { sweep } from './sweep.ts'
@@ -19,9 +19,13 @@ import { uninstall } from './uninstall.ts'
 export const handlers: Record<Settings['command'], Handler> = {
   deploy: async (session, { findPullRequest, mergeCommit, askState }) => {
     const pullRequest = session.preview && (await findPullRequest())
+    const warnOfCheckout = async (): Promise<void> => {
+      const warning = await describeOtherCheckout(session.run, mergeCommit, session.env, session.cancel)
+      if (warning) warn(session, warning)
+    }
     const [result] = await Promise.all([
       pullRequest ? deployPreview(session, pullRequest, askState) : deploy(session),
-      pullRequest?.isClosed || warnOfOtherCheckout(session, mergeCommit)
+      pullRequest?.isClosed || warnOfCheckout()
     ])
     return result
   },

@@ -43,7 +43,7 @@ async function desiredFromPause(session: Session, state: LiveState, revision: St
       const runsAlways = resource.directives.runsAlways || declaredName !== resource.id.name
       return { ...resource, declaredName, directives: { ...resource.directives, runsAlways } }
     })
-  const all = await withSharing(session, state, await typed(paused.resources))
+  const all = await withSharing(session.release, state, await typed(paused.resources))
   const { resources } = splitByAction(all, 'upgrade', { hooks, test: runsTests })
   const dormant = await typed(paused.dormant)
   return {

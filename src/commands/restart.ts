@@ -93,7 +93,7 @@ export async function restart(first: Session): Promise<Result> {
     const free = settings.dryRun ? { session, stored: await readStoredRelease(session) } : await waitForLock(session)
     const { stored } = free
     session = free.session
-    const current = currentRevision(session, stored)
+    const current = currentRevision(stored.history, session.release, session.preview)
     if (!current.data)
       throw new UserError(
         `Helm wrote revision ${current.number} of release ${release.name}. Deploy it with adopt: true first.`

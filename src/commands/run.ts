@@ -65,7 +65,7 @@ async function removeJob(session: Session, job: ObjectId): Promise<boolean> {
 export async function runJob(session: Session): Promise<Result> {
   const { release, settings, cluster } = session
   const stored = await readStoredRelease(session)
-  const current = currentRevision(session, stored)
+  const current = currentRevision(stored.history, session.release, session.preview)
   const objects = storedManifests(current).map(({ object }) => object)
   objects.forEach(cluster.requestOptions.onObject)
   session.showOpenly(objects)
@@ -77,7 +77,7 @@ export async function runJob(session: Session): Promise<Result> {
   )
   const { args, timeout: timeoutMs } = settings
   const { job, container, remarks } = oneOffJob({ release, source, args, timeoutMs, services, networkPolicies })
-  await hideSecretsOf(session, [source])
+  await hideSecretsOf(session.cluster, [source])
 
   const problems: Problem[] = []
   const manifest = { object: job, origin: { file: `revision ${current.number}` } }

@@ -55,7 +55,7 @@ function describePlan(session: Session, snapshot: Snapshot, planDigest: string, 
   const changes = snapshot.changes.map((change) => changeResult(change, change.unchecked ? 'unchecked' : 'planned'))
   const { restores, checks } = snapshot.desired
   const remarks = [
-    ...describeRollout(session, snapshot),
+    ...describeRollout(session.release, snapshot),
     ...describeKeptImages(session, snapshot),
     ...(checks.length > 0
       ? [

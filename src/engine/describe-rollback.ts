@@ -4,24 +4,24 @@ import { isKind, Kind } from '../model/kinds.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
 import { isDue, type Snapshot } from '../plan/snapshot.ts'
-import { warn, type Session } from '../session/session.ts'
+import { warn, type ReleaseAccess } from '../session/session.ts'
 import { storedChecks } from './desired/from-history.ts'
 
 /** What a rollback leaves as it is. Changed Secrets get a warning: a password may have been rotated since. */
-export function describeRollback(session: Session, snapshot: Snapshot): string[] {
+export function describeRollback(access: ReleaseAccess, snapshot: Snapshot): string[] {
   const { desired, history, inventory, changes, deletions, earlierCopies } = snapshot
   const { keptSecrets = [], passedOver, restores } = desired
   const isSame = changes.every(({ resource, outcome }) => resource.directives.hook ?? outcome === 'unchanged')
   if (desired.isStepBack && isSame && ![...deletions, ...earlierCopies].some(isDue) && keptSecrets.length === 0)
     warn(
-      session,
+      access,
       `Restoring revision ${desired.restores?.number} changes no object. To go further back, roll back again.`
     )
   for (const { resource, live, result } of changes) {
     if (isKind(resource.id, Kind.secret) && live && result && !isSameJson(live.data, result.data))
       warn(
-        session,
-        `The rollback changes values of ${displayName(resource.id, session.release)} back to those of revision ${desired.restores?.number}.`
+        access,
+        `The rollback changes values of ${displayName(resource.id, access.release)} back to those of revision ${desired.restores?.number}.`
       )
   }
   const then = new Map(desired.restores?.data?.inventory.map((entry) => [keyOf(entry), entry]))
@@ -37,7 +37,7 @@ export function describeRollback(session: Session, snapshot: Snapshot): string[]
     (entry) => isLeft(keyOf(entry)) && entry.mode !== 'external' && hasChanged(entry)
   )
   const names = (entries: InventoryEntry[]): string =>
-    listSome(entries.map((entry) => displayName(entry, session.release)))
+    listSome(entries.map((entry) => displayName(entry, access.release)))
   const jobs = changed.filter((entry) => entry.job?.state === 'complete')
   const others = changed.filter((entry) => !isKind(entry, Kind.job))
   const unchecked = (restores ? storedChecks(restores, history) : [])

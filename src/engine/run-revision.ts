@@ -128,7 +128,7 @@ export async function runRevision(
     text: `${restores ? `Restoring revision ${restores.number} as` : 'Deploying'} revision ${draft.number}`
   })
   const started = performance.now()
-  for (const text of describeRollout(session, snapshot)) note(session, text)
+  for (const text of describeRollout(session.release, snapshot)) note(session, text)
   const plan = snapshot.rollout ? planRollout(snapshot, snapshot.rollout) : planRevision(snapshot, session.settings)
   const planResult = await runPlan(open.guard(session), plan, {
     replanner,

@@ -85,12 +85,8 @@ export async function diagnose(
     }))
   )
   // After the logs, so that no Secret can be newer than what is known of it.
-  if (
-    !(await hideSecretsOf(
-      withSignal(closing, timeLimited(10_000, 'The Secrets did not arrive.', closing.cluster.signal)),
-      tracker.pods
-    ))
-  ) {
+  const signal = timeLimited(10_000, 'The Secrets did not arrive.', closing.cluster.signal)
+  if (!(await hideSecretsOf(closing.cluster.with({ signal }), tracker.pods))) {
     warnOfUnreadSecrets(session, tracker.subject)
     for (const explanation of explanations) explanation.logs = undefined
   }

@@ -135,7 +135,7 @@ export async function explainFailure(
   const interruption = reason instanceof Interruption ? reason : undefined
   const isTimeout = interruption?.kind === 'timeout'
   const runs = [...context.runs.values()]
-  if (result.failures) await hideSecretsOf(closing, workloadsOf(runs))
+  if (result.failures) await hideSecretsOf(closing.cluster, workloadsOf(runs))
   const failures = [...(result.failures ?? []), ...(await diagnoseAll(closing, runs, interruption))]
   const problems = problemsIn(context, operations, journal)
   if (interruption && (!isTimeout || failures.length === 0)) problems.unshift(...problemsOf(interruption))

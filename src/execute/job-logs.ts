@@ -74,7 +74,7 @@ export class JobLogs {
     const tail: string[] = []
     try {
       keepHidingSecretsOf(this.#watches, pod)
-      if (!(await hideSecretsOf(this.#session, [pod]))) return warnOfUnreadSecrets(this.#session, this.#subject)
+      if (!(await hideSecretsOf(this.#session.cluster, [pod]))) return warnOfUnreadSecrets(this.#session, this.#subject)
       for await (const text of followLog(cluster, source, this.#bounds.bytesPerStream)) {
         if (isMissingLog(text)) continue
         if (tail.push(text) > linesToRead) tail.shift()

@@ -1,13 +1,13 @@
 import { randomInt } from 'node:crypto'
 import pRetry from 'p-retry'
+import { nodePortsOf } from '../changes/node-ports.ts'
 import { hasStatus } from '../kube/api-error.ts'
+import type { Cluster } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { ObjectId } from '../model/identity.ts'
-import { nodePortsOf } from '../changes/node-ports.ts'
-import type { Session } from '../session/session.ts'
 
 /** The Service gets another port, and so keeps its address and its load balancer until its own turn comes. */
-export async function freeNodePort({ cluster }: Session, service: ObjectId, port: number): Promise<void> {
+export async function freeNodePort(cluster: Cluster, service: ObjectId, port: number): Promise<void> {
   const address = { type: knownTypes.service, namespace: service.namespace, name: service.name }
   const move = async (): Promise<void> => {
     const index = nodePortsOf(await cluster.get(address)).indexOf(port)

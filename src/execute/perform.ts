@@ -31,7 +31,8 @@ async function performRolloutTask(
   operation: Extract<Operation, RolloutTask>,
   context: ExecutionContext
 ): Promise<void> {
-  const { session, rollout, stopped } = context
+  const { rollout, stopped } = context
+  const { cluster } = context.session
   switch (operation.type) {
     case 'beginStep':
       return rollout.begin(context, operation.index)
@@ -42,13 +43,13 @@ async function performRolloutTask(
     case 'endWatch':
       return rollout.watching.abort()
     case 'scaleUp':
-      return scaleUp(session, runOf(context, operation.key), operation.replicas)
+      return scaleUp(cluster, runOf(context, operation.key), operation.replicas)
     case 'steer':
-      return steer(session, runOf(context, operation.key).change.resource, operation.to)
+      return steer(cluster, runOf(context, operation.key).change.resource, operation.to)
     case 'admitPods':
-      return admitPods(session, runOf(context, operation.key).change.resource.id)
+      return admitPods(cluster, runOf(context, operation.key).change.resource.id)
     case 'returnTraffic':
-      return returnTrafficToStable(session, operation.steered, operation.canaries)
+      return returnTrafficToStable(cluster, operation.steered, operation.canaries)
     case 'hold':
       return pause(operation.ms, stopped)
     case 'pause':
@@ -64,7 +65,7 @@ export async function perform(operation: Operation, context: ExecutionContext): 
     case 'createNamespace':
       return createNamespace(context)
     case 'freeNodePort':
-      return freeNodePort(context.session, operation.service, operation.port)
+      return freeNodePort(context.session.cluster, operation.service, operation.port)
     case 'apply':
       return runOf(context, operation.key).apply(context, operation)
     case 'awaitReady':

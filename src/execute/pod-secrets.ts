@@ -1,8 +1,8 @@
 import { configAddress } from '../kube/address.ts'
-import type { Address } from '../kube/cluster.ts'
+import type { Address, Cluster } from '../kube/cluster.ts'
 import type { Fields, KubeObject } from '../model/object.ts'
 import { allConfigUsesOf } from '../model/pod-spec.ts'
-import { warn, type Session } from '../session/session.ts'
+import { warn, type ReleaseAccess } from '../session/session.ts'
 import type { Watches } from './watches.ts'
 
 const secretsOf = (pod: KubeObject): Address[] =>
@@ -12,7 +12,7 @@ const secretsOf = (pod: KubeObject): Address[] =>
  * Reads the Secrets that these pods use as they are now, which hides their values: an operator may have made or changed
  * one since the plan. False if one cannot be read, and then nothing that the pods printed may be shown.
  */
-export async function hideSecretsOf({ cluster }: Session, pods: KubeObject[]): Promise<boolean> {
+export async function hideSecretsOf(cluster: Cluster, pods: KubeObject[]): Promise<boolean> {
   const addresses = new Map(pods.flatMap(secretsOf).map((address) => [`${address.namespace}/${address.name}`, address]))
   const reads = await Promise.allSettled([...addresses.values()].map((address) => cluster.get(address)))
   return reads.every(({ status }) => status === 'fulfilled')
@@ -27,9 +27,6 @@ export function keepHidingSecretsOf(watches: Watches, pod: KubeObject): void {
     watches.watch(address, undefined)
 }
 
-export function warnOfUnreadSecrets(session: Session, subject: string): void {
-  warn(
-    session,
-    `The logs of ${subject} are not shown, because a Secret that it uses cannot be read, and so not hidden.`
-  )
+export function warnOfUnreadSecrets(access: ReleaseAccess, subject: string): void {
+  warn(access, `The logs of ${subject} are not shown, because a Secret that it uses cannot be read, and so not hidden.`)
 }

@@ -165,7 +165,7 @@ export class ReadinessTracker {
     const text = (this.#told = this.progress)
     const named = new Set(this.verdict.causes.map(({ pod }) => pod))
     const pods = named.size > 0 ? this.pods.filter(({ metadata }) => named.has(metadata.name)) : []
-    const isSafe = pods.length === 0 || (await hideSecretsOf(session, pods))
+    const isSafe = pods.length === 0 || (await hideSecretsOf(session.cluster, pods))
     if (this.#told === text)
       session.tell({ type: 'waiting', subject: this.subject, text: isSafe ? text : this.verdict.summary })
   }

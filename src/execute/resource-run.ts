@@ -1,19 +1,20 @@
+import { hashUse, missing, recordedHashes, useName } from '../changes/config-hash.ts'
+import { fingerprintOf } from '../changes/diff.ts'
+import { isTask } from '../changes/jobs.ts'
 import { jobEnd } from '../health/job.ts'
+import type { RevisionDraft } from '../history/revision-draft.ts'
 import { addressOf, configAddress } from '../kube/address.ts'
+import type { Cluster } from '../kube/cluster.ts'
 import { displayName, keyOf, type ReleaseId } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { Fields, KubeObject } from '../model/object.ts'
 import { allConfigUsesOf, isScaledToZero } from '../model/pod-spec.ts'
 import type { State } from '../model/run-report.ts'
-import { hashUse, missing, recordedHashes, useName } from '../changes/config-hash.ts'
-import { fingerprintOf } from '../changes/diff.ts'
-import { isTask } from '../changes/jobs.ts'
 import type { Operation } from '../plan/operation.ts'
-import type { RevisionDraft } from '../history/revision-draft.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
 import { withConfigCopies } from '../rollout/rules/copies.ts'
 import { isSteered } from '../rollout/rules/traffic.ts'
-import type { ResourceChange } from '../plan/snapshot.ts'
-import { note, warn, type Session } from '../session/session.ts'
+import { note, warn } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
 import { outlastEarlierRuns, withoutTtl } from './jobs.ts'
@@ -115,7 +116,7 @@ export class ResourceRun {
     const { verdict } = this.tracker
     if (verdict.note) note(session, `${this.subject}: ${verdict.note}`)
     if (verdict.warning) warn(session, `${this.subject}: ${verdict.warning}`)
-    if (store) await this.#noteLateConfig(session, store.draft)
+    if (store) await this.#noteLateConfig(session.cluster, store.draft)
   }
 
   recordJob({ store }: ExecutionContext): void {
@@ -177,7 +178,7 @@ export class ResourceRun {
   }
 
   /** Pods that needed a missing Secret started with the one that came, which is then no reason to restart them. */
-  async #noteLateConfig({ cluster }: Session, draft: RevisionDraft): Promise<void> {
+  async #noteLateConfig(cluster: Cluster, draft: RevisionDraft): Promise<void> {
     const { resource, body, action } = this.change
     const { hashKey } = draft.data
     const recorded = recordedHashes(body, hashKey)

@@ -3,14 +3,14 @@ import { ignoring } from '../kube/api-error.ts'
 import { displayName, idOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
-import type { Session } from '../session/session.ts'
+import type { ReleaseAccess } from '../session/session.ts'
 
 /** Enough to tell whether a controller answers for a kind. */
 const mostRead = 100
 
 /** An object of the same kind that has a status: this one before the change, or another, nearby ones first. */
 export async function objectWithStatus(
-  { cluster, release }: Session,
+  { cluster, release }: ReleaseAccess,
   { resource, live }: ResourceChange,
   now: KubeObject
 ): Promise<string | undefined> {

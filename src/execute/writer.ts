@@ -1,4 +1,6 @@
 import pRetry from 'p-retry'
+import { withControllerFields } from '../changes/foreign-fields.ts'
+import { absorbPredecessors, hasPredecessors, holdsReplicasAlone } from '../changes/managers.ts'
 import { isObserved } from '../health/verdict.ts'
 import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
@@ -10,10 +12,8 @@ import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { patchManager, replicasManager, withOwnership } from '../model/ownership.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
-import { withControllerFields } from '../changes/foreign-fields.ts'
-import { absorbPredecessors, hasPredecessors, holdsReplicasAlone } from '../changes/managers.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
-import { note, type Session } from '../session/session.ts'
+import { note, type ReleaseAccess } from '../session/session.ts'
 import type { Watches } from './watches.ts'
 
 /** The least that names an object, for an apply that claims few fields or none. */
@@ -29,7 +29,7 @@ export function propagationFor(object: KubeObject): 'Foreground' | 'Background' 
 }
 
 export async function waitUntilGone(
-  session: Session,
+  access: ReleaseAccess,
   watches: Watches,
   address: Address,
   object: KubeObject
@@ -39,7 +39,7 @@ export async function waitUntilGone(
     isKind(object, Kind.namespace) && watches.watch(address, object).denial !== undefined
   await watches.until(
     () => watches.latest(address, object).isGone || isOutOfSight() || undefined,
-    session.cluster.signal
+    access.cluster.signal
   )
 }
 
@@ -73,7 +73,11 @@ async function prepareUpdate(cluster: Cluster, change: ResourceChange, known: Ku
   if (change.clearing) await absorb(cluster, address, await cluster.merge(address, change.clearing))
 }
 
-async function send({ cluster, release }: Session, change: ResourceChange, body: KubeObject): Promise<KubeObject> {
+async function send(
+  { cluster, release }: ReleaseAccess,
+  change: ResourceChange,
+  body: KubeObject
+): Promise<KubeObject> {
   const address = addressOf(change.resource)
   if (change.action === 'patch')
     return cluster.apply(address, body, { manager: change.manager ?? patchManager(release), force: true })
@@ -91,22 +95,22 @@ async function send({ cluster, release }: Session, change: ResourceChange, body:
 
 /** Carries out one change, and returns the object as the server now has it. */
 export async function write(
-  session: Session,
+  access: ReleaseAccess,
   watches: Watches,
   change: ResourceChange,
   body: KubeObject
 ): Promise<KubeObject> {
-  const { cluster } = session
+  const { cluster } = access
   const { resource, live, action } = change
   const address = addressOf(resource)
-  const subject = displayName(resource.id, session.release)
+  const subject = displayName(resource.id, access.release)
   if (live && (action === 'replace' || action === 'create')) {
     const lingering = live.metadata.deletionTimestamp
       ? live
       : await cluster.delete(address, live.metadata.uid, change.keepsPods ? 'Orphan' : propagationFor(live))
     if (lingering) {
-      session.tell({ type: 'waiting', subject, text: 'waiting until the old one is gone' })
-      await waitUntilGone(session, watches, address, lingering)
+      access.tell({ type: 'waiting', subject, text: 'waiting until the old one is gone' })
+      await waitUntilGone(access, watches, address, lingering)
     }
   }
 
@@ -114,7 +118,7 @@ export async function write(
   let lastError: Error | undefined
   const mayHeal = (error: Error): boolean => {
     const isEarly = performance.now() - started < 10_000
-    if (isWebhookDown(error) && !lastError) note(session, `${subject} waits for a webhook: ${error.message}`)
+    if (isWebhookDown(error) && !lastError) note(access, `${subject} waits for a webhook: ${error.message}`)
     // A new CRD, Role or default service account takes a moment to be seen everywhere.
     const isLagging =
       hasStatus(error, 404) ||
@@ -126,7 +130,7 @@ export async function write(
   }
   const attempt = async (): Promise<KubeObject> => {
     if (live && action === 'apply') await prepareUpdate(cluster, change, live)
-    const written = await send(session, change, body)
+    const written = await send(access, change, body)
     if (!change.startsAt || !isScaledToZero(written)) return written
     // Only now, so that no pod of the old template starts.
     const started = { ...stubOf(written), spec: { replicas: change.startsAt } }

@@ -1,11 +1,8 @@
 import { displayName, matchesName, type ObjectName, type ReleaseId } from '../model/identity.ts'
 import { didYouMean, UserError } from '../model/problem.ts'
-import type { InventoryEntry, RevisionSummary } from '../model/revision.ts'
+import type { InventoryEntry, Preview, RevisionSummary, StoredRevision } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
 import { checkIsOwnPreview } from '../preview/rules/pull-request.ts'
-import type { Session } from '../session/session.ts'
-import type { StoredRelease } from '../store/read-history.ts'
-import type { ReleaseRecord } from '../store/record.ts'
 
 // For the commands that work on a release as it stands, and make no revision.
 
@@ -15,7 +12,7 @@ export const isPaused = ({ data, status }: RevisionSummary): boolean =>
 /** Helm has no word for a pause. */
 export const statusOf = (revision: RevisionSummary): string => (isPaused(revision) ? 'paused' : revision.status)
 
-export function currentRevision({ release, preview }: Session, { history }: StoredRelease): ReleaseRecord {
+export function currentRevision<T extends StoredRevision>(history: T[], release: ReleaseId, preview?: Preview): T {
   const current = history.at(-1)
   if (!current || current.status === 'uninstalled')
     throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)

@@ -1,16 +1,15 @@
 import { setImmediate } from 'node:timers/promises'
 import { isLeaving, isOver } from '../health/pods.ts'
 import { textAt } from '../model/field-path.ts'
-import { groupKind, keyOf, type ApiType, type KindId, type ObjectId } from '../model/identity.ts'
+import { groupKind, keyOf, type ApiType, type KindId, type ObjectId, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { releaseSelector } from '../model/ownership.ts'
 import { remembered } from '../model/remembered.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import type { Session } from '../session/session.ts'
 import { scaledObjectKind } from '../workloads/autoscalers.ts'
 import { ignoring, isDenied } from './api-error.ts'
-import type { Collection } from './cluster.ts'
+import type { Cluster, Collection } from './cluster.ts'
 import { Discovery } from './discovery.ts'
 import { knownTypes } from './known-types.ts'
 
@@ -35,15 +34,17 @@ const unlisted = ignoring(403, 404, 405)
 /** The cluster as it was when first asked: each object is read once, in as few requests as will do. */
 export class LiveState {
   readonly discovery: Discovery
-  readonly #session: Session
+  readonly #cluster: Cluster
+  readonly #release: ReleaseId
   readonly #expected = new Map<string, Expected>()
   readonly #tagged = new Map<string, Promise<Map<string, KubeObject> | undefined>>()
   readonly #names = new Map<string, Promise<Set<string> | undefined>>()
   readonly #objects = new Map<string, Promise<KubeObject | undefined>>()
   readonly #lists = new Map<string, Promise<KubeObject[] | undefined>>()
 
-  constructor(session: Session, discovery = new Discovery(session.cluster)) {
-    this.#session = session
+  constructor({ cluster, release }: { cluster: Cluster; release: ReleaseId }, discovery = new Discovery(cluster)) {
+    this.#cluster = cluster
+    this.#release = release
     this.discovery = discovery
   }
 
@@ -68,14 +69,14 @@ export class LiveState {
       if (isKind(entry, Kind.deployment, Kind.statefulSet))
         this.all({ type: knownTypes.autoscaler, namespace: entry.namespace }).catch(ignore)
     }
-    this.namespace(this.#session.release.namespace).catch(ignore)
+    this.namespace(this.#release.namespace).catch(ignore)
     // The work that follows blocks the thread, so the requests have to leave first.
     await setImmediate()
   }
 
   /** The same for an install, from the kinds that its manifests show before they are worked out. */
   async prefetchNames(kinds: KindId[]): Promise<void> {
-    const { namespace } = this.#session.release
+    const { namespace } = this.#release
     const ignore = (): undefined => undefined
     for (const [first, ...others] of Map.groupBy(kinds, groupKind).values()) {
       if (!first || others.length + 1 < listFrom) continue
@@ -103,7 +104,7 @@ export class LiveState {
   /** A whole collection, or undefined where that is denied. */
   all(collection: Collection): Promise<KubeObject[] | undefined> {
     const list = (): Promise<KubeObject[] | undefined> =>
-      this.#session.cluster.list(collection).then(({ items }) => items, ignoring(403, 404))
+      this.#cluster.list(collection).then(({ items }) => items, ignoring(403, 404))
     return remembered(this.#lists, collectionKey(collection.type, collection.namespace), list)
   }
 
@@ -136,18 +137,18 @@ export class LiveState {
 
   #namesIn(collection: Collection): Promise<Set<string> | undefined> {
     return remembered(this.#names, listKey(collection), () =>
-      this.#session.cluster
+      this.#cluster
         .metadata(collection, {}, mostNames)
         .then((all) => all && new Set(all.map(({ name }) => name)), unlisted)
     )
   }
 
   async #read(collection: Collection, id: ObjectId): Promise<KubeObject | undefined> {
-    const { cluster, release } = this.#session
+    const cluster = this.#cluster
     const expected = this.#expected.get(collectionKey(id, id.namespace)) ?? { tagged: 0, new: 0 }
     const listTagged = (): Promise<Map<string, KubeObject> | undefined> =>
       cluster
-        .list(collection, { labelSelector: releaseSelector(release) })
+        .list(collection, { labelSelector: releaseSelector(this.#release) })
         .then(({ items }) => new Map(items.map((item) => [item.metadata.name, item])), unlisted)
     const [tagged, names] = await Promise.all([
       expected.tagged >= listFrom ? remembered(this.#tagged, listKey(collection), listTagged) : undefined,

@@ -1,3 +1,4 @@
+import { asWritten } from '../changes/managers.ts'
 import { ApiError } from '../kube/api-error.ts'
 import { foldStringData, withoutServerFields } from '../manifest/normalize.ts'
 import { parsePath, valueAt } from '../model/field-path.ts'
@@ -5,9 +6,8 @@ import { displayName } from '../model/identity.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import { asWritten } from '../changes/managers.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
-import { warn, type Session } from '../session/session.ts'
+import { warn, type ReleaseAccess } from '../session/session.ts'
 import { ImmutableFields } from './replace.ts'
 
 // A rollback restores all that it can. What cannot go back is kept as it is, and named.
@@ -25,7 +25,7 @@ function withLiveValues(object: KubeObject, live: KubeObject, fields: string[]):
 
 /** The change without the fields that cannot be changed; undefined where that does not help. */
 export async function restoreOtherFields(
-  session: Session,
+  access: ReleaseAccess,
   resource: Resource,
   live: KubeObject | undefined,
   error: unknown,
@@ -39,7 +39,7 @@ export async function restoreOtherFields(
     }
   )
   const detail = `${error.fields.join(', ')} cannot go back, and was kept`
-  if (change) warn(session, `${displayName(resource.id, session.release)}: ${detail}.`)
+  if (change) warn(access, `${displayName(resource.id, access.release)}: ${detail}.`)
   return change && { ...change, details: [detail] }
 }
 

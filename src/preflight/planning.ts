@@ -48,7 +48,7 @@ export class Planning {
       desired.resources.flatMap(({ key, object }) => typesDefinedBy(object).map((type) => [groupKind(type), key]))
     )
     this.#lookup = {
-      session,
+      access: session,
       state,
       graph,
       names: new Names(desired.resources),

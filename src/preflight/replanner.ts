@@ -49,7 +49,7 @@ export class SnapshotReplanner {
     const find = (key: string): Promise<KubeObject | undefined> => Promise.resolve(latest(key))
     const { graph } = this.#snapshot
     const inputs = await resolveInputs(resource, {
-      session,
+      access: session,
       state,
       graph,
       names: this.#names,

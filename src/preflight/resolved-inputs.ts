@@ -1,21 +1,21 @@
+import { usesConfigHash, type ResolvedInputs } from '../changes/body.ts'
+import type { ConfigState } from '../changes/config-hash.ts'
 import { configAddress } from '../kube/address.ts'
 import { isDenied } from '../kube/api-error.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { isDeferred, referencesIn } from '../manifest/deferred.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { allConfigUsesOf } from '../model/pod-spec.ts'
 import { messageOf } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import { usesConfigHash, type ResolvedInputs } from '../changes/body.ts'
-import type { ConfigState } from '../changes/config-hash.ts'
 import type { Names } from '../plan/names.ts'
 import type { Graph } from '../plan/snapshot.ts'
-import { warn, type Session } from '../session/session.ts'
-import type { LiveState } from '../kube/live-state.ts'
+import { warn, type ReleaseAccess } from '../session/session.ts'
 
 /** What planning, or the rollout, knows about the other objects of the release. */
 export interface DependencyLookup {
-  session: Session
+  access: ReleaseAccess
   state: LiveState
   names: Names
   graph: Graph
@@ -30,7 +30,7 @@ function readConfig(state: LiveState, source: ObjectId): Promise<KubeObject | un
 }
 
 export async function resolveInputs(resource: Resource, lookup: DependencyLookup): Promise<ResolvedInputs> {
-  const { session, state, names, graph } = lookup
+  const { access, state, names, graph } = lookup
   const targets = new Map<string, KubeObject | undefined>()
   for (const { reference } of referencesIn(resource.object)) {
     targets.set(
@@ -58,7 +58,7 @@ export async function resolveInputs(resource: Resource, lookup: DependencyLookup
     } catch (error) {
       if (!isDenied(error)) throw error
       if (hashes)
-        warn(session, `A change to ${source.kind}/${source.name} cannot restart what uses it: ${messageOf(error)}`)
+        warn(access, `A change to ${source.kind}/${source.name} cannot restart what uses it: ${messageOf(error)}`)
     }
   }
   await Promise.all([...sources].map(read))

@@ -1,16 +1,17 @@
-import { refuseIfAny } from '../model/problem.ts'
-import { listSome } from '../model/wording.ts'
-import { tradedHosts } from '../wiring/rules/route-claims.ts'
 import { changedSharedObjects } from '../changes/shared-objects.ts'
-import type { Snapshot } from '../plan/snapshot.ts'
 import { distantHistory, movedWorkloads, replacedRelease } from '../deletion/rules/wrong-release.ts'
+import type { LiveState } from '../kube/live-state.ts'
+import { refuseIfAny } from '../model/problem.ts'
+import type { Tell } from '../model/progress.ts'
+import { listSome } from '../model/wording.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
+import { mixedWithNeighbours } from '../preview/neighbours.ts'
 import type { Session } from '../session/session.ts'
 import { contestedRoutes } from '../wiring/contested-routes.ts'
 import { missingGateways } from '../wiring/missing-gateways.ts'
-import type { LiveState } from '../kube/live-state.ts'
-import { mixedWithNeighbours } from '../preview/neighbours.ts'
+import { tradedHosts } from '../wiring/rules/route-claims.ts'
 
-function tellOfTradedHosts({ tell }: Session, { changes, deletions, removes }: Snapshot): void {
+function tellOfTradedHosts(tell: Tell, { changes, deletions, removes }: Snapshot): void {
   const settled = changes.filter(({ isProvisional }) => !isProvisional)
   const pruned = deletions.filter(({ action }) => removes && action === 'delete')
   const hosts = tradedHosts(
@@ -29,9 +30,9 @@ export async function checkSideEffects(session: Session, state: LiveState, snaps
   refuseIfAny(replacedRelease(snapshot, settings.allowDataLoss))
   const { refusals, warnings } = changedSharedObjects(snapshot, release)
   const [gateways, ...redirections] = await Promise.all([
-    missingGateways(session, state, snapshot),
-    contestedRoutes(session, state, snapshot),
-    mixedWithNeighbours(session, state, snapshot)
+    missingGateways(release, state, snapshot),
+    contestedRoutes(release, state, snapshot),
+    mixedWithNeighbours(release, session.preview !== undefined, state, snapshot)
   ])
   // Any other release may mean to take over from the one that serves now.
   const findings = session.preview ? refusals : warnings
@@ -39,5 +40,5 @@ export async function checkSideEffects(session: Session, state: LiveState, snaps
   refuseIfAny([...refusals, ...gateways.refusals])
   for (const problem of [...distantHistory(snapshot, release), ...warnings, ...gateways.warnings])
     session.tell({ type: 'warning', problem })
-  tellOfTradedHosts(session, snapshot)
+  tellOfTradedHosts(session.tell, snapshot)
 }

@@ -1,6 +1,6 @@
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
-import { keyOf, keyOfObject, type ApiType } from '../model/identity.ts'
+import { keyOf, keyOfObject, type ApiType, type ReleaseId } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isService } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -8,17 +8,20 @@ import { isOwnedBy, ownerOf } from '../model/ownership.ts'
 import { makesPods } from '../model/pod-spec.ts'
 import type { Problem } from '../model/problem.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
-import type { Session } from '../session/session.ts'
 import { selectorOf } from '../workloads/selectors.ts'
 import { mixedPods } from './rules/mixed-pods.ts'
 
 /** A preview minds all that is around it. Any other release minds only previews, and only with a new selector. */
-export async function mixedWithNeighbours(session: Session, state: LiveState, snapshot: Snapshot): Promise<Problem[]> {
-  const { release, preview } = session
+export async function mixedWithNeighbours(
+  release: ReleaseId,
+  isPreview: boolean,
+  state: LiveState,
+  snapshot: Snapshot
+): Promise<Problem[]> {
   const changes = snapshot.changes.filter(({ resource }) => resource.id.namespace === release.namespace)
   const isNewSelector = ({ body, live }: ResourceChange): boolean =>
     isService(body) && !isSameJson(selectorOf(body), live && selectorOf(live))
-  if (snapshot.createsNamespace || !(preview ?? changes.some(isNewSelector))) return []
+  if (snapshot.createsNamespace || !(isPreview || changes.some(isNewSelector))) return []
 
   const declared = new Set(
     changes.flatMap(({ resource: { id, directives } }) => (directives.mode === 'owned' ? keyOf(id) : []))
@@ -27,7 +30,7 @@ export async function mixedWithNeighbours(session: Session, state: LiveState, sn
     (await Promise.all(types.map((type) => state.all({ type, namespace: release.namespace }))))
       .flatMap((items) => items ?? [])
       .filter((one) => !isOwnedBy(one, release) && !declared.has(keyOfObject(one)) && !one.metadata.deletionTimestamp)
-  if (!preview) {
+  if (!isPreview) {
     const workloads = (await others(knownTypes.deployment)).filter((one) => /-pr-\d+$/.test(ownerOf(one)?.name ?? ''))
     const selecting = changes.filter((change) => isNewSelector(change) || makesPods(change.body))
     return mixedPods(selecting, { services: [], workloads }, release)

@@ -8,17 +8,21 @@ import type { Environment } from '../model/text-file.ts'
 import { formatDuration } from '../model/wording.ts'
 import { delayed, Interruption, scopeOf, timeLimited, whenAborted } from '../system/signals.ts'
 
-/** One command's view of one release. */
-export interface Session {
-  settings: Settings
+/** What it takes to read and write a release's objects, and to report on that. */
+export interface ReleaseAccess {
   release: ReleaseId
+  /** Its signal ends with the time limit of the work at hand. */
+  cluster: Cluster
+  tell: Tell
+}
+
+/** One command's inputs and surroundings. */
+export interface Session extends ReleaseAccess {
+  settings: Settings
   run: Run
   findPullRequest: () => Promise<number | undefined>
   preview?: Preview
-  /** Its signal ends with the time limit of the work at hand. */
-  cluster: Cluster
   env: Environment
-  tell: Tell
   /** Keeps a value out of everything that is shown from now on. */
   hideSecret: (value: string) => void
   /** Takes the release's own manifests, never a live object: what they state outside Secrets is no secret. */
@@ -27,8 +31,8 @@ export interface Session {
   cancel: AbortSignal
 }
 
-export function withSignal(session: Session, signal: AbortSignal): Session {
-  return { ...session, cluster: session.cluster.with({ signal }) }
+export function withSignal<T extends { cluster: Cluster }>(access: T, signal: AbortSignal): T {
+  return { ...access, cluster: access.cluster.with({ signal }) }
 }
 
 /** Starts the `timeout` input's clock. */
@@ -48,10 +52,10 @@ export function forClosing(session: Session): Session {
   return { ...session, cluster: session.cluster.with({ signal, isUrgent: true }) }
 }
 
-export function note({ tell }: Session, text: string): void {
+export function note({ tell }: { tell: Tell }, text: string): void {
   tell({ type: 'note', text })
 }
 
-export function warn({ tell }: Session, message: string): void {
+export function warn({ tell }: { tell: Tell }, message: string): void {
   tell({ type: 'warning', problem: { message } })
 }

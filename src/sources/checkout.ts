@@ -1,5 +1,5 @@
+import type { Run } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
-import { warn, type Session } from '../session/session.ts'
 import { runProgram } from '../system/program.ts'
 
 /** Undefined without git, or outside a repository. */
@@ -12,9 +12,12 @@ export const checkedOutCommit = (env: Environment, signal: AbortSignal): Promise
   git(['rev-parse', '--verify', 'HEAD'], env, signal)
 
 /** Files of one commit that are deployed under the name of another would make the history lie. */
-export async function warnOfOtherCheckout(session: Session, mergeCommit: string | undefined): Promise<void> {
-  const { env, cancel } = session
-  const { commit, repository } = session.run
+export async function describeOtherCheckout(
+  { commit, repository }: Run,
+  mergeCommit: string | undefined,
+  env: Environment,
+  cancel: AbortSignal
+): Promise<string | undefined> {
   const head = commit && (await checkedOutCommit(env, cancel))
   if (!head || head.startsWith(commit) || head === mergeCommit) return
   // A shallow clone hides a commit's parents from everything but the raw object.
@@ -24,8 +27,5 @@ export async function warnOfOtherCheckout(session: Session, mergeCommit: string 
   const origin = await git(['remote', 'get-url', 'origin'], env, cancel)
   const source = /[^/:]+\/[^/]+?(?=(\.git)?\/?$)/.exec(origin?.includes(':') ? origin : '')?.[0]
   if (source && repository && source.toLowerCase() !== repository.toLowerCase()) return
-  warn(
-    session,
-    `The checkout is at commit ${head.slice(0, 7)}, but this deploy is recorded as commit ${commit.slice(0, 7)}. Check out that commit, or set commit to the one that is deployed.`
-  )
+  return `The checkout is at commit ${head.slice(0, 7)}, but this deploy is recorded as commit ${commit.slice(0, 7)}. Check out that commit, or set commit to the one that is deployed.`
 }

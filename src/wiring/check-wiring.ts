@@ -2,11 +2,10 @@ import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import type { UnprovenPort } from '../model/check.ts'
-import type { ApiType } from '../model/identity.ts'
+import type { ApiType, ReleaseId } from '../model/identity.ts'
 import { isService } from '../model/kinds.ts'
 import { namespaceOf, type KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
-import type { Session } from '../session/session.ts'
 import { judgeWiring, type Finding } from './rules/broken-links.ts'
 import { isRoute, linksOf } from './rules/links.ts'
 import { changesLinks, withKnownLinks, type ReleaseChange, type Surroundings } from './rules/release-change.ts'
@@ -43,7 +42,7 @@ async function routesInto(state: LiveState, namespaces: string[]): Promise<KubeO
 
 /** Finds the ways in that a deploy would break. It reads the cluster only where the release's own objects leave a doubt. */
 export async function checkWiring(
-  session: Session,
+  releaseId: ReleaseId,
   state: LiveState,
   release: ReleaseChange
 ): Promise<{ broken: Problem[]; warnings: Problem[]; unproven: UnprovenPort[] }> {
@@ -56,7 +55,7 @@ export async function checkWiring(
   if (changed.length === 0 && altered.length === 0) return { broken: [], warnings: [], unproven: [] }
 
   const around: Surroundings = { services: new Map(), pods: new Map(), routes: [] }
-  const judge = (): Finding[] => judgeWiring(session.release, change, around)
+  const judge = (): Finding[] => judgeWiring(releaseId, change, around)
   const doubted = (): string[] => judge().map(({ namespace }) => namespace)
   const [routes] = await Promise.all([
     routesInto(state, altered.filter(isService).map(namespaceOf)),

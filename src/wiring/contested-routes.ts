@@ -1,13 +1,21 @@
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
-import { displayName, groupKind, idOf, keyOf, keyOfObject, type KindId, type ObjectId } from '../model/identity.ts'
+import {
+  displayName,
+  groupKind,
+  idOf,
+  keyOf,
+  keyOfObject,
+  type KindId,
+  type ObjectId,
+  type ReleaseId
+} from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
 import { problemAt, type Problem } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import type { Session } from '../session/session.ts'
 import { describeClaim, routeClaimsOf } from './rules/route-claims.ts'
 
 const commonRoutes: KindId[] = [knownTypes.ingress, { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'HTTPRoute' }]
@@ -26,11 +34,7 @@ async function liveRoutes(state: LiveState, ids: ObjectId[]): Promise<KubeObject
 }
 
 /** The hosts and paths that this run starts to claim, and that a route outside the release serves. */
-export async function contestedRoutes(
-  { release }: Session,
-  state: LiveState,
-  { changes }: Snapshot
-): Promise<Problem[]> {
+export async function contestedRoutes(release: ReleaseId, state: LiveState, { changes }: Snapshot): Promise<Problem[]> {
   const claiming = changes.flatMap(({ resource, live, body, action }) => {
     const held = live ? routeClaimsOf(live).map(describeClaim) : []
     const isWritten = action === 'create' || action === 'apply' || action === 'replace'

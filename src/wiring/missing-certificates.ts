@@ -9,7 +9,7 @@ import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
-import type { Session } from '../session/session.ts'
+import type { ReleaseAccess } from '../session/session.ts'
 import { adviceOnBreak } from './rules/broken-links.ts'
 
 const issuerAnnotation =
@@ -50,7 +50,7 @@ async function hasCertificateFor(state: LiveState, live: KubeObject | undefined,
 
 /** Warns of each TLS Secret of an Ingress that does not exist and that nothing will make. Refuses if it replaces one that does. */
 export async function withMissingCertificates(
-  session: Session,
+  access: ReleaseAccess,
   state: LiveState,
   snapshot: Snapshot
 ): Promise<Snapshot> {
@@ -68,10 +68,10 @@ export async function withMissingCertificates(
       const mayRefuse = resource.directives.wait && !snapshot.desired.restores && !snapshot.desired.rollout?.resumed
       const isBreak = mayRefuse && (await hasCertificateFor(state, live, listAt(tls, 'hosts')))
       const advice = isBreak ? adviceOnBreak(body) : 'Create the Secret, or have cert-manager issue it.'
-      const message = `${displayName(resource.id, session.release)} names the TLS Secret ${name}, which does not exist and which nothing here makes. Browsers will refuse https for it. ${advice}`
+      const message = `${displayName(resource.id, access.release)} names the TLS Secret ${name}, which does not exist and which nothing here makes. Browsers will refuse https for it. ${advice}`
       const problem = problemAt(resource.origin, message, ['spec', 'tls', index, 'secretName'])
       if (isBreak) refusals.push(problem)
-      else session.tell({ type: 'warning', problem })
+      else access.tell({ type: 'warning', problem })
     }
     return missingCertificates.length > 0 ? { ...change, missingCertificates } : change
   }

@@ -2,13 +2,12 @@
 import { ignoring, isDenied } from '../kube/api-error.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { listAt, textAt, type FieldPath } from '../model/field-path.ts'
-import { displayName, groupKind, keyOf, type ObjectId } from '../model/identity.ts'
+import { displayName, groupKind, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, namespaceOf, type KubeObject } from '../model/object.ts'
 import { problemAt, type Findings } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import type { Session } from '../session/session.ts'
 import { adviceOnBreak } from './rules/broken-links.ts'
 import { isRoute } from './rules/links.ts'
 
@@ -48,7 +47,7 @@ async function ingressClasses(state: LiveState): Promise<string[]> {
 
 /** Refuses where such a route takes the place of one that is served. A Gateway's other routes have a status to wait for. */
 export async function missingGateways(
-  { release }: Session,
+  release: ReleaseId,
   state: LiveState,
   { changes, deletions, removes }: Snapshot
 ): Promise<Findings> {

@@ -1,28 +1,28 @@
+import { isGood } from '../history/revisions.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import type { UnprovenPort } from '../model/check.ts'
 import { keyOf } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
 import { refuseIfAny } from '../model/problem.ts'
-import { isGood } from '../history/revisions.ts'
 import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
-import type { Session } from '../session/session.ts'
-import type { LiveState } from '../kube/live-state.ts'
+import type { ReleaseAccess } from '../session/session.ts'
 import { checkWiring } from './check-wiring.ts'
 
 /** Warns of links that never worked, refuses those that the run breaks, and gives the ports to try. Nothing of this holds up a rollback. */
 export async function refuseBrokenWiring(
-  session: Session,
+  access: ReleaseAccess,
   state: LiveState,
   { desired, history, changes, deletions, removes }: Snapshot,
   after: (change: ResourceChange) => KubeObject | undefined
 ): Promise<UnprovenPort[]> {
   const lasting = changes.filter(({ resource }) => resource.stage === 'main')
-  const { broken, warnings, unproven } = await checkWiring(session, state, {
+  const { broken, warnings, unproven } = await checkWiring(access.release, state, {
     objects: lasting.map((change) => ({ resource: change.resource, before: change.live, after: after(change) })),
     deleted: deletions.flatMap(({ action, live }) => (removes && action === 'delete' && live ? live : []))
   })
   for (const problem of desired.restores ? [...warnings, ...broken] : warnings)
-    session.tell({ type: 'warning', problem })
+    access.tell({ type: 'warning', problem })
   if (desired.restores) return []
   refuseIfAny(broken)
   // What a failed deploy has written no longer shows as a change.

@@ -33,7 +33,7 @@ async function toResources(
   problems: Problem[]
 ): Promise<Resource[]> {
   const clean = manifests.flatMap((manifest) => collect(problems, () => normalize(manifest)) ?? [])
-  await dropCustomNulls(session, clean)
+  await dropCustomNulls(session.cluster, clean)
   return typedResources(session, state.discovery, clean, {}, problems)
 }
 

@@ -90,14 +90,17 @@ export async function desiredFromInputs(
     throw new UserError('The manifests hold no object. Check the paths; to remove a release, use command: uninstall.')
   }
   // Refused at once, so that not even a dry run reaches outside the preview.
-  const escapes = preview ? [...strayObjects(all, release), ...fixedRoutes(session, preview, all, read)] : []
+  const marks = { branch: session.env.GITHUB_HEAD_REF, commit: session.run.commit, isLiteral: read.isLiteral }
+  const escapes = preview
+    ? [...strayObjects(all, release), ...fixedRoutes(all, { ...marks, number: preview.pullRequest })]
+    : []
   if (escapes.length > 0) throw new UserError([...problems, ...escapes])
 
   const action = lastGood(history) ? 'upgrade' : 'install'
   const unreadable = await unreadableCrds(state, all)
   const { resources, dormant } = splitByAction(
     await withSharing(
-      session,
+      release,
       state,
       all.filter((one) => !unreadable.includes(one)),
       former?.movesWhole ? former.release : undefined

@@ -118,7 +118,7 @@ export async function finishManifests(
       collect(problems, () => normalize({ object: structuredClone(object), origin }, reading.warnings)) ?? []
   )
   problems.push(...clean.flatMap(leftEncrypted))
-  await dropCustomNulls(session, clean)
+  await dropCustomNulls(session.cluster, clean)
   // With objects missing, a bundle or an image that matches nothing would be a false alarm.
   const isWhole = problems.length === 0
   const expand = (): Promise<Manifest[]> => readAndExpandBundles(clean, release.namespace, budget, reading.warnings)

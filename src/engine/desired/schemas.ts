@@ -1,12 +1,12 @@
 import { ApiError } from '../../kube/api-error.ts'
+import type { Cluster } from '../../kube/cluster.ts'
 import { dropNulls, hasNullField, schemaInCrd, schemaInOpenApi } from '../../manifest/nulls.ts'
 import { isCustomResource, isKind, Kind } from '../../model/kinds.ts'
 import { remembered } from '../../model/remembered.ts'
 import type { Manifest } from '../../model/resource.ts'
-import type { Session } from '../../session/session.ts'
 
 /** Changes the manifests in place. The server is asked only for a kind that has such a null and no CRD in the release. */
-export async function dropCustomNulls({ cluster }: Session, manifests: Manifest[]): Promise<void> {
+export async function dropCustomNulls(cluster: Cluster, manifests: Manifest[]): Promise<void> {
   const objects = manifests.map(({ object }) => object)
   const crds = objects.filter((object) => isKind(object, Kind.crd))
   const documents = new Map<string, Promise<unknown>>()

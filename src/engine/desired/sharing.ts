@@ -1,13 +1,12 @@
-import type { ReleaseId } from '../../model/identity.ts'
-import type { Resource } from '../../model/resource.ts'
 import { namesakeOwning } from '../../changes/ownership.ts'
 import { asShared, mayBeShared } from '../../changes/shared-objects.ts'
 import type { LiveState } from '../../kube/live-state.ts'
-import type { Session } from '../../session/session.ts'
+import type { ReleaseId } from '../../model/identity.ts'
+import type { Resource } from '../../model/resource.ts'
 
 /** Turns each object of the whole cluster that another environment owns into a patch of it. */
 export async function withSharing(
-  { release }: Session,
+  release: ReleaseId,
   state: LiveState,
   resources: Resource[],
   movesFrom?: ReleaseId

@@ -2,12 +2,9 @@ import { deferredIn } from '../../manifest/deferred.ts'
 import { listAt, textAt } from '../../model/field-path.ts'
 import { problemAt, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
-import type { Preview } from '../../model/revision.ts'
 import { listSome } from '../../model/wording.ts'
 import { describeClaim, routeClaimsOf } from '../../wiring/rules/route-claims.ts'
 import { dependsOnPullRequest, type PullRequestMarks } from './own-address.ts'
-import type { Session } from '../../session/session.ts'
-import type { Read } from '../../engine/desired/reading.ts'
 
 /** A Gateway that the preview brings along carries nobody else's requests. */
 function hasOwnGateway({ object, id }: Resource, resources: Resource[]): boolean {
@@ -19,13 +16,7 @@ function hasOwnGateway({ object, id }: Resource, resources: Resource[]): boolean
 }
 
 /** The rules that would give a preview the requests that are meant for production, or for another preview. */
-export function fixedRoutes({ run, env }: Session, preview: Preview, resources: Resource[], read: Read): Problem[] {
-  const marks: PullRequestMarks = {
-    number: preview.pullRequest,
-    branch: env.GITHUB_HEAD_REF,
-    commit: run.commit,
-    isLiteral: read.isLiteral
-  }
+export function fixedRoutes(resources: Resource[], marks: PullRequestMarks): Problem[] {
   const isOwn = (text: string): boolean => deferredIn(text).length > 0 || dependsOnPullRequest(text, marks)
   return resources.flatMap((resource) => {
     if (resource.directives.mode === 'external' || hasOwnGateway(resource, resources)) return []

@@ -1,12 +1,11 @@
-import { displayName } from '../../model/identity.ts'
+import { displayName, type ReleaseId } from '../../model/identity.ts'
 import { isWorkload } from '../../model/kinds.ts'
 import { listSome } from '../../model/wording.ts'
-import { servicesBehind } from './traffic.ts'
 import type { ResourceChange, Snapshot } from '../../plan/snapshot.ts'
-import type { Session } from '../../session/session.ts'
+import { servicesBehind } from './traffic.ts'
 
 /** What a canary or blue-green rollout does besides its steps. */
-export function describeRollout({ release }: Session, { changes, rollout }: Snapshot): string[] {
+export function describeRollout(release: ReleaseId, { changes, rollout }: Snapshot): string[] {
   if (!rollout) return []
   const names = (some: ResourceChange[]): string =>
     listSome(
