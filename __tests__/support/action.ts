@@ -6,9 +6,6 @@ import { root, scratchFolder, start, writeFiles } from './processes.ts'
 /** A folder with another build's action.yml and dist/, to show that a test fails without its fix. */
 const buildUnderTest = process.env.KUBE_RELEASE_BUILD || root
 
-/** Set by scripts/test alone. The benchmarks start the action cold, as a runner does. */
-const quickStartArgs = process.env.TEST_NODE_ARGS?.split('\n') ?? []
-
 const definitions = new Map()
 
 function definitionIn(actionPath) {
@@ -25,7 +22,7 @@ function readCommandFile(path) {
 /** Starts the built action as the runner does: defaults from action.yml, files for outputs, state and summary. */
 export function startAction(
   inputs,
-  { cwd, env = {}, event, step = 'main', actionPath = buildUnderTest, nodeArgs, echo } = {}
+  { cwd, env = {}, event, step = 'main', actionPath = buildUnderTest, nodeArgs = [], echo } = {}
 ) {
   const definition = definitionIn(actionPath)
   const folder = scratchFolder()
@@ -38,13 +35,12 @@ export function startAction(
     `INPUT_${name.toUpperCase()}`,
     [value].flat().join('\n')
   ])
-  const running = start(process.execPath, [...(nodeArgs ?? quickStartArgs), join(actionPath, definition.runs[step])], {
+  const running = start(process.execPath, [...nodeArgs, join(actionPath, definition.runs[step])], {
     cwd,
     echo,
     env: {
       HOME: folder,
       RUNNER_TEMP: folder,
-      NODE_COMPILE_CACHE: process.env.TEST_COMPILE_CACHE,
       GITHUB_OUTPUT: join(folder, 'output'),
       GITHUB_STATE: join(folder, 'state'),
       GITHUB_STEP_SUMMARY: join(folder, 'summary'),
