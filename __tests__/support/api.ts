@@ -3,48 +3,82 @@ import { text } from 'node:stream/consumers'
 
 // Tests read the cluster thousands of times, and starting kubectl for each would take minutes in all.
 
-const type = (apiVersion, kind) => ({ apiVersion, kind, plural: `${kind.toLowerCase()}s` })
+const kinds = {
+  v1: 'ConfigMap Secret Service ServiceAccount Pod Namespace Event PersistentVolumeClaim LimitRange',
+  'apps/v1': 'Deployment StatefulSet DaemonSet ReplicaSet',
+  'batch/v1': 'Job CronJob',
+  'autoscaling/v2': 'HorizontalPodAutoscaler',
+  'networking.k8s.io/v1': 'Ingress NetworkPolicy',
+  'gateway.networking.k8s.io/v1': 'HTTPRoute',
+  'rbac.authorization.k8s.io/v1': 'Role RoleBinding ClusterRole',
+  'apiextensions.k8s.io/v1': 'CustomResourceDefinition'
+}
+const shortNames = { PersistentVolumeClaim: 'pvc', HorizontalPodAutoscaler: 'hpa', CustomResourceDefinition: 'crd' }
+const clusterWide = ['namespace', 'clusterrole', 'crd']
+
+const pluralOf = (kind) => `${kind.toLowerCase().replace(/s$/, 'se').replace(/y$/, 'ie')}s`
 
 /** By the names that kubectl takes. */
-const types = {
-  ...Object.fromEntries(
-    ['ConfigMap', 'Secret', 'Service', 'Pod', 'Namespace', 'Event'].map((kind) => [
-      kind.toLowerCase(),
-      type('v1', kind)
-    ])
-  ),
-  pvc: type('v1', 'PersistentVolumeClaim'),
-  deployment: type('apps/v1', 'Deployment'),
-  statefulset: type('apps/v1', 'StatefulSet'),
-  job: type('batch/v1', 'Job')
-}
+const types = Object.fromEntries(
+  Object.entries(kinds).flatMap(([apiVersion, names]) =>
+    names.split(' ').map((kind) => [shortNames[kind] ?? kind.toLowerCase(), { apiVersion, kind }])
+  )
+)
 
 export const isCommonKind = (kind) => Object.hasOwn(types, kind)
 
+function pathOf(kind, namespace) {
+  const { apiVersion } = types[kind]
+  const scope = namespace && !clusterWide.includes(kind) ? `/namespaces/${namespace}` : ''
+  return `/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}${scope}/${pluralOf(types[kind].kind)}`
+}
+
 export function apiOf({ cluster, user }) {
   const agent = new https.Agent({ keepAlive: true, ca: atob(cluster['certificate-authority-data']) })
-  const headers = { authorization: `Bearer ${user.token}`, 'content-type': 'application/json' }
 
-  /** Undefined for what is not found. */
-  async function send(method, kind, namespace, rest, body) {
-    const { apiVersion, plural } = types[kind]
-    const scope = kind === 'namespace' ? '' : `/namespaces/${namespace}`
-    const url = `${cluster.server}/${apiVersion === 'v1' ? 'api' : 'apis'}/${apiVersion}${scope}/${plural}${rest}`
+  /** Undefined for what is not found, unless it is being created. */
+  async function send(method, path, body, more) {
+    const payload = JSON.stringify(body) ?? ''
+    const headers = {
+      authorization: `Bearer ${user.token}`,
+      'content-type': 'application/json',
+      'content-length': Buffer.byteLength(payload),
+      ...more
+    }
     const answer = await new Promise((resolve, reject) =>
-      https.request(url, { method, headers, agent }, resolve).on('error', reject).end(JSON.stringify(body))
+      https
+        .request(cluster.server + path, { method, headers, agent }, resolve)
+        .on('error', reject)
+        .end(payload)
     )
     const content = await text(answer)
-    if (answer.statusCode === 404) return undefined
-    if (answer.statusCode >= 300) throw new Error(`${method} ${url} failed:\n${content}`)
+    if (answer.statusCode === 404 && method !== 'POST') return undefined
+    // A second delete of a namespace can be a conflict.
+    if (answer.statusCode === 409 && method === 'DELETE') return undefined
+    if (answer.statusCode >= 300) throw new Error(`${method} ${path} failed:\n${content}`)
     return JSON.parse(content)
   }
 
   return {
-    get: (kind, namespace, name) => send('GET', kind, namespace, `/${name}`),
+    get: (kind, namespace, name) => send('GET', `${pathOf(kind, namespace)}/${name}`),
     async list(kind, namespace, labelSelector = '') {
-      const { items } = await send('GET', kind, namespace, `?${new URLSearchParams({ labelSelector })}`)
-      return items.map((item) => ({ apiVersion: types[kind].apiVersion, kind: types[kind].kind, ...item }))
+      const { items } = await send('GET', `${pathOf(kind, namespace)}?${new URLSearchParams({ labelSelector })}`)
+      return items.map((item) => ({ ...types[kind], ...item }))
     },
-    createNamespace: (name) => send('POST', 'namespace', '', '', { metadata: { name } })
+    /** In every namespace. */
+    async metadataOfAll(kind) {
+      const accept = 'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1'
+      const list = await send('GET', `${pathOf(kind)}?resourceVersion=0`, undefined, { accept })
+      return (list?.items ?? []).map(({ metadata }) => metadata)
+    },
+    create: (kind, namespace, body) => send('POST', pathOf(kind, namespace), body),
+    patch: (kind, namespace, name, body, fieldManager) =>
+      send('PATCH', `${pathOf(kind, namespace)}/${name}?fieldManager=${fieldManager}`, body, {
+        'content-type': 'application/merge-patch+json'
+      }),
+    delete: (kind, namespace, name) =>
+      send('DELETE', `${pathOf(kind, namespace)}/${name}`, { propagationPolicy: 'Background' }),
+    tokenOf: async (namespace, account) =>
+      (await send('POST', `${pathOf('serviceaccount', namespace)}/${account}/token`, { spec: {} })).status.token
   }
 }

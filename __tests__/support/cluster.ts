@@ -43,26 +43,46 @@ export const decodeRecord = (secret) => JSON.parse(gunzipSync(Buffer.from(atob(s
 
 export const encodeRecord = (record) => btoa(gzipSync(JSON.stringify(record)).toString('base64'))
 
-const namespaces = []
+/** The sandboxes' namespaces, and whether each must be deleted: its name is used again, or it owns something. */
+const namespaces = new Map()
 
-/** Pods that are left running would slow down the tests that follow. */
+/** What keeps the node, the gateway or a controller busy, and the records, which a command may list everywhere. */
+const kindsToEnd = 'hpa cronjob deployment statefulset daemonset job pod ingress httproute service pvc secret'.split(' ')
+
+/**
+ * Ends what would slow down the tests that follow. The rest is left to go with the cluster, because to delete a
+ * namespace takes the API server over a hundred requests.
+ */
 export async function deleteSandboxes() {
-  if (namespaces.length > 0)
-    await kubectl(['delete', 'namespace', '--wait=false', '--ignore-not-found', ...namespaces.splice(0)])
+  const ended = new Map(namespaces)
+  namespaces.clear()
+  if (ended.size === 0) return
+  for (const kind of kindsToEnd) {
+    const left = (await api.metadataOfAll(kind)).filter(
+      ({ namespace, ownerReferences, deletionTimestamp }) =>
+        ended.get(namespace) === false && !ownerReferences && !deletionTimestamp
+    )
+    // An admission policy of the test may refuse, and then the namespace goes with it.
+    await Promise.all(
+      left.map(({ namespace, name }) => api.delete(kind, namespace, name).catch(() => ended.set(namespace, true)))
+    )
+  }
+  await Promise.all([...ended].map(([name, mustGo]) => mustGo && api.delete('namespace', '', name)))
 }
 
 globalThis.afterAll?.(deleteSandboxes)
 
 /** A workspace and a namespace of its own, for one test of the release `shop`. */
-export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
+export async function sandbox({ exists = true, namespace: chosenName } = {}) {
+  const namespace = chosenName ?? unique('t')
   const cwd = scratchFolder()
   const inNamespace = (args, input) => kubectl(['-n', namespace, ...args], input)
   const read = async (...args) =>
     JSON.parse(
       (await inNamespace(['get', ...args, '-o', 'json', '--ignore-not-found', '--show-managed-fields'])) || 'null'
     )
-  namespaces.push(namespace)
-  if (exists) await api.createNamespace(namespace)
+  namespaces.set(namespace, chosenName !== undefined)
+  if (exists) await api.create('namespace', '', { metadata: { name: namespace } })
 
   const box = {
     namespace,
@@ -96,6 +116,7 @@ export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
     statuses: async () => (await box.records()).map(({ info }) => info.status),
     /** Metadata for an object of the whole cluster, so that it is deleted with the sandbox. */
     async ownedByNamespace() {
+      namespaces.set(namespace, true)
       const { uid } = (await box.get('namespace', namespace)).metadata
       return { ownerReferences: [{ apiVersion: 'v1', kind: 'Namespace', name: namespace, uid }] }
     },
@@ -103,15 +124,15 @@ export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
     /** The key `a` of a ConfigMap. */
     value: async (name) => (await box.get('configmap', name))?.data.a,
     /** Ends the wait for a `pending` ConfigMap. */
-    settle: (name, state) => box.kubectl('patch', 'configmap', name, '-p', JSON.stringify({ data: { state } })),
+    async settle(name, state) {
+      const patched = await api.patch('configmap', namespace, name, { data: { state } }, 'kubectl-patch')
+      if (!patched) throw new Error(`There is no ConfigMap ${name} to settle`)
+    },
     /** Backdates a dead run's heartbeat, so that the next run need not wait for it to expire. */
     async expireLock(release = 'shop') {
-      const heartbeat = `kube-release/heartbeat=${new Date(Date.now() - 60_000).toISOString()}`
-      const selector = `owner in (helm,kube-release),name=${release}`
-      await box.kubectl('annotate', 'secret', '-l', selector, '--overwrite', heartbeat).catch((error) => {
-        // The namespace's deletion may be taking the records along.
-        if (!error.message.includes('NotFound')) throw error
-      })
+      const annotations = { 'kube-release/heartbeat': new Date(Date.now() - 60_000).toISOString() }
+      for (const { metadata } of await api.list('secret', namespace, `owner in (helm,kube-release),name=${release}`))
+        await api.patch('secret', namespace, metadata.name, { metadata: { annotations } }, 'kubectl-annotate')
     },
     secretValue: async (name, key) => atob((await box.get('secret', name)).data[key]),
     podUids: async (app) =>
@@ -145,22 +166,18 @@ export async function sandbox({ exists = true, namespace = unique('t') } = {}) {
     async account(rules) {
       const name = unique('deployer-')
       const isNamed = typeof rules === 'string'
-      const rbac = { apiVersion: 'rbac.authorization.k8s.io/v1', metadata: { name } }
-      await box.apply([
-        { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name } },
-        ...(isNamed ? [] : [{ ...rbac, kind: 'Role', rules }]),
-        {
-          ...rbac,
-          kind: 'RoleBinding',
-          roleRef: {
-            apiGroup: 'rbac.authorization.k8s.io',
-            kind: isNamed ? 'ClusterRole' : 'Role',
-            name: isNamed ? rules : name
-          },
-          subjects: [{ kind: 'ServiceAccount', name, namespace }]
-        }
-      ])
-      return kubeconfig({ user: { token: (await box.kubectl('create', 'token', name)).trim() } })
+      const create = (kind, fields) => api.create(kind, namespace, { metadata: { name }, ...fields })
+      await create('serviceaccount')
+      if (!isNamed) await create('role', { rules })
+      await create('rolebinding', {
+        roleRef: {
+          apiGroup: 'rbac.authorization.k8s.io',
+          kind: isNamed ? 'ClusterRole' : 'Role',
+          name: isNamed ? rules : name
+        },
+        subjects: [{ kind: 'ServiceAccount', name, namespace }]
+      })
+      return kubeconfig({ user: { token: await api.tokenOf(namespace, name) } })
     }
   }
   return box
