@@ -9,7 +9,7 @@ import type { Deletion } from '../plan/snapshot.ts'
 import { holdBackOf } from '../workloads/held-back-pods.ts'
 import { isPodOf } from '../workloads/pods.ts'
 import type { DeletionScope } from './decide-deletions.ts'
-import { spareContainers } from './rules/deletion-rule.ts'
+import { spareContainers } from './rules/decide-deletion.ts'
 import { neededBy, podsThatStay } from './rules/guards/in-use.ts'
 
 async function readWorkloads(state: LiveState, ids: ObjectId[]): Promise<KubeObject[]> {

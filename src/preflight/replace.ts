@@ -1,5 +1,5 @@
 import { pvcsMadeBy } from '../deletion/decide-deletions.ts'
-import { decideDeletion } from '../deletion/rules/deletion-rule.ts'
+import { decideDeletion } from '../deletion/rules/decide-deletion.ts'
 import { entryFor } from '../history/inventory.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'

@@ -1,5 +1,5 @@
 import { changedSharedObjects } from '../changes/shared-objects.ts'
-import { distantHistory, movedWorkloads, replacedRelease } from '../deletion/rules/wrong-release.ts'
+import { distantHistory, movedWorkloads, replacedRelease } from '../deletion/rules/guards/wrong-release.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { refuseIfAny } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'

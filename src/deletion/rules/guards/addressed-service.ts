@@ -8,7 +8,7 @@ import { isFields, namespaceOf, type KubeObject } from '../../../model/object.ts
 import { containersOf, makesPods, podSpecsOf } from '../../../model/pod-spec.ts'
 import type { Deletion } from '../../../plan/snapshot.ts'
 import { selectorOf, selectsPodsOf, type Service } from '../../../workloads/selectors.ts'
-import { isCovered, type DeletionPolicy } from '../deletion-rule.ts'
+import { isCovered, type DeletionPolicy } from '../decide-deletion.ts'
 
 type Setting = [name: string, value: string]
 

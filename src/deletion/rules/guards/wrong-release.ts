@@ -1,15 +1,15 @@
 // A wrong path, release name or namespace makes a deploy prune what its user never meant.
-import { entryFor } from '../../history/inventory.ts'
-import { lastGood } from '../../history/revisions.ts'
-import { keyOf, matchesName, type ReleaseId } from '../../model/identity.ts'
-import { isKind, Kind } from '../../model/kinds.ts'
-import type { KubeObject } from '../../model/object.ts'
-import { makesPods } from '../../model/pod-spec.ts'
-import { problemAt, type Problem } from '../../model/problem.ts'
-import type { InventoryEntry } from '../../model/revision.ts'
-import { listSome } from '../../model/wording.ts'
-import type { Deletion, Snapshot } from '../../plan/snapshot.ts'
-import type { DeletionPolicy } from './deletion-rule.ts'
+import { entryFor } from '../../../history/inventory.ts'
+import { lastGood } from '../../../history/revisions.ts'
+import { keyOf, matchesName, type ReleaseId } from '../../../model/identity.ts'
+import { isKind, Kind } from '../../../model/kinds.ts'
+import type { KubeObject } from '../../../model/object.ts'
+import { makesPods } from '../../../model/pod-spec.ts'
+import { problemAt, type Problem } from '../../../model/problem.ts'
+import type { InventoryEntry } from '../../../model/revision.ts'
+import { listSome } from '../../../model/wording.ts'
+import type { Deletion, Snapshot } from '../../../plan/snapshot.ts'
+import type { DeletionPolicy } from '../decide-deletion.ts'
 
 const declaredName = (entry: InventoryEntry): string => keyOf({ ...entry, name: entry.generateName ?? entry.name })
 
