@@ -1,9 +1,10 @@
+import { isDue, type Deletion } from '../deletion/rules/deletion.ts'
 import { hasBadStatus } from '../health/custom-resource.ts'
+import { lastGood } from '../history/revisions.ts'
 import { groupKind, keyOf } from '../model/identity.ts'
 import { isCustomResource } from '../model/kinds.ts'
 import type { History } from '../model/revision.ts'
-import { lastGood } from '../history/revisions.ts'
-import { isDue, type Deletion, type ResourceChange } from '../plan/snapshot.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
 
 /** A second run of a failed deploy changes nothing either, so being unchanged is not enough. */
 export function markEstablished(changes: ResourceChange[], deletions: Deletion[], history: History): ResourceChange[] {

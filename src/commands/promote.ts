@@ -83,7 +83,7 @@ export function abort(session: Session): Promise<Result> {
       const [latest, good] = [history.at(-1), lastGood(history)]
       if (pausedRevision(history)) meantRevision(history, current)
       if (good && latest?.data?.inventory.some(({ isCopy }) => isCopy))
-        return desiredFromRevision(current, state, history, good, ({ createdIn = 0 }) => createdIn > good.number)
+        return desiredFromRevision(current, state, history, good, true)
       const found = { revision: latest?.number, commit: good?.data?.run.commit, remarks: ['No rollout is paused.'] }
       return resultOf(current.settings.dryRun ? 'planned' : 'unchanged', found)
     }

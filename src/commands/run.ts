@@ -1,8 +1,15 @@
+import { changeResult } from '../changes/results.ts'
+import { oneOffJobDeletion } from '../deletion/rules/finished-runs.ts'
+import { typedResources } from '../engine/desired/typed.ts'
+import { withLeftoversWarned } from '../engine/run-revision.ts'
 import { hideSecretsOf } from '../execute/pod-secrets.ts'
 import { runPlan } from '../execute/run-plan.ts'
 import type { Pod } from '../health/verdict.ts'
+import { currentRevision, findNamed } from '../history/current-revision.ts'
+import { knownInventory } from '../history/revisions.ts'
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import { LiveState } from '../kube/live-state.ts'
 import { problemsFor } from '../kube/rejection.ts'
 import { storedManifests } from '../manifest/stored.ts'
 import { displayName, idOf, type ObjectId, type ObjectName } from '../model/identity.ts'
@@ -12,19 +19,13 @@ import { messageOf, refuseIfAny, UserError, type Problem } from '../model/proble
 import type { Resource } from '../model/resource.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { knownInventory } from '../history/revisions.ts'
 import { oneOffJob, planOneOffJob } from '../plan/one-off-job.ts'
 import { planDeletionsOnly } from '../plan/planners.ts'
 import { noChange } from '../plan/restart.ts'
-import { changeResult } from '../changes/results.ts'
-import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
 import { dryRunCreate } from '../preflight/dry-run.ts'
-import { LiveState } from '../kube/live-state.ts'
 import { forClosing, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
-import { currentRevision, findNamed } from '../history/current-revision.ts'
-import { typedResources } from '../engine/desired/typed.ts'
-import { withLeftoversWarned } from '../engine/run-revision.ts'
 
 /** As it is in the cluster, so that the task gets the image and configuration that the workload has now. */
 async function readSource(session: Session, state: LiveState, history: StoredRevision[]): Promise<KubeObject> {
@@ -54,8 +55,7 @@ async function exitCodeOf({ cluster }: Session, job: ObjectId, container: string
 async function removeJob(session: Session, job: ObjectId): Promise<boolean> {
   const live = await session.cluster.get({ ...job, type: knownTypes.job })
   if (!live) return true
-  const entry = { ...job, mode: 'owned', declared: false } as const
-  const deletion: Deletion = { entry, type: knownTypes.job, live, action: 'delete', isHookPolicy: true }
+  const deletion = oneOffJobDeletion(knownTypes.job, live)
   const { leftovers } = await runPlan(session, planDeletionsOnly([deletion], !session.cancel.aborted))
   for (const { message } of leftovers) warn(session, `${message}.`)
   return leftovers.length === 0

@@ -2,12 +2,12 @@ import pLimit from 'p-limit'
 import { ignoring, isDenied } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { ReleaseId } from '../model/identity.ts'
-import { fromJson } from '../model/json.ts'
-import { Annotation, Label, previewLabel } from '../model/ownership.ts'
+import { Label, previewLabel } from '../model/ownership.ts'
 import { problemsOf, UserError } from '../model/problem.ts'
 import type { Preview } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { count } from '../model/wording.ts'
+import { creatorOf, isSameRepository } from '../preview/rules/namespace.ts'
 import { sweepReason } from '../preview/rules/pull-request.ts'
 import { note, warn, type Session } from '../session/session.ts'
 import { readHistory } from '../store/read-history.ts'
@@ -48,16 +48,12 @@ async function findPreviews(session: Session, repository: string): Promise<Found
   })
 
   const found = new Map<string, Found>()
-  for (const { name, annotations, creationTimestamp } of namespaces) {
-    const { release: releaseName, ...preview } = fromJson(annotations?.[Annotation.preview] ?? '{}') as Preview & {
-      release?: string
-    }
-    if (releaseName)
-      found.set(`${name}/${releaseName}`, {
-        release: { name: releaseName, namespace: name },
-        preview,
-        deployedAt: Date.parse(creationTimestamp ?? '')
-      })
+  for (const metadata of namespaces) {
+    const creator = creatorOf(metadata)
+    if (!creator?.release) continue
+    const { release: name, ...preview } = creator
+    const deployedAt = Date.parse(metadata.creationTimestamp ?? '')
+    found.set(`${metadata.name}/${name}`, { release: { name, namespace: metadata.name }, preview, deployedAt })
   }
   const releases = new Set([
     ...found.keys(),
@@ -72,8 +68,7 @@ async function findPreviews(session: Session, repository: string): Promise<Found
   )
   return [...found.values()].filter(
     ({ preview }) =>
-      preview.repository.toLowerCase() === repository.toLowerCase() &&
-      (settings.release ?? preview.base) === preview.base
+      isSameRepository(preview.repository, repository) && (settings.release ?? preview.base) === preview.base
   )
 }
 

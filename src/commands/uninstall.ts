@@ -1,20 +1,20 @@
-import { runPlan } from '../execute/run-plan.ts'
-import { resultOf, type Result } from '../model/run-report.ts'
-import type { DesiredRelease } from '../plan/desired-release.ts'
-import { checkGate, digestOf } from '../history/digest.ts'
-import { planDeletionsOnly } from '../plan/planners.ts'
 import { deletionResult } from '../changes/results.ts'
-import type { LiveState } from '../kube/live-state.ts'
-import { planPreviewNamespace } from '../preflight/namespace.ts'
-import type { Session } from '../session/session.ts'
+import { decideDeletions } from '../deletion/decide-deletions.ts'
 import { changeRelease, type Goal } from '../engine/change-release.ts'
 import { desiredNothing } from '../engine/desired/from-history.ts'
 import { withLeftoversWarned } from '../engine/run-revision.ts'
+import { runPlan } from '../execute/run-plan.ts'
+import { checkGate, digestOf } from '../history/digest.ts'
+import type { LiveState } from '../kube/live-state.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
+import type { DesiredRelease } from '../plan/desired-release.ts'
+import { planDeletionsOnly } from '../plan/planners.ts'
+import { deletionPolicyOf, type Session } from '../session/session.ts'
 
 /** A missing release is success. A preview that was killed before its first record may still have left its namespace. */
 async function withoutHistory(session: Session, state: LiveState, desired: DesiredRelease): Promise<Result> {
   const { release, settings, cluster } = session
-  const deletions = await planPreviewNamespace(session, state, [])
+  const deletions = await decideDeletions(state, deletionPolicyOf(session, true), { candidates: [], declared: [] })
   const planDigest = digestOf({ desired, history: [], deletions, removes: true }, cluster.connection.identity, release)
   if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, planDigest)
   const remarks = [`There is no release ${release.name} in namespace ${release.namespace}.`]

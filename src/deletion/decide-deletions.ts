@@ -1,79 +1,178 @@
-import { ApiError } from '../kube/api-error.ts'
+import { entryFor } from '../history/inventory.ts'
+import { ApiError, ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
-import { listAt } from '../model/field-path.ts'
-import { keyOf, type ObjectId } from '../model/identity.ts'
-import { isKind, Kind } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
-import type { InventoryEntry } from '../model/revision.ts'
-import { decideDeletion, isCovered, pvcsOf, spareContainers, type DeletionPolicy } from './rules/decide-deletion.ts'
-import type { Deletion } from '../plan/snapshot.ts'
-import type { Session } from '../session/session.ts'
 import type { LiveState } from '../kube/live-state.ts'
-import { whyNamespaceStays } from '../preflight/namespace.ts'
+import { listAt } from '../model/field-path.ts'
+import { keyOf, namespaceId, type ObjectId } from '../model/identity.ts'
+import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
+import { namespaceOf, type KubeObject } from '../model/object.ts'
+import { withOwnership } from '../model/ownership.ts'
+import type { Resource } from '../model/resource.ts'
+import type { InventoryEntry } from '../model/revision.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
+import { creatorOf, isSameRepository } from '../preview/rules/namespace.ts'
+import { listData, listEverything } from './list-namespace.ts'
+import { decideDeletion } from './rules/decide-deletion.ts'
+import {
+  allowsLossOf,
+  isDue,
+  isKept,
+  isPreviewTeardown,
+  objectsToDelete,
+  type Deletion,
+  type DeletionBasis,
+  type DeletionPolicy
+} from './rules/deletion.ts'
+import { spareAddressedServices } from './rules/guards/addressed-service.ts'
+import { spareContainers } from './rules/guards/contains-survivor.ts'
+import { isUsedByPods, replacedWorkloads, spareWhatIsUsed } from './rules/guards/in-use.ts'
+import { whyNamespaceStays, whyNotOursAlone } from './rules/guards/namespace-contents.ts'
+import { isUnfinishedJob, spareRunningJobs } from './rules/guards/running-job.ts'
+import { isClaimOfDeclared, pvcsOf } from './rules/guards/stateful-set-claims.ts'
 
-export interface DeletionScope {
-  session: Session
-  state: LiveState
-  isUninstall: boolean
+// The one way to a deletion, for prune, cleanup, rollback, replace and uninstall. This file reads what the guards in
+// rules/ ask about, and they decide.
+
+export interface DeletionRequest {
+  /** From the history. Nothing else is ever deleted. */
+  candidates: InventoryEntry[]
   /** Never removed, whatever the candidates say. */
   declared: ObjectId[]
-  /** Narrows a StatefulSet's claims, for a cleanup. */
-  takesPvc?: (claim: KubeObject, set: KubeObject) => boolean
+  /** What the run is going to write, for deletions that are decided beforehand. */
+  changes?: Promise<ResourceChange[]>
+  /** It takes back what a failed run created, and restores nothing. */
+  isCleanup?: boolean
 }
 
-export async function pvcsMadeBy(
-  set: KubeObject | undefined,
-  state: LiveState,
-  takes: DeletionScope['takesPvc'] = () => true
-): Promise<InventoryEntry[]> {
+/** A preview's namespace carries no tags, and is decided on apart. */
+const isPreviewNamespace = (id: ObjectId, { preview, release }: DeletionPolicy): boolean =>
+  preview !== undefined && keyOf(id) === keyOf(namespaceId(release.namespace))
+
+async function claimsOf(state: LiveState, set: KubeObject | undefined, isCleanup = false): Promise<InventoryEntry[]> {
   if (!set || !isKind(set, Kind.statefulSet) || listAt(set, 'spec', 'volumeClaimTemplates').length === 0) return []
-  const claims = await state.all({ type: knownTypes.pvc, namespace: set.metadata.namespace ?? '' })
-  return pvcsOf(set, claims?.filter((claim) => takes(claim, set)) ?? [])
+  return pvcsOf(set, (await state.all({ type: knownTypes.pvc, namespace: namespaceOf(set) })) ?? [], isCleanup)
 }
 
-/** A claim that a declared StatefulSet would mount again is not left over. */
-function pvcsInUse(declared: ObjectId[], candidates: InventoryEntry[]): string[] {
-  const sets = declared.filter((id) => isKind(id, Kind.statefulSet))
-  const isMountedBy = (claim: InventoryEntry, set: ObjectId): boolean =>
-    claim.namespace === set.namespace && claim.name.replace(/-\d+$/, '').endsWith(`-${set.name}`)
-  return candidates.filter((entry) => entry.claimUid && sets.some((set) => isMountedBy(entry, set))).map(keyOf)
-}
-
-/** Reads each candidate and applies the deletion rule. One that cannot be read stays in the history. */
-export async function planDeletions(candidates: InventoryEntry[], scope: DeletionScope): Promise<Deletion[]> {
-  const { session, state } = scope
-  const policy: DeletionPolicy = {
-    release: session.release,
-    isUninstall: scope.isUninstall,
-    isPreviewTeardown: scope.isUninstall && session.preview !== undefined,
-    allowDataLoss: (scope.isUninstall && session.preview !== undefined) || session.settings.allowDataLoss
-  }
-  const spared = new Set([...scope.declared.map(keyOf), ...pvcsInUse(scope.declared, candidates)])
-
+/** Each candidate by itself. One that cannot be read stays in the history. */
+async function decideEach(state: LiveState, policy: DeletionPolicy, request: DeletionRequest): Promise<Deletion[]> {
+  const { candidates, declared, isCleanup } = request
+  const spared = new Set([...declared, ...candidates.filter((one) => isClaimOfDeclared(one, declared))].map(keyOf))
+  const decideAll = async (entries: InventoryEntry[]): Promise<Deletion[]> =>
+    (await Promise.all(entries.filter((entry) => !spared.has(keyOf(entry))).map(decide))).flat()
   const decide = async (entry: InventoryEntry): Promise<Deletion[]> => {
     try {
       // A kind that is no longer served has no objects left.
       const type = entry.mode === 'external' ? undefined : await state.discovery.anyVersion(entry)
-      if (type && !type.namespaced && entry.namespace !== '') {
-        const unscoped = { ...entry, namespace: '' }
-        return [{ entry, action: 'forget' }, ...(spared.has(keyOf(unscoped)) ? [] : await decide(unscoped))]
-      }
+      if (type && !type.namespaced && entry.namespace !== '')
+        return [{ entry, action: 'forget' }, ...(await decideAll([{ ...entry, namespace: '' }]))]
       const live = type && (await state.get(type, entry))
-      const claims = await pvcsMadeBy(live, state, scope.takesPvc)
+      const claims = await claimsOf(state, live, isCleanup)
       const deletion: Deletion = { entry, type, live, ...decideDeletion(entry, live, policy, claims) }
       if (deletion.action !== 'delete') return [deletion]
-      const reason = isKind(entry, Kind.namespace) && (await whyNamespaceStays(session, entry.name))
-      if (reason) return [{ ...deletion, action: 'protect', reason }]
-      const dependents = await Promise.all(claims.filter((claim) => !spared.has(keyOf(claim))).map(decide))
-      return [deletion, ...dependents.flat()]
+      const contents = isKind(entry, Kind.namespace) && (await listData(state.cluster, entry.name))
+      const reason = contents && whyNamespaceStays(entry.name, contents, policy.release)
+      return reason ? [{ ...deletion, action: 'protect', reason }] : [deletion, ...(await decideAll(claims))]
     } catch (error) {
       if (!(error instanceof ApiError)) throw error
       // A CRD stays anyway, and an account that is confined to its namespace cannot read one.
-      const isUnreadable = !isKind(entry, Kind.crd) || isCovered(entry, policy)
+      const isUnreadable = !isKind(entry, Kind.crd) || allowsLossOf(entry, policy)
       return [{ entry, action: 'protect', isUnreadable, reason: `it cannot be read: ${error.message}` }]
     }
   }
-  const found = await Promise.all(candidates.filter((entry) => !spared.has(keyOf(entry))).map(decide))
-  const distinct = new Map(found.flat().map((deletion) => [keyOf(deletion.entry), deletion]))
-  return spareContainers([...distinct.values()], scope.declared, policy)
+  const distinct = new Map((await decideAll(candidates)).map((deletion) => [keyOf(deletion.entry), deletion]))
+  return spareContainers([...distinct.values()], declared, policy)
+}
+
+/** Against all that stays or still runs. */
+async function spareNeeded(
+  state: LiveState,
+  policy: DeletionPolicy,
+  { declared, changes: coming, isCleanup = false }: DeletionRequest,
+  decided: Deletion[]
+): Promise<Deletion[]> {
+  const changes = (await coming) ?? []
+  const bodies = changes.map(({ body }) => body)
+  const unaddressed = policy.isUninstall ? decided : spareAddressedServices(decided, bodies, policy)
+  const asking = objectsToDelete(unaddressed).filter(
+    (one) => isUsedByPods(one) || (!policy.isUninstall && isUnfinishedJob(one))
+  )
+  const lists = [...new Set(asking.map(namespaceOf))].map(
+    async (name) => [name, await state.runningPods(name)] as const
+  )
+  const pods = new Map(await Promise.all(lists))
+  const needsWorkloads = isCleanup || asking.some((one) => isUsedByPods(one) && !pods.get(namespaceOf(one)))
+  const ids = needsWorkloads ? declared.filter((id) => isWorkload(id) || isCustomResource(id)) : []
+  state.expect(ids)
+  const workloads = (await Promise.all(ids.map((id) => state.find(id)))).filter((live) => live !== undefined)
+
+  const idle = policy.isUninstall ? unaddressed : spareRunningJobs(unaddressed, pods)
+  const unused = spareWhatIsUsed(idle, { pods, workloads, isCleanup, replaced: replacedWorkloads(changes) })
+  return spareContainers(unused, declared, policy)
+}
+
+/** The namespace that a preview created goes with it, unless something else has come to live in it. */
+async function decidePreviewNamespace(state: LiveState, policy: DeletionPolicy, others: Deletion[]): Promise<Deletion> {
+  const { release, preview } = policy
+  const entry = { ...namespaceId(release.namespace), mode: 'owned', declared: false } as const
+  const live = await state.get(knownTypes.namespace, entry).catch(ignoring(403))
+  const creator = live && creatorOf(live.metadata)
+  if (creator?.release !== release.name || !isSameRepository(creator.repository, preview?.repository ?? ''))
+    return { entry, action: 'forget' }
+  const kept = others.find((one) => isKept(one) && !isPreviewNamespace(one.entry, policy))?.entry
+  let reason = kept && `${kept.kind}/${kept.name} is still in it`
+  reason ??= whyNamespaceStays(release.namespace, await listData(state.cluster, release.namespace), release)
+  if (creator.isShared ?? release.namespace !== release.name)
+    reason ??= whyNotOursAlone(await listEverything(state.cluster, release.namespace), others, release)
+  return { entry, type: knownTypes.namespace, live, action: reason ? 'keep' : 'delete', reason }
+}
+
+export async function decideDeletions(
+  state: LiveState,
+  policy: DeletionPolicy,
+  request: DeletionRequest
+): Promise<Deletion[]> {
+  const candidates = request.candidates.filter((entry) => !isPreviewNamespace(entry, policy))
+  const decided = await decideEach(state, policy, { ...request, candidates })
+  const [deletions, home] = await Promise.all([
+    spareNeeded(state, policy, request, decided),
+    isPreviewTeardown(policy) ? decidePreviewNamespace(state, policy, decided) : undefined
+  ])
+  if (!home) return deletions
+  // What a pod still uses goes with the namespace, as the pod does.
+  const goesAlong = (one: Deletion): boolean => one.action === 'protect' && isDue(home)
+  return [...deletions.map((one): Deletion => (goesAlong(one) ? { ...one, action: 'forget' } : one)), home]
+}
+
+/** On the cluster as it is now, just before the deletions. One can only be called off. */
+export async function decideDeletionsAgain(
+  state: LiveState,
+  policy: DeletionPolicy,
+  planned: Deletion[],
+  { declared, decided }: DeletionBasis
+): Promise<Deletion[]> {
+  if (planned.some(({ entry }) => isPreviewNamespace(entry, policy)))
+    return [await decidePreviewNamespace(state, policy, decided)]
+  const due = planned.filter(isDue)
+  const keys = new Set(due.map(({ entry }) => keyOf(entry)))
+  const request = {
+    // Once its run is over, a hook is like any other object.
+    candidates: due.map(({ entry, isHookPolicy }) => (isHookPolicy ? { ...entry, isHook: undefined } : entry)),
+    declared: [...declared, ...decided.filter(isKept).map(({ entry }) => entry)].filter((id) => !keys.has(keyOf(id)))
+  }
+  state.expect(request.candidates)
+  const again = await spareNeeded(state, policy, request, await decideEach(state, policy, request))
+  return [...planned.filter((deletion) => !isDue(deletion)), ...again]
+}
+
+/** A replace deletes the object first, so the same guards hold. */
+export async function whyNotReplaceable(
+  state: LiveState,
+  policy: DeletionPolicy,
+  resource: Resource,
+  live: KubeObject
+): Promise<string | undefined> {
+  // Ownership has been checked, and an adopted object has no tags yet.
+  const tagged = withOwnership(live, policy.release)
+  return decideDeletion({ ...entryFor(resource), isHook: undefined }, tagged, policy, await claimsOf(state, live))
+    .reason
 }

@@ -1,9 +1,10 @@
+import { isDue } from '../deletion/rules/deletion.ts'
 import { displayName, keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
-import { isDue, type Snapshot } from '../plan/snapshot.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 import { warn, type ReleaseAccess } from '../session/session.ts'
 import { storedChecks } from './desired/from-history.ts'
 

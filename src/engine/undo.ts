@@ -1,21 +1,19 @@
+import { decideDeletions } from '../deletion/decide-deletions.ts'
+import type { Deletion } from '../deletion/rules/deletion.ts'
 import { runPlan } from '../execute/run-plan.ts'
+import { knownInventory } from '../history/revisions.ts'
+import { neverWorked } from '../history/rollback-target.ts'
+import { LiveState } from '../kube/live-state.ts'
 import type { OpenRevision } from '../lock/with-revision.ts'
 import { keyOf } from '../model/identity.ts'
-import type { KubeObject } from '../model/object.ts'
 import { problemsOf } from '../model/problem.ts'
-import type { Intent, InventoryEntry, StoredRevision } from '../model/revision.ts'
+import type { Intent, StoredRevision } from '../model/revision.ts'
 import { resultOf, type ResourceResult, type Result } from '../model/run-report.ts'
 import { count } from '../model/wording.ts'
-import { currentSecretsOf, withCurrentSecrets } from '../secrets/current-secrets.ts'
-import { knownInventory } from '../history/revisions.ts'
 import { planDeletionsOnly, planRecovery } from '../plan/planners.ts'
-import { neverWorked } from '../history/rollback-target.ts'
-import type { Deletion } from '../plan/snapshot.ts'
-import { planDeletions } from '../deletion/decide-deletions.ts'
-import { spareWhatIsUsed } from '../deletion/in-use.ts'
-import { LiveState } from '../kube/live-state.ts'
 import { takeSnapshot } from '../preflight/take-snapshot.ts'
-import { warn, withTimeout, type Session } from '../session/session.ts'
+import { currentSecretsOf, withCurrentSecrets } from '../secrets/current-secrets.ts'
+import { deletionPolicyOf, warn, withTimeout, type Session } from '../session/session.ts'
 import { readRevision } from '../store/read-history.ts'
 import { desiredFromRevision } from './desired/from-history.ts'
 import { beginRevision, runRevision, withLeftoversWarned } from './run-revision.ts'
@@ -32,13 +30,14 @@ async function cleanUp(outer: Session, open: OpenRevision): Promise<Result> {
     createdIn === draft.number ? 'created' : 'others'
   )
   session.tell({ type: 'phase', text: 'Cleaning up' })
-  // A claim from an earlier life of the StatefulSet is not this run's.
-  const takesPvc = (pvc: KubeObject, set: KubeObject): boolean =>
-    (pvc.metadata.creationTimestamp ?? '') >= (set.metadata.creationTimestamp ?? '')
-  const scope = { session, state: new LiveState(session), declared: others, isUninstall: false, takesPvc }
-  scope.state.expect(created)
-  const decided = (await planDeletions(created, scope)).filter((deletion) => !neverRan(deletion))
-  const plan = planDeletionsOnly(await spareWhatIsUsed(decided, scope, { sparesTemplates: true }), true)
+  const state = new LiveState(session)
+  state.expect(created)
+  const request = { candidates: created, declared: others, isCleanup: true }
+  const decided = await decideDeletions(state, deletionPolicyOf(session, false), request)
+  const plan = planDeletionsOnly(
+    decided.filter((deletion) => !neverRan(deletion)),
+    true
+  )
   const { resources } = withLeftoversWarned(session, await runPlan(session, plan, { store: open }))
   const deleted = resources.filter(({ state }) => state === 'gone').length
   const remark =
@@ -55,13 +54,13 @@ async function rollBack(session: Session, open: OpenRevision, latestGood: Stored
   const history = [...open.earlier, { ...failed.revision, uid: '' }]
   const state = new LiveState(session)
   await state.prefetch([...failed.inventory.values()])
-  const mayDelete = ({ createdIn = 0 }: InventoryEntry): boolean => createdIn > good.number
+
   // Only what the failed deploy did to secrets is undone.
   const target = good === latestGood ? good : withCurrentSecrets(good, currentSecretsOf(latestGood)).revision
   const snapshot = await takeSnapshot(
     session,
     state,
-    await desiredFromRevision(session, state, history, target, mayDelete),
+    await desiredFromRevision(session, state, history, target, true),
     history
   )
   // With the same intent, so that the `post` step finishes a rollback that is cut off.

@@ -1,12 +1,13 @@
+import type { RevisionDraft } from '../history/revision-draft.ts'
+import type { Discovery } from '../kube/discovery.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Result } from '../model/run-report.ts'
-import type { RevisionDraft } from '../history/revision-draft.ts'
-import type { Deletion, ResourceChange } from '../plan/snapshot.ts'
+import type { ResourceChange } from '../plan/snapshot.ts'
+import type { RolloutRun } from '../rollout/run-steps.ts'
 import type { Session } from '../session/session.ts'
 import type { DeletionRun } from './deletion-run.ts'
 import type { ResourceRun } from './resource-run.ts'
-import type { RolloutRun } from '../rollout/run-steps.ts'
 import type { Watches } from './watches.ts'
 
 /** Looks at the cluster again, for what could not be decided when the plan was made. */
@@ -18,7 +19,7 @@ export interface Replanner {
     mayBeOutdated: boolean,
     latest: (key: string) => KubeObject | undefined
   ) => Promise<ResourceChange>
-  deletions: (session: Session, deletions: Deletion[]) => Promise<Deletion[]>
+
   /** Throws if the objects as written break a way in. */
   wiring: (session: Session, latest: (key: string) => KubeObject | undefined) => Promise<void>
   /** Each object as it is now. */
@@ -39,6 +40,7 @@ export interface RevisionStore {
 export interface ExecutionContext {
   session: Session
   watches: Watches
+  discovery: Discovery
   replanner?: Replanner
   /** Absent in a run that holds no lock. */
   store?: RevisionStore

@@ -1,14 +1,17 @@
+import { deletionResult } from '../changes/results.ts'
+import { sharerAnnotation } from '../changes/shared-objects.ts'
+import { decideDeletionsAgain } from '../deletion/decide-deletions.ts'
+import { isDue, type Deletion, type DeletionBasis } from '../deletion/rules/deletion.ts'
 import { ignoring } from '../kube/api-error.ts'
 import type { Address } from '../kube/cluster.ts'
+import { LiveState } from '../kube/live-state.ts'
 import { displayName, keyOf, type ReleaseId } from '../model/identity.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
 import { patchManager } from '../model/ownership.ts'
 import { messageOf, type Problem } from '../model/problem.ts'
 import type { ResourceResult, State } from '../model/run-report.ts'
 import { count, listSome } from '../model/wording.ts'
-import { deletionResult } from '../changes/results.ts'
-import { sharerAnnotation } from '../changes/shared-objects.ts'
-import { isDue, type Deletion } from '../plan/snapshot.ts'
+import { deletionPolicyOf } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import type { ExecutionContext } from './context.ts'
 import type { Watches } from './watches.ts'
@@ -88,9 +91,9 @@ export class DeletionRun {
 export async function confirmDeletions(
   context: ExecutionContext,
   planned: Deletion[],
-  rereads: boolean
+  basis: DeletionBasis | undefined
 ): Promise<void> {
-  const { session, store, replanner } = context
+  const { session, store } = context
   const due = planned.filter(isDue)
   const takeUp = (deletions: Deletion[]): void => {
     for (const deletion of deletions)
@@ -99,7 +102,15 @@ export async function confirmDeletions(
   takeUp(planned)
   const pruned = due.filter(({ isHookPolicy }) => !isHookPolicy).length
   if (pruned > 0) session.tell({ type: 'phase', text: `Removing ${count(pruned, 'object')}` })
-  const decided = rereads && replanner && due.length > 0 ? await replanner.deletions(session, planned) : planned
+  const decided =
+    basis && due.length > 0
+      ? await decideDeletionsAgain(
+          new LiveState(session, context.discovery),
+          deletionPolicyOf(session, basis.isUninstall),
+          planned,
+          basis
+        )
+      : planned
   takeUp(decided)
   for (const { entry, action } of decided) {
     if (action === 'keep') store?.draft.inventory.delete(keyOf(entry))

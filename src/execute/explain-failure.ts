@@ -1,3 +1,5 @@
+import { isHeldBack } from '../changes/results.ts'
+import { workloadsOf } from '../checks/check-operations.ts'
 import { jobEnd } from '../health/job.ts'
 import { ApiError } from '../kube/api-error.ts'
 import { problemsFor } from '../kube/rejection.ts'
@@ -5,13 +7,11 @@ import { valueAt } from '../model/field-path.ts'
 import { placeOf, problemsOf, UserError, type Problem } from '../model/problem.ts'
 import type { Failure, Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
-import { isDeletion, type Operation } from '../plan/operation.ts'
+import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { planAfterFailure } from '../plan/planners.ts'
-import { isHeldBack } from '../changes/results.ts'
 import { topologicalOrder } from '../plan/topological-order.ts'
 import { forClosing, warn, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
-import { workloadsOf } from '../checks/check-operations.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
 import { describeDeletions, type DeletionRun } from './deletion-run.ts'
 import { diagnose } from './diagnosis.ts'
@@ -53,6 +53,7 @@ function problemsIn({ runs }: ExecutionContext, operations: Operation[], journal
 /** Stops the Jobs that were given up on, and deletes the hooks that ask for it. */
 async function settle(
   context: ExecutionContext,
+  plan: Plan,
   closing: Session,
   interruption: Interruption | undefined
 ): Promise<string[]> {
@@ -74,17 +75,12 @@ async function settle(
     fateOf
   )
   const keysOf = (some: ResourceRun[]): string[] => some.map(({ change }) => change.resource.key)
-  const operations = planAfterFailure(
-    runs.map(({ change }) => change),
-    {
-      endedJobs: keysOf(ended),
-      abandonedJobs: keysOf(abandoned),
-      failed: new Set(keysOf(runs.filter(({ state }) => state === 'failed'))),
-      succeeded: new Set(
-        interruption || running.length > 0 ? [] : keysOf(runs.filter(({ state }) => state === 'ready'))
-      )
-    }
-  )
+  const operations = planAfterFailure(plan, {
+    endedJobs: keysOf(ended),
+    abandonedJobs: keysOf(abandoned),
+    failed: new Set(keysOf(runs.filter(({ state }) => state === 'failed'))),
+    succeeded: new Set(interruption || running.length > 0 ? [] : keysOf(runs.filter(({ state }) => state === 'ready')))
+  })
   const tidying = { ...context, session: closing, deletions: new Map<string, DeletionRun>() }
   await executeIn(tidying, operations, false)
   for (const { message } of describeDeletions(tidying).leftovers) warn(closing, `${message}.`)
@@ -125,11 +121,12 @@ function describeUntouched({ runs }: ExecutionContext, operations: Operation[], 
 /** Says why a plan failed, and then leaves nothing of it running that should not. */
 export async function explainFailure(
   context: ExecutionContext,
-  operations: Operation[],
+  plan: Plan,
   journal: Journal,
   lockLoss: Error | undefined
 ): Promise<Pick<Result, 'problems' | 'failures' | 'remarks'>> {
   const { session, store, result } = context
+  const { operations } = plan
   const closing = forClosing(session)
   const reason: unknown = session.cluster.signal.reason
   const interruption = reason instanceof Interruption ? reason : undefined
@@ -145,7 +142,7 @@ export async function explainFailure(
   }
   if (lockLoss && !problems.some(({ message }) => message === lockLoss.message))
     problems.unshift(...problemsOf(lockLoss))
-  const remarks = store && !lockLoss ? await settle(context, closing, interruption) : []
+  const remarks = store && !lockLoss ? await settle(context, plan, closing, interruption) : []
   return {
     problems,
     failures,

@@ -1,10 +1,10 @@
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { keyOf, namespaceId } from '../model/identity.ts'
-import { toJson } from '../model/json.ts'
 import { withMetadata, type KubeObject } from '../model/object.ts'
-import { Annotation, isOwnedBy, Label, previewLabel } from '../model/ownership.ts'
+import { isOwnedBy } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
+import { namespaceMarks } from '../preview/rules/namespace.ts'
 import { note } from '../session/session.ts'
 import type { ExecutionContext } from './context.ts'
 import { waitUntilGone } from './writer.ts'
@@ -20,12 +20,8 @@ export async function createNamespace({ session, watches, runs }: ExecutionConte
   }
   const declared = runs.get(keyOf(namespaceId(release.namespace)))?.change
   const plain: KubeObject = { apiVersion: 'v1', kind: 'Namespace', metadata: { name: release.namespace } }
-  const marks = preview && {
-    labels: { [Label.previewOf]: previewLabel(preview.repository) },
-    annotations: {
-      [Annotation.preview]: toJson({ ...preview, release: release.name, isShared: settings.namespace && true })
-    }
-  }
+  const marks =
+    preview && namespaceMarks({ ...preview, release: release.name, isShared: settings.namespace ? true : undefined })
   const body =
     declared && !declared.isProvisional ? declared.body : withMetadata(plain, declared?.body.metadata ?? marks ?? {})
   await cluster.create(address, body).catch(ignoring(409))

@@ -92,7 +92,7 @@ export async function perform(operation: Operation, context: ExecutionContext): 
     case 'dropHistory':
       return context.store?.dropHistory(operation.withNamespace)
     case 'confirmDeletions':
-      return confirmDeletions(context, operation.deletions, operation.rereads)
+      return confirmDeletions(context, operation.deletions, operation.basis)
     case 'delete':
       return context.deletions.get(operation.key)?.delete(context, operation.isAwaited)
     case 'awaitGone':

@@ -1,3 +1,5 @@
+import { changeResult, onePerObject } from '../changes/results.ts'
+import { Discovery } from '../kube/discovery.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { messageOf, problemsOf, type Problem } from '../model/problem.ts'
@@ -5,10 +7,10 @@ import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { commitId } from '../plan/planners.ts'
-import { changeResult, onePerObject } from '../changes/results.ts'
-import { urlOf } from '../wiring/rules/url.ts'
+import { RolloutRun } from '../rollout/run-steps.ts'
 import { forClosing, note, warn, type Session } from '../session/session.ts'
 import { scopeOf } from '../system/signals.ts'
+import { urlOf } from '../wiring/rules/url.ts'
 import type { ExecutionContext } from './context.ts'
 import { describeDeletions } from './deletion-run.ts'
 import { execute, isDone, type Journal, type JournalEntry } from './executor.ts'
@@ -16,7 +18,6 @@ import { explainFailure } from './explain-failure.ts'
 import { jobOutput } from './jobs.ts'
 import { perform } from './perform.ts'
 import { ResourceRun } from './resource-run.ts'
-import { RolloutRun } from '../rollout/run-steps.ts'
 import { servingVersions } from './serving-versions.ts'
 import { Watches } from './watches.ts'
 
@@ -97,7 +98,11 @@ function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs
 export async function runPlan(
   session: Session,
   plan: Plan,
-  { store, replanner }: Pick<ExecutionContext, 'store' | 'replanner'> = {}
+  {
+    store,
+    replanner,
+    discovery = new Discovery(session.cluster)
+  }: Partial<Pick<ExecutionContext, 'store' | 'replanner' | 'discovery'>> = {}
 ): Promise<PlanResult> {
   const { changes, operations } = plan
   using watches = new Watches(session)
@@ -111,6 +116,7 @@ export async function runPlan(
   const context: ExecutionContext = {
     session,
     watches,
+    discovery,
     store,
     replanner,
     runs,
@@ -136,7 +142,7 @@ export async function runPlan(
     const { state, error } = journal.get(id) ?? {}
     if (type === 'confirmDeletions' && state === 'failed') leftovers.unshift(...problemsOf(error))
   }
-  const explanation = hasFailed ? await explainFailure(context, operations, journal, lockLoss) : {}
+  const explanation = hasFailed ? await explainFailure(context, plan, journal, lockLoss) : {}
   const summary = summarise(context)
   // A hook that went by its policy is reported as having run, and a rollout's copies not at all.
   const written = new Set(changes.map(({ resource }) => keyOf(resource.id)))

@@ -1,29 +1,13 @@
 import type { V1StatefulSet } from '@kubernetes/client-node'
+import { findStuckPod } from '../deletion/rules/stuck-pod.ts'
 import type { Typed } from '../model/object.ts'
-import { describeHoldBack, holdBackOf } from '../workloads/held-back-pods.ts'
+import { describeHoldBack, holdBackOf, ordinalOf } from '../workloads/held-back-pods.ts'
 import { isUpToDate } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
-import { isLeaving, isPodReady, podCauses } from './pods.ts'
-import { GracePeriod, isObserved, notObserved, ready, type HealthContext, type Pod, type Verdict } from './verdict.ts'
+import { isPodReady } from './pods.ts'
+import { isObserved, notObserved, ready, type HealthContext, type Pod, type Verdict } from './verdict.ts'
 
 type StatefulSet = Typed<V1StatefulSet>
-
-const indexOf = (set: StatefulSet, pod: Pod): number =>
-  Number(/\d+$/.exec(pod.metadata.name)?.[0]) - (set.spec?.ordinals?.start ?? 0)
-
-/** An ordered StatefulSet waits for its first unready pod even if that is of a revision which can never be ready. */
-function findBlocker(
-  set: StatefulSet,
-  pods: Pod[],
-  isDue: (pod: Pod) => boolean,
-  context: HealthContext
-): Verdict['blocker'] {
-  if (set.spec?.podManagementPolicy === 'Parallel' || pods.some(isLeaving)) return undefined
-  const pod = pods.toSorted((a, b) => indexOf(set, a) - indexOf(set, b)).find((one) => !isPodReady(one))
-  if (!pod || !isDue(pod)) return undefined
-  const isBroken = podCauses(pod, context).some(({ key }) => !/^(running|gate)\//.test(key))
-  return { pod, key: pod.metadata.uid ?? '', ms: isBroken ? 0 : GracePeriod.persistent }
-}
 
 export function assessStatefulSet(set: StatefulSet, context: HealthContext): Verdict {
   if (!isObserved(set)) return notObserved()
@@ -34,7 +18,7 @@ export function assessStatefulSet(set: StatefulSet, context: HealthContext): Ver
   const holdBack = holdBackOf(set)
   const partition = Math.min(holdBack?.pods ?? 0, total)
   const isCurrent = (pod: Pod): boolean => isUpToDate(pod, set)
-  const isHeldBack = (pod: Pod): boolean => !isCurrent(pod) && indexOf(set, pod) < partition
+  const isHeldBack = (pod: Pod): boolean => !isCurrent(pod) && ordinalOf(set, pod) < partition
   const pods = context.podsOf(set)
   const heldBack = pods?.filter(isHeldBack).length ?? Math.min(partition, replicas - updatedReplicas)
   const wanted = Math.max(0, total - heldBack)
@@ -44,7 +28,7 @@ export function assessStatefulSet(set: StatefulSet, context: HealthContext): Ver
   const available = Math.min(availableReplicas, updatedReplicas)
   const verdict = assessPodSet({ workload: set, creator: set, wanted, available, isComplete, pods, isCurrent }, context)
   if (verdict.state !== 'ready') {
-    return { ...verdict, blocker: findBlocker(set, pods ?? [], (pod) => !isCurrent(pod) && !isHeldBack(pod), context) }
+    return { ...verdict, blocker: findStuckPod(set, pods ?? [], (pod) => !isCurrent(pod) && !isHeldBack(pod), context) }
   }
   return holdBack && heldBack > 0 ? { ...verdict, note: describeHoldBack(holdBack, heldBack) } : verdict
 }

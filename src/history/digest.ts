@@ -1,4 +1,5 @@
 import { publicPartOf } from '../checks/rules/read-checks.ts'
+import { isKept } from '../deletion/rules/deletion.ts'
 import { mapStrings } from '../model/field-path.ts'
 import { keyOf, type ReleaseId } from '../model/identity.ts'
 import { hashOf } from '../model/json.ts'
@@ -37,7 +38,7 @@ export function digestOf(
   const { desired, history, deletions } = plan
   const base = history.at(-1)
   // What is already gone counts as deleted, so that an expiring Job does not shut the gate.
-  const due = deletions.filter(({ action }) => plan.removes && action !== 'keep' && action !== 'protect')
+  const due = deletions.filter((deletion) => plan.removes && !isKept(deletion))
   return [
     cluster.slice(0, 8),
     hashOf([release, desired.action === 'delete', desired.restores?.number, ...(desired.keptSecrets ?? [])]).slice(

@@ -1,3 +1,6 @@
+import { isTask } from '../changes/jobs.ts'
+import { isDue, type Deletion } from '../deletion/rules/deletion.ts'
+import { isDeletedAfter } from '../deletion/rules/finished-runs.ts'
 import { jobEnd } from '../health/job.ts'
 import { valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
@@ -6,10 +9,8 @@ import { annotationOf } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import { isDeletedAfter } from '../plan/hooks.ts'
+import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import { inventoryFor } from './inventory.ts'
-import { isTask } from '../changes/jobs.ts'
-import { isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
 
 const shapeOf = (entries: Iterable<InventoryEntry>): string =>
   [...entries]

@@ -34,7 +34,7 @@ const unlisted = ignoring(403, 404, 405)
 /** The cluster as it was when first asked: each object is read once, in as few requests as will do. */
 export class LiveState {
   readonly discovery: Discovery
-  readonly #cluster: Cluster
+  readonly cluster: Cluster
   readonly #release: ReleaseId
   readonly #expected = new Map<string, Expected>()
   readonly #tagged = new Map<string, Promise<Map<string, KubeObject> | undefined>>()
@@ -43,7 +43,7 @@ export class LiveState {
   readonly #lists = new Map<string, Promise<KubeObject[] | undefined>>()
 
   constructor({ cluster, release }: { cluster: Cluster; release: ReleaseId }, discovery = new Discovery(cluster)) {
-    this.#cluster = cluster
+    this.cluster = cluster
     this.#release = release
     this.discovery = discovery
   }
@@ -104,7 +104,7 @@ export class LiveState {
   /** A whole collection, or undefined where that is denied. */
   all(collection: Collection): Promise<KubeObject[] | undefined> {
     const list = (): Promise<KubeObject[] | undefined> =>
-      this.#cluster.list(collection).then(({ items }) => items, ignoring(403, 404))
+      this.cluster.list(collection).then(({ items }) => items, ignoring(403, 404))
     return remembered(this.#lists, collectionKey(collection.type, collection.namespace), list)
   }
 
@@ -137,14 +137,14 @@ export class LiveState {
 
   #namesIn(collection: Collection): Promise<Set<string> | undefined> {
     return remembered(this.#names, listKey(collection), () =>
-      this.#cluster
+      this.cluster
         .metadata(collection, {}, mostNames)
         .then((all) => all && new Set(all.map(({ name }) => name)), unlisted)
     )
   }
 
   async #read(collection: Collection, id: ObjectId): Promise<KubeObject | undefined> {
-    const cluster = this.#cluster
+    const { cluster } = this
     const expected = this.#expected.get(collectionKey(id, id.namespace)) ?? { tagged: 0, new: 0 }
     const listTagged = (): Promise<Map<string, KubeObject> | undefined> =>
       cluster

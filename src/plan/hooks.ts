@@ -56,10 +56,6 @@ export function inHookOrder(hooks: Resource[]): Resource[] {
   )
 }
 
-export function isDeletedAfter({ directives: { hook } }: Resource, end: 'succeeded' | 'failed'): boolean {
-  return hook?.deletePolicies.includes(`hook-${end}`) ?? false
-}
-
 /** Rollback and uninstall run hooks from the record, where nothing may be left to resolve. */
 export function toStoredHooks(resources: Resource[], release: ReleaseId, problems: Problem[]): StoredHook[] {
   return resources.flatMap(({ object, origin, id, declaredName, directives: { hook } }) => {

@@ -1,10 +1,11 @@
+import type { Deletion, DeletionBasis } from '../deletion/rules/deletion.ts'
 import type { Check, UnprovenPort } from '../model/check.ts'
 import type { ObjectId } from '../model/identity.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Result } from '../model/run-report.ts'
 import type { DesiredRelease } from './desired-release.ts'
-import type { Deletion, ResourceChange } from './snapshot.ts'
+import type { ResourceChange } from './snapshot.ts'
 
 /** What an operation does. `key` names one of the plan's changes, or of the deletions that were confirmed before. */
 export type Task =
@@ -31,8 +32,8 @@ export type Task =
   | { type: 'commit'; desired: DesiredRelease; isLast: boolean }
   /** Ends an uninstall. */
   | { type: 'dropHistory'; withNamespace: boolean }
-  /** With `rereads` each decision is made again, and can only become more careful. */
-  | { type: 'confirmDeletions'; deletions: Deletion[]; rereads: boolean }
+  /** With a `basis` each is decided again, and can only be called off. */
+  | { type: 'confirmDeletions'; deletions: Deletion[]; basis?: DeletionBasis }
   | { type: 'delete'; key: string; isAwaited: boolean }
   | { type: 'awaitGone'; key: string }
   | RolloutTask
@@ -77,6 +78,8 @@ export interface Plan {
   /** Done first after a failure, even before its reasons are collected. */
   onFailure?: Operation[]
   rollout?: Result['rollout']
+  /** For the hooks that their policy deletes after a failure. */
+  deletionBasis?: DeletionBasis
 }
 
 export const barrier = (id: string, after: string[]): Operation => ({ type: 'barrier', id, after })

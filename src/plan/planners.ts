@@ -1,14 +1,20 @@
+import type { Deletion } from '../deletion/rules/deletion.ts'
+import {
+  hookDeletions,
+  hookDeletionsAfterFailure,
+  isDeletedAfter,
+  uninstallHookDeletions
+} from '../deletion/rules/finished-runs.ts'
+import { lastGood } from '../history/revisions.ts'
 import { keyOf, namespaceId, type ReleaseId } from '../model/identity.ts'
 import type { Stage } from '../model/resource.ts'
 import type { History, Revision, StoredRevision } from '../model/revision.ts'
-import { applyOperations, awaitedKeys } from './apply-operations.ts'
-import { deleteHookDeletions, deleteOperations, hookDeletions } from './delete-operations.ts'
-import { lastGood } from '../history/revisions.ts'
-import { isDeletedAfter } from './hooks.ts'
-import { inSequence, type Operation, type Plan } from './operation.ts'
 import { afterEarlierRollout } from '../rollout/rules/return-traffic.ts'
-import type { Deletion, ResourceChange, Snapshot } from './snapshot.ts'
 import { linksOf } from '../wiring/rules/links.ts'
+import { applyOperations, awaitedKeys } from './apply-operations.ts'
+import { deleteOperations } from './delete-operations.ts'
+import { inSequence, type Operation, type Plan } from './operation.ts'
+import { deletionBasisOf, type Snapshot } from './snapshot.ts'
 
 // The commands differ only in which of these makes their Plan.
 
@@ -59,15 +65,12 @@ function applyAndVerify(snapshot: Snapshot, waits: boolean): Operation[] {
 }
 
 /** `deployed` comes before the prune: what cannot be deleted is a leftover, never a reason to undo. */
-export function commitAndPrune(
-  { desired, changes, deletions, removes }: Snapshot,
-  waits: boolean,
-  copies: Deletion[] = []
-): Operation[] {
+export function commitAndPrune(snapshot: Snapshot, waits: boolean, copies: Deletion[] = []): Operation[] {
+  const { desired, changes, deletions, removes } = snapshot
   const hooks = hookDeletions(changes, (resource) => isDeletedAfter(resource, 'succeeded'))
   const due = removes ? deletions.filter(({ action }) => action !== 'forget') : []
   // Minutes may pass before the prune, in which an object can change hands.
-  const prune = deleteOperations('prune', [...due, ...hooks, ...copies], { rereads: true, waits })
+  const prune = deleteOperations('prune', [...due, ...hooks, ...copies], waits, deletionBasisOf(snapshot))
   return inSequence([{ type: 'commit', id: commitId, after: [], desired, isLast: prune.length === 0 }], prune)
 }
 
@@ -78,6 +81,7 @@ export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions
     unrestored.length > 0 ? [{ type: 'fail', id: 'unrestored', after: [], problems: unrestored }] : []
   return {
     changes,
+    deletionBasis: deletionBasisOf(snapshot),
     operations: afterEarlierRollout(
       snapshot,
       inSequence(applyAndVerify(snapshot, wait), failure, commitAndPrune(snapshot, wait))
@@ -90,16 +94,15 @@ export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions
 /** A run with nothing to change writes no revision, but green must still mean that it works. */
 export function planUnchanged(snapshot: Snapshot, { wait, failFast }: PlanOptions): Plan {
   const { changes } = snapshot
+  const deletionBasis = deletionBasisOf(snapshot)
   const tests = hookDeletions(changes, (resource) => resource.stage === 'test' && isDeletedAfter(resource, 'succeeded'))
-  const operations = inSequence(
-    applyAndVerify(snapshot, wait),
-    deleteOperations('tests', tests, { rereads: true, waits: wait })
-  )
-  return { changes, operations, stopsOnFailure: failFast }
+  const operations = inSequence(applyAndVerify(snapshot, wait), deleteOperations('tests', tests, wait, deletionBasis))
+  return { changes, operations, deletionBasis, stopsOnFailure: failFast }
 }
 
 export function planUninstall(snapshot: Snapshot, release: ReleaseId, { wait }: PlanOptions): Plan {
-  const { changes, graph, deletions } = snapshot
+  const { changes, graph, deletions, inventory } = snapshot
+  const deletionBasis = deletionBasisOf(snapshot)
   const awaited = awaitedKeys(changes, graph, true)
   const hooksOf = (stage: Stage): Operation[] => {
     const hooks = changes.filter(({ resource }) => resource.stage === stage)
@@ -108,28 +111,28 @@ export function planUninstall(snapshot: Snapshot, release: ReleaseId, { wait }: 
   const isHome = (deletion: Deletion): boolean =>
     deletion.action === 'delete' && keyOf(deletion.entry) === keyOf(namespaceId(release.namespace))
   const { home = [], rest = [] } = Object.groupBy(deletions, (deletion) => (isHome(deletion) ? 'home' : 'rest'))
-  const hooks = deleteHookDeletions(snapshot)
+  const hooks = uninstallHookDeletions(changes, inventory)
   // The namespace is asked to go under the lock, so that no deploy can start in it, and waited for without.
-  const namespace = deleteOperations('namespace', home, { rereads: true, waits: wait })
+  const namespace = deleteOperations('namespace', home, wait, deletionBasis)
   const isWaiting = ({ type }: Operation): boolean => type === 'awaitGone'
   const operations = inSequence(
     hooksOf('pre'),
-    deleteOperations('uninstall', rest, { rereads: changes.length > 0, waits: wait }),
+    deleteOperations('uninstall', rest, wait, changes.length > 0 ? deletionBasis : undefined),
     hooksOf('post'),
-    deleteOperations('hooks', hooks, { rereads: true, waits: wait }),
+    deleteOperations('hooks', hooks, wait, deletionBasis),
     namespace.filter((one) => !isWaiting(one)),
     // The history goes last, so that a killed uninstall can be run again.
     [{ type: 'dropHistory', id: commitId, after: [], withNamespace: home.length > 0 }],
     namespace.filter(isWaiting)
   )
-  return { changes, operations: afterEarlierRollout(snapshot, operations), stopsOnFailure: true }
+  return { changes, operations: afterEarlierRollout(snapshot, operations), deletionBasis, stopsOnFailure: true }
 }
 
 /** For a cleanup, and for the namespace of a preview that has no history. */
 export function planDeletionsOnly(deletions: Deletion[], waits: boolean): Plan {
   return {
     changes: [],
-    operations: deleteOperations('cleanup', deletions, { rereads: false, waits }),
+    operations: deleteOperations('cleanup', deletions, waits),
     stopsOnFailure: false
   }
 }
@@ -149,27 +152,19 @@ export interface Unsettled {
   /** Given up on, and so stopped before they can run later. */
   abandonedJobs: string[]
   failed: Set<string>
-  /** The hooks that have done their work, and that no running Job can still need. */
+
   succeeded: Set<string>
 }
 
 export function planAfterFailure(
-  changes: ResourceChange[],
+  { changes, deletionBasis }: Plan,
   { endedJobs, abandonedJobs, failed, succeeded }: Unsettled
 ): Operation[] {
-  // A hook that runs twice is judged by its failure.
-  const failedIds = new Set(
-    changes.filter(({ resource }) => failed.has(resource.key)).map(({ resource }) => keyOf(resource.id))
-  )
-  const hooks = hookDeletions(changes, (resource) =>
-    failedIds.has(keyOf(resource.id))
-      ? failed.has(resource.key) && isDeletedAfter(resource, 'failed')
-      : succeeded.has(resource.key) && isDeletedAfter(resource, 'succeeded')
-  )
+  const hooks = deletionBasis ? hookDeletionsAfterFailure(changes, failed, succeeded) : []
   return [
     ...endedJobs.map((key): Operation => ({ type: 'restoreTtl', id: `ttl ${key}`, after: [], key })),
     ...abandonedJobs.map((key): Operation => ({ type: 'stopJob', id: `stop ${key}`, after: [], key })),
-    ...deleteOperations('failed hooks', hooks, { rereads: true, waits: true })
+    ...deleteOperations('failed hooks', hooks, true, deletionBasis)
   ]
 }
 

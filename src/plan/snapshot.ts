@@ -1,12 +1,13 @@
+import type { Deletion, DeletionBasis } from '../deletion/rules/deletion.ts'
 import type { UnprovenPort } from '../model/check.ts'
-import { keyOf, type ApiType, type ObjectId } from '../model/identity.ts'
+import { keyOf, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
 import type { Change } from '../model/run-report.ts'
-import type { DesiredRelease } from './desired-release.ts'
 import type { RolloutLayout } from '../rollout/rules/layout.ts'
+import type { DesiredRelease } from './desired-release.ts'
 
 /**
  * `create` and `apply` are a server-side apply, except that a create-only object is POSTed.
@@ -58,18 +59,6 @@ export interface ResourceChange {
   isSkipped?: boolean
 }
 
-export interface Deletion {
-  entry: InventoryEntry
-  type?: ApiType
-  live?: KubeObject
-  /** `forget` only drops the entry. `keep` drops it too and says so. `protect` leaves it in the history. */
-  action: 'delete' | 'unpatch' | 'forget' | 'keep' | 'protect'
-  reason?: string
-  isUnreadable?: boolean
-  /** A hook that goes because its run is over, and not because it left the manifests. */
-  isHookPolicy?: boolean
-}
-
 export interface Edge {
   on: string
   until: 'written' | 'ready'
@@ -103,12 +92,18 @@ export interface Snapshot {
   takenAt: number
 }
 
-export const isDue = ({ action }: Deletion): boolean => action === 'delete' || action === 'unpatch'
-
 /** What is never deleted: all that is declared, and what is left alone. */
 export function declaredIds({ desired, inventory }: Pick<Snapshot, 'desired' | 'inventory'>): ObjectId[] {
   return [
     ...desired.resources.map(({ id }) => id),
     ...[...inventory.values()].filter((entry) => desired.leftAlone.has(keyOf(entry)))
   ]
+}
+
+export function deletionBasisOf(snapshot: Snapshot): DeletionBasis {
+  return {
+    isUninstall: snapshot.desired.action === 'delete',
+    declared: declaredIds(snapshot),
+    decided: snapshot.deletions
+  }
 }

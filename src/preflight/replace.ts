@@ -1,16 +1,15 @@
-import { pvcsMadeBy } from '../deletion/decide-deletions.ts'
-import { decideDeletion } from '../deletion/rules/decide-deletion.ts'
-import { entryFor } from '../history/inventory.ts'
+import { whyNotReplaceable } from '../deletion/decide-deletions.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { annotationOf, overlay, type KubeObject } from '../model/object.ts'
-import { prefix, withOwnership } from '../model/ownership.ts'
+import { prefix } from '../model/ownership.ts'
 import { allConfigUsesOf } from '../model/pod-spec.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { ResourceChange } from '../plan/snapshot.ts'
+import { deletionPolicyOf } from '../session/session.ts'
 import { dryRunCreate } from './dry-run.ts'
 import type { PlanContext } from './plan-context.ts'
 
@@ -24,21 +23,8 @@ export class ImmutableFields extends UserError {
   }
 }
 
-async function whyNotDeleted(
-  { session, state }: PlanContext,
-  resource: Resource,
-  live: KubeObject
-): Promise<string | undefined> {
-  const { release, settings } = session
-  const policy = { release, isUninstall: false, allowDataLoss: settings.allowDataLoss }
-  // Ownership has been checked, and an adopted object has no tags yet.
-  const tagged = withOwnership(live, release)
-  const entry = { ...entryFor(resource), isHook: undefined }
-  return decideDeletion(entry, tagged, policy, await pvcsMadeBy(live, state)).reason
-}
-
 export async function checkRerunnable(context: PlanContext, resource: Resource, live: KubeObject): Promise<void> {
-  const reason = await whyNotDeleted(context, resource, live)
+  const reason = await whyNotReplaceable(context.state, deletionPolicyOf(context.session, false), resource, live)
   if (reason) throw new UserError(`It must be replaced to run again, but it is not deleted because ${reason}.`)
 }
 
@@ -85,7 +71,7 @@ export async function planReplace(
       fields,
       `. Undo the change, or set the annotation ${prefix}replace: "true" to delete and recreate it.`
     )
-  const reason = await whyNotDeleted(context, resource, live)
+  const reason = await whyNotReplaceable(context.state, deletionPolicyOf(context.session, false), resource, live)
   if (reason) throw new ImmutableFields(fields, `, but it is not deleted because ${reason}.`)
 
   await dryRunCreate(session.cluster, resource, body, true)

@@ -1,17 +1,13 @@
+import { usesConfigHash } from '../changes/body.ts'
 import { addressOf } from '../kube/address.ts'
-import { keyOf } from '../model/identity.ts'
+import { LiveState } from '../kube/live-state.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
-import { usesConfigHash } from '../changes/body.ts'
 import { Names } from '../plan/names.ts'
-import { declaredIds, isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
+import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
-import { planDeletions } from '../deletion/decide-deletions.ts'
 import type { PendingChanges } from './dry-run.ts'
-import { spareWhatIsUsed } from '../deletion/in-use.ts'
-import { LiveState } from '../kube/live-state.ts'
-import { isPreviewNamespace, planPreviewNamespace } from './namespace.ts'
 import { resolveInputs } from './resolved-inputs.ts'
 import { ResourcePlanner } from './resource-planner.ts'
 
@@ -68,23 +64,6 @@ export class SnapshotReplanner {
       inputs,
       nothingPending
     )
-  }
-
-  async deletions(session: Session, planned: Deletion[]): Promise<Deletion[]> {
-    const { desired, deletions: all } = this.#snapshot
-    const state = new LiveState(session, this.#state.discovery)
-    if (planned.some(({ entry }) => isPreviewNamespace(session, entry)))
-      return planPreviewNamespace(session, state, all)
-    const due = planned.filter(isDue)
-    const keys = new Set(due.map(({ entry }) => keyOf(entry)))
-    const staying = all.filter((deletion) => !isDue(deletion) && deletion.action !== 'forget').map(({ entry }) => entry)
-    const declared = [...declaredIds(this.#snapshot), ...staying].filter((id) => !keys.has(keyOf(id)))
-    // Once its run is over, a hook is like any other object.
-    const candidates = due.map(({ entry, isHookPolicy }) => (isHookPolicy ? { ...entry, isHook: undefined } : entry))
-    state.expect(candidates)
-    const scope = { session, state, declared, isUninstall: desired.action === 'delete' }
-    const decided = await spareWhatIsUsed(await planDeletions(candidates, scope), scope)
-    return [...planned.filter((deletion) => !isDue(deletion)), ...decided]
   }
 
   async wiring(session: Session, latest: (key: string) => KubeObject | undefined): Promise<void> {

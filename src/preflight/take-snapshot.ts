@@ -1,10 +1,8 @@
 import { randomBytes } from 'node:crypto'
 import { markEstablished } from '../changes/established.ts'
 import { withNodePortMoves } from '../changes/node-ports.ts'
-import { planDeletions } from '../deletion/decide-deletions.ts'
-import { spareWhatIsUsed } from '../deletion/in-use.ts'
-import { spareAddressedServices } from '../deletion/rules/guards/addressed-service.ts'
-import { replacedOwners } from '../deletion/rules/guards/in-use.ts'
+import { decideDeletions } from '../deletion/decide-deletions.ts'
+import { isDue } from '../deletion/rules/deletion.ts'
 import { knownInventory } from '../history/revisions.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { keyOf } from '../model/identity.ts'
@@ -13,11 +11,11 @@ import { collect, keepProblems, refuseIfAny, UserError, type Problem } from '../
 import type { History } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph } from '../plan/graph.ts'
-import { declaredIds, isDue, type Deletion, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
-import type { Session } from '../session/session.ts'
+import { declaredIds, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
+import { deletionPolicyOf, type Session } from '../session/session.ts'
 import { withMissingCertificates } from '../wiring/missing-certificates.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
-import { checkNamespace, isPreviewNamespace, planPreviewNamespace } from './namespace.ts'
+import { checkNamespace } from './namespace.ts'
 import type { PlanContext } from './plan-context.ts'
 import { Planning } from './planning.ts'
 import { checkSideEffects } from './side-effects.ts'
@@ -48,8 +46,7 @@ export async function takeSnapshot(
 
   const isUninstall = desired.action === 'delete'
   const declared = declaredIds(context)
-  const scope = { session, state, isUninstall, declared }
-  const candidates = [...inventory.values()].filter((entry) => !isPreviewNamespace(session, entry))
+
   // Asked now, so that the answer is there when it is needed.
   if (isUninstall) state.runningPods(release.namespace).catch(() => undefined)
   state.expect(
@@ -63,32 +60,21 @@ export async function takeSnapshot(
     graph,
     namespaceCheck.catch(() => true)
   )
-  const [planned, decided, createsNamespace] = await Promise.all([
-    Promise.all(desired.resources.map(({ key }) => planning.changeFor(key))),
-    planDeletions(candidates, scope),
+  const examining = Promise.all(desired.resources.map(({ key }) => planning.changeFor(key))).then((planned) =>
+    withNodePortMoves(planned.filter((change) => change !== undefined))
+  )
+  const request = { candidates: [...inventory.values()], declared, changes: examining }
+  const [changes, all, createsNamespace] = await Promise.all([
+    examining,
+    decideDeletions(state, deletionPolicyOf(session, isUninstall), request),
     namespaceCheck.catch((error: unknown) => keepProblems(problems, error))
   ])
-  const changes = withNodePortMoves(planned.filter((change) => change !== undefined))
-  const staying = changes.map(({ body }) => body)
-  const policy = { release, isUninstall, allowDataLoss: settings.allowDataLoss }
-  const [spared, home] = await Promise.all([
-    spareWhatIsUsed(isUninstall ? decided : spareAddressedServices(decided, staying, policy), scope, {
-      replaced: replacedOwners(changes)
-    }),
-    isUninstall ? planPreviewNamespace(session, state, decided) : []
-  ])
-  // What a pod still uses goes with the namespace, as the pod does.
-  const all = spared.map((one): Deletion =>
-    one.action === 'protect' && home.some(isDue) ? { ...one, action: 'forget' } : one
-  )
+
   const { earlierCopies = [], deletions = [] } = Object.groupBy(all, ({ entry }) =>
     entry.isCopy && !isUninstall ? 'earlierCopies' : 'deletions'
   )
-  if (isUninstall) {
-    deletions.push(...home)
-    for (const { entry, reason, isUnreadable } of deletions)
-      if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
-  }
+  for (const { entry, reason, isUnreadable } of isUninstall ? deletions : [])
+    if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
   const refused = inOrderOfFiles([...problems, ...planning.problems])
   const removes = isUninstall || (settings.prune && settings.wait)
   const hasWork =

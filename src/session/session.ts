@@ -1,3 +1,4 @@
+import type { DeletionPolicy } from '../deletion/rules/deletion.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import type { Cluster } from '../kube/cluster.ts'
 import type { ReleaseId } from '../model/identity.ts'
@@ -58,4 +59,8 @@ export function note({ tell }: { tell: Tell }, text: string): void {
 
 export function warn({ tell }: { tell: Tell }, message: string): void {
   tell({ type: 'warning', problem: { message } })
+}
+
+export function deletionPolicyOf({ release, preview, settings }: Session, isUninstall: boolean): DeletionPolicy {
+  return { release, preview, isUninstall, allowDataLoss: settings.allowDataLoss }
 }

@@ -1,4 +1,5 @@
 // A route whose IngressClass or Gateway does not exist is valid, and nothing serves it.
+import { objectsToDelete } from '../deletion/rules/deletion.ts'
 import { ignoring, isDenied } from '../kube/api-error.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { listAt, textAt, type FieldPath } from '../model/field-path.ts'
@@ -53,7 +54,7 @@ export async function missingGateways(
 ): Promise<Findings> {
   const findings: Findings = { refusals: [], warnings: [] }
   const declared = new Set(changes.map(({ resource }) => keyOf(resource.id)))
-  const pruned = deletions.flatMap(({ action, live }) => (removes && action === 'delete' && live ? live : []))
+  const pruned = removes ? objectsToDelete(deletions) : []
   const routes = changes.filter(
     ({ resource: { id, directives }, action, isProvisional }) =>
       isRoute(id) && directives.wait && !isProvisional && ['create', 'apply', 'replace'].includes(action)

@@ -1,3 +1,4 @@
+import { objectsToDelete } from '../deletion/rules/deletion.ts'
 import { isGood } from '../history/revisions.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import type { UnprovenPort } from '../model/check.ts'
@@ -19,7 +20,7 @@ export async function refuseBrokenWiring(
   const lasting = changes.filter(({ resource }) => resource.stage === 'main')
   const { broken, warnings, unproven } = await checkWiring(access.release, state, {
     objects: lasting.map((change) => ({ resource: change.resource, before: change.live, after: after(change) })),
-    deleted: deletions.flatMap(({ action, live }) => (removes && action === 'delete' && live ? live : []))
+    deleted: removes ? objectsToDelete(deletions) : []
   })
   for (const problem of desired.restores ? [...warnings, ...broken] : warnings)
     access.tell({ type: 'warning', problem })

@@ -28,3 +28,6 @@ export const holdsAllPods = (workload: KubeObject): boolean => holdBackOf(worklo
 
 export const describeHoldBack = ({ reason }: HoldBack, pods: number): string =>
   `${reason.replace(/^i/, 'I')}, which leaves ${count(pods, 'pod')} at the old revision.`
+
+export const ordinalOf = (set: KubeObject, pod: KubeObject): number =>
+  Number(/\d+$/.exec(pod.metadata.name)?.[0]) - Number(valueAt(set, 'spec', 'ordinals', 'start') ?? 0)

@@ -34,3 +34,6 @@ export function podsByWorkload(pods: KubeObject[]): (workload: KubeObject) => Ku
   }
   return (workload) => byName.get(workload.metadata.name)?.filter((pod) => isPodOf(pod, workload)) ?? []
 }
+
+/** A namespace has undefined where its pods may not be listed. */
+export type PodsByNamespace = Map<string, KubeObject[] | undefined>

@@ -68,7 +68,7 @@ test.concurrent(
     await box.deploy([object('v1', 'Namespace', other.namespace), object('v1', 'Namespace', third), inThird])
     await other.deploy(configMap('a'), { release: 'tenant' })
     const { log } = await box.uninstall({ 'allow-data-loss': true })
-    expect(log).toContain('release tenant is in it')
+    expect(log).toContain('release tenant is still in it')
     expect(log).toContain('would delete ConfigMap/kept, which stays')
     expect(await other.names('configmap')).toEqual(['a'])
     for (const name of [other.namespace, third]) expect((await box.get('namespace', name)).status.phase).toBe('Active')

@@ -1,7 +1,7 @@
 import { keyOf } from '../../model/identity.ts'
 import { isKind, Kind, Tier, tierOf } from '../../model/kinds.ts'
-import type { Deletion } from '../../plan/snapshot.ts'
 import { topologicalOrder } from '../../plan/topological-order.ts'
+import type { Deletion } from './deletion.ts'
 
 /** A volume goes after its claim. */
 function rankOf({ entry }: Deletion): number {

@@ -1,8 +1,12 @@
+import { leftByRollback } from '../../deletion/rules/guards/left-by-rollback.ts'
+import { isRestorable } from '../../history/inventory.ts'
+import { isGood, knownInventory, lastGood } from '../../history/revisions.ts'
+import type { LiveState } from '../../kube/live-state.ts'
 import { referencesIn } from '../../manifest/deferred.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../../manifest/stored.ts'
 import type { Check } from '../../model/check.ts'
-import { groupKind, keyOf, type ReleaseId } from '../../model/identity.ts'
+import { groupKind, keyOf, type KindId } from '../../model/identity.ts'
 import { isSameJson } from '../../model/json.ts'
 import { annotationOf } from '../../model/object.ts'
 import { Annotation } from '../../model/ownership.ts'
@@ -11,20 +15,14 @@ import type { Manifest, ReleaseAction, Resource } from '../../model/resource.ts'
 import type { History, InventoryEntry, Revision, StoredRevision } from '../../model/revision.ts'
 import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
-import { secretsOf } from '../../secrets/held-secrets.ts'
-import { isGood, knownInventory, lastGood } from '../../history/revisions.ts'
 import { splitByAction } from '../../plan/hooks.ts'
-import { isRestorable } from '../../history/inventory.ts'
-import type { LiveState } from '../../kube/live-state.ts'
+import { secretsOf } from '../../secrets/held-secrets.ts'
 import type { Session } from '../../session/session.ts'
 import { dropCustomNulls } from './schemas.ts'
 import { typedResources } from './typed.ts'
 
 const hooksFor = (revision: Revision, action: ReleaseAction): Manifest[] =>
   storedHooks(revision).filter(({ object }) => annotationOf(object, Annotation.hook)?.includes(action))
-
-const declaredKeys = (revision: StoredRevision, release: ReleaseId): string[] =>
-  [...knownInventory([revision], release)].flatMap(([key, { declared }]) => (declared ? key : []))
 
 async function toResources(
   session: Session,
@@ -54,13 +52,13 @@ function checksToRestore(revision: Revision, history: History): Check[] {
   )
 }
 
-/** What `rollback` wants. `mayDelete` narrows what goes of the objects that the revision lacks. */
+/** What `rollback` wants. With `onlyNewer`, it deletes only what later revisions created. */
 export async function desiredFromRevision(
   session: Session,
   state: LiveState,
   history: History,
   revision: StoredRevision,
-  mayDelete: (entry: InventoryEntry) => boolean = () => true
+  onlyNewer = false
 ): Promise<DesiredRelease> {
   const problems: Problem[] = []
   const inventory = knownInventory(history, session.release)
@@ -74,25 +72,13 @@ export async function desiredFromRevision(
     test: false
   })
 
-  // What only a failed run adopted was there before, and is not the rollback's to delete.
-  const everGood = new Set(history.filter(isGood).flatMap((good) => declaredKeys(good, session.release)))
-  // Also as a hook, or in a mode that keeps it out of the stored manifest.
-  const declared = new Set(declaredKeys(revision, session.release))
-  const unreadable = new Set(manifests.map(({ object }) => `${groupKind(object)}/${object.metadata.name}`)).difference(
-    new Set(stored.map(({ id }) => `${groupKind(id)}/${id.name}`))
+  const nameOf = (id: KindId, name: string): string => `${groupKind(id)}/${name}`
+  const unreadable = new Set(manifests.map(({ object }) => nameOf(object, object.metadata.name))).difference(
+    new Set(stored.map(({ id }) => nameOf(id, id.name)))
   )
   // One that cannot be restored is left as it is, and not taken for one that the revision lacks.
-  const isInRevision = (entry: InventoryEntry): boolean =>
-    declared.has(keyOf(entry)) || unreadable.has(`${groupKind(entry)}/${entry.name}`)
-  const staying = [...inventory.values()]
-    .filter(({ isCopy }) => !isCopy)
-    .filter(
-      (entry) =>
-        isInRevision(entry) ||
-        !isRestorable(entry) ||
-        !mayDelete(entry) ||
-        (entry.createdIn === undefined && !everGood.has(keyOf(entry)))
-    )
+  const isUnreadable = (entry: InventoryEntry): boolean => unreadable.has(nameOf(entry, entry.name))
+  const staying = leftByRollback(history, revision, session.release, { onlyNewer, isUnreadable })
   const { description, command } = session.settings
   return {
     action: 'rollback',

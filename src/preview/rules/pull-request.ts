@@ -3,6 +3,7 @@ import { problemAt, UserError, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History, Preview } from '../../model/revision.ts'
 import { formatDuration } from '../../model/wording.ts'
+import { isSameRepository } from './namespace.ts'
 
 /** Undefined where GitHub does not say. */
 export type PullRequestState = 'open' | 'closed' | undefined
@@ -33,8 +34,7 @@ export const forkHasNoCredentials =
 /** A preview must not mistake a release of the same name for its own, least of all at teardown. */
 export function checkIsOwnPreview(history: History, preview: Preview, release: ReleaseId): void {
   const owner = history.findLast(({ data }) => data)?.data?.preview
-  const isOwn =
-    owner?.pullRequest === preview.pullRequest && owner.repository.toLowerCase() === preview.repository.toLowerCase()
+  const isOwn = owner?.pullRequest === preview.pullRequest && isSameRepository(owner.repository, preview.repository)
   if (history.length === 0 || isOwn) return
   const what = owner ? `a preview of ${owner.repository}` : 'not a preview'
   throw new UserError(

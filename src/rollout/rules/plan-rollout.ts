@@ -1,3 +1,5 @@
+import type { Deletion } from '../../deletion/rules/deletion.ts'
+import { entryFor } from '../../history/inventory.ts'
 import type { Check } from '../../model/check.ts'
 import { valueAt } from '../../model/field-path.ts'
 import type { Resource } from '../../model/resource.ts'
@@ -5,10 +7,9 @@ import { untilPause, type Step } from '../../model/rollout.ts'
 import type { StepSummary } from '../../model/run-report.ts'
 import { applyOperations, awaitedKeys } from '../../plan/apply-operations.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
-import { entryFor } from '../../history/inventory.ts'
 import { inSequence, type CanaryTargets, type Operation, type Plan, type Steering } from '../../plan/operation.ts'
 import { commitAndPrune, commitId, verifyOperations } from '../../plan/planners.ts'
-import type { Deletion, Snapshot } from '../../plan/snapshot.ts'
+import { deletionBasisOf, type Snapshot } from '../../plan/snapshot.ts'
 import { graphWithCopies, type Rollout } from './layout.ts'
 import { describeShare, podsFor, routesOf, servicesOf, type Participant } from './participants.ts'
 import { awaitsPromotion, promotionOperations } from './promotion.ts'
@@ -175,6 +176,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
   return {
     changes: [...changes, ...copyChanges],
     operations: resumed ? operations : afterEarlierRollout(snapshot, operations),
+    deletionBasis: deletionBasisOf(snapshot),
     stopsOnFailure: true,
     onFailure: [returning],
     rollout: { strategy, steps: plannedSteps(rollout, steps).map((row, index) => resumed?.steps[index] ?? row) }

@@ -1,9 +1,10 @@
+import { isDue } from '../../deletion/rules/deletion.ts'
 import type { ObjectId } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import type { Resource } from '../../model/resource.ts'
 import { deleteOperations } from '../../plan/delete-operations.ts'
 import { inSequence, type Operation } from '../../plan/operation.ts'
-import { isDue, type Snapshot } from '../../plan/snapshot.ts'
+import type { Snapshot } from '../../plan/snapshot.ts'
 import { isSteered } from './traffic.ts'
 
 /** For proxies to learn that pods are out, and for their requests to end, before those pods do. */
@@ -37,7 +38,7 @@ export function afterEarlierRollout(
   )
   const removal = inSequence(
     earlierCopies.some(isDue) ? [drain('earlier copies')] : [],
-    deleteOperations('earlier copies', earlierCopies, { rereads: false, waits: true })
+    deleteOperations('earlier copies', earlierCopies, true)
   )
   // Nothing waits for the copies to go, so the lock outlasts the commit.
   const rest = operations.map((one) => (one.type === 'commit' ? { ...one, isLast: false } : one))

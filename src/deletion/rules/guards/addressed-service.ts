@@ -6,9 +6,8 @@ import { fromBase64 } from '../../../model/json.ts'
 import { isKind, isService, Kind } from '../../../model/kinds.ts'
 import { isFields, namespaceOf, type KubeObject } from '../../../model/object.ts'
 import { containersOf, makesPods, podSpecsOf } from '../../../model/pod-spec.ts'
-import type { Deletion } from '../../../plan/snapshot.ts'
 import { selectorOf, selectsPodsOf, type Service } from '../../../workloads/selectors.ts'
-import { isCovered, type DeletionPolicy } from '../decide-deletion.ts'
+import { allowsLossOf, protectWhere, withAdviceToAllow, type Deletion, type DeletionPolicy } from '../deletion.ts'
 
 type Setting = [name: string, value: string]
 
@@ -44,13 +43,10 @@ export function spareAddressedServices(
   staying: KubeObject[],
   policy: DeletionPolicy
 ): Deletion[] {
-  return deletions.map((deletion) => {
-    const { action, entry, live } = deletion
-    if (action !== 'delete' || !live || !isService(entry) || entry.isCopy || isCovered(entry, policy)) return deletion
-    const isBehind = (object: KubeObject): boolean => makesPods(object) && selectsPodsOf(live, object)
-    const user = (!selectorOf(live) || staying.some(isBehind)) && staying.find((object) => addresses(object, live))
-    if (!user) return deletion
-    const reason = `${user.kind}/${user.metadata.name} still has its address; to delete it, set allow-data-loss: Service/${entry.name}`
-    return { ...deletion, action: 'protect', reason }
+  return protectWhere(deletions, (entry, live) => {
+    if (!isService(entry) || entry.isCopy || allowsLossOf(entry, policy)) return undefined
+    const hasPods = !selectorOf(live) || staying.some((object) => makesPods(object) && selectsPodsOf(live, object))
+    const user = hasPods ? staying.find((object) => addresses(object, live)) : undefined
+    return user && withAdviceToAllow(entry, `${user.kind}/${user.metadata.name} still has its address`)
   })
 }

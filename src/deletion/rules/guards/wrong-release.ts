@@ -8,8 +8,8 @@ import { makesPods } from '../../../model/pod-spec.ts'
 import { problemAt, type Problem } from '../../../model/problem.ts'
 import type { InventoryEntry } from '../../../model/revision.ts'
 import { listSome } from '../../../model/wording.ts'
-import type { Deletion, Snapshot } from '../../../plan/snapshot.ts'
-import type { DeletionPolicy } from '../decide-deletion.ts'
+import type { Snapshot } from '../../../plan/snapshot.ts'
+import type { Deletion, DeletionPolicy } from '../deletion.ts'
 
 const declaredName = (entry: InventoryEntry): string => keyOf({ ...entry, name: entry.generateName ?? entry.name })
 

@@ -1,0 +1,26 @@
+import { fromJson, toJson } from '../../model/json.ts'
+import type { Metadata } from '../../model/object.ts'
+import { Annotation, Label, previewLabel } from '../../model/ownership.ts'
+import type { Preview } from '../../model/revision.ts'
+
+/** What a preview writes on the namespace that it creates. */
+export interface NamespaceCreator extends Preview {
+  release: string
+  /** The `namespace` input named it, so it was never meant for the preview alone. */
+  isShared?: boolean
+}
+
+export function namespaceMarks(creator: NamespaceCreator): Pick<Metadata, 'labels' | 'annotations'> {
+  return {
+    labels: { [Label.previewOf]: previewLabel(creator.repository) },
+    annotations: { [Annotation.preview]: toJson(creator) }
+  }
+}
+
+/** Undefined for a namespace that no preview created. */
+export function creatorOf({ annotations }: Metadata): NamespaceCreator | undefined {
+  const text = annotations?.[Annotation.preview]
+  return text ? (fromJson(text) as NamespaceCreator) : undefined
+}
+
+export const isSameRepository = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()
