@@ -4,7 +4,7 @@ import { lastGood } from '../history/revisions.ts'
 import { groupKind, keyOf } from '../model/identity.ts'
 import { isCustomResource } from '../model/kinds.ts'
 import type { History } from '../model/revision.ts'
-import type { ResourceChange } from '../plan/snapshot.ts'
+import type { ResourceChange } from './change.ts'
 
 /** A second run of a failed deploy changes nothing either, so being unchanged is not enough. */
 export function markEstablished(changes: ResourceChange[], deletions: Deletion[], history: History): ResourceChange[] {

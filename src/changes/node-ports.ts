@@ -1,7 +1,11 @@
-import { listAt, valueAt } from '../model/field-path.ts'
-import { keyOf } from '../model/identity.ts'
+import { listAt, textAt, valueAt } from '../model/field-path.ts'
+import { idOf, keyOf, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { ResourceChange } from '../plan/snapshot.ts'
+import { isMarkedKeep } from '../model/ownership.ts'
+import { UserError } from '../model/problem.ts'
+import type { Resource } from '../model/resource.ts'
+import type { ResourceChange } from './change.ts'
+import { asWritten } from './managers.ts'
 
 export const nodePortsOf = (service: KubeObject | undefined): unknown[] =>
   listAt(service, 'spec', 'ports').map((port) => valueAt(port, 'nodePort'))
@@ -19,4 +23,20 @@ export function withNodePortMoves(changes: ResourceChange[]): ResourceChange[] {
     if (details.length === 0) return change
     return { ...change, details, outcome: 'updated', action: change.action === 'none' ? 'apply' : change.action }
   })
+}
+
+/** The Service of the release that holds a node port, if it may give the port up: it leaves, or no longer declares it. */
+export function nodePortHolder(port: number, services: KubeObject[], resources: Resource[]): ObjectId | undefined {
+  const holder = services.find((service) => nodePortsOf(service).includes(port))
+  if (!holder) return undefined
+  const declared = resources.find(({ key }) => key === keyOf(idOf(holder)))
+  if (!declared) return isMarkedKeep(holder) ? undefined : idOf(holder)
+  if (nodePortsOf(declared.object).includes(port)) return undefined
+  const isGivenAnother = nodePortsOf(declared.object)[nodePortsOf(holder).indexOf(port)] !== undefined
+  const hasNone = !['NodePort', 'LoadBalancer'].includes(textAt(declared.object, 'spec', 'type') ?? '')
+  if (isGivenAnother || hasNone || nodePortsOf(asWritten(holder)).includes(port)) return idOf(holder)
+  // The server chose it, and whoever uses it would lose the Service.
+  throw new UserError(
+    `Service/${holder.metadata.name} has node port ${port}. Choose another, or give that Service another.`
+  )
 }

@@ -1,8 +1,8 @@
+import type { ResourceChange } from '../changes/change.ts'
 import { hasStatusContent } from '../health/custom-resource.ts'
 import { ignoring } from '../kube/api-error.ts'
 import { displayName, idOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { ResourceChange } from '../plan/snapshot.ts'
 import type { ReleaseAccess } from '../session/session.ts'
 
 /** Enough to tell whether a controller answers for a kind. */

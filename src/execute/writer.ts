@@ -1,4 +1,5 @@
 import pRetry from 'p-retry'
+import type { ResourceChange } from '../changes/change.ts'
 import { withControllerFields } from '../changes/foreign-fields.ts'
 import { absorbPredecessors, hasPredecessors, holdsReplicasAlone } from '../changes/managers.ts'
 import { isObserved } from '../health/verdict.ts'
@@ -12,7 +13,6 @@ import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { patchManager, replicasManager, withOwnership } from '../model/ownership.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
-import type { ResourceChange } from '../plan/snapshot.ts'
 import { note, type ReleaseAccess } from '../session/session.ts'
 import type { Watches } from './watches.ts'
 

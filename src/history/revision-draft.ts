@@ -1,3 +1,5 @@
+import { withSpec } from '../changes/body.ts'
+import type { ResourceChange } from '../changes/change.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { storedManifests, stubManifest, writeManifest } from '../manifest/stored.ts'
 import { idOf, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts'
@@ -5,13 +7,12 @@ import type { KubeObject } from '../model/object.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
 import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
-import { removedChecksAfter, type Amendment } from './amendment.ts'
-import { withSpec } from '../changes/body.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import { lastGood } from './revisions.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
+import { removedChecksAfter, type Amendment } from './amendment.ts'
 import { entryFor, inventoryFor, isRestorable, mayStillArrive } from './inventory.ts'
 import { lastWorking } from './last-working.ts'
-import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import { lastGood } from './revisions.ts'
 
 /** Who makes a revision, and why. */
 export interface Authorship extends Pick<ReleaseData, 'run' | 'preview'> {

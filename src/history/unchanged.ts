@@ -1,3 +1,4 @@
+import { skipped, type ResourceChange } from '../changes/change.ts'
 import { isTask } from '../changes/jobs.ts'
 import { isDue, type Deletion } from '../deletion/rules/deletion.ts'
 import { isDeletedAfter } from '../deletion/rules/finished-runs.ts'
@@ -9,7 +10,7 @@ import { annotationOf } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 import { inventoryFor } from './inventory.ts'
 
 const shapeOf = (entries: Iterable<InventoryEntry>): string =>
@@ -71,9 +72,4 @@ export function asUnchanged(snapshot: Snapshot, waits: boolean): Snapshot | unde
   return isSame
     ? { ...snapshot, deletions, changes: changes.map((change) => (isHook(change) ? skipped(change) : change)) }
     : undefined
-}
-
-export function skipped(change: ResourceChange): ResourceChange {
-  const untouched = { action: 'none', outcome: 'unchanged', isProvisional: false, unchecked: undefined } as const
-  return { ...change, ...untouched, result: change.live, isSkipped: true, restartedBy: [], overwrites: [] }
 }

@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises'
+import type { NamespaceCondition } from '../changes/namespace.ts'
 import { isLeaving, isOver } from '../health/pods.ts'
 import { textAt } from '../model/field-path.ts'
 import { groupKind, keyOf, type ApiType, type KindId, type ObjectId, type ReleaseId } from '../model/identity.ts'
@@ -124,7 +125,7 @@ export class LiveState {
   }
 
   /** `unknown` is what a Role inside the namespace may have to live with. */
-  async namespace(name: string): Promise<'present' | 'missing' | 'terminating' | 'unknown'> {
+  async namespace(name: string): Promise<NamespaceCondition> {
     try {
       const found = await this.get(knownTypes.namespace, { apiVersion: 'v1', kind: 'Namespace', namespace: '', name })
       if (!found) return 'missing'

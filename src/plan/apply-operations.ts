@@ -1,9 +1,10 @@
-import { keyOf } from '../model/identity.ts'
+import type { ResourceChange } from '../changes/change.ts'
 import { withControllerFields } from '../changes/foreign-fields.ts'
-import { isBarrier } from './graph.ts'
 import { ttlOf } from '../changes/jobs.ts'
+import { keyOf } from '../model/identity.ts'
+import { isBarrier } from './graph.ts'
 import { barrier, idsOf, type Operation } from './operation.ts'
-import type { Edge, Graph, ResourceChange } from './snapshot.ts'
+import type { Edge, Graph } from './snapshot.ts'
 
 /** The keys that are waited for: all that ask for it, and whatever another depends on. */
 export function awaitedKeys(changes: ResourceChange[], graph: Graph, waits: boolean): Set<string> {

@@ -1,4 +1,5 @@
 import { entryPointName, mountPath } from '../bundles/rules/entry-point.ts'
+import type { ResourceChange } from '../changes/change.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
@@ -8,7 +9,6 @@ import { podTemplateOf, type Container, type PodSpec, type PodTemplate } from '.
 import { UserError } from '../model/problem.ts'
 import { applyOperations } from './apply-operations.ts'
 import type { Plan } from './operation.ts'
-import type { ResourceChange } from './snapshot.ts'
 
 export interface JobRequest {
   release: ReleaseId

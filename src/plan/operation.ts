@@ -1,3 +1,4 @@
+import type { ResourceChange } from '../changes/change.ts'
 import type { Deletion, DeletionBasis } from '../deletion/rules/deletion.ts'
 import type { Check, UnprovenPort } from '../model/check.ts'
 import type { ObjectId } from '../model/identity.ts'
@@ -5,7 +6,6 @@ import type { Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Result } from '../model/run-report.ts'
 import type { DesiredRelease } from './desired-release.ts'
-import type { ResourceChange } from './snapshot.ts'
 
 /** What an operation does. `key` names one of the plan's changes, or of the deletions that were confirmed before. */
 export type Task =

@@ -1,3 +1,4 @@
+import { noChange, type ResourceChange } from '../changes/change.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy, prefix, restartManager } from '../model/ownership.ts'
@@ -7,7 +8,6 @@ import { applyOperations, awaitedKeys } from './apply-operations.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import { inSequence, type Operation, type Plan } from './operation.ts'
 import type { PlanOptions } from './planners.ts'
-import type { ResourceChange } from './snapshot.ts'
 
 /** Undefined where a new template replaces at least one of its pods. */
 export function whyNotRestartable(live: KubeObject | undefined, release: ReleaseId): string | undefined {
@@ -16,21 +16,6 @@ export function whyNotRestartable(live: KubeObject | undefined, release: Release
   const holdBack = holdBackOf(live)
   if (!holdBack?.isAll) return undefined
   return holdBack.pods === Infinity ? holdBack.reason : `${holdBack.reason}, which holds back all of its pods`
-}
-
-/** A change that leaves the resource's object as it is. */
-export function noChange(resource: Resource, live?: KubeObject): ResourceChange {
-  const nothing = { isProvisional: false, isAutoscaled: false, isAdopted: false, restartedBy: [], overwrites: [] }
-  return {
-    resource,
-    live,
-    result: live,
-    action: 'none',
-    outcome: 'unchanged',
-    body: resource.object,
-    hash: '',
-    ...nothing
-  }
 }
 
 export function restartChange(resource: Resource, live: KubeObject, now: number): ResourceChange {

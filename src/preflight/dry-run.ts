@@ -1,3 +1,7 @@
+import { withSpec } from '../changes/body.ts'
+import type { DryRun } from '../changes/decide-change.ts'
+import { clearingsFor, describeCleared, withControllerFields } from '../changes/foreign-fields.ts'
+import { holdsReplicasAlone } from '../changes/managers.ts'
 import { addressOf } from '../kube/address.ts'
 import { ApiError, hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
 import type { Cluster } from '../kube/cluster.ts'
@@ -7,16 +11,6 @@ import type { ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
-import { withSpec } from '../changes/body.ts'
-import { clearingsFor, describeCleared, withControllerFields } from '../changes/foreign-fields.ts'
-import { holdsReplicasAlone } from '../changes/managers.ts'
-
-export interface DryRun {
-  result: KubeObject
-  /** Fields that others have set, and that the apply takes back. */
-  overwrites: string[]
-  clearing?: KubeObject
-}
 
 function manualEdits({ causes }: ApiError): string[] {
   return causes.flatMap(({ field, message }) => {

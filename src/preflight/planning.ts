@@ -1,9 +1,17 @@
+import { skipped, type ResourceChange } from '../changes/change.ts'
+import { nodePortHolder } from '../changes/node-ports.ts'
+import { keptAsItIs, withLiveValues } from '../changes/partial-restore.ts'
+import { ImmutableFields } from '../changes/replace.ts'
+import { restartsPods } from '../changes/results.ts'
 import { looksReady } from '../health/assess.ts'
+import { withRunningTags } from '../images/running-tags.ts'
 import { ApiError, isDenied } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { problemsFor } from '../kube/rejection.ts'
 import { typesDefinedBy } from '../model/crd.ts'
-import { groupKind, keyOf, namespaceId } from '../model/identity.ts'
-import { isWorkload } from '../model/kinds.ts'
+import { displayName, groupKind, keyOf, namespaceId, type ObjectId } from '../model/identity.ts'
+import { isService, isWorkload } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
 import { refuseIfAny, UserError, type Problem } from '../model/problem.ts'
@@ -12,18 +20,14 @@ import type { Resource } from '../model/resource.ts'
 import { objectsUsedBy } from '../model/usage.ts'
 import { directDependencies } from '../plan/graph.ts'
 import { Names } from '../plan/names.ts'
-import { restartsPods } from '../changes/results.ts'
-import type { Graph, ResourceChange, Snapshot } from '../plan/snapshot.ts'
-import { skipped } from '../history/unchanged.ts'
-import type { Session } from '../session/session.ts'
+import type { Graph, Snapshot } from '../plan/snapshot.ts'
+import { warn, type Session } from '../session/session.ts'
 import type { PendingChanges } from './dry-run.ts'
-import type { LiveState } from '../kube/live-state.ts'
-import { nodePortHolder } from './node-ports.ts'
-import { keptAsItIs, restoreOtherFields } from './partial-restore.ts'
 import type { PlanContext } from './plan-context.ts'
 import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
-import { ResourcePlanner } from './resource-planner.ts'
-import { withRunningTags } from '../images/running-tags.ts'
+import { examineResource } from './resource-planner.ts'
+
+const isRefusal = (error: unknown): boolean => error instanceof UserError || error instanceof ApiError
 
 /** Examines every resource, each as soon as those that it takes values from are done. */
 export class Planning {
@@ -31,7 +35,7 @@ export class Planning {
   /** In a rollback: the version that was to go would go on running. */
   hasRefusedWorkload = false
   readonly #context: PlanContext
-  readonly #planner: ResourcePlanner
+
   readonly #lookup: DependencyLookup
   readonly #byKey: Map<string, Resource>
   readonly #definitions: Map<string, string>
@@ -41,7 +45,7 @@ export class Planning {
   constructor(context: PlanContext, graph: Graph, createsNamespace: Promise<boolean>) {
     const { session, state, desired } = context
     this.#context = context
-    this.#planner = new ResourcePlanner(context)
+
     this.#createsNamespace = createsNamespace
     this.#byKey = new Map(desired.resources.map((resource) => [resource.key, resource]))
     this.#definitions = new Map(
@@ -78,14 +82,30 @@ export class Planning {
   }
 
   async #onRefusal(resource: Resource, error: unknown): Promise<ResourceChange | undefined> {
-    if (!(error instanceof UserError || error instanceof ApiError)) throw error
+    if (!isRefusal(error)) throw error
     const { session, desired } = this.#context
     const live = desired.restores && (await this.#read(resource).catch(() => undefined))
-    const partly = await restoreOtherFields(session, resource, live, error, (other) => this.#examine(other))
+    const partly = live && error instanceof ImmutableFields && (await this.#restoreOtherFields(resource, live, error))
     if (partly) return partly
     this.problems.push(...problemsFor(resource, error))
     if (desired.restores && isWorkload(resource.id)) this.hasRefusedWorkload = true
     return live && isOwnedBy(live, session.release) ? keptAsItIs(resource, live) : undefined
+  }
+
+  /** The change without the fields that cannot be changed; undefined where that does not help. */
+  async #restoreOtherFields(
+    resource: Resource,
+    live: KubeObject,
+    { fields }: ImmutableFields
+  ): Promise<ResourceChange | undefined> {
+    const { session } = this.#context
+    const object = withLiveValues(resource.object, live, fields)
+    const change = await this.#examine({ ...resource, object }).catch((error: unknown) => {
+      if (!isRefusal(error)) throw error
+    })
+    const detail = `${fields.join(', ')} cannot go back, and was kept`
+    if (change) warn(session, `${displayName(resource.id, session.release)}: ${detail}.`)
+    return change ? { ...change, details: [detail] } : undefined
   }
 
   async #examine(resource: Resource): Promise<ResourceChange> {
@@ -105,7 +125,8 @@ export class Planning {
     const hasRun = this.#context.desired.rollout?.resumed?.done.includes(resource.key)
     // Not asked to run always, a Job that is gone is remembered from the history.
     const asked = hasRun ? { ...resource, directives: { ...resource.directives, runsAlways: false } } : resource
-    const examine = (one: Resource): Promise<ResourceChange> => this.#planner.examine(one, live, inputs, pendingChanges)
+    const examine = (one: Resource): Promise<ResourceChange> =>
+      examineResource(this.#context, one, live, inputs, pendingChanges)
     const tagged = await withRunningTags(this.#context, asked, live)
     const withTags = tagged && (await examine(tagged))
     // New pods would pull the tag anew, and it may have moved.
@@ -152,8 +173,15 @@ export class Planning {
       isCrdChanging:
         definition !== undefined && (!comesFirst || (await this.changeFor(definition))?.outcome !== 'unchanged'),
       usesSomethingNew: used.includes(true),
-      nodePortHolder: (port) => nodePortHolder(port, this.#context)
+      nodePortHolder: (port) => this.#nodePortHolder(port)
     }
+  }
+
+  async #nodePortHolder(port: number): Promise<ObjectId | undefined> {
+    const { session, state, inventory, desired } = this.#context
+    const reads = [...inventory.values()].filter(isService).map((entry) => state.get(knownTypes.service, entry))
+    const services = (await Promise.all(reads)).flatMap((one) => (one && isOwnedBy(one, session.release) ? one : []))
+    return nodePortHolder(port, services, desired.resources)
   }
 }
 

@@ -1,15 +1,16 @@
-import { usesConfigHash } from '../changes/body.ts'
+import { buildBody, usesConfigHash } from '../changes/body.ts'
+import type { ResourceChange } from '../changes/change.ts'
 import { addressOf } from '../kube/address.ts'
 import { LiveState } from '../kube/live-state.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
 import { Names } from '../plan/names.ts'
-import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 import type { Session } from '../session/session.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
 import type { PendingChanges } from './dry-run.ts'
 import { resolveInputs } from './resolved-inputs.ts'
-import { ResourcePlanner } from './resource-planner.ts'
+import { examineResource, factsFor } from './resource-planner.ts'
 
 /** Whatever was still to come has come. The write itself waits out what lags. */
 const nothingPending: PendingChanges = {
@@ -41,7 +42,7 @@ export class SnapshotReplanner {
     const { mode } = resource.directives
     if (action !== 'await' && (mode === 'external' || (mode === 'create-only' && !isProvisional))) return change
     const state = this.#state
-    const planner = new ResourcePlanner({ ...this.#snapshot, session, state })
+    const context = { ...this.#snapshot, session, state }
     const find = (key: string): Promise<KubeObject | undefined> => Promise.resolve(latest(key))
     const { graph } = this.#snapshot
     const inputs = await resolveInputs(resource, {
@@ -54,11 +55,11 @@ export class SnapshotReplanner {
     })
     const mayDiffer =
       usesConfigHash(resource) && [...inputs.config.values()].some(({ before, after }) => before !== after)
-    const differs =
-      mayDiffer &&
-      planner.bodyFor(resource, action === 'create' ? undefined : live, inputs, isAutoscaled).hash !== change.hash
+    const basis = { ...factsFor(context, resource), live: action === 'create' ? undefined : live, isAutoscaled }
+    const differs = mayDiffer && buildBody(resource, inputs, basis).hash !== change.hash
     if (!isProvisional && !differs && !mayBeOutdated) return change
-    return planner.examine(
+    return examineResource(
+      context,
       { ...resource, isServed: true },
       await session.cluster.get(addressOf(resource)),
       inputs,

@@ -1,5 +1,7 @@
 import { randomBytes } from 'node:crypto'
+import type { ResourceChange } from '../changes/change.ts'
 import { markEstablished } from '../changes/established.ts'
+import { mustCreateNamespace } from '../changes/namespace.ts'
 import { withNodePortMoves } from '../changes/node-ports.ts'
 import { decideDeletions } from '../deletion/decide-deletions.ts'
 import { isDue } from '../deletion/rules/deletion.ts'
@@ -11,11 +13,10 @@ import { collect, keepProblems, refuseIfAny, UserError, type Problem } from '../
 import type { History } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph } from '../plan/graph.ts'
-import { declaredIds, type ResourceChange, type Snapshot } from '../plan/snapshot.ts'
+import { declaredIds, type Snapshot } from '../plan/snapshot.ts'
 import { deletionPolicyOf, type Session } from '../session/session.ts'
 import { withMissingCertificates } from '../wiring/missing-certificates.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
-import { checkNamespace } from './namespace.ts'
 import type { PlanContext } from './plan-context.ts'
 import { Planning } from './planning.ts'
 import { checkSideEffects } from './side-effects.ts'
@@ -53,7 +54,10 @@ export async function takeSnapshot(
     declared.filter((id) => !inventory.has(keyOf(id))),
     'new'
   )
-  const namespaceCheck = checkNamespace(context)
+  const isAsked = settings.createNamespace || (session.preview !== undefined && settings.namespace === undefined)
+  const namespaceCheck = state
+    .namespace(release.namespace)
+    .then((condition) => !isUninstall && mustCreateNamespace(release.namespace, condition, desired.resources, isAsked))
   // Where it is refused, its objects are still checked as far as they can be.
   const planning = new Planning(
     context,

@@ -1,3 +1,4 @@
+import type { ResourceChange } from '../changes/change.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { keyOf, keyOfObject, type ApiType, type ReleaseId } from '../model/identity.ts'
@@ -7,7 +8,7 @@ import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy, ownerOf } from '../model/ownership.ts'
 import { makesPods } from '../model/pod-spec.ts'
 import type { Problem } from '../model/problem.ts'
-import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 import { selectorOf } from '../workloads/selectors.ts'
 import { mixedPods } from './rules/mixed-pods.ts'
 

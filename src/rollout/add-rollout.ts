@@ -1,12 +1,12 @@
+import { skipped, type ResourceChange } from '../changes/change.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { keyOf } from '../model/identity.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
+import { planFurtherChanges } from '../preflight/planning.ts'
+import { note, type Session } from '../session/session.ts'
 import { layOutRollout } from './rules/layout.ts'
 import { rolloutNamespaces } from './rules/participants.ts'
-import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
-import { skipped } from '../history/unchanged.ts'
-import { note, type Session } from '../session/session.ts'
-import type { LiveState } from '../kube/live-state.ts'
-import { planFurtherChanges } from '../preflight/planning.ts'
 
 /** Adds the copies that a canary or blue-green rollout needs, each checked like any other object. */
 export async function withRollout(session: Session, state: LiveState, snapshot: Snapshot): Promise<Snapshot> {

@@ -1,3 +1,4 @@
+import type { ResourceChange } from '../changes/change.ts'
 import { ignoring, isDenied } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
@@ -8,7 +9,7 @@ import { displayName, type KindId, type ObjectId } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
-import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 import type { ReleaseAccess } from '../session/session.ts'
 import { adviceOnBreak } from './rules/broken-links.ts'
 

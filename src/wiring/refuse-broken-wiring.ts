@@ -1,3 +1,4 @@
+import type { ResourceChange } from '../changes/change.ts'
 import { objectsToDelete } from '../deletion/rules/deletion.ts'
 import { isGood } from '../history/revisions.ts'
 import type { LiveState } from '../kube/live-state.ts'
@@ -6,7 +7,7 @@ import { keyOf } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
 import { refuseIfAny } from '../model/problem.ts'
-import type { ResourceChange, Snapshot } from '../plan/snapshot.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 import type { ReleaseAccess } from '../session/session.ts'
 import { checkWiring } from './check-wiring.ts'
 

@@ -1,10 +1,10 @@
+import type { ResourceChange } from '../../changes/change.ts'
 import { isTask } from '../../changes/jobs.ts'
 import { entryFor } from '../../history/inventory.ts'
 import { idOf, keyOf, type ApiType } from '../../model/identity.ts'
 import type { KubeObject } from '../../model/object.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { InventoryEntry } from '../../model/revision.ts'
-import type { ResourceChange } from '../../plan/snapshot.ts'
 import type { Deletion } from './deletion.ts'
 
 // Hooks and one-off Jobs go when their run is over, and not because they left the manifests.

@@ -1,4 +1,5 @@
 // In one namespace, selectors know nothing of releases.
+import type { ResourceChange } from '../../changes/change.ts'
 import { valueAt } from '../../model/field-path.ts'
 import { displayName, idOf, type ReleaseId } from '../../model/identity.ts'
 import { isKind, isService, Kind } from '../../model/kinds.ts'
@@ -7,7 +8,6 @@ import { ownerOf } from '../../model/ownership.ts'
 import { makesPods, templateOf } from '../../model/pod-spec.ts'
 import { problemAt, type Problem } from '../../model/problem.ts'
 import { listSome } from '../../model/wording.ts'
-import type { ResourceChange } from '../../plan/snapshot.ts'
 import { scales } from '../../workloads/autoscalers.ts'
 import { selectorOf, selectsLabels, selectsPodsOf } from '../../workloads/selectors.ts'
 

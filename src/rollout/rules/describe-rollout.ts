@@ -1,7 +1,8 @@
+import type { ResourceChange } from '../../changes/change.ts'
 import { displayName, type ReleaseId } from '../../model/identity.ts'
 import { isWorkload } from '../../model/kinds.ts'
 import { listSome } from '../../model/wording.ts'
-import type { ResourceChange, Snapshot } from '../../plan/snapshot.ts'
+import type { Snapshot } from '../../plan/snapshot.ts'
 import { servicesBehind } from './traffic.ts'
 
 /** What a canary or blue-green rollout does besides its steps. */

@@ -1,3 +1,4 @@
+import type { ResourceChange } from '../../changes/change.ts'
 import { isTask } from '../../changes/jobs.ts'
 import { keyOf } from '../../model/identity.ts'
 import { isCustomResource, isKind, isService, isWorkload, Kind, Tier, tierOf } from '../../model/kinds.ts'
@@ -5,7 +6,7 @@ import { isSubset } from '../../model/object.ts'
 import { allConfigUsesOf, templateOf } from '../../model/pod-spec.ts'
 import { preHooks } from '../../plan/explicit-edges.ts'
 import { isBarrier } from '../../plan/graph.ts'
-import type { Graph, ResourceChange } from '../../plan/snapshot.ts'
+import type { Graph } from '../../plan/snapshot.ts'
 import { selectorOf } from '../../workloads/selectors.ts'
 import type { Participant } from './participants.ts'
 

@@ -1,4 +1,5 @@
 import type { V1ServicePort } from '@kubernetes/client-node'
+import type { ResourceChange } from '../../changes/change.ts'
 import { restartsPods } from '../../changes/results.ts'
 import { textAt, valueAt } from '../../model/field-path.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
@@ -6,7 +7,6 @@ import { isSubset, type KubeObject, type Labels, type Raw } from '../../model/ob
 import { isScaledToZero, templateOf } from '../../model/pod-spec.ts'
 import { problemAt, refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
-import type { ResourceChange } from '../../plan/snapshot.ts'
 import { backendsOf, isRoute, type Backend } from '../../wiring/rules/links.ts'
 import type { Service } from '../../workloads/selectors.ts'
 import { servicesBehind, stableTrafficOf } from './traffic.ts'

@@ -1,4 +1,3 @@
-import { whyNotReplaceable } from '../deletion/decide-deletions.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
@@ -7,11 +6,7 @@ import { annotationOf, overlay, type KubeObject } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
 import { allConfigUsesOf } from '../model/pod-spec.ts'
 import { UserError } from '../model/problem.ts'
-import type { Resource } from '../model/resource.ts'
-import type { ResourceChange } from '../plan/snapshot.ts'
-import { deletionPolicyOf } from '../session/session.ts'
-import { dryRunCreate } from './dry-run.ts'
-import type { PlanContext } from './plan-context.ts'
+import type { ResourceChange } from './change.ts'
 
 /** Fields differ that cannot be changed in place, and the object may not be replaced. */
 export class ImmutableFields extends UserError {
@@ -23,21 +18,9 @@ export class ImmutableFields extends UserError {
   }
 }
 
-export async function checkRerunnable(context: PlanContext, resource: Resource, live: KubeObject): Promise<void> {
-  const reason = await whyNotReplaceable(context.state, deletionPolicyOf(context.session, false), resource, live)
-  if (reason) throw new UserError(`It must be replaced to run again, but it is not deleted because ${reason}.`)
-}
-
-/** The kubelet caches an immutable ConfigMap or Secret while any pod uses it, and gives new pods the old values too. */
-async function findUser(
-  { state, desired }: PlanContext,
-  resource: Resource,
-  live: KubeObject
-): Promise<KubeObject | undefined> {
-  if (!isKind(live, Kind.configMap, Kind.secret) || live.immutable !== true) return undefined
-  const users = (await state.runningPods(resource.id.namespace)) ?? desired.resources.map(({ object }) => object)
-  return users.find((user) => allConfigUsesOf(user).some(({ source }) => keyOf(source) === keyOf(resource.id)))
-}
+/** The kubelet caches such an object while any pod uses it, and gives new pods the old values too. */
+export const isCachedByKubelet = (live: KubeObject): boolean =>
+  isKind(live, Kind.configMap, Kind.secret) && live.immutable === true
 
 /** A new StatefulSet takes the pods of the old one, unless they could not be selected, or would lack a volume. */
 function canKeepPods(live: KubeObject, body: KubeObject): boolean {
@@ -49,32 +32,40 @@ function canKeepPods(live: KubeObject, body: KubeObject): boolean {
   )
 }
 
-export async function planReplace(
-  context: PlanContext,
+export interface ReplaceFacts {
+  /** Those that the server refuses to change. */
+  fields: string[]
+  /** The pods that may use it, or their templates. */
+  users: KubeObject[]
+  /** What the deletion guards have against it. */
+  whyKept?: string
+  isRollback: boolean
+}
+
+/** Turns an update of immutable fields into a replace, or refuses it. */
+export function decideReplace(
   change: ResourceChange,
   live: KubeObject,
-  fields: string[]
-): Promise<ResourceChange> {
+  { fields, users, whyKept, isRollback }: ReplaceFacts
+): ResourceChange {
   const { resource, body, isAutoscaled } = change
-  const { session, desired } = context
-  const user = await findUser(context, resource, live)
-  if (user) {
+  const usesIt = (one: KubeObject): boolean =>
+    allConfigUsesOf(one).some(({ source }) => keyOf(source) === keyOf(resource.id))
+  const user = isCachedByKubelet(live) && users.find(usesIt)
+  if (user)
     throw new ImmutableFields(
       fields,
       `, and while ${user.kind}/${user.metadata.name} uses it, new pods could get the old values even after a replace. Give it a new name.`
     )
-  }
   // A rollback crosses the change that the live object's annotation allowed.
-  const wasAllowed = desired.restores && annotationOf(live, `${prefix}replace`) === 'true'
+  const wasAllowed = isRollback && annotationOf(live, `${prefix}replace`) === 'true'
   if (!resource.directives.replace && !resource.directives.hook && !wasAllowed)
     throw new ImmutableFields(
       fields,
       `. Undo the change, or set the annotation ${prefix}replace: "true" to delete and recreate it.`
     )
-  const reason = await whyNotReplaceable(context.state, deletionPolicyOf(context.session, false), resource, live)
-  if (reason) throw new ImmutableFields(fields, `, but it is not deleted because ${reason}.`)
+  if (whyKept) throw new ImmutableFields(fields, `, but it is not deleted because ${whyKept}.`)
 
-  await dryRunCreate(session.cluster, resource, body, true)
   const recreated = isAutoscaled ? overlay(body, { spec: { replicas: valueAt(live, 'spec', 'replicas') } }) : body
   const keepsPods = canKeepPods(live, body)
   const oldName =

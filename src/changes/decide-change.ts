@@ -1,0 +1,111 @@
+import { isLeaving } from '../health/pods.ts'
+import { deferredIn, knownLater } from '../manifest/deferred.ts'
+import { foldStringData } from '../manifest/normalize.ts'
+import { mapStrings } from '../model/field-path.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { overlay, type KubeObject } from '../model/object.ts'
+import { isOwnedBy } from '../model/ownership.ts'
+import type { Resource } from '../model/resource.ts'
+import type { History, InventoryEntry } from '../model/revision.ts'
+import { buildBody, withSpec, type Basis, type ResolvedInputs } from './body.ts'
+import { noChange, type ResourceChange } from './change.ts'
+import { fingerprintOf, isSameObject, withoutDropped } from './diff.ts'
+import { isTask, mustRun, rememberedJob } from './jobs.ts'
+import { hasPredecessors } from './managers.ts'
+import { checkOwnership, isPatched, type Claimant } from './ownership.ts'
+import { previousManifest } from './previous-manifest.ts'
+
+// What one object needs. The caller reads the cluster before, and has the server check the result in a dry run.
+
+/** All that the decision depends on, besides the manifest. */
+export interface ChangeFacts extends Omit<Basis, 'live'> {
+  /** What has its name in the cluster. */
+  found?: KubeObject
+  inputs: ResolvedInputs
+  claimant: Claimant
+  startsAt?: number
+}
+
+/** One that is being deleted counts as gone; the writer waits until it is. */
+export const unlessLeaving = ({ directives }: Resource, found: KubeObject | undefined): KubeObject | undefined =>
+  found && isLeaving(found) && directives.mode !== 'external' ? undefined : found
+
+/** By the history and the live object alone. Throws for an object that is not the release's to write. */
+export function decideChange(resource: Resource, facts: ChangeFacts): { change: ResourceChange; needsDryRun: boolean } {
+  const { found, inputs, entry, release, isAutoscaled, startsAt } = facts
+  const { mode } = resource.directives
+  const live = unlessLeaving(resource, found)
+  if (live) checkOwnership(resource, live, entry !== undefined, facts.claimant)
+  const { isResolved, ...built } = buildBody(resource, inputs, { ...facts, live })
+  const isAdopted = live !== undefined && mode === 'owned' && !isOwnedBy(live, release)
+  const base = { ...noChange(resource, found), ...built, result: live, isAutoscaled, startsAt, isAdopted }
+  const settled = (change: ResourceChange): ReturnType<typeof decideChange> => ({ change, needsDryRun: false })
+
+  // Neither is ever written again, so a new random password does not count as a change.
+  if (live && (mode === 'external' || mode === 'create-only')) return settled({ ...base, hash: '' })
+  if (!live && (mode === 'external' || mode === 'patch')) {
+    const outcome = mode === 'patch' ? 'updated' : 'unchanged'
+    return settled({ ...base, action: 'await', outcome, isProvisional: true, unchecked: 'it does not exist yet' })
+  }
+  const change = { ...base, ...chooseAction(base, live, isResolved, facts), isProvisional: inputs.isConfigOpen }
+  if (change.action === 'none' || change.action === 'tag') return settled(change)
+  return isResolved ? { change, needsDryRun: true } : settled(withUnknownValues(change))
+}
+
+function chooseAction(
+  { resource, body, hash, isAdopted, startsAt }: ResourceChange,
+  live: KubeObject | undefined,
+  isResolved: boolean,
+  { entry, release }: ChangeFacts
+): Partial<ResourceChange> {
+  if (isTask(resource) && isResolved && !mustRun(resource, body, live, entry?.job)) {
+    if (isAdopted) return { action: 'tag', outcome: 'updated' }
+    return { result: live ?? rememberedJob(body, entry?.job), isResultStored: entry?.job?.state === 'complete' }
+  }
+  if (!live) return { action: 'create', outcome: 'created', result: body }
+  if (isTask(resource)) return { action: 'replace', outcome: 'replaced', result: body }
+  if (entry?.hash === hash && entry.fingerprint === fingerprintOf(live) && !startsAt) return {}
+  return { action: isPatched(resource, live, release) ? 'patch' : 'apply', outcome: 'updated', result: undefined }
+}
+
+function withUnknownValues(change: ResourceChange): ResourceChange {
+  const { resource, live, outcome } = change
+  const secrets = deferredIn(resource.object).flatMap(({ deferred }) =>
+    deferred.type === 'missing-secret' ? deferred.name : []
+  )
+  const unchecked =
+    secrets.length > 0
+      ? `the secret ${secrets.join(', ')} is unknown in this run`
+      : 'it holds a value that is known later'
+  // A key that only partly waits for a value would otherwise show as a settled one.
+  const shown = mapStrings(resource.object, (text) => (deferredIn(text).length > 0 ? knownLater : text))
+  const body = isKind(change.body, Kind.secret) ? { ...change.body, data: foldStringData(shown).data } : change.body
+  const result = live && outcome === 'updated' ? overlay(live, body) : body
+  return { ...change, body, result, isProvisional: true, unchecked }
+}
+
+export interface DryRun {
+  result: KubeObject
+  /** Fields that others have set, and that the apply takes back. */
+  overwrites: string[]
+  clearing?: KubeObject
+}
+
+/** An update as the server would carry it out. It may turn out to change nothing. */
+export function afterDryRun(
+  change: ResourceChange,
+  live: KubeObject,
+  dryRun: DryRun,
+  entry: InventoryEntry | undefined,
+  history: History
+): ResourceChange {
+  const { action, body, isAutoscaled, startsAt } = change
+  const previous = action === 'apply' && hasPredecessors(live) ? previousManifest(live, history) : undefined
+  // An autoscaler's replicas are dropped from the body, but do not go.
+  const kept = isAutoscaled ? withSpec(body, { replicas: 0 }) : body
+  const applied = withoutDropped(dryRun.result, previous, kept) as KubeObject
+  const result = startsAt ? withSpec(applied, { replicas: startsAt }) : applied
+  const overwrites = action === 'apply' && !change.isAdopted ? dryRun.overwrites : []
+  if (!isSameObject(result, live)) return { ...change, result, overwrites, clearing: dryRun.clearing }
+  return { ...change, result: live, outcome: 'unchanged', action: entry?.hash === change.hash ? 'none' : action }
+}
