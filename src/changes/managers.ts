@@ -28,13 +28,13 @@ const fieldsOf = (entries: ManagedFields[]): Fields =>
   entries.reduce<Fields>((all, { fieldsV1 }) => union(all, fieldsV1), {})
 
 /** The object's managedFields, with the predecessors' fields made ours. */
-export function absorbPredecessors(live: KubeObject): ManagedFields[] {
-  const isAbsorbed = (entry: ManagedFields): boolean => isOurs(entry) || isPredecessor(entry)
+export function withPredecessorsFields(live: KubeObject): ManagedFields[] {
+  const isTakenOver = (entry: ManagedFields): boolean => isOurs(entry) || isPredecessor(entry)
   const entries = live.metadata.managedFields ?? []
-  const absorbed = entries.filter(isAbsorbed)
-  const fieldsV1 = fieldsOf(absorbed)
-  const ours = { ...(absorbed.find(isOurs) ?? absorbed[0]), manager: fieldManager, operation: 'Apply', fieldsV1 }
-  return [ours, ...entries.filter((entry) => !isAbsorbed(entry))]
+  const takenOver = entries.filter(isTakenOver)
+  const fieldsV1 = fieldsOf(takenOver)
+  const ours = { ...(takenOver.find(isOurs) ?? takenOver[0]), manager: fieldManager, operation: 'Apply', fieldsV1 }
+  return [ours, ...entries.filter((entry) => !isTakenOver(entry))]
 }
 
 function pick(value: unknown, owned: Fields): unknown {

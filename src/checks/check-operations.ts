@@ -6,7 +6,7 @@ import type { CanaryTargets } from '../plan/operation.ts'
 import { withSignal } from '../session/session.ts'
 import type { Interruption } from '../system/signals.ts'
 import { NotReady, type ExecutionContext } from '../execute/context.ts'
-import { noteOldPods } from './old-pods.ts'
+import { watchOldPods } from './old-pods.ts'
 import { hideSecretsOf } from '../execute/pod-secrets.ts'
 import { resolveReferences } from '../execute/references.ts'
 import type { ResourceRun } from '../execute/resource-run.ts'
@@ -45,9 +45,9 @@ export async function check(context: ExecutionContext, planned: Check, canary?: 
   const resolved = resolveReferences(context, planned)
   const run = (forMs: number): Promise<CheckResult> =>
     runCheck(withSignal(session, stopped), { ...resolved, forMs }, targets)
-  const outlastOldPods = noteOldPods(context, resolved)
+  const waitForOldPods = watchOldPods(context, resolved)
   let ended = await run(resolved.forMs)
-  if (ended.passed && !canary && (await outlastOldPods())) {
+  if (ended.passed && !canary && (await waitForOldPods())) {
     const again = await run(0)
     if (!again.passed) ended = again
   }

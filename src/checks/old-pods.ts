@@ -34,7 +34,7 @@ function oldPodsBehind(context: ExecutionContext, { request }: Check): KubeObjec
 }
 
 /** Call it before a check. The function that it gives waits for the old pods, and says whether there were any. */
-export function noteOldPods(context: ExecutionContext, check: Check): () => Promise<boolean> {
+export function watchOldPods(context: ExecutionContext, check: Check): () => Promise<boolean> {
   const { session, watches, stopped } = context
   const howMany = (): number => (check.test.type === 'http' ? oldPodsBehind(context, check).length : 0)
   const atStart = howMany()

@@ -62,7 +62,7 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
 
   const origin = { file: `revision ${current.number}` }
   const manifests = [...workloads.values()].map((object) => normalize({ object: structuredClone(object), origin }))
-  // What live objects say must not count as said openly.
+  // What live objects say must not be exempt from redaction.
   const resources = await typedResources(
     { ...session, showOpenly: () => undefined },
     state.discovery,

@@ -80,7 +80,7 @@ export async function runJob(session: Session): Promise<Result> {
 
   const problems: Problem[] = []
   const manifest = { object: job, origin: { file: `revision ${current.number}` } }
-  // What a live object and the arguments say must not count as said openly.
+  // What a live object and the arguments say must not be exempt from redaction.
   const resources = await typedResources(
     { ...session, showOpenly: () => undefined },
     state.discovery,

@@ -47,7 +47,7 @@ export async function stopAbandonedJob(context: ExecutionContext, run: ResourceR
 }
 
 /** Two runs of one migration must never overlap. One whose pods cannot start, or have ended, is not running. */
-export async function outlastEarlierRuns(
+export async function waitForEarlierJob(
   session: Session,
   watches: Watches,
   change: ResourceChange,

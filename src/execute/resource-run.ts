@@ -17,7 +17,7 @@ import { isSteered } from '../rollout/rules/traffic.ts'
 import { note, warn } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
-import { outlastEarlierRuns, withoutTtl } from './jobs.ts'
+import { waitForEarlierJob, withoutTtl } from './jobs.ts'
 import { ReadinessTracker } from './readiness-tracker.ts'
 import { objectWithStatus } from './status-evidence.ts'
 import type { Watches } from './watches.ts'
@@ -154,7 +154,7 @@ export class ResourceRun {
     const { resource, action, outcome } = change
     if (isTask(resource) && action !== 'tag') {
       this.activity = 'waiting for its earlier run to end'
-      await outlastEarlierRuns(session, watches, change, store?.draft.inventory.values() ?? [])
+      await waitForEarlierJob(session, watches, change, store?.draft.inventory.values() ?? [])
     }
     stopped.throwIfAborted()
     this.state = 'pending'

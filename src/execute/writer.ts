@@ -1,7 +1,7 @@
 import pRetry from 'p-retry'
 import type { ResourceChange } from '../changes/change.ts'
 import { withControllerFields } from '../changes/foreign-fields.ts'
-import { absorbPredecessors, hasPredecessors, holdsReplicasAlone } from '../changes/managers.ts'
+import { withPredecessorsFields, hasPredecessors, holdsReplicasAlone } from '../changes/managers.ts'
 import { isObserved } from '../health/verdict.ts'
 import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
@@ -44,13 +44,17 @@ export async function waitUntilGone(
 }
 
 /** Makes ours the fields that kubectl, Helm or a patch of our own has set, so that an apply can remove them. */
-export async function absorb(cluster: Cluster, address: Address, known: KubeObject): Promise<KubeObject | undefined> {
+export async function takeOverFields(
+  cluster: Cluster,
+  address: Address,
+  known: KubeObject
+): Promise<KubeObject | undefined> {
   let live: KubeObject | undefined = known
   for (let conflicts = 0; live && hasPredecessors(live) && conflicts < 10; conflicts++) {
     // Replacing the resourceVersion with the one that was read makes the patch conditional.
     const patched: KubeObject | undefined = await cluster
       .patch(address, [
-        { op: 'replace', path: '/metadata/managedFields', value: absorbPredecessors(live) },
+        { op: 'replace', path: '/metadata/managedFields', value: withPredecessorsFields(live) },
         { op: 'replace', path: '/metadata/resourceVersion', value: live.metadata.resourceVersion }
       ])
       .catch(ignoring(404, 409))
@@ -63,14 +67,14 @@ export async function absorb(cluster: Cluster, address: Address, known: KubeObje
 /** What an apply cannot do by itself. */
 async function prepareUpdate(cluster: Cluster, change: ResourceChange, known: KubeObject): Promise<void> {
   const address = addressOf(change.resource)
-  const live = await absorb(cluster, address, known)
+  const live = await takeOverFields(cluster, address, known)
   if (!live) return
   if (change.isAutoscaled && holdsReplicasAlone(live)) {
     // Unforced: a conflict means that the autoscaler has just taken the field itself.
     const claim = { ...stubOf(live), spec: { replicas: valueAt(live, 'spec', 'replicas') } }
     await cluster.apply(address, claim, { manager: replicasManager, force: false }).catch(ignoring(409))
   }
-  if (change.clearing) await absorb(cluster, address, await cluster.merge(address, change.clearing))
+  if (change.clearing) await takeOverFields(cluster, address, await cluster.merge(address, change.clearing))
 }
 
 async function send(

@@ -85,7 +85,7 @@ export interface PendingChanges {
 }
 
 /** Why a dry run's failure says nothing about the real write; undefined where it does. */
-export function excuseFor(error: unknown, pendingChanges: PendingChanges): string | undefined {
+export function whyDryRunIsInconclusive(error: unknown, pendingChanges: PendingChanges): string | undefined {
   if (!(error instanceof ApiError)) return undefined
   if (pendingChanges.isNamespaceComing && hasStatus(error, 403, 404)) return 'its namespace is still to come'
   if (pendingChanges.isCrdChanging && !isDenied(error)) return 'its CRD changes first'

@@ -25,7 +25,7 @@ import { warn, type Session } from '../session/session.ts'
 import type { PendingChanges } from './dry-run.ts'
 import type { PlanContext } from './plan-context.ts'
 import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
-import { examineResource } from './resource-planner.ts'
+import { examineResource } from './examine-resource.ts'
 
 const isRefusal = (error: unknown): boolean => error instanceof UserError || error instanceof ApiError
 

@@ -10,7 +10,7 @@ import type { Session } from '../session/session.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
 import type { PendingChanges } from './dry-run.ts'
 import { resolveInputs } from './resolved-inputs.ts'
-import { examineResource, factsFor } from './resource-planner.ts'
+import { examineResource, factsFor } from './examine-resource.ts'
 
 /** Whatever was still to come has come. The write itself waits out what lags. */
 const nothingPending: PendingChanges = {

@@ -1,5 +1,5 @@
 import type { ResourceRun } from '../execute/resource-run.ts'
-import { absorb } from '../execute/writer.ts'
+import { takeOverFields } from '../execute/writer.ts'
 import { isServing } from '../health/pods.ts'
 import { addressOf, jsonPointer } from '../kube/address.ts'
 import { ignoring } from '../kube/api-error.ts'
@@ -39,7 +39,7 @@ async function unsteer(cluster: Cluster, address: Address): Promise<void> {
   const dropped = isFields(current) ? Object.fromEntries(Object.keys(current).map((key) => [key, null])) : undefined
   const spec = { [steeredField(live)]: dropped ? { ...dropped, ...(stable as Fields) } : stable }
   const patch = { metadata: { annotations: { [Annotation.stableTraffic]: null } }, spec }
-  await absorb(cluster, address, await cluster.patch(address, patch, fieldManager))
+  await takeOverFields(cluster, address, await cluster.patch(address, patch, fieldManager))
 }
 
 async function label(cluster: Cluster, pods: KubeObject[], serves: boolean): Promise<void> {

@@ -12,7 +12,7 @@ import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { deletionPolicyOf } from '../session/session.ts'
 import { findAutoscaling } from './autoscaling.ts'
-import { dryRunCreate, dryRunUpdate, excuseFor, type PendingChanges } from './dry-run.ts'
+import { dryRunCreate, dryRunUpdate, whyDryRunIsInconclusive, type PendingChanges } from './dry-run.ts'
 import type { PlanContext } from './plan-context.ts'
 
 async function nodePortsTakenBy(
@@ -64,7 +64,7 @@ export async function examineResource(
     const takesNodePorts = takenNodePort(error) ? await nodePortsTakenBy(change, pendingChanges) : []
     const moved = takesNodePorts.map(({ port, service }) => `node port ${port} moves here from Service/${service.name}`)
     const isMoved = takesNodePorts.some(({ port }) => port === takenNodePort(error))
-    const unchecked = isMoved ? moved.join(', ') : excuseFor(error, pendingChanges)
+    const unchecked = isMoved ? moved.join(', ') : whyDryRunIsInconclusive(error, pendingChanges)
     if (!unchecked) throw error
     return { ...change, unchecked, takesNodePorts, isProvisional: change.isProvisional || live !== undefined }
   }
