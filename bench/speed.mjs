@@ -6,6 +6,7 @@ import { createServer } from 'node:net'
 import { join } from 'node:path'
 import { admin, deleteSandboxes, kubeconfig, sandbox, toYaml } from '../__tests__/support/cluster.ts'
 import { faultProxy } from '../__tests__/support/fault-proxy.ts'
+import { loopbackGitHub } from '../__tests__/support/github.ts'
 import { configMap, idle, object, secret, service } from '../__tests__/support/objects.ts'
 import { root, scratchFolder, sleep, start } from '../__tests__/support/processes.ts'
 import { printTable } from './table.mjs'
@@ -41,6 +42,12 @@ const peer = (box, config, program, ...args) => {
   })
 }
 
+const github = await loopbackGitHub()
+let pushes = 0
+
+/** As in a workflow, each run is for a push of a new commit. */
+const nextPush = () => github.run({ number: ++pushes, commit: String(pushes).padStart(40, 'a') })
+
 const file = 'chart/templates/all.yaml'
 const tools = {
   'Helm `--wait`': (box, config, removes) =>
@@ -55,11 +62,16 @@ const tools = {
   'kubectl `apply --server-side`, `delete`': (box, config, removes) =>
     peer(box, config, 'kubectl', ...(removes ? ['delete'] : ['apply', '--server-side']), '-f', file),
   'kube-release': (box, config, removes) =>
-    box.start(null, {
-      kubeconfig: config,
-      timeout: '30m',
-      ...(removes ? { command: 'uninstall' } : { manifests: file })
-    })
+    box.start(
+      null,
+      {
+        ...github.inputs,
+        kubeconfig: config,
+        timeout: '30m',
+        ...(removes ? { command: 'uninstall' } : { manifests: file })
+      },
+      nextPush()
+    )
 }
 
 const operations = ['install', 'no change', 'one ConfigMap changed', 'uninstall']
