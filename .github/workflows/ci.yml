@@ -8,19 +8,28 @@ permissions:
   contents: read
 
 jobs:
-  test:
-    runs-on: ubuntu-latest
-    timeout-minutes: 25
+  lint:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 10
     steps:
       - uses: actions/checkout@v5
-        with:
-          # The compatibility tests run an earlier commit's dist/.
-          fetch-depth: 0
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-      - uses: mamba-org/setup-micromamba@v2
-        with:
-          init-shell: none
+          cache: npm
+      - run: npm run lint
+
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v5
+      - uses: ./.github/actions/prepare
       # The test cluster runs a kubelet, which needs root.
-      - run: sudo env "PATH=$PATH" bash .ci/run
+      - run: sudo --preserve-env=KUBE_RELEASE_CACHE env "PATH=$PATH" npm test -- --shard "$SHARD"
+        env:
+          SHARD: ${{ matrix.shard }}/${{ strategy.job-total }}
