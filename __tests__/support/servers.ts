@@ -9,6 +9,13 @@ export async function serve(handle) {
   return { server, address: `http://127.0.0.1:${server.address().port}` }
 }
 
+/** A CONNECT proxy that opens no tunnel. */
+export async function refusingProxy() {
+  const proxy = await serve((_request, response) => response.writeHead(403).end())
+  proxy.server.on('connect', (_request, client) => client.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'))
+  return proxy
+}
+
 /** A CONNECT proxy that sends every tunnel to one loopback port, whatever host is asked for. */
 export async function tunnelTo(port) {
   const tunnels = []
