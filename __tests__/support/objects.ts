@@ -44,6 +44,8 @@ function template(name, { run = serve, container = {}, pod = {} }, probe) {
     metadata: { labels: { app: name.replace(/-$/, '') } },
     spec: {
       terminationGracePeriodSeconds: 1,
+      // The token's volume is a mount, a watch and a request for each pod, and the kubelet waits for it.
+      automountServiceAccountToken: false,
       containers: [{ name: 'app', image, command: ['sh', '-c', run], ...probe, ...container }],
       ...pod
     }
