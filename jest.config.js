@@ -3,8 +3,9 @@ export default {
   extensionsToTreatAsEsm: ['.ts'],
   transform: { '\\.ts$': ['@swc/jest', { jsc: { target: 'esnext', parser: { syntax: 'typescript' } } }] },
   reporters: ['default', '<rootDir>/__tests__/support/totals-reporter.js'],
+  testSequencer: '<rootDir>/__tests__/support/slowest-first.js',
   // Cluster tests mostly wait, so several run at once even on a small machine.
-  maxWorkers: 3,
+  maxWorkers: 4,
   maxConcurrency: 4,
   testTimeout: 240_000
 }
