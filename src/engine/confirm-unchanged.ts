@@ -7,7 +7,7 @@ import type { LiveState } from '../kube/live-state.ts'
 import { lockedRevision } from '../lock/wait-for-lock.ts'
 import { withRevision, type OpenRevision } from '../lock/with-revision.ts'
 import type { Result } from '../model/run-report.ts'
-import { planUnchanged } from '../plan/planners.ts'
+import { planUnchanged, runsTests } from '../plan/planners.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { SnapshotReplanner } from '../preflight/replanner.ts'
 import { note, type Session } from '../session/session.ts'
@@ -47,7 +47,7 @@ export async function confirmUnchanged(
     await open.save()
     return runPlan(open.guard(session), plan, { replanner, store: open })
   }
-  const result = snapshot.changes.some(({ resource }) => resource.stage === 'test')
+  const result = runsTests(snapshot)
     ? await withRevision(session, stored, new RevisionDraft(current), runTests)
     : await runPlan(session, plan, { replanner })
   if (!result) return undefined

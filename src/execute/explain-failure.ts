@@ -140,8 +140,7 @@ export async function explainFailure(
     if (activity && state !== 'failed')
       problems.push({ message: `${subject} was still ${activity}.`, place: placeOf(change.resource.origin) })
   }
-  if (lockLoss && !problems.some(({ message }) => message === lockLoss.message))
-    problems.unshift(...problemsOf(lockLoss))
+  if (lockLoss && lockLoss !== interruption) problems.unshift(...problemsOf(lockLoss))
   const remarks = store && !lockLoss ? await settle(context, plan, closing, interruption) : []
   return {
     problems,

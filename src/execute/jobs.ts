@@ -1,24 +1,20 @@
 import { withSpec } from '../changes/body.ts'
-import type { ResourceChange } from '../changes/change.ts'
 import { ttlOf } from '../changes/jobs.ts'
 import { jobEnd } from '../health/job.ts'
 import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { textAt, valueAt } from '../model/field-path.ts'
-import { displayName } from '../model/identity.ts'
+import { displayName, idOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, isFields, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { messageOf } from '../model/problem.ts'
-import type { Resource } from '../model/resource.ts'
-import type { InventoryEntry } from '../model/revision.ts'
 import type { JobOutput } from '../model/run-report.ts'
-import { note, warn, type Session } from '../session/session.ts'
+import { note, warn, type ReleaseAccess } from '../session/session.ts'
 import type { ExecutionContext } from './context.ts'
 import { ReadinessTracker } from './readiness-tracker.ts'
 import type { ResourceRun } from './resource-run.ts'
-import type { Watches } from './watches.ts'
 
 /**
  * A Job that is waited for gets its TTL only once its result is stored. Otherwise it could finish and vanish
@@ -42,58 +38,53 @@ export async function restoreTtl(
 }
 
 export async function stopAbandonedJob(context: ExecutionContext, run: ResourceRun): Promise<void> {
-  run.wasStopped = run.latest !== undefined && (await stopJob(context.session, run.change.resource, run.latest))
+  run.wasStopped = run.latest !== undefined && (await stopJob(context.session, run.latest))
   if (run.wasStopped) run.recordJob(context)
 }
 
-/** Two runs of one migration must never overlap. One whose pods cannot start, or have ended, is not running. */
+/** Two runs of one migration must never overlap. One whose pods cannot start is not running, and is returned. */
 export async function waitForEarlierJob(
-  session: Session,
-  watches: Watches,
-  change: ResourceChange,
-  inventory: Iterable<InventoryEntry>
-): Promise<void> {
-  const { resource, live } = change
-  const namesakes = [...inventory].filter(
-    (entry) =>
-      entry.generateName === resource.declaredName &&
-      entry.namespace === resource.id.namespace &&
-      entry.name !== resource.id.name &&
-      entry.job?.state !== 'complete'
-  )
-  const earlier = await Promise.all(
-    namesakes
-      .filter((entry) => isKind(entry, Kind.job))
-      .map(({ namespace, name }) => session.cluster.get({ type: knownTypes.job, namespace, name }))
-  )
-  for (const job of [live, ...earlier]) {
-    if (!job || !isKind(job, Kind.job) || jobEnd(job)) continue
-    if (valueAt(job, 'spec', 'suspend') === true) continue
-    const old: Resource = { ...resource, id: { ...resource.id, name: job.metadata.name } }
-    const tracker = new ReadinessTracker({ session, watches, resource: old, isFresh: false, mayRepair: false }, job)
-    note(session, `${tracker.subject} from an earlier deploy has not ended. Waiting for it first.`)
-    const isBlocked = (): boolean =>
-      tracker.verdict.causes.some(({ key }) => !key.startsWith('running/')) && !tracker.hasRunningPod
-    await watches.until(() => (tracker.look() !== 'pending' || isBlocked() ? true : undefined), session.cluster.signal)
-    await tracker.logs?.close()
-    if (job !== live && !jobEnd(tracker.object)) await stopJob(session, old, tracker.object)
+  { session, watches }: ExecutionContext,
+  run: ResourceRun,
+  job: KubeObject | undefined
+): Promise<KubeObject | undefined> {
+  if (!job || !isKind(job, Kind.job) || jobEnd(job) || valueAt(job, 'spec', 'suspend') === true) return undefined
+  const resource = { ...run.change.resource, id: idOf(job) }
+  const tracker = new ReadinessTracker({ session, watches, resource, isFresh: false }, job)
+  run.activity = 'waiting for its earlier run to end'
+  note(session, `${tracker.subject} from an earlier deploy has not ended. Waiting for it first.`)
+  const isBlocked = (): boolean => tracker.verdict.causes.some(({ isRunning }) => !isRunning) && !tracker.hasRunningPod
+  await watches.until(() => tracker.look() !== 'pending' || isBlocked() || undefined, session.cluster.signal)
+  await tracker.logs?.close()
+  run.activity = undefined
+  return jobEnd(tracker.object) ? undefined : tracker.object
+}
+
+export async function stopEarlierJobs(context: ExecutionContext, run: ResourceRun): Promise<void> {
+  const { session, store } = context
+  const { id, declaredName } = run.change.resource
+  for (const entry of [...(store?.draft.inventory.values() ?? [])]) {
+    const isEarlier = entry.generateName === declaredName && entry.namespace === id.namespace && entry.name !== id.name
+    if (!isEarlier || !isKind(entry, Kind.job) || entry.job?.state === 'complete') continue
+    const blocked = await waitForEarlierJob(context, run, await session.cluster.get({ ...entry, type: knownTypes.job }))
+    if (blocked) await stopJob(session, blocked)
   }
 }
 
 /** Suspending ends its pods but keeps the Job to look at. */
-async function stopJob(session: Session, resource: Resource, job: KubeObject): Promise<boolean> {
+async function stopJob(access: ReleaseAccess, job: KubeObject): Promise<boolean> {
   const patch = {
     metadata: { uid: job.metadata.uid, annotations: { [Annotation.stopped]: 'true' } },
     spec: { suspend: true }
   }
   try {
-    await session.cluster.patch(addressOf(resource), patch)
+    await access.cluster.patch({ ...idOf(job), type: knownTypes.job }, patch)
     return true
   } catch (error) {
     if (!hasStatus(error, 404))
       warn(
-        session,
-        `${displayName(resource.id, session.release)} could not be stopped, and may still run: ${messageOf(error)}`
+        access,
+        `${displayName(idOf(job), access.release)} could not be stopped, and may still run: ${messageOf(error)}`
       )
     return false
   }

@@ -1,18 +1,19 @@
+import { check, tryPort } from '../checks/check-operations.ts'
+import { recordImages } from '../images/record-images.ts'
 import { UserError } from '../model/problem.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Operation, RolloutTask } from '../plan/operation.ts'
+import { pauseRollout, watchCanary } from '../rollout/run-steps.ts'
+import { admitPods, returnTrafficToStable, scaleUp, steer } from '../rollout/steer-traffic.ts'
 import { pause } from '../system/signals.ts'
-import { check, tryPort } from '../checks/check-operations.ts'
 import type { ExecutionContext } from './context.ts'
 import { confirmDeletions } from './deletion-run.ts'
-import { recordImages } from '../images/record-images.ts'
-import { restoreTtl, stopAbandonedJob } from './jobs.ts'
+import { restoreTtl, stopAbandonedJob, stopEarlierJobs } from './jobs.ts'
 import { createNamespace } from './namespace.ts'
 import { freeNodePort } from './node-ports.ts'
 import { resolveClosingTexts } from './references.ts'
 import type { ResourceRun } from './resource-run.ts'
-import { pauseRollout, watchCanary } from '../rollout/run-steps.ts'
-import { admitPods, returnTrafficToStable, scaleUp, steer } from '../rollout/steer-traffic.ts'
+import { deleteStuckPods } from './stuck-pods.ts'
 import { verify } from './verify.ts'
 
 function runOf({ runs }: ExecutionContext, key: string): ResourceRun {
@@ -70,6 +71,10 @@ export async function perform(operation: Operation, context: ExecutionContext): 
       return runOf(context, operation.key).apply(context, operation)
     case 'awaitReady':
       return runOf(context, operation.key).waitUntilReady(context)
+    case 'deleteStuckPods':
+      return deleteStuckPods(context, runOf(context, operation.key))
+    case 'stopEarlierJobs':
+      return stopEarlierJobs(context, runOf(context, operation.key))
     case 'restoreTtl':
       return restoreTtl(context, runOf(context, operation.key))
     case 'stopJob':

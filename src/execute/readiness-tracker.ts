@@ -13,15 +13,13 @@ import {
 } from '../health/verdict.ts'
 import { addressOf } from '../kube/address.ts'
 import type { Address } from '../kube/cluster.ts'
-import { knownTypes } from '../kube/known-types.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
-import { messageOf } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { formatDuration } from '../model/wording.ts'
-import { warn, type Session } from '../session/session.ts'
+import type { Session } from '../session/session.ts'
 import { JobLogs } from './job-logs.ts'
 import { hideSecretsOf } from './pod-secrets.ts'
 import type { Watches } from './watches.ts'
@@ -32,8 +30,7 @@ export interface Tracked {
   resource: Resource
   /** Whether this run changed the object. */
   isFresh: boolean
-  /** False in a run that holds no lock. */
-  mayRepair: boolean
+
   /** The object before the run, where trouble that it had then is no failure of the run's. */
   before?: KubeObject
 }
@@ -56,7 +53,7 @@ export class ReadinessTracker {
   readonly #tracked: Tracked
   readonly #address: Address
   readonly #timer = new VerdictTimer()
-  readonly #unstuck = new Set<string>()
+
   #isGone = false
   #isGivenUp = false
   #told = ''
@@ -74,7 +71,7 @@ export class ReadinessTracker {
   get progress(): string {
     const { summary, hold, causes } = this.verdict
     if (this.judgement.isSettling) return `${summary}; watching it for ${formatDuration(hold?.ms ?? 0)}`
-    const trouble = causes.find(({ key, text }) => !key.startsWith('running/') || text.includes('probe'))
+    const trouble = causes.find(({ isRunning, hasFailedProbe }) => !isRunning || hasFailedProbe)
     return trouble ? `${summary}. ${trouble.text}` : summary
   }
 
@@ -151,7 +148,7 @@ export class ReadinessTracker {
     this.judgement = this.#timer.consider(this.verdict, performance.now())
 
     if (this.logs && (this.isWatched || isFresh)) this.logs.follow(this.pods)
-    if (this.judgement.podToDelete) void this.#unstick(this.judgement.podToDelete)
+
     if (this.judgement.state !== 'ready' && !this.isWatched) {
       this.isWatched = true
       watches.watch(this.#address, object)
@@ -168,23 +165,5 @@ export class ReadinessTracker {
     const isSafe = pods.length === 0 || (await hideSecretsOf(session.cluster, pods))
     if (this.#told === text)
       session.tell({ type: 'waiting', subject: this.subject, text: isSafe ? text : this.verdict.summary })
-  }
-
-  async #unstick({ metadata: { name, uid, namespace = '' } }: Pod): Promise<void> {
-    const { session, mayRepair, resource } = this.#tracked
-    if (!mayRepair || resource.directives.mode === 'external' || this.#unstuck.has(name)) return
-    this.#unstuck.add(name)
-    try {
-      await session.cluster.delete({ type: knownTypes.pod, namespace, name }, uid, 'Background')
-      warn(
-        session,
-        `Deleted Pod/${name}: it is a broken pod of an old revision, and ${this.subject} was stuck waiting for it.`
-      )
-    } catch (error) {
-      warn(
-        session,
-        `${this.subject} is stuck on Pod/${name} of an old revision. Delete that pod by hand: ${messageOf(error)}`
-      )
-    }
   }
 }

@@ -97,7 +97,7 @@ export class ResourceRun {
         watches,
         resource,
         isFresh,
-        mayRepair: store !== undefined,
+
         before: isEstablished && !isFresh ? live : undefined
       },
       this.object
@@ -146,16 +146,11 @@ export class ResourceRun {
     if (isSteered(this.change.live) || this.object) this.change = { ...this.change, outcome: planned.outcome }
   }
 
-  async #write(
-    { session, watches, store, stopped }: ExecutionContext,
-    configNames?: Record<string, string>
-  ): Promise<KubeObject> {
+  async #write(context: ExecutionContext, configNames?: Record<string, string>): Promise<KubeObject> {
+    const { session, watches, store, stopped } = context
     const { change, subject } = this
     const { resource, action, outcome } = change
-    if (isTask(resource) && action !== 'tag') {
-      this.activity = 'waiting for its earlier run to end'
-      await waitForEarlierJob(session, watches, change, store?.draft.inventory.values() ?? [])
-    }
+    if (isTask(resource) && action !== 'tag') await waitForEarlierJob(context, this, change.live)
     stopped.throwIfAborted()
     this.state = 'pending'
     this.activity = 'being written'

@@ -53,9 +53,12 @@ function pullCause(view: ContainerView, message: string): Omit<Cause, 'key'> {
   }
 }
 
+const hasNotStarted = (reason: string | undefined): boolean =>
+  reason === 'StartError' || reason === 'ContainerCannotRun'
+
 function describeExit({ reason, exitCode, message }: Termination): string {
   if (reason === 'OOMKilled') return `ran out of memory (OOMKilled, exit code ${exitCode})`
-  if (reason === 'StartError' || reason === 'ContainerCannotRun') return `cannot start: ${message?.trim() ?? reason}`
+  if (hasNotStarted(reason)) return `cannot start: ${message?.trim() ?? reason}`
   return `exited with code ${exitCode}`
 }
 
@@ -67,7 +70,7 @@ function exitCause(view: ContainerView, exit: Termination): Omit<Cause, 'key'> {
   const times = exits > 1 ? `, ${exits} times${span > 0 ? ` in ${formatDuration(span)}` : ''}` : ''
   const probe = lastMessage(view.warnings, /^(Liveness|Startup) probe (failed|errored)/)
   const text = describeExit(exit) + times + (probe ? `. ${probe.trim()}` : '')
-  if (text.startsWith('cannot start')) return { text: describeExit(exit), graceMs: GracePeriod.brief }
+  if (hasNotStarted(exit.reason)) return { text: describeExit(exit), graceMs: GracePeriod.brief }
 
   const isStale = Date.parse(exit.finishedAt ?? '') < view.startedAt
   const isLooping = !isRunning && !isStale && exits >= hopelessExits && !view.isRetriedByJob
@@ -131,11 +134,10 @@ function findCause(view: ContainerView): [topic: string, Omit<Cause, 'key'>] | u
   )
   if (exit && !(running && probe && status.restartCount < 2)) return ['exit', exitCause(view, exit)]
   if (!running) return undefined
-  const text =
-    role === 'Init container' || view.isRetriedByJob
-      ? 'is still running'
-      : `is running but not ready${probe ? `. ${probe.trim()}` : ''}`
-  return ['running', { text, graceMs: GracePeriod.endless, log: { container: status.name, previous: false } }]
+  const isTask = role === 'Init container' || view.isRetriedByJob
+  const text = isTask ? 'is still running' : `is running but not ready${probe ? `. ${probe.trim()}` : ''}`
+  const log = { container: status.name, previous: false }
+  return ['running', { text, graceMs: GracePeriod.endless, log, isRunning: true, hasFailedProbe: !isTask && !!probe }]
 }
 
 export function containerCause(view: ContainerView): Cause | undefined {

@@ -80,13 +80,16 @@ export function podCauses(pod: Pod, context: HealthContext, isOfJob = false): Ca
     const gate = conditionOf(pod, conditionType)
     if (gate?.status === 'True') return []
     const why = gate ? describeCondition(gate) : `no controller has set ${conditionType}`
-    return patient(`gate/${conditionType}`, `The pod's readiness gate is not met: ${why}`)
+    return patient(`gate/${conditionType}`, `The pod's readiness gate is not met: ${why}`).map((cause) => ({
+      ...cause,
+      isGate: true
+    }))
   })
 }
 
 /** One entry a cause, the most hopeless first. `share` words how many pods have it. */
 export function groupCauses(causes: Cause[], share: (pods: number) => string): Cause[] {
-  const urgency = (cause: Cause): number => Math.min(cause.graceMs, cause.key.startsWith('running/') ? 2e9 : 1e9)
+  const urgency = (cause: Cause): number => Math.min(cause.graceMs, cause.isRunning ? 2e9 : 1e9)
   const groups = Map.groupBy(
     causes.toSorted((a, b) => urgency(a) - urgency(b)),
     ({ key }) => key

@@ -31,6 +31,12 @@ export interface Cause {
   text: string
   /** How long it may persist before the rollout counts as hopeless. */
   graceMs: number
+  /** The pod runs, and only is not ready or finished yet. */
+  isRunning?: boolean
+  /** The pod's containers work, and it waits for a readiness gate. */
+  isGate?: boolean
+  /** The text quotes a probe that fails. */
+  hasFailedProbe?: boolean
   pod?: string
   log?: { container: string; previous: boolean }
 }

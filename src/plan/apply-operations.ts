@@ -1,7 +1,8 @@
 import type { ResourceChange } from '../changes/change.ts'
 import { withControllerFields } from '../changes/foreign-fields.ts'
-import { ttlOf } from '../changes/jobs.ts'
+import { isTask, ttlOf } from '../changes/jobs.ts'
 import { keyOf } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
 import { isBarrier } from './graph.ts'
 import { barrier, idsOf, type Operation } from './operation.ts'
 import type { Edge, Graph } from './snapshot.ts'
@@ -37,21 +38,18 @@ export function applyOperations(changes: ResourceChange[], graph: Graph, awaited
     // A controller may change a selector that it steers at any time.
     const isShifting = withControllerFields(change.body, change.live) !== change.body && change.action !== 'none'
     const mayBeOutdated = isShared || isShifting || (hasWaited && change.action !== 'none')
-    const moves = (change.takesNodePorts ?? []).map((taken): Operation => ({
+    const after = edges.flatMap(idFor)
+    const first = (change.takesNodePorts ?? []).map((taken): Operation => ({
       type: 'freeNodePort',
       id: `${name}free node port ${taken.port}`,
-      after: edges.flatMap(idFor),
+      after,
       ...taken
     }))
+    if (isTask(change.resource) && change.resource.declaredName !== id.name && change.action === 'create')
+      first.push({ type: 'stopEarlierJobs', id: `${name}stop earlier ${key}`, after, key })
     const operations: Operation[] = [
-      {
-        type: 'apply',
-        id: `${name}apply ${key}`,
-        after: [...edges.flatMap(idFor), ...idsOf(moves)],
-        key,
-        mayBeOutdated
-      },
-      ...moves
+      { type: 'apply', id: `${name}apply ${key}`, after: [...after, ...idsOf(first)], key, mayBeOutdated },
+      ...first
     ]
     if (!awaited.has(key)) return operations
     operations.push({ type: 'awaitReady', id: `${name}ready ${key}`, after: [`${name}apply ${key}`], key })
@@ -64,4 +62,17 @@ export function applyOperations(changes: ResourceChange[], graph: Graph, awaited
     ...barriers.map(([key, edges]) => barrier(name + key, edges.flatMap(idFor))),
     ...changes.flatMap(operationsFor)
   ]
+}
+
+/** Only for a run that holds the lock, and only for the StatefulSets that the release writes. */
+export function withStuckPodDeletion(operations: Operation[], changes: ResourceChange[]): Operation[] {
+  const sets = changes.filter(
+    ({ resource: { id, directives } }) => isKind(id, Kind.statefulSet) && directives.mode !== 'external'
+  )
+  const keys = new Set(sets.map(({ resource }) => resource.key))
+  return operations.flatMap((one) =>
+    one.type === 'awaitReady' && keys.has(one.key)
+      ? [one, { ...one, type: 'deleteStuckPods', id: `${one.id}: stuck pods` }]
+      : one
+  )
 }

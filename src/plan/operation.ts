@@ -16,6 +16,10 @@ export type Task =
   /** Carries out a change: a create, apply, patch or replace, or the run of a Job. */
   | { type: 'apply'; key: string; mayBeOutdated: boolean; configNames?: Record<string, string> }
   | { type: 'awaitReady'; key: string }
+  /** Runs beside `awaitReady`, and deletes each old pod that blocks a StatefulSet's rollout. */
+  | { type: 'deleteStuckPods'; key: string }
+  /** Waits for the unfinished Jobs that had the same `generateName`, and suspends those that cannot start. */
+  | { type: 'stopEarlierJobs'; key: string }
   /** Gives a Job its TTL, once its result is stored. */
   | { type: 'restoreTtl'; key: string }
   | { type: 'stopJob'; key: string }

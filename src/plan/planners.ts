@@ -11,7 +11,7 @@ import type { Stage } from '../model/resource.ts'
 import type { History, Revision, StoredRevision } from '../model/revision.ts'
 import { afterEarlierRollout } from '../rollout/rules/return-traffic.ts'
 import { linksOf } from '../wiring/rules/links.ts'
-import { applyOperations, awaitedKeys } from './apply-operations.ts'
+import { applyOperations, awaitedKeys, withStuckPodDeletion } from './apply-operations.ts'
 import { deleteOperations } from './delete-operations.ts'
 import { inSequence, type Operation, type Plan } from './operation.ts'
 import { deletionBasisOf, type Snapshot } from './snapshot.ts'
@@ -84,19 +84,26 @@ export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions
     deletionBasis: deletionBasisOf(snapshot),
     operations: afterEarlierRollout(
       snapshot,
-      inSequence(applyAndVerify(snapshot, wait), failure, commitAndPrune(snapshot, wait))
+      inSequence(withStuckPodDeletion(applyAndVerify(snapshot, wait), changes), failure, commitAndPrune(snapshot, wait))
     ),
     // A rollback restores all that it can.
     stopsOnFailure: failFast && !desired.restores
   }
 }
 
+/** Test hooks are written, so even an unchanged run holds the lock for them. */
+export const runsTests = ({ changes }: Snapshot): boolean => changes.some(({ resource }) => resource.stage === 'test')
+
 /** A run with nothing to change writes no revision, but green must still mean that it works. */
 export function planUnchanged(snapshot: Snapshot, { wait, failFast }: PlanOptions): Plan {
   const { changes } = snapshot
   const deletionBasis = deletionBasisOf(snapshot)
   const tests = hookDeletions(changes, (resource) => resource.stage === 'test' && isDeletedAfter(resource, 'succeeded'))
-  const operations = inSequence(applyAndVerify(snapshot, wait), deleteOperations('tests', tests, wait, deletionBasis))
+  const verifying = applyAndVerify(snapshot, wait)
+  const operations = inSequence(
+    runsTests(snapshot) ? withStuckPodDeletion(verifying, changes) : verifying,
+    deleteOperations('tests', tests, wait, deletionBasis)
+  )
   return { changes, operations, deletionBasis, stopsOnFailure: failFast }
 }
 

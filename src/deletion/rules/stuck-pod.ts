@@ -17,6 +17,6 @@ export function findStuckPod(
   if (textAt(set, 'spec', 'podManagementPolicy') === 'Parallel' || pods.some(isLeaving)) return undefined
   const pod = pods.toSorted((a, b) => ordinalOf(set, a) - ordinalOf(set, b)).find((one) => !isPodReady(one))
   if (!pod || !isOutdated(pod)) return undefined
-  const isBroken = podCauses(pod, context).some(({ key }) => !/^(running|gate)\//.test(key))
+  const isBroken = podCauses(pod, context).some(({ isRunning, isGate }) => !isRunning && !isGate)
   return { pod, key: pod.metadata.uid ?? '', ms: isBroken ? 0 : GracePeriod.persistent }
 }

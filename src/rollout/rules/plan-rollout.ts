@@ -5,7 +5,7 @@ import { valueAt } from '../../model/field-path.ts'
 import type { Resource } from '../../model/resource.ts'
 import { untilPause, type Step } from '../../model/rollout.ts'
 import type { StepSummary } from '../../model/run-report.ts'
-import { applyOperations, awaitedKeys } from '../../plan/apply-operations.ts'
+import { applyOperations, awaitedKeys, withStuckPodDeletion } from '../../plan/apply-operations.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { inSequence, type CanaryTargets, type Operation, type Plan, type Steering } from '../../plan/operation.ts'
 import { commitAndPrune, commitId, verifyOperations } from '../../plan/planners.ts'
@@ -172,7 +172,8 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
     return [step(index, watching(index, rollout, checks, promoting)), verified, commitAndPrune(snapshot, true, gone)]
   }
   const start = startOperations(snapshot, rollout, done - 1, checks)
-  const operations = inSequence(start, ...stages, ...(due.at(-1)?.text === 'pause' ? [] : promotion()))
+  const sequence = inSequence(start, ...stages, ...(due.at(-1)?.text === 'pause' ? [] : promotion()))
+  const operations = withStuckPodDeletion(sequence, changes)
   return {
     changes: [...changes, ...copyChanges],
     operations: resumed ? operations : afterEarlierRollout(snapshot, operations),
