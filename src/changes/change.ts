@@ -51,6 +51,8 @@ export interface ResourceChange {
   details?: string[]
   /** A hook or Job that does not run this time, and is not waited for. */
   isSkipped?: boolean
+  /** It is part of a plan that `expect-plan` has matched. */
+  isApproved?: boolean
 }
 
 /** A change that leaves the resource's object as it is. */

@@ -5,10 +5,10 @@ import { mapStrings } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { overlay, type KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
-import type { Resource } from '../model/resource.ts'
+import type { Mode, Resource } from '../model/resource.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
 import { buildBody, withSpec, type Basis, type ResolvedInputs } from './body.ts'
-import { noChange, type ResourceChange } from './change.ts'
+import { noChange, type Action, type ResourceChange } from './change.ts'
 import { fingerprintOf, isSameObject, withoutDropped } from './diff.ts'
 import { isTask, mustRun, rememberedJob } from './jobs.ts'
 import { hasPredecessors } from './managers.ts'
@@ -108,4 +108,19 @@ export function afterDryRun(
   const overwrites = action === 'apply' && !change.isAdopted ? dryRun.overwrites : []
   if (!isSameObject(result, live)) return { ...change, result, overwrites, clearing: dryRun.clearing }
   return { ...change, result: live, outcome: 'unchanged', action: entry?.hash === change.hash ? 'none' : action }
+}
+
+const actionsByMode: Record<Mode, Action[]> = {
+  owned: ['none', 'create', 'apply', 'tag', 'replace'],
+  'create-only': ['none', 'create'],
+  'create-or-patch': ['none', 'create', 'apply', 'patch', 'replace'],
+  patch: ['none', 'await', 'patch'],
+  external: ['none', 'await']
+}
+
+/** What a change may become when it is decided again. Whoever approved an update has not approved a deletion. */
+export function possibleActions({ resource, action, isApproved, isSkipped }: ResourceChange): Action[] {
+  if (isSkipped) return ['none']
+  const mayReplace = !isApproved || isTask(resource) || action === 'replace' || action === 'create'
+  return actionsByMode[resource.directives.mode].filter((one) => one !== 'replace' || mayReplace)
 }

@@ -3,6 +3,7 @@ import { changeResult } from '../changes/results.ts'
 import { oneOffJobDeletion } from '../deletion/rules/finished-runs.ts'
 import { typedResources } from '../engine/desired/typed.ts'
 import { withLeftoversWarned } from '../engine/run-revision.ts'
+import { asPlanned } from '../execute/context.ts'
 import { hideSecretsOf } from '../execute/pod-secrets.ts'
 import { runPlan } from '../execute/run-plan.ts'
 import type { Pod } from '../health/verdict.ts'
@@ -55,7 +56,7 @@ async function removeJob(session: Session, job: ObjectId): Promise<boolean> {
   const live = await session.cluster.get({ ...job, type: knownTypes.job })
   if (!live) return true
   const deletion = oneOffJobDeletion(knownTypes.job, live)
-  const { leftovers } = await runPlan(session, planDeletionsOnly([deletion], !session.cancel.aborted))
+  const { leftovers } = await runPlan(session, planDeletionsOnly([deletion], !session.cancel.aborted), asPlanned)
   for (const { message } of leftovers) warn(session, `${message}.`)
   return leftovers.length === 0
 }
@@ -105,7 +106,7 @@ export async function runJob(session: Session): Promise<Result> {
   const [subject, sourceName] = [resource.id, idOf(source)].map((id) => displayName(id, release))
   session.tell({ type: 'starting-job', job: resource.id })
   session.tell({ type: 'phase', text: `Running ${subject} from ${sourceName}` })
-  const result = withLeftoversWarned(session, await runPlan(session, planOneOffJob(change)))
+  const result = withLeftoversWarned(session, await runPlan(session, planOneOffJob(change), asPlanned))
   const closing = forClosing(session)
   const warnOf =
     (what: string) =>

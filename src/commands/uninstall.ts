@@ -3,6 +3,7 @@ import { decideDeletions } from '../deletion/decide-deletions.ts'
 import { changeRelease, type Goal } from '../engine/change-release.ts'
 import { desiredNothing } from '../engine/desired/from-history.ts'
 import { withLeftoversWarned } from '../engine/run-revision.ts'
+import { asPlanned } from '../execute/context.ts'
 import { runPlan } from '../execute/run-plan.ts'
 import { checkGate, digestOf } from '../history/digest.ts'
 import type { LiveState } from '../kube/live-state.ts'
@@ -15,7 +16,11 @@ import { deletionPolicyOf, type Session } from '../session/session.ts'
 async function withoutHistory(session: Session, state: LiveState, desired: DesiredRelease): Promise<Result> {
   const { release, settings, cluster } = session
   const deletions = await decideDeletions(state, deletionPolicyOf(session, true), { candidates: [], declared: [] })
-  const planDigest = digestOf({ desired, history: [], deletions, removes: true }, cluster.connection.identity, release)
+  const planDigest = digestOf(
+    { desired, history: [], changes: [], deletions, removes: true },
+    cluster.connection.identity,
+    release
+  )
   if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, planDigest)
   const remarks = [`There is no release ${release.name} in namespace ${release.namespace}.`]
   if (settings.dryRun)
@@ -26,7 +31,7 @@ async function withoutHistory(session: Session, state: LiveState, desired: Desir
     })
   const { resources } = withLeftoversWarned(
     session,
-    await runPlan(session, planDeletionsOnly(deletions, settings.wait))
+    await runPlan(session, planDeletionsOnly(deletions, settings.wait), asPlanned)
   )
   return resultOf('uninstalled', { remarks, resources })
 }

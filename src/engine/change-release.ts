@@ -1,30 +1,31 @@
+import { changeResult, deletionResult, onePerObject } from '../changes/results.ts'
+import { asPlanned } from '../execute/context.ts'
 import { runPlan } from '../execute/run-plan.ts'
+import { checkGate, digestOf } from '../history/digest.ts'
+import { RevisionDraft } from '../history/revision-draft.ts'
+import { checkManaged, knownInventory } from '../history/revisions.ts'
+import { describeRun } from '../history/run-order.ts'
+import { asUnchanged } from '../history/unchanged.ts'
 import { Discovery } from '../kube/discovery.ts'
+import { LiveState } from '../kube/live-state.ts'
 import { lockedRevision, waitForLock } from '../lock/wait-for-lock.ts'
 import { withRevision } from '../lock/with-revision.ts'
 import { UserError } from '../model/problem.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import { checkGate, digestOf } from '../history/digest.ts'
-import { checkManaged, knownInventory } from '../history/revisions.ts'
 import { planNamespace } from '../plan/planners.ts'
-import { changeResult, deletionResult, onePerObject } from '../changes/results.ts'
-import { RevisionDraft } from '../history/revision-draft.ts'
-import { planRollout } from '../rollout/rules/plan-rollout.ts'
-import { describeRun } from '../history/run-order.ts'
-import type { Snapshot } from '../plan/snapshot.ts'
-import { asUnchanged } from '../history/unchanged.ts'
-import { LiveState } from '../kube/live-state.ts'
-import { withRollout } from '../rollout/add-rollout.ts'
+import { asApproved, type Snapshot } from '../plan/snapshot.ts'
 import { takeSnapshot } from '../preflight/take-snapshot.ts'
 import { checkIsOwnPreview } from '../preview/rules/pull-request.ts'
+import { withRollout } from '../rollout/add-rollout.ts'
+import { describeRollout } from '../rollout/rules/describe-rollout.ts'
+import { planRollout } from '../rollout/rules/plan-rollout.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
 import { pause } from '../system/signals.ts'
 import { confirmUnchanged } from './confirm-unchanged.ts'
 import { describeRollback } from './describe-rollback.ts'
-import { describeRollout } from '../rollout/rules/describe-rollout.ts'
 import { beginRevision, intentOf, pendingDeletions, runRevision } from './run-revision.ts'
 import { undo } from './undo.ts'
 
@@ -109,12 +110,13 @@ export async function changeRelease(
     const snapshot = await withRollout(session, state, await takeSnapshot(session, state, desired, history))
     const unchanged = asUnchanged(snapshot, settings.wait)
     const digest = (): string => digestOf(snapshot, session.cluster.connection.identity, release)
-    if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, digest())
+    const isGated = settings.expectPlan !== 'none'
+    if (isGated) checkGate(settings.expectPlan, digest())
     if (settings.dryRun) return describePlan(session, unchanged ?? snapshot, digest(), stored)
 
     const result = unchanged
       ? await confirmUnchanged(session, unchanged, state, stored)
-      : await writeRevision(session, snapshot, state, stored, goal.reconsider)
+      : await writeRevision(session, isGated ? asApproved(snapshot) : snapshot, state, stored, goal.reconsider)
     if (result) return result
     await pause(100, session.cluster.signal)
   }
@@ -133,7 +135,7 @@ async function writeRevision(
     ? RevisionDraft.resume(snapshot)
     : beginRevision(session, snapshot, intentOf(session.settings, snapshot))
   if (snapshot.createsNamespace) {
-    const { succeeded, problems } = await runPlan(session, planNamespace(snapshot, session.release))
+    const { succeeded, problems } = await runPlan(session, planNamespace(snapshot, session.release), asPlanned)
     if (!succeeded) throw new UserError(problems)
   }
   return withRevision(session, stored, draft, async (open) => {

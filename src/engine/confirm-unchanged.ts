@@ -1,3 +1,4 @@
+import { asPlanned } from '../execute/context.ts'
 import { runPlan, type PlanResult } from '../execute/run-plan.ts'
 import { amendmentOf, type Amendment } from '../history/amendment.ts'
 import { inventoryFor } from '../history/inventory.ts'
@@ -9,7 +10,7 @@ import { withRevision, type OpenRevision } from '../lock/with-revision.ts'
 import type { Result } from '../model/run-report.ts'
 import { planUnchanged, runsTests } from '../plan/planners.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import { SnapshotReplanner } from '../preflight/replanner.ts'
+import { replannerFor } from '../preflight/replanner.ts'
 import { note, type Session } from '../session/session.ts'
 import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
 import type { ReleaseRecord } from '../store/record.ts'
@@ -40,16 +41,16 @@ export async function confirmUnchanged(
   const current = stored.history.at(-1) as ReleaseRecord
   note(session, `Nothing differs from revision ${current.number}.`)
   const plan = planUnchanged(snapshot, session.settings)
-  const replanner = new SnapshotReplanner(snapshot, state)
+
   const runTests = async (open: OpenRevision): Promise<PlanResult> => {
     for (const [key, entry] of inventoryFor(snapshot, current.number))
       if (entry.isHook) open.draft.inventory.set(key, entry)
     await open.save()
-    return runPlan(open.guard(session), plan, { replanner, store: open })
+    return runPlan(open.guard(session), plan, replannerFor(session, state, snapshot), { store: open })
   }
   const result = runsTests(snapshot)
     ? await withRevision(session, stored, new RevisionDraft(current), runTests)
-    : await runPlan(session, plan, { replanner })
+    : await runPlan(session, plan, asPlanned)
   if (!result) return undefined
   const common = { revision: current.number, ...(snapshot.desired.restores && { commit: current.data?.run.commit }) }
   if (!result.succeeded) return { ...withLeftoversWarned(session, result), ...common }

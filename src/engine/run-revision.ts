@@ -5,6 +5,7 @@ import { runPlan, type PlanResult } from '../execute/run-plan.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { lastGood } from '../history/revisions.ts'
 import type { Settings } from '../inputs/inputs.ts'
+import type { Discovery } from '../kube/discovery.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import type { OpenRevision } from '../lock/with-revision.ts'
 import { omit } from '../model/object.ts'
@@ -13,7 +14,7 @@ import { isChange, type ResourceResult, type Result } from '../model/run-report.
 import { count, formatDuration, listSome } from '../model/wording.ts'
 import { planRevision, planUninstall } from '../plan/planners.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import { SnapshotReplanner } from '../preflight/replanner.ts'
+import { replannerFor } from '../preflight/replanner.ts'
 import { describeRollout } from '../rollout/rules/describe-rollout.ts'
 import { planRollout } from '../rollout/rules/plan-rollout.ts'
 import { note, warn, type Session } from '../session/session.ts'
@@ -100,10 +101,11 @@ async function runUninstall(
   session: Session,
   snapshot: Snapshot,
   replanner: Replanner,
+  discovery: Discovery,
   open: OpenRevision
 ): Promise<Result> {
   const plan = planUninstall(snapshot, session.release, session.settings)
-  const result = await runPlan(open.guard(session), plan, { replanner, store: open })
+  const result = await runPlan(open.guard(session), plan, replanner, { store: open, discovery })
   if (result.commitState === 'done') return { ...withLeftoversWarned(session, result), status: 'uninstalled' }
   result.problems.push(...result.leftovers.splice(0))
   if (result.resources.some(({ state }) => state === 'failed' || state === 'pending'))
@@ -121,8 +123,8 @@ export async function runRevision(
 ): Promise<Result> {
   const { draft } = open
   const { action, restores, former } = snapshot.desired
-  const replanner = new SnapshotReplanner(snapshot, state)
-  if (action === 'delete') return runUninstall(session, snapshot, replanner, open)
+  const replanner = replannerFor(session, state, snapshot)
+  if (action === 'delete') return runUninstall(session, snapshot, replanner, state.discovery, open)
 
   session.tell({
     type: 'phase',
@@ -131,10 +133,7 @@ export async function runRevision(
   const started = performance.now()
   for (const text of describeRollout(session.release, snapshot)) note(session, text)
   const plan = snapshot.rollout ? planRollout(snapshot, snapshot.rollout) : planRevision(snapshot, session.settings)
-  const planResult = await runPlan(open.guard(session), plan, {
-    replanner,
-    store: open
-  })
+  const planResult = await runPlan(open.guard(session), plan, replanner, { store: open, discovery: state.discovery })
   const result = { ...withLeftoversWarned(session, planResult), revision: draft.number, commit: draft.data.run.commit }
   if (result.succeeded) {
     result.status = draft.data.isPaused ? 'paused' : restores ? 'rolled-back' : 'deployed'

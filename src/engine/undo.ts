@@ -1,5 +1,6 @@
 import { decideDeletions } from '../deletion/decide-deletions.ts'
 import type { Deletion } from '../deletion/rules/deletion.ts'
+import { asPlanned } from '../execute/context.ts'
 import { runPlan } from '../execute/run-plan.ts'
 import { knownInventory } from '../history/revisions.ts'
 import { neverWorked } from '../history/rollback-target.ts'
@@ -38,7 +39,7 @@ async function cleanUp(outer: Session, open: OpenRevision): Promise<Result> {
     decided.filter((deletion) => !neverRan(deletion)),
     true
   )
-  const { resources } = withLeftoversWarned(session, await runPlan(session, plan, { store: open }))
+  const { resources } = withLeftoversWarned(session, await runPlan(session, plan, asPlanned, { store: open }))
   const deleted = resources.filter(({ state }) => state === 'gone').length
   const remark =
     deleted > 0 ? `Cleaned up the ${count(deleted, 'object')} that this run created.` : 'The cleanup deleted nothing.'

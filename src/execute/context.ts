@@ -1,8 +1,8 @@
 import type { ResourceChange } from '../changes/change.ts'
 import type { RevisionDraft } from '../history/revision-draft.ts'
+import type { Cluster } from '../kube/cluster.ts'
 import type { Discovery } from '../kube/discovery.ts'
 import type { KubeObject } from '../model/object.ts'
-import type { Resource } from '../model/resource.ts'
 import type { Result } from '../model/run-report.ts'
 import type { RolloutRun } from '../rollout/run-steps.ts'
 import type { Session } from '../session/session.ts'
@@ -10,21 +10,14 @@ import type { DeletionRun } from './deletion-run.ts'
 import type { ResourceRun } from './resource-run.ts'
 import type { Watches } from './watches.ts'
 
-/** Looks at the cluster again, for what could not be decided when the plan was made. */
-export interface Replanner {
-  /** The change itself where nothing has come between. `latest` gives the other objects as this run has left them. */
-  change: (
-    session: Session,
-    change: ResourceChange,
-    mayBeOutdated: boolean,
-    latest: (key: string) => KubeObject | undefined
-  ) => Promise<ResourceChange>
+/** Decides a change again when its turn has come. `latest` gives the other objects as this run has left them. */
+export type Replanner = (
+  change: ResourceChange,
+  now: { cluster: Cluster; mayBeOutdated: boolean; latest: (key: string) => KubeObject | undefined }
+) => Promise<ResourceChange>
 
-  /** Throws if the objects as written break a way in. */
-  wiring: (session: Session, latest: (key: string) => KubeObject | undefined) => Promise<void>
-  /** Each object as it is now. */
-  read: (session: Session, resources: Resource[]) => Promise<(KubeObject | undefined)[]>
-}
+/** For a plan none of whose changes waits for a value. */
+export const asPlanned: Replanner = (change) => Promise.resolve(change)
 
 /** Where a run keeps what it has done. */
 export interface RevisionStore {
@@ -41,7 +34,7 @@ export interface ExecutionContext {
   session: Session
   watches: Watches
   discovery: Discovery
-  replanner?: Replanner
+  replanner: Replanner
   /** Absent in a run that holds no lock. */
   store?: RevisionStore
   runs: Map<string, ResourceRun>

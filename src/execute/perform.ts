@@ -1,11 +1,14 @@
 import { check, tryPort } from '../checks/check-operations.ts'
 import { recordImages } from '../images/record-images.ts'
+import { LiveState } from '../kube/live-state.ts'
 import { UserError } from '../model/problem.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Operation, RolloutTask } from '../plan/operation.ts'
+import type { Snapshot } from '../plan/snapshot.ts'
 import { pauseRollout, watchCanary } from '../rollout/run-steps.ts'
 import { admitPods, returnTrafficToStable, scaleUp, steer } from '../rollout/steer-traffic.ts'
 import { pause } from '../system/signals.ts'
+import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
 import type { ExecutionContext } from './context.ts'
 import { confirmDeletions } from './deletion-run.ts'
 import { restoreTtl, stopAbandonedJob, stopEarlierJobs } from './jobs.ts'
@@ -26,6 +29,15 @@ async function commit(context: ExecutionContext, desired: DesiredRelease, isLast
   const { store, runs, result } = context
   const changes = [...runs.values()].map(({ change }) => change)
   await store?.commit(() => store.draft.succeed(desired, changes, result.notes ?? ''), isLast)
+}
+
+async function checkWiringAsWritten({ session, discovery, runs }: ExecutionContext, snapshot: Snapshot): Promise<void> {
+  await refuseBrokenWiring(
+    session,
+    new LiveState(session, discovery),
+    snapshot,
+    ({ resource }) => runs.get(resource.key)?.latest
+  )
 }
 
 async function performRolloutTask(
@@ -82,7 +94,7 @@ export async function perform(operation: Operation, context: ExecutionContext): 
     case 'verify':
       return verify(context)
     case 'checkWiring':
-      return context.replanner?.wiring(context.session, (key) => context.runs.get(key)?.latest)
+      return checkWiringAsWritten(context, operation.snapshot)
     case 'tryPort':
       return tryPort(context, operation.port)
     case 'check':

@@ -10,6 +10,7 @@ import { displayName, keyOf, type ReleaseId } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import type { Fields, KubeObject } from '../model/object.ts'
 import { allConfigUsesOf, isScaledToZero } from '../model/pod-spec.ts'
+import { UserError } from '../model/problem.ts'
 import type { State } from '../model/run-report.ts'
 import type { Operation } from '../plan/operation.ts'
 import { withConfigCopies } from '../rollout/rules/copies.ts'
@@ -22,6 +23,8 @@ import { ReadinessTracker } from './readiness-tracker.ts'
 import { objectWithStatus } from './status-evidence.ts'
 import type { Watches } from './watches.ts'
 import { write } from './writer.ts'
+
+type ApplyOperation = Extract<Operation, { type: 'apply' }>
 
 /** One object's way through a plan: planned again if need be, written, and waited for. */
 export class ResourceRun {
@@ -57,14 +60,12 @@ export class ResourceRun {
       watches.watchPods(resource.id.namespace, isKind(resource.id, Kind.deployment))
   }
 
-  async apply(
-    context: ExecutionContext,
-    { mayBeOutdated, configNames }: Extract<Operation, { type: 'apply' }>
-  ): Promise<void> {
+  async apply(context: ExecutionContext, operation: ApplyOperation): Promise<void> {
     const { store } = context
     try {
-      if (store && !this.change.isSkipped) await this.#replan(context, mayBeOutdated)
-      this.object = this.change.action === 'none' ? this.change.result : await this.#write(context, configNames)
+      if (!this.change.isSkipped) await this.#replan(context, operation)
+      this.object =
+        this.change.action === 'none' ? this.change.result : await this.#write(context, operation.configNames)
     } catch (error) {
       if (error instanceof Interruption) throw error
       // Nothing was changed by a write that the server refused.
@@ -131,7 +132,7 @@ export class ResourceRun {
 
   async #replan(
     { session, watches, replanner, runs, stopped }: ExecutionContext,
-    mayBeOutdated: boolean
+    { mayBeOutdated, mayBecome }: ApplyOperation
   ): Promise<void> {
     const address = addressOf(this.change.resource)
     if (this.change.action === 'await') {
@@ -141,7 +142,12 @@ export class ResourceRun {
     }
     const latest = (key: string): KubeObject | undefined => runs.get(key)?.latest ?? runs.get(key)?.change.result
     const planned = this.change
-    this.change = (await replanner?.change(session, planned, mayBeOutdated, latest)) ?? planned
+    const decided = await replanner(planned, { cluster: session.cluster, mayBeOutdated, latest })
+    if (!mayBecome.includes(decided.action))
+      throw new UserError(
+        `It now needs a ${decided.action}, which the approved plan did not have. Plan again, and approve the new plan.`
+      )
+    this.change = decided
     // Taking a rollout's own steering back is no change to the release, and an object that this run made stays new.
     if (isSteered(this.change.live) || this.object) this.change = { ...this.change, outcome: planned.outcome }
   }

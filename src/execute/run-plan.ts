@@ -11,7 +11,7 @@ import { RolloutRun } from '../rollout/run-steps.ts'
 import { forClosing, note, warn, type Session } from '../session/session.ts'
 import { scopeOf } from '../system/signals.ts'
 import { urlOf } from '../wiring/rules/url.ts'
-import type { ExecutionContext } from './context.ts'
+import type { ExecutionContext, Replanner, RevisionStore } from './context.ts'
 import { describeDeletions } from './deletion-run.ts'
 import { execute, isDone, type Journal, type JournalEntry } from './executor.ts'
 import { explainFailure } from './explain-failure.ts'
@@ -98,11 +98,8 @@ function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs
 export async function runPlan(
   session: Session,
   plan: Plan,
-  {
-    store,
-    replanner,
-    discovery = new Discovery(session.cluster)
-  }: Partial<Pick<ExecutionContext, 'store' | 'replanner' | 'discovery'>> = {}
+  replanner: Replanner,
+  { store, discovery = new Discovery(session.cluster) }: { store?: RevisionStore; discovery?: Discovery } = {}
 ): Promise<PlanResult> {
   const { changes, operations } = plan
   using watches = new Watches(session)

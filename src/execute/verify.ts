@@ -1,8 +1,9 @@
+import { LiveState } from '../kube/live-state.ts'
 import type { ExecutionContext } from './context.ts'
 
 /** Green means that all are ready together, not that each once was. */
 export async function verify(context: ExecutionContext): Promise<void> {
-  const { session, replanner, runs } = context
+  const { session, discovery, runs } = context
   const lasting = [...runs.values()].filter(
     ({ tracker, change }) => tracker && !tracker.logs && !change.resource.directives.hook && !change.resource.copyOf
   )
@@ -11,11 +12,13 @@ export async function verify(context: ExecutionContext): Promise<void> {
     const hasWaited =
       [...runs.values()].some((run) => run.hasWaited || run.tracker?.hasWaited) || context.result.checks !== undefined
     const unwatched = hasWaited ? lasting.filter(({ tracker }) => !tracker?.isWatched) : []
-    const objects = await replanner?.read(
-      session,
-      unwatched.map(({ change }) => change.resource)
+    const state = new LiveState(session, discovery)
+    state.expect(unwatched.map(({ change }) => change.resource.id))
+    await Promise.all(
+      unwatched.map(async ({ change: { resource }, tracker }) =>
+        tracker?.see(await state.get(resource.type, resource.id))
+      )
     )
-    objects?.forEach((object, index) => unwatched[index]?.tracker?.see(object))
 
     const relapsed = lasting.filter(({ tracker }) => tracker?.look() !== 'ready')
     if (relapsed.length === 0) return

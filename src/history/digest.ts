@@ -1,3 +1,4 @@
+import { isTask } from '../changes/jobs.ts'
 import { publicPartOf } from '../checks/rules/read-checks.ts'
 import { isKept } from '../deletion/rules/deletion.ts'
 import { mapStrings } from '../model/field-path.ts'
@@ -27,11 +28,11 @@ const differences = [
   'it is for another release, namespace or command',
   'the release has changed since',
   'the desired objects differ (manifests, images, vars, labels, checks, strategy or steps)',
-  'other objects would be deleted'
+  'other objects would be deleted or replaced'
 ]
 
 export function digestOf(
-  plan: Pick<Snapshot, 'desired' | 'history' | 'deletions' | 'removes'>,
+  plan: Pick<Snapshot, 'desired' | 'history' | 'changes' | 'deletions' | 'removes'>,
   cluster: string,
   release: ReleaseId
 ): string {
@@ -39,6 +40,10 @@ export function digestOf(
   const base = history.at(-1)
   // What is already gone counts as deleted, so that an expiring Job does not shut the gate.
   const due = deletions.filter((deletion) => plan.removes && !isKept(deletion))
+  // Whether a Secret is replaced depends on its values, which the plan does not cover.
+  const replaced = plan.changes.filter(
+    ({ action, resource }) => action === 'replace' && !isTask(resource) && !isKind(resource.id, Kind.secret)
+  )
   return [
     cluster.slice(0, 8),
     hashOf([release, desired.action === 'delete', desired.restores?.number, ...(desired.keptSecrets ?? [])]).slice(
@@ -60,7 +65,9 @@ export function digestOf(
         ])
       )
       .join(''),
-    hashOf(due.map(({ entry }) => keyOf(entry)).sort())
+    hashOf(
+      [...due.map(({ entry }) => keyOf(entry)), ...replaced.map(({ resource }) => `replace ${resource.key}`)].sort()
+    )
   ].join('-')
 }
 

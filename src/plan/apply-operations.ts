@@ -1,4 +1,5 @@
 import type { ResourceChange } from '../changes/change.ts'
+import { possibleActions } from '../changes/decide-change.ts'
 import { withControllerFields } from '../changes/foreign-fields.ts'
 import { isTask, ttlOf } from '../changes/jobs.ts'
 import { keyOf } from '../model/identity.ts'
@@ -48,7 +49,14 @@ export function applyOperations(changes: ResourceChange[], graph: Graph, awaited
     if (isTask(change.resource) && change.resource.declaredName !== id.name && change.action === 'create')
       first.push({ type: 'stopEarlierJobs', id: `${name}stop earlier ${key}`, after, key })
     const operations: Operation[] = [
-      { type: 'apply', id: `${name}apply ${key}`, after: [...after, ...idsOf(first)], key, mayBeOutdated },
+      {
+        type: 'apply',
+        id: `${name}apply ${key}`,
+        after: [...after, ...idsOf(first)],
+        key,
+        mayBeOutdated,
+        mayBecome: possibleActions(change)
+      },
       ...first
     ]
     if (!awaited.has(key)) return operations

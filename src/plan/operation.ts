@@ -1,4 +1,4 @@
-import type { ResourceChange } from '../changes/change.ts'
+import type { Action, ResourceChange } from '../changes/change.ts'
 import type { Deletion, DeletionBasis } from '../deletion/rules/deletion.ts'
 import type { Check, UnprovenPort } from '../model/check.ts'
 import type { ObjectId } from '../model/identity.ts'
@@ -6,6 +6,7 @@ import type { Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Result } from '../model/run-report.ts'
 import type { DesiredRelease } from './desired-release.ts'
+import type { Snapshot } from './snapshot.ts'
 
 /** What an operation does. `key` names one of the plan's changes, or of the deletions that were confirmed before. */
 export type Task =
@@ -13,8 +14,8 @@ export type Task =
   | { type: 'barrier' }
   | { type: 'createNamespace' }
   | { type: 'freeNodePort'; service: ObjectId; port: number }
-  /** Carries out a change: a create, apply, patch or replace, or the run of a Job. */
-  | { type: 'apply'; key: string; mayBeOutdated: boolean; configNames?: Record<string, string> }
+  /** Carries out a change. One that is decided again first must come out as one of `mayBecome`. */
+  | { type: 'apply'; key: string; mayBeOutdated: boolean; mayBecome: Action[]; configNames?: Record<string, string> }
   | { type: 'awaitReady'; key: string }
   /** Runs beside `awaitReady`, and deletes each old pod that blocks a StatefulSet's rollout. */
   | { type: 'deleteStuckPods'; key: string }
@@ -26,7 +27,7 @@ export type Task =
   /** Waits until all that was waited for is ready at the same moment. */
   | { type: 'verify' }
   /** For links that hold a value which was not known before the writes. */
-  | { type: 'checkWiring' }
+  | { type: 'checkWiring'; snapshot: Snapshot }
   | { type: 'tryPort'; port: UnprovenPort }
   | { type: 'check'; check: Check; canary?: CanaryTargets }
   | { type: 'fail'; problems: Problem[] }

@@ -26,10 +26,8 @@ export interface PlanOptions {
 export const commitId = 'commit'
 
 /** Makes sure that what was written works: checks and tests run once everything is ready. */
-export function verifyOperations(
-  { changes, graph, desired, unprovenPorts = [] }: Snapshot,
-  waits: boolean
-): Operation[] {
+export function verifyOperations(snapshot: Snapshot, waits: boolean): Operation[] {
+  const { changes, graph, desired, unprovenPorts = [] } = snapshot
   const awaited = awaitedKeys(changes, graph, waits)
   const { tests = [], others = [] } = Object.groupBy(changes, ({ resource }) =>
     resource.stage === 'test' ? 'tests' : 'others'
@@ -47,7 +45,7 @@ export function verifyOperations(
   ]
   const isWiringOpen = !desired.restores && others.some(({ isProvisional, body }) => isProvisional && linksOf(body))
   return inSequence(
-    isWiringOpen ? [{ type: 'checkWiring', id: 'wiring', after: [] }] : [],
+    isWiringOpen ? [{ type: 'checkWiring', id: 'wiring', after: [], snapshot }] : [],
     verify('verify'),
     testing,
     testing.length > 0 ? verify('verify again') : [],

@@ -55,3 +55,7 @@ export function deletionBasisOf(snapshot: Snapshot): DeletionBasis {
     decided: snapshot.deletions
   }
 }
+
+export function asApproved(snapshot: Snapshot): Snapshot {
+  return { ...snapshot, changes: snapshot.changes.map((change) => ({ ...change, isApproved: true })) }
+}
