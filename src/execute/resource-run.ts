@@ -16,7 +16,7 @@ import type { Operation } from '../plan/operation.ts'
 import { withConfigCopies } from '../rollout/rules/copies.ts'
 import { isSteered } from '../rollout/rules/traffic.ts'
 import { note, warn } from '../session/session.ts'
-import { Interruption } from '../system/signals.ts'
+import { Interruption, scopeOf } from '../system/signals.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
 import { waitForEarlierJob, withoutTtl } from './jobs.ts'
 import { ReadinessTracker } from './readiness-tracker.ts'
@@ -40,6 +40,8 @@ export class ResourceRun {
   wasStopped = false
   /** Whether it kept the run waiting before it had a tracker. */
   hasWaited = false
+  /** Aborted when the latest wait for its readiness ends. */
+  waiting?: AbortSignal
 
   constructor(release: ReleaseId, change: ResourceChange, isAwaited: boolean) {
     this.change = change
@@ -105,7 +107,9 @@ export class ResourceRun {
     )
     const wasReady = this.state === 'ready'
     this.state = 'pending'
-    let isReady = await this.tracker.wait(stopped)
+    const { signal, abort } = scopeOf()
+    this.waiting = signal
+    let isReady = await this.tracker.wait(stopped).finally(abort)
     if (isReady && this.tracker.verdict.lacksStatus && !isEstablished) {
       this.tracker.withStatus = await objectWithStatus(session, this.change, this.tracker.object)
       if (this.tracker.withStatus) isReady = await this.tracker.wait(stopped)

@@ -7,22 +7,23 @@ import type { ResourceRun } from './resource-run.ts'
 
 /** Ends with the wait for the StatefulSet, which has begun by now. */
 export async function deleteStuckPods(
-  { session, watches, stopped }: ExecutionContext,
-  run: ResourceRun
+  { session, watches }: ExecutionContext,
+  { tracker, waiting, subject }: ResourceRun
 ): Promise<void> {
   const tried = new Set<string>()
-  const next = (): Pod | 'over' | undefined => {
-    const pod = run.tracker?.judgement.podToDelete
-    if (run.state !== 'pending') return 'over'
+  const findStuck = (): Pod | undefined => {
+    const pod = tracker?.judgement.podToDelete
     return pod && !tried.has(pod.metadata.name) ? pod : undefined
   }
-  for (let pod; (pod = await watches.until(next, stopped)) !== 'over';) {
+  for (;;) {
+    const pod = waiting && (await watches.until(findStuck, waiting).catch(() => undefined))
+    if (!pod) return
     const { name, uid, namespace = '' } = pod.metadata
     tried.add(name)
     const warning = await session.cluster.delete({ type: knownTypes.pod, namespace, name }, uid, 'Background').then(
-      () => `Deleted Pod/${name}: it is a broken pod of an old revision, and ${run.subject} was stuck waiting for it.`,
+      () => `Deleted Pod/${name}: it is a broken pod of an old revision, and ${subject} was stuck waiting for it.`,
       (error: unknown) =>
-        `${run.subject} is stuck on Pod/${name} of an old revision. Delete that pod by hand: ${messageOf(error)}`
+        `${subject} is stuck on Pod/${name} of an old revision. Delete that pod by hand: ${messageOf(error)}`
     )
     warn(session, warning)
   }
