@@ -1,3 +1,4 @@
+import { statusOf } from '../history/current-revision.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { markOf } from '../lock/secret-storage.ts'
 import type { Metadata } from '../model/object.ts'
@@ -5,9 +6,8 @@ import { collect, type Problem } from '../model/problem.ts'
 import type { RevisionSummary } from '../model/revision.ts'
 import { resultOf, type ReleaseRow, type Result } from '../model/run-report.ts'
 import { warn, type Session } from '../session/session.ts'
-import { recordType, revisionOf, summaryIn } from '../store/record-index.ts'
+import { recordType, revisionOf, statusIn, summaryIn } from '../store/record-index.ts'
 import { decodeRecord } from '../store/record.ts'
-import { statusOf } from '../history/current-revision.ts'
 
 /** Keeps a request's address short. */
 const namesPerRequest = 100
@@ -67,7 +67,7 @@ export async function list(session: Session): Promise<Result> {
       release: record.labels?.name ?? '',
       namespace: record.namespace ?? '',
       revision: revisionOf(record),
-      status: summary ? statusOf(summary) : (record.labels?.status ?? ''),
+      status: summary ? statusOf(summary) : statusIn(record),
       commit: summary?.data?.run.commit ?? '',
       deployedAt: summary?.lastDeployed ?? record.creationTimestamp ?? '',
       managedBy: summary?.data ? 'kube-release' : 'Helm'

@@ -2,9 +2,8 @@ import { noChange, type ResourceChange } from '../changes/change.ts'
 import { changeResult } from '../changes/results.ts'
 import { desiredFromRevision } from '../engine/desired/from-history.ts'
 import { typedResources } from '../engine/desired/typed.ts'
-import { withLeftoversWarned } from '../engine/run-revision.ts'
 import { asPlanned } from '../execute/context.ts'
-import { runPlan } from '../execute/run-plan.ts'
+import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { currentRevision, findNamed, isPaused } from '../history/current-revision.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { isGood } from '../history/revisions.ts'
@@ -118,20 +117,21 @@ export async function restart(first: Session): Promise<Result> {
       const restarting = changes.filter(({ action }) => action !== 'none').length
       free.session.tell({ type: 'phase', text: `Restarting ${count(restarting, 'workload')}` })
       // Without the store: a new fingerprint in the inventory would hide earlier manual edits from the next deploy.
-      const result = await runPlan(
+      const ran = await runPlan(
         open.guard(free.session),
         planRestart(changes, { ...desired, notes: '' }, settings),
-        asPlanned
+        asPlanned,
+        'restarted'
       )
       // A tag that has moved gives the new pods another digest.
-      if (open.draft.data.images) open.draft.data.images = result.images ?? open.draft.data.images
-      return withLeftoversWarned(free.session, result)
+      if (open.draft.data.images) open.draft.data.images = ran.result.images ?? open.draft.data.images
+      return withLeftoversWarned(free.session, ran)
     })
     if (ended)
       return {
         ...ended,
         ...common,
-        status: ended.succeeded ? 'restarted' : 'failed',
+
         resources: ended.resources.map(asRestart)
       }
   }

@@ -2,10 +2,9 @@ import { noChange, type ResourceChange } from '../changes/change.ts'
 import { changeResult } from '../changes/results.ts'
 import { oneOffJobDeletion } from '../deletion/rules/finished-runs.ts'
 import { typedResources } from '../engine/desired/typed.ts'
-import { withLeftoversWarned } from '../engine/run-revision.ts'
 import { asPlanned } from '../execute/context.ts'
 import { hideSecretsOf } from '../execute/pod-secrets.ts'
-import { runPlan } from '../execute/run-plan.ts'
+import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import type { Pod } from '../health/verdict.ts'
 import { currentRevision, findNamed } from '../history/current-revision.ts'
 import { knownInventory } from '../history/revisions.ts'
@@ -56,7 +55,12 @@ async function removeJob(session: Session, job: ObjectId): Promise<boolean> {
   const live = await session.cluster.get({ ...job, type: knownTypes.job })
   if (!live) return true
   const deletion = oneOffJobDeletion(knownTypes.job, live)
-  const { leftovers } = await runPlan(session, planDeletionsOnly([deletion], !session.cancel.aborted), asPlanned)
+  const { leftovers } = await runPlan(
+    session,
+    planDeletionsOnly([deletion], !session.cancel.aborted),
+    asPlanned,
+    'completed'
+  )
   for (const { message } of leftovers) warn(session, `${message}.`)
   return leftovers.length === 0
 }
@@ -106,7 +110,7 @@ export async function runJob(session: Session): Promise<Result> {
   const [subject, sourceName] = [resource.id, idOf(source)].map((id) => displayName(id, release))
   session.tell({ type: 'starting-job', job: resource.id })
   session.tell({ type: 'phase', text: `Running ${subject} from ${sourceName}` })
-  const result = withLeftoversWarned(session, await runPlan(session, planOneOffJob(change), asPlanned))
+  const result = withLeftoversWarned(session, await runPlan(session, planOneOffJob(change), asPlanned, 'completed'))
   const closing = forClosing(session)
   const warnOf =
     (what: string) =>
@@ -121,7 +125,7 @@ export async function runJob(session: Session): Promise<Result> {
   return {
     ...result,
     ...common,
-    status: result.succeeded ? 'completed' : 'failed',
+
     exitCode,
     // Its pod is no longer there to look at.
     failures: result.failures.map((failure) => ({ ...failure, place: undefined, nextCommand })),

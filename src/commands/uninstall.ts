@@ -2,9 +2,8 @@ import { deletionResult } from '../changes/results.ts'
 import { decideDeletions } from '../deletion/decide-deletions.ts'
 import { changeRelease, type Goal } from '../engine/change-release.ts'
 import { desiredNothing } from '../engine/desired/from-history.ts'
-import { withLeftoversWarned } from '../engine/run-revision.ts'
 import { asPlanned } from '../execute/context.ts'
-import { runPlan } from '../execute/run-plan.ts'
+import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { checkGate, digestOf } from '../history/digest.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
@@ -31,7 +30,7 @@ async function withoutHistory(session: Session, state: LiveState, desired: Desir
     })
   const { resources } = withLeftoversWarned(
     session,
-    await runPlan(session, planDeletionsOnly(deletions, settings.wait), asPlanned)
+    await runPlan(session, planDeletionsOnly(deletions, settings.wait), asPlanned, 'uninstalled')
   )
   return resultOf('uninstalled', { remarks, resources })
 }

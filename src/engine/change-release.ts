@@ -135,8 +135,8 @@ async function writeRevision(
     ? RevisionDraft.resume(snapshot)
     : beginRevision(session, snapshot, intentOf(session.settings, snapshot))
   if (snapshot.createsNamespace) {
-    const { succeeded, problems } = await runPlan(session, planNamespace(snapshot, session.release), asPlanned)
-    if (!succeeded) throw new UserError(problems)
+    const { result } = await runPlan(session, planNamespace(snapshot, session.release), asPlanned, 'deployed')
+    if (!result.succeeded) throw new UserError(result.problems)
   }
   return withRevision(session, stored, draft, async (open) => {
     const calledOff = await reconsider?.()

@@ -1,5 +1,5 @@
 import { asPlanned } from '../execute/context.ts'
-import { runPlan, type PlanResult } from '../execute/run-plan.ts'
+import { runPlan, withLeftoversWarned, type PlanResult } from '../execute/run-plan.ts'
 import { amendmentOf, type Amendment } from '../history/amendment.ts'
 import { inventoryFor } from '../history/inventory.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
@@ -15,7 +15,7 @@ import { note, type Session } from '../session/session.ts'
 import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
 import type { ReleaseRecord } from '../store/record.ts'
 import { confirmRecord } from '../store/tidy-history.ts'
-import { pendingDeletions, withLeftoversWarned } from './run-revision.ts'
+import { pendingDeletions } from './run-revision.ts'
 
 /** False if another run has come between. */
 async function amend(session: Session, current: ReleaseRecord, amendment: Amendment): Promise<boolean> {
@@ -46,14 +46,15 @@ export async function confirmUnchanged(
     for (const [key, entry] of inventoryFor(snapshot, current.number))
       if (entry.isHook) open.draft.inventory.set(key, entry)
     await open.save()
-    return runPlan(open.guard(session), plan, replannerFor(session, state, snapshot), { store: open })
+    return runPlan(open.guard(session), plan, replannerFor(session, state, snapshot), 'unchanged', { store: open })
   }
-  const result = runsTests(snapshot)
+  const ended = runsTests(snapshot)
     ? await withRevision(session, stored, new RevisionDraft(current), runTests)
-    : await runPlan(session, plan, asPlanned)
-  if (!result) return undefined
+    : await runPlan(session, plan, asPlanned, 'unchanged')
+  if (!ended) return undefined
+  const { result } = ended
   const common = { revision: current.number, ...(snapshot.desired.restores && { commit: current.data?.run.commit }) }
-  if (!result.succeeded) return { ...withLeftoversWarned(session, result), ...common }
+  if (!result.succeeded) return { ...withLeftoversWarned(session, ended), ...common }
 
   const amendment = amendmentOf(current, snapshot.desired, result, session.settings.wait)
   if (amendment && !(await amend(session, current, amendment))) return undefined
@@ -63,5 +64,5 @@ export async function confirmUnchanged(
     isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
   if (session.preview ?? isNews) await confirmRecord(session, current)
   result.resources.push(...pendingDeletions(session, snapshot))
-  return { ...withLeftoversWarned(session, result), ...common, status: 'unchanged' }
+  return { ...withLeftoversWarned(session, ended), ...common }
 }

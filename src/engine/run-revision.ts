@@ -1,14 +1,13 @@
 import { deletionResult } from '../changes/results.ts'
 import { isDue } from '../deletion/rules/deletion.ts'
 import type { Replanner } from '../execute/context.ts'
-import { runPlan, type PlanResult } from '../execute/run-plan.ts'
+import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { lastGood } from '../history/revisions.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import type { Discovery } from '../kube/discovery.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import type { OpenRevision } from '../lock/with-revision.ts'
-import { omit } from '../model/object.ts'
 import type { Intent } from '../model/revision.ts'
 import { isChange, type ResourceResult, type Result } from '../model/run-report.ts'
 import { count, formatDuration, listSome } from '../model/wording.ts'
@@ -17,7 +16,7 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { replannerFor } from '../preflight/replanner.ts'
 import { describeRollout } from '../rollout/rules/describe-rollout.ts'
 import { planRollout } from '../rollout/rules/plan-rollout.ts'
-import { note, warn, type Session } from '../session/session.ts'
+import { note, type Session } from '../session/session.ts'
 import { checkRecordSize } from '../store/split-record.ts'
 import { describeRollback } from './describe-rollback.ts'
 
@@ -70,12 +69,6 @@ export function pendingDeletions(session: Session, { deletions, removes }: Snaps
   )
 }
 
-/** What could not be deleted is then no failure. */
-export function withLeftoversWarned(session: Session, planResult: PlanResult): Result {
-  for (const { message } of planResult.leftovers) warn(session, `${message}. The next run tries again.`)
-  return omit<Result>(planResult, (field) => ['leftovers', 'versions', 'commitState'].includes(field))
-}
-
 /** For the history, which `helm history` shows unredacted. So of a problem, only its subject is kept. */
 function describeFailure({ failures, problems }: Result): string {
   return `Failed: ${failures[0]?.headline ?? problems[0]?.message.split(': ')[0] ?? 'unknown cause'}`
@@ -105,13 +98,14 @@ async function runUninstall(
   open: OpenRevision
 ): Promise<Result> {
   const plan = planUninstall(snapshot, session.release, session.settings)
-  const result = await runPlan(open.guard(session), plan, replanner, { store: open, discovery })
-  if (result.commitState === 'done') return { ...withLeftoversWarned(session, result), status: 'uninstalled' }
-  result.problems.push(...result.leftovers.splice(0))
+  const ended = await runPlan(open.guard(session), plan, replanner, 'uninstalled', { store: open, discovery })
+  if (ended.commitState === 'done') return withLeftoversWarned(session, ended)
+  const result = { ...ended.result, revision: open.draft.number }
+  result.problems.push(...ended.leftovers)
   if (result.resources.some(({ state }) => state === 'failed' || state === 'pending'))
     result.remarks.push('To uninstall without its hooks, set hooks: false.')
   open.draft.fail(`${describeFailure(result)} (uninstall)`)
-  return { ...withLeftoversWarned(session, result), revision: open.draft.number }
+  return result
 }
 
 /** Plans and runs a revision that this run holds. The draft ends as a success or as a failure. */
@@ -133,11 +127,14 @@ export async function runRevision(
   const started = performance.now()
   for (const text of describeRollout(session.release, snapshot)) note(session, text)
   const plan = snapshot.rollout ? planRollout(snapshot, snapshot.rollout) : planRevision(snapshot, session.settings)
-  const planResult = await runPlan(open.guard(session), plan, replanner, { store: open, discovery: state.discovery })
+  const planResult = await runPlan(open.guard(session), plan, replanner, restores ? 'rolled-back' : 'deployed', {
+    store: open,
+    discovery: state.discovery
+  })
   const result = { ...withLeftoversWarned(session, planResult), revision: draft.number, commit: draft.data.run.commit }
   if (result.succeeded) {
-    result.status = draft.data.isPaused ? 'paused' : restores ? 'rolled-back' : 'deployed'
-    if (!snapshot.removes && !draft.data.isPaused) result.resources.push(...pendingDeletions(session, snapshot))
+    if (draft.data.isPaused) result.status = 'paused'
+    else if (!snapshot.removes) result.resources.push(...pendingDeletions(session, snapshot))
   }
   // A rollout that works is never undone because the cluster did not answer about its record.
   else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed') draft.fail(describeFailure(result))

@@ -1,7 +1,7 @@
 import { decideDeletions } from '../deletion/decide-deletions.ts'
 import type { Deletion } from '../deletion/rules/deletion.ts'
 import { asPlanned } from '../execute/context.ts'
-import { runPlan } from '../execute/run-plan.ts'
+import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { knownInventory } from '../history/revisions.ts'
 import { neverWorked } from '../history/rollback-target.ts'
 import { LiveState } from '../kube/live-state.ts'
@@ -17,7 +17,7 @@ import { currentSecretsOf, withCurrentSecrets } from '../secrets/current-secrets
 import { deletionPolicyOf, warn, withTimeout, type Session } from '../session/session.ts'
 import { readRevision } from '../store/read-history.ts'
 import { desiredFromRevision } from './desired/from-history.ts'
-import { beginRevision, runRevision, withLeftoversWarned } from './run-revision.ts'
+import { beginRevision, runRevision } from './run-revision.ts'
 
 /** Deletes what one revision created, and nothing else. */
 async function cleanUp(outer: Session, open: OpenRevision): Promise<Result> {
@@ -39,7 +39,7 @@ async function cleanUp(outer: Session, open: OpenRevision): Promise<Result> {
     decided.filter((deletion) => !neverRan(deletion)),
     true
   )
-  const { resources } = withLeftoversWarned(session, await runPlan(session, plan, asPlanned, { store: open }))
+  const { resources } = withLeftoversWarned(session, await runPlan(session, plan, asPlanned, 'failed', { store: open }))
   const deleted = resources.filter(({ state }) => state === 'gone').length
   const remark =
     deleted > 0 ? `Cleaned up the ${count(deleted, 'object')} that this run created.` : 'The cleanup deleted nothing.'

@@ -3,12 +3,12 @@ import { Discovery } from '../kube/discovery.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { messageOf, problemsOf, type Problem } from '../model/problem.ts'
-import { resultOf, type Result } from '../model/run-report.ts'
+import { resultOf, type Result, type Status } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { commitId } from '../plan/planners.ts'
 import { RolloutRun } from '../rollout/run-steps.ts'
-import { forClosing, note, warn, type Session } from '../session/session.ts'
+import { forClosing, note, warn, type ReleaseAccess, type Session } from '../session/session.ts'
 import { scopeOf } from '../system/signals.ts'
 import { urlOf } from '../wiring/rules/url.ts'
 import type { ExecutionContext, Replanner, RevisionStore } from './context.ts'
@@ -23,7 +23,9 @@ import { Watches } from './watches.ts'
 
 const reminderMs = 10_000
 
-export interface PlanResult extends Result {
+export interface PlanResult {
+  /** Its status is `failed`, or the one that the command gave for a success. */
+  result: Result
   /** Deletions that did not happen. Whether that is a failure is the command's to say. */
   leftovers: Problem[]
   /** After a failure: which version each workload serves. */
@@ -94,11 +96,12 @@ function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs
   }
 }
 
-/** Runs a plan, and says what came of it. The status is `done` or `failed`, for the command to put its own word to. */
+/** Runs a plan, and says what came of it.  */
 export async function runPlan(
   session: Session,
   plan: Plan,
   replanner: Replanner,
+  success: Status,
   { store, discovery = new Discovery(session.cluster) }: { store?: RevisionStore; discovery?: Discovery } = {}
 ): Promise<PlanResult> {
   const { changes, operations } = plan
@@ -146,9 +149,15 @@ export async function runPlan(
   const resources = [...summary.resources, ...deleted.filter((one) => !written.has(keyOf(one)))]
   if (plan.rollout) context.result.rollout = { ...plan.rollout, steps: context.rollout.steps }
   return {
-    ...resultOf(hasFailed ? 'failed' : 'done', { ...summary, ...context.result, ...explanation, resources }),
+    result: resultOf(hasFailed ? 'failed' : success, { ...summary, ...context.result, ...explanation, resources }),
     leftovers,
     versions: hasFailed && !lockLoss ? servingVersions([...runs.values()]) : [],
     commitState
   }
+}
+
+/** What could not be deleted is then no failure. */
+export function withLeftoversWarned(access: ReleaseAccess, { result, leftovers }: PlanResult): Result {
+  for (const { message } of leftovers) warn(access, `${message}. The next run tries again.`)
+  return result
 }

@@ -1,6 +1,6 @@
 import { displayName, matchesName, type ObjectName, type ReleaseId } from '../model/identity.ts'
 import { didYouMean, UserError } from '../model/problem.ts'
-import type { InventoryEntry, Preview, RevisionSummary, StoredRevision } from '../model/revision.ts'
+import type { InventoryEntry, Preview, RevisionStatus, RevisionSummary, StoredRevision } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
 import { checkIsOwnPreview } from '../preview/rules/pull-request.ts'
 
@@ -10,7 +10,8 @@ export const isPaused = ({ data, status }: RevisionSummary): boolean =>
   data?.isPaused === true && status.startsWith('pending')
 
 /** Helm has no word for a pause. */
-export const statusOf = (revision: RevisionSummary): string => (isPaused(revision) ? 'paused' : revision.status)
+export const statusOf = (revision: RevisionSummary): RevisionStatus | 'paused' =>
+  isPaused(revision) ? 'paused' : revision.status
 
 export function currentRevision<T extends StoredRevision>(history: T[], release: ReleaseId, preview?: Preview): T {
   const current = history.at(-1)

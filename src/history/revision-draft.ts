@@ -5,7 +5,7 @@ import { storedManifests, stubManifest, writeManifest } from '../manifest/stored
 import { idOf, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
-import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision } from '../model/revision.ts'
+import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision, RevisionStatus } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
@@ -89,7 +89,7 @@ export class RevisionDraft {
     return this.#revision.number
   }
 
-  get status(): string {
+  get status(): RevisionStatus {
     return this.#revision.status
   }
 

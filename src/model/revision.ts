@@ -145,10 +145,19 @@ export interface StoredHook extends Hook {
   manifest: string
 }
 
+/** Helm's words. */
+export type RevisionStatus =
+  | 'deployed'
+  | 'superseded'
+  | 'failed'
+  | 'uninstalling'
+  | 'uninstalled'
+  | 'unknown'
+  | `pending-${'install' | 'upgrade' | 'rollback'}`
+
 export interface Revision {
   number: number
-  /** Helm's words: deployed, superseded, failed, uninstalled, pending-install and so on. */
-  status: string
+  status: RevisionStatus
   description: string
   firstDeployed: string
   lastDeployed: string

@@ -1,10 +1,25 @@
 import type { ObjectId, ReleaseId } from './identity.ts'
 import type { Fields } from './object.ts'
 import type { Place, Problem } from './problem.ts'
-import type { Preview } from './revision.ts'
+import type { Preview, RevisionStatus } from './revision.ts'
 
 export type Command =
   'deploy' | 'promote' | 'abort' | 'rollback' | 'uninstall' | 'status' | 'list' | 'drift' | 'restart' | 'run' | 'sweep'
+
+/** The `status` output. `command: status` gives the revision's own. */
+export type Status =
+  | 'unchanged'
+  | 'planned'
+  | 'skipped'
+  | 'paused'
+  | 'rolled-back'
+  | 'restarted'
+  | 'completed'
+  | 'listed'
+  | 'in-sync'
+  | 'drifted'
+  | 'not-found'
+  | RevisionStatus
 
 export type Change = 'created' | 'updated' | 'replaced' | 'unchanged' | 'deleted' | 'kept'
 
@@ -41,7 +56,7 @@ export interface ResourceResult extends ObjectId {
 export interface JobOutput {
   name: string
   uid?: string
-  state: string
+  state: 'complete' | 'failed' | 'running' | 'suspended' | 'stopped'
   startTime?: string
   completionTime?: string
   status: Fields
@@ -65,7 +80,7 @@ export interface Failure {
 
 export interface HistoryRow {
   revision: number
-  status: string
+  status: RevisionStatus | 'paused'
   description: string
   deployedAt: string
   commit: string
@@ -76,7 +91,7 @@ export interface ReleaseRow {
   release: string
   namespace: string
   revision: number
-  status: string
+  status: RevisionStatus | 'paused'
   commit: string
   deployedAt: string
   managedBy: 'kube-release' | 'Helm'
@@ -112,8 +127,7 @@ export interface StepSummary {
 
 /** What a command found and did. */
 export interface Result {
-  /** One of the documented words; for `status`, the revision's own. */
-  status: string
+  status: Status
   succeeded: boolean
   revision?: number
   /** Of the revision that was deployed, restored or looked at. Present but undefined means unknown. */
@@ -152,7 +166,7 @@ export interface RunReport extends Result {
   warnings: Problem[]
 }
 
-export function resultOf(status: string, parts: Partial<Result> = {}): Result {
+export function resultOf(status: Status, parts: Partial<Result> = {}): Result {
   const empty = { resources: [], jobs: {}, problems: [], failures: [], remarks: [] }
   return { status, succeeded: status !== 'failed', ...empty, ...parts }
 }

@@ -4,7 +4,7 @@ import { knownTypes } from '../kube/known-types.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { fromJson, toJson } from '../model/json.ts'
 import type { KubeObject, Metadata } from '../model/object.ts'
-import type { RevisionSummary } from '../model/revision.ts'
+import type { RevisionStatus, RevisionSummary } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
 import { confirmationOf, RecordAnnotation, recordName } from './record.ts'
 
@@ -20,6 +20,8 @@ export const recordAddress = (release: ReleaseId, revision: number): Address =>
   secretAddress(release, recordName(release, revision))
 
 export const revisionOf = ({ labels }: Metadata): number => Number(labels?.version)
+
+export const statusIn = ({ labels }: Metadata): RevisionStatus => (labels?.status as RevisionStatus) ?? 'unknown'
 
 export interface RecordIndex {
   /** Oldest first. */
@@ -66,11 +68,11 @@ export function encodeSummary({ description, lastDeployed, data }: RevisionSumma
 export function summaryIn(record: Metadata): RevisionSummary | undefined {
   const text = record.annotations?.[RecordAnnotation.summary]
   if (!text) return undefined
-  const status = record.labels?.status ?? ''
+
   return {
     ...(fromJson(text) as RevisionSummary),
     number: revisionOf(record),
-    status,
+    status: statusIn(record),
     confirmation: confirmationOf(record)
   }
 }
@@ -78,7 +80,7 @@ export function summaryIn(record: Metadata): RevisionSummary | undefined {
 export const annotationPointer = (name: string): string => jsonPointer('metadata', 'annotations', name)
 
 /** Helm keeps the status twice: in the record, and in a label that it searches by. */
-export function contentPatch(encoded: string, status: string): JsonPatch {
+export function contentPatch(encoded: string, status: RevisionStatus): JsonPatch {
   return [
     { op: 'add', path: '/data/release', value: encoded },
     { op: 'add', path: '/metadata/labels/status', value: status }

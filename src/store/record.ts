@@ -7,7 +7,14 @@ import { MiB } from '../model/limits.ts'
 import { isFields, type Fields, type KubeObject, type Metadata } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
-import type { Confirmation, ReleaseData, Revision, StoredHook, StoredRevision } from '../model/revision.ts'
+import type {
+  Confirmation,
+  ReleaseData,
+  Revision,
+  RevisionStatus,
+  StoredHook,
+  StoredRevision
+} from '../model/revision.ts'
 
 // Helm's record format, with our own data inside. docs/storage.md describes both.
 
@@ -84,7 +91,7 @@ export function encodeRevision(release: ReleaseId, revision: Revision, parts?: P
 }
 
 /** The same for a stored record with a new status. All else stays, whichever tool wrote it. */
-export function encodeWithStatus(secret: KubeObject, status: string, description?: string): string {
+export function encodeWithStatus(secret: KubeObject, status: RevisionStatus, description?: string): string {
   const content = unpack(secret)
   return pack({ ...content, info: { ...(content.info as Fields), status, ...(description && { description }) } })
 }
@@ -136,7 +143,7 @@ export function decodeRecord(secret: KubeObject): ReleaseRecord {
   const chart = (field: string): string | undefined => textAt(content, 'chart', 'metadata', field)
   return {
     number: Number(content.version),
-    status: info('status'),
+    status: info('status') as RevisionStatus,
     description: info('description'),
     firstDeployed: info('first_deployed'),
     lastDeployed: info('last_deployed'),

@@ -1,9 +1,9 @@
+import { revisionsToTrim } from '../history/revisions.ts'
 import { ignoring } from '../kube/api-error.ts'
 import type { JsonPatch } from '../kube/cluster.ts'
 import { toJson } from '../model/json.ts'
 import type { Metadata } from '../model/object.ts'
-import type { Revision, RevisionSummary, StoredRevision } from '../model/revision.ts'
-import { revisionsToTrim } from '../history/revisions.ts'
+import type { Revision, RevisionStatus, RevisionSummary, StoredRevision } from '../model/revision.ts'
 import type { Session } from '../session/session.ts'
 import type { StoredRelease } from './read-history.ts'
 import { contentPatch, recordAddress, revisionOf, secretAddress } from './record-index.ts'
@@ -44,11 +44,16 @@ export async function tidyHistory(
     const number = revisionOf(record)
     // The last good revision has been read, so the status of one that has not makes no difference.
     return (
-      stored.history.find((one) => one.number === number) ?? { number, status: '', description: '', lastDeployed: '' }
+      stored.history.find((one) => one.number === number) ?? {
+        number,
+        status: 'unknown',
+        description: '',
+        lastDeployed: ''
+      }
     )
   })
   const trimmed = new Set(revisionsToTrim([...summaries, latest], settings.historyMax).map(({ number }) => number))
-  const statusOf = ({ status }: ReleaseRecord): string => {
+  const statusOf = ({ status }: ReleaseRecord): RevisionStatus => {
     if (status === 'deployed' && latest.status === 'deployed') return 'superseded'
     return status.startsWith('pending') ? 'failed' : status
   }
