@@ -1,21 +1,20 @@
-import { waitForLock } from '../lock/wait-for-lock.ts'
+import { changeRelease } from '../engine/change-release.ts'
+import { desiredFromRevision } from '../engine/desired/from-history.ts'
+import { withSharing } from '../engine/desired/sharing.ts'
+import { typedResources } from '../engine/desired/typed.ts'
+import { readRelease } from '../engine/plan-and-lock.ts'
+import { lastGood } from '../history/revisions.ts'
+import type { LiveState } from '../kube/live-state.ts'
 import { UserError, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { History, PausedRollout, StoredRevision } from '../model/revision.ts'
 import { whyTooLong } from '../model/rollout.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import { secretsOf } from '../secrets/held-secrets.ts'
-import { lastGood } from '../history/revisions.ts'
 import { splitByAction } from '../plan/hooks.ts'
 import { pausedRevision } from '../rollout/rules/paused.ts'
-import type { LiveState } from '../kube/live-state.ts'
+import { secretsOf } from '../secrets/held-secrets.ts'
 import type { Session } from '../session/session.ts'
-import { readStoredRelease } from '../store/read-history.ts'
-import { changeRelease } from '../engine/change-release.ts'
-import { desiredFromRevision } from '../engine/desired/from-history.ts'
-import { withSharing } from '../engine/desired/sharing.ts'
-import { typedResources } from '../engine/desired/typed.ts'
 
 function meantRevision(history: History, { settings, release }: Session): StoredRevision {
   const paused = pausedRevision(history)
@@ -68,9 +67,7 @@ function asDeployed(session: Session, { number, data }: StoredRevision): Session
 }
 
 export async function promote(given: Session): Promise<Result> {
-  const { session, stored } = given.settings.dryRun
-    ? { session: given, stored: await readStoredRelease(given) }
-    : await waitForLock(given)
+  const { session, stored } = await readRelease(given)
   return changeRelease(asDeployed(session, meantRevision(stored.history, session)), {
     desired: (current, state, { history }) => desiredFromPause(current, state, meantRevision(history, current))
   })

@@ -2,6 +2,7 @@ import { noChange, type ResourceChange } from '../changes/change.ts'
 import { changeResult } from '../changes/results.ts'
 import { desiredFromRevision } from '../engine/desired/from-history.ts'
 import { typedResources } from '../engine/desired/typed.ts'
+import { planAndLock } from '../engine/plan-and-lock.ts'
 import { asPlanned } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { currentRevision, findNamed, isPaused } from '../history/current-revision.ts'
@@ -9,7 +10,6 @@ import { RevisionDraft } from '../history/revision-draft.ts'
 import { isGood } from '../history/revisions.ts'
 import { LiveState } from '../kube/live-state.ts'
 import { problemsFor } from '../kube/rejection.ts'
-import { waitForLock } from '../lock/wait-for-lock.ts'
 import { isLastHeldBy, withRevision } from '../lock/with-revision.ts'
 import { normalize } from '../manifest/normalize.ts'
 import { displayName, keyOf } from '../model/identity.ts'
@@ -24,7 +24,6 @@ import { planRestart, restartChange, whyNotRestartable } from '../plan/restart.t
 import { dryRunUpdate } from '../preflight/dry-run.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
-import { pause } from '../system/signals.ts'
 
 /** A restart adds nothing to the history, so it must not trim it either. */
 const keepingHistory = (session: Session): Session => ({ ...session, settings: { ...session.settings, historyMax: 0 } })
@@ -87,12 +86,9 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
 }
 
 /** Holds the current revision, so that no deploy comes between, and makes no new one. */
-export async function restart(first: Session): Promise<Result> {
+export function restart(first: Session): Promise<Result> {
   const { settings, release } = first
-  for (let session = keepingHistory(first); ; await pause(100, session.cluster.signal)) {
-    const free = settings.dryRun ? { session, stored: await readStoredRelease(session) } : await waitForLock(session)
-    const { stored } = free
-    session = free.session
+  return planAndLock(keepingHistory(first), async ({ session, stored }) => {
     const current = currentRevision(stored.history, session.release, session.preview)
     if (!current.data)
       throw new UserError(
@@ -115,26 +111,20 @@ export async function restart(first: Session): Promise<Result> {
 
     const ended = await withRevision(session, stored, new RevisionDraft(current), async (open) => {
       const restarting = changes.filter(({ action }) => action !== 'none').length
-      free.session.tell({ type: 'phase', text: `Restarting ${count(restarting, 'workload')}` })
+      session.tell({ type: 'phase', text: `Restarting ${count(restarting, 'workload')}` })
       // Without the store: a new fingerprint in the inventory would hide earlier manual edits from the next deploy.
       const ran = await runPlan(
-        open.guard(free.session),
+        open.guard(session),
         planRestart(changes, { ...desired, notes: '' }, settings),
         asPlanned,
         'restarted'
       )
       // A tag that has moved gives the new pods another digest.
       if (open.draft.data.images) open.draft.data.images = ran.result.images ?? open.draft.data.images
-      return withLeftoversWarned(free.session, ran)
+      return withLeftoversWarned(session, ran)
     })
-    if (ended)
-      return {
-        ...ended,
-        ...common,
-
-        resources: ended.resources.map(asRestart)
-      }
-  }
+    return ended && { ...ended, ...common, resources: ended.resources.map(asRestart) }
+  })
 }
 
 /** For the post step: lets go of the revision that a killed restart held. There is nothing to undo. */

@@ -1,18 +1,17 @@
+import { RevisionDraft } from '../history/revision-draft.ts'
 import { isLastHeldBy, withRevision } from '../lock/with-revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import { RevisionDraft } from '../history/revision-draft.ts'
 import { pausedRevision } from '../rollout/rules/paused.ts'
 import type { Session } from '../session/session.ts'
-import { readStoredRelease } from '../store/read-history.ts'
-import { pause } from '../system/signals.ts'
+import { planAndLock, type FreeRelease } from './plan-and-lock.ts'
 import { undo } from './undo.ts'
 
 /** For the post step: closes the revision that a cancelled or killed step held, and does the undo that its record asks for. */
 export async function recover(given: Session, holder: string | undefined, wasDeployed: boolean): Promise<Result> {
   const cancelled = resultOf('failed', { problems: [{ message: 'The run was cancelled.' }] })
   if (!holder) return cancelled
-  for (;;) {
-    const stored = await readStoredRelease(given)
+  // It must not wait for the lock, which is the cancelled step's. That step may still write to the record meanwhile.
+  const attempt = async ({ stored }: FreeRelease): Promise<Result | undefined> => {
     const record = stored.history.at(-1)
     if (!record || !isLastHeldBy(stored, holder))
       return { ...cancelled, remarks: ['The release has moved on since, so nothing was undone.'] }
@@ -21,7 +20,7 @@ export async function recover(given: Session, holder: string | undefined, wasDep
     const timeout = Math.min(given.settings.timeout, options?.timeout ?? Infinity)
     const session = { ...given, settings: { ...given.settings, ...options, timeout } }
     const found = { revision: record.number, commit: record.data?.run.commit }
-    const result = await withRevision(session, stored, new RevisionDraft(record), async (open) => {
+    return withRevision(session, stored, new RevisionDraft(record), async (open) => {
       // An unchanged run holds the release only for its tests, and the record does not say how they ended.
       if (wasDeployed)
         return {
@@ -36,8 +35,6 @@ export async function recover(given: Session, holder: string | undefined, wasDep
       open.draft.interrupt('Failed: The run was cancelled.', session.cluster.connection.now())
       return undo(session, open, { ...cancelled, ...found })
     })
-    // A main step that is still running may have written to the record meanwhile.
-    if (result) return result
-    await pause(100, given.cluster.signal)
   }
+  return planAndLock(given, attempt, false)
 }

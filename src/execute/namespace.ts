@@ -2,8 +2,6 @@ import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { keyOf, namespaceId } from '../model/identity.ts'
 import { withMetadata, type KubeObject } from '../model/object.ts'
-import { isOwnedBy } from '../model/ownership.ts'
-import { UserError } from '../model/problem.ts'
 import { namespaceMarks } from '../preview/rules/namespace.ts'
 import { note } from '../session/session.ts'
 import type { ExecutionContext } from './context.ts'
@@ -25,13 +23,5 @@ export async function createNamespace({ session, watches, runs }: ExecutionConte
   const body =
     declared && !declared.isProvisional ? declared.body : withMetadata(plain, declared?.body.metadata ?? marks ?? {})
   await cluster.create(address, body).catch(ignoring(409))
-  if (!declared) return note(session, `Created the namespace ${release.namespace}.`)
-  const live = await cluster.get(address)
-  if (live && declared.resource.directives.mode === 'owned' && !isOwnedBy(live, release)) {
-    throw new UserError(
-      `Someone else has just created the namespace ${release.namespace}. Run again to see who owns it.`
-    )
-  }
-  // The plan that follows finds it there.
-  Object.assign(declared, { live, action: 'apply', isProvisional: false })
+  if (!declared) note(session, `Created the namespace ${release.namespace}.`)
 }
