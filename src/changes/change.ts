@@ -10,7 +10,7 @@ import type { Change } from '../model/run-report.ts'
  */
 export type Action = 'none' | 'create' | 'apply' | 'patch' | 'replace' | 'tag' | 'await'
 
-export interface ResourceChange {
+export type ResourceChange = Readonly<{
   resource: Resource
   live?: KubeObject
   action: Action
@@ -53,7 +53,7 @@ export interface ResourceChange {
   isSkipped?: boolean
   /** It is part of a plan that `expect-plan` has matched. */
   isApproved?: boolean
-}
+}>
 
 /** A change that leaves the resource's object as it is. */
 export function noChange(resource: Resource, live?: KubeObject): ResourceChange {

@@ -9,7 +9,7 @@ import type { Step, Strategy } from '../model/rollout.ts'
 import type { StepSummary } from '../model/run-report.ts'
 
 /** What a command wants the release to be. Deploy, rollback and uninstall differ only in this. */
-export interface DesiredRelease {
+export type DesiredRelease = Readonly<{
   action: ReleaseAction
   /** Includes the hooks that fire on this action. */
   resources: Resource[]
@@ -43,4 +43,4 @@ export interface DesiredRelease {
   isStepBack?: boolean
   /** Found while reading; reported together with what planning finds. */
   problems: Problem[]
-}
+}>

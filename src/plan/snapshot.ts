@@ -18,11 +18,11 @@ export interface Edge {
 export type Graph = Map<string, Edge[]>
 
 /** The desired release against the cluster as it is. Planners make a Plan of it. */
-export interface Snapshot {
+export type Snapshot = Readonly<{
   desired: DesiredRelease
   history: History
   /** Everything that earlier revisions may have left, by key. */
-  inventory: Map<string, InventoryEntry>
+  inventory: ReadonlyMap<string, InventoryEntry>
   hashKey: string
   graph: Graph
   changes: ResourceChange[]
@@ -38,7 +38,7 @@ export interface Snapshot {
   unprovenPorts?: UnprovenPort[]
   /** By the server's clock. */
   takenAt: number
-}
+}>
 
 /** What is never deleted: all that is declared, and what is left alone. */
 export function declaredIds({ desired, inventory }: Pick<Snapshot, 'desired' | 'inventory'>): ObjectId[] {

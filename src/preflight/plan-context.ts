@@ -9,6 +9,6 @@ export interface PlanContext {
   state: LiveState
   desired: DesiredRelease
   history: History
-  inventory: Map<string, InventoryEntry>
+  inventory: ReadonlyMap<string, InventoryEntry>
   hashKey: string
 }

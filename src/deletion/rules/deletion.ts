@@ -2,7 +2,7 @@ import { matchesName, type ApiType, type ObjectId, type ObjectName, type Release
 import type { KubeObject } from '../../model/object.ts'
 import type { InventoryEntry, Preview } from '../../model/revision.ts'
 
-export interface Deletion {
+export type Deletion = Readonly<{
   entry: InventoryEntry
   type?: ApiType
   live?: KubeObject
@@ -12,7 +12,7 @@ export interface Deletion {
   isUnreadable?: boolean
   /** A hook that goes because its run is over, and not because it left the manifests. */
   isHookPolicy?: boolean
-}
+}>
 
 export const isDue = ({ action }: Deletion): boolean => action === 'delete' || action === 'unpatch'
 
