@@ -9,7 +9,7 @@ import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { commitId } from '../plan/planners.ts'
 import { RolloutRun } from '../rollout/run-steps.ts'
 import { forClosing, note, warn, type ReleaseAccess, type Session } from '../session/session.ts'
-import { scopeOf } from '../system/signals.ts'
+import { Interruption, scopeOf } from '../system/signals.ts'
 import { urlOf } from '../wiring/rules/url.ts'
 import type { ExecutionContext, Replanner, RevisionStore } from './context.ts'
 import { describeDeletions } from './deletion-run.ts'
@@ -52,6 +52,21 @@ function showNotices({ session, runs }: ExecutionContext): void {
   }
 }
 
+async function performLogged(operation: Operation, context: ExecutionContext): Promise<void> {
+  if (operation.type === 'barrier') return
+  const started = performance.now()
+  const debug = (text: string): void =>
+    context.session.tell({ type: 'debug', text: `Operation ${operation.id} (${operation.type}): ${text}` })
+  debug('started')
+  try {
+    await perform(operation, context)
+    debug(`done in ${Math.round(performance.now() - started)} ms`)
+  } catch (error) {
+    debug(error instanceof Interruption ? 'interrupted' : 'failed')
+    throw error
+  }
+}
+
 export function executeIn(
   outer: Omit<ExecutionContext, 'stopped'>,
   operations: Operation[],
@@ -61,7 +76,7 @@ export function executeIn(
   const context = { ...outer, stopped: stop.signal }
   const reminder = setInterval(() => remind(context), reminderMs)
   return execute(operations, {
-    perform: (operation) => perform(operation, context),
+    perform: (operation) => performLogged(operation, context),
     stop,
     stopsOthers: (operation) => stopsOnFailure && !isDeletion(operation)
   }).finally(() => {
