@@ -1,6 +1,6 @@
 import type { Deletion } from '../deletion/rules/deletion.ts'
 import { valueAt } from '../model/field-path.ts'
-import { keyOf } from '../model/identity.ts'
+import { bareId, keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isRolledOut } from '../model/kinds.ts'
 import { isSubset, overlay } from '../model/object.ts'
@@ -62,8 +62,7 @@ export function onePerObject(results: ResourceResult[]): ResourceResult[] {
 
 /** Nothing for an object that was gone already. `state` applies where the deletion does something. */
 export function deletionResult({ entry, action, reason }: Deletion, state: State, detail?: string): ResourceResult[] {
-  const { apiVersion, kind, namespace, name } = entry
-  const id = { apiVersion, kind, namespace, name }
+  const id = bareId(entry)
   if (action === 'forget') return []
   if (action === 'keep' || action === 'protect' || state === 'left') {
     return [{ ...id, change: 'kept', state: 'left', details: [reason ?? detail ?? ''] }]

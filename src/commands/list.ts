@@ -1,4 +1,4 @@
-import { statusOf } from '../history/current-revision.ts'
+import { statusOf } from '../history/revisions.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { markOf } from '../lock/secret-storage.ts'
 import type { Metadata } from '../model/object.ts'

@@ -1,5 +1,6 @@
 import { changeRelease, type Goal } from '../engine/change-release.ts'
 import { desiredFromRevision, storedChecks } from '../engine/desired/from-history.ts'
+import { noSuchRelease } from '../history/current-revision.ts'
 import { isGood, knownInventory, lastGood } from '../history/revisions.ts'
 import { rollbackTarget, type RollbackTarget } from '../history/rollback-target.ts'
 import { knownTypes } from '../kube/known-types.ts'
@@ -59,8 +60,7 @@ export function rollback(session: Session): Promise<Result> {
   const { release, settings } = session
   const desired: Goal['desired'] = async (current, state, stored) => {
     const { history } = stored
-    if (history.length === 0)
-      throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
+    if (history.length === 0) throw new UserError(`${noSuchRelease(release)} Check both names.`)
     const { revision, warning, isStepBack, passedOver } = await chooseRevision(current, stored)
     if (warning) warn(current, warning)
     const today = settings.restoreSecrets ? undefined : await secretsToday(current, state, history)

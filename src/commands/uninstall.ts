@@ -4,6 +4,7 @@ import { changeRelease, type Goal } from '../engine/change-release.ts'
 import { desiredNothing } from '../engine/desired/from-history.ts'
 import { asPlanned } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
+import { noSuchRelease } from '../history/current-revision.ts'
 import { checkGate, digestOf } from '../history/digest.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
@@ -21,7 +22,7 @@ async function withoutHistory(session: Session, state: LiveState, desired: Desir
     release
   )
   if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, planDigest)
-  const remarks = [`There is no release ${release.name} in namespace ${release.namespace}.`]
+  const remarks = [noSuchRelease(release)]
   if (settings.dryRun)
     return resultOf('planned', {
       remarks,

@@ -1,22 +1,17 @@
 import { displayName, matchesName, type ObjectName, type ReleaseId } from '../model/identity.ts'
 import { didYouMean, UserError } from '../model/problem.ts'
-import type { InventoryEntry, Preview, RevisionStatus, RevisionSummary, StoredRevision } from '../model/revision.ts'
+import type { InventoryEntry, Preview, StoredRevision } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
 import { checkIsOwnPreview } from '../preview/rules/pull-request.ts'
 
 // For the commands that work on a release as it stands, and make no revision.
 
-export const isPaused = ({ data, status }: RevisionSummary): boolean =>
-  data?.isPaused === true && status.startsWith('pending')
-
-/** Helm has no word for a pause. */
-export const statusOf = (revision: RevisionSummary): RevisionStatus | 'paused' =>
-  isPaused(revision) ? 'paused' : revision.status
+export const noSuchRelease = ({ name, namespace }: ReleaseId): string =>
+  `There is no release ${name} in namespace ${namespace}.`
 
 export function currentRevision<T extends StoredRevision>(history: T[], release: ReleaseId, preview?: Preview): T {
   const current = history.at(-1)
-  if (!current || current.status === 'uninstalled')
-    throw new UserError(`There is no release ${release.name} in namespace ${release.namespace}. Check both names.`)
+  if (!current || current.status === 'uninstalled') throw new UserError(`${noSuchRelease(release)} Check both names.`)
   if (preview) checkIsOwnPreview(history, preview, release)
   return current
 }

@@ -2,7 +2,7 @@ import { normalize } from '../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../manifest/stored.ts'
 import { idOf, keyOf, type ReleaseId } from '../model/identity.ts'
 import { UserError } from '../model/problem.ts'
-import type { History, InventoryEntry, RevisionSummary, StoredRevision } from '../model/revision.ts'
+import type { History, InventoryEntry, RevisionStatus, RevisionSummary, StoredRevision } from '../model/revision.ts'
 
 export function isGood(revision: RevisionSummary): boolean {
   if (revision.status !== 'deployed' && revision.status !== 'superseded') return false
@@ -67,3 +67,12 @@ export function revisionsToTrim<T extends RevisionSummary>(history: T[], most: n
   const newest = [...new Set([...kept, ...history.toReversed()])].slice(0, Math.max(most, new Set(kept).size))
   return history.filter((revision) => !newest.includes(revision))
 }
+
+export const isPaused = ({ data, status }: RevisionSummary): boolean =>
+  data?.isPaused === true && status.startsWith('pending')
+
+/** Helm has no word for a pause. */
+export const statusOf = (revision: RevisionSummary): RevisionStatus | 'paused' =>
+  isPaused(revision) ? 'paused' : revision.status
+
+export const isUnfinished = (status: string | undefined): boolean => /^(pending|uninstalling)/.test(status ?? '')

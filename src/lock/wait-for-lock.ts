@@ -1,13 +1,14 @@
+import { RevisionDraft } from '../history/revision-draft.ts'
+import { isUnfinished } from '../history/revisions.ts'
+import { describeRun } from '../history/run-order.ts'
 import { hasStatus } from '../kube/api-error.ts'
 import type { JsonPatch } from '../kube/cluster.ts'
 import type { Metadata } from '../model/object.ts'
 import { UserError } from '../model/problem.ts'
 import type { Revision } from '../model/revision.ts'
 import { formatDuration } from '../model/wording.ts'
-import { RevisionDraft } from '../history/revision-draft.ts'
-import { describeRun } from '../history/run-order.ts'
 import { note, warn, withTimeout, type Session } from '../session/session.ts'
-import { isUnfinished, readStoredRelease, type StoredRelease } from '../store/read-history.ts'
+import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
 import {
   contentPatch,
   encodeSummary,

@@ -78,3 +78,11 @@ export function matchesName(wanted: ObjectName, id: ObjectId): boolean {
 }
 
 export const keyOfObject = (object: KubeObject): string => keyOf(idOf(object))
+
+/** Without what an inventory entry or the like adds to it. */
+export const bareId = ({ apiVersion, kind, namespace, name }: ObjectId): ObjectId => ({
+  apiVersion,
+  kind,
+  namespace,
+  name
+})

@@ -1,8 +1,8 @@
 import pLimit from 'p-limit'
+import { isGood, isUnfinished } from '../history/revisions.ts'
 import type { Metadata } from '../model/object.ts'
 import type { RevisionSummary } from '../model/revision.ts'
 import { valuesToHide } from '../secrets/held-secrets.ts'
-import { isGood } from '../history/revisions.ts'
 import { warn, type Session } from '../session/session.ts'
 import {
   encodeSummary,
@@ -20,8 +20,6 @@ export interface StoredRelease {
   index: RecordIndex
   history: ReleaseRecord[]
 }
-
-export const isUnfinished = (status: string | undefined): boolean => /^(pending|uninstalling)/.test(status ?? '')
 
 /** Undefined where it has been deleted meanwhile. */
 async function download({ cluster, release }: Session, revision: number): Promise<ReleaseRecord | undefined> {

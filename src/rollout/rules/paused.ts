@@ -1,5 +1,7 @@
+import { isPaused } from '../../history/revisions.ts'
+import type { ReleaseId } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { placeOf } from '../../model/problem.ts'
+import { placeOf, UserError } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History, PausedRollout, StoredRevision } from '../../model/revision.ts'
 import type { StepSummary } from '../../model/run-report.ts'
@@ -9,7 +11,7 @@ import type { DesiredRelease } from '../../plan/desired-release.ts'
 
 export function pausedRevision(history: History): StoredRevision | undefined {
   const latest = history.at(-1)
-  return latest?.data?.isPaused && latest.status.startsWith('pending') ? latest : undefined
+  return latest && isPaused(latest) ? latest : undefined
 }
 
 const stored = (resources: Resource[]): PausedRollout['resources'] =>
@@ -38,4 +40,15 @@ export function toPaused(
     inputs,
     release: { hooks, checks, values, description, notes, url, imageRules }
   }
+}
+
+/** `wanted` is the `revision` input. */
+export function requirePaused(history: History, release: ReleaseId, wanted: number | undefined): StoredRevision {
+  const paused = pausedRevision(history)
+  if (paused && (wanted ?? paused.number) === paused.number) return paused
+  throw new UserError(
+    paused
+      ? `Revision ${wanted} is not the paused one, which is ${paused.number}. Nothing was changed.`
+      : `Release ${release.name} in namespace ${release.namespace} has no paused rollout. It may have been promoted, aborted or replaced; see command: status.`
+  )
 }

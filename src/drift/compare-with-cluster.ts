@@ -1,0 +1,77 @@
+import { fingerprintOf } from '../changes/diff.ts'
+import { isLeaving } from '../health/pods.ts'
+import { isDenied } from '../kube/api-error.ts'
+import type { LiveState } from '../kube/live-state.ts'
+import { bareId, displayName, keyOf, keyOfObject, type ReleaseId } from '../model/identity.ts'
+import { namespaceOf, type KubeObject } from '../model/object.ts'
+import { messageOf, type Problem } from '../model/problem.ts'
+import type { InventoryEntry } from '../model/revision.ts'
+import type { Drift, FieldDrift, ResourceResult, State } from '../model/run-report.ts'
+import { autoscalingOf, isSwitchedOff } from '../workloads/autoscalers.ts'
+import { driftedFields, lostFields } from './rules/drifted-fields.ts'
+
+/** The replicas are an autoscaler's, unless someone has set them to zero, from where it never scales up. */
+async function driftOf(
+  state: LiveState,
+  expected: KubeObject,
+  live: KubeObject,
+  release: ReleaseId
+): Promise<FieldDrift[]> {
+  const fields = driftedFields(expected, live, release, false)
+  if (!isSwitchedOff(expected, live) && !fields.some(({ field }) => field === 'spec.replicas')) return fields
+  const scalers = await state.autoscalers(namespaceOf(live))
+  const { isAutoscaled, startsAt } = autoscalingOf(expected, live, scalers ?? [], scalers !== undefined)
+  const others = isAutoscaled ? driftedFields(expected, live, release, true) : fields
+  return startsAt ? [...others, { field: 'spec.replicas', expected: `(at least ${startsAt})`, found: '0' }] : others
+}
+
+export interface Comparison {
+  resources: ResourceResult[]
+  found: Drift[]
+  problems: Problem[]
+  /** Changed objects of which the history holds no manifest. */
+  uncompared: string[]
+}
+
+/** With `isLocked`, a run is under way, and may be replacing or pruning an object that is missing. */
+export async function compareWithCluster(
+  state: LiveState,
+  release: ReleaseId,
+  entries: InventoryEntry[],
+  objects: KubeObject[],
+  isLocked: boolean
+): Promise<Comparison> {
+  const manifests = new Map(objects.map((object) => [keyOfObject(object), object]))
+  const problems: Problem[] = []
+  const uncompared: string[] = []
+  const compare = async (entry: InventoryEntry, live: KubeObject): Promise<FieldDrift[]> => {
+    if (entry.mode === 'create-only' || entry.fingerprint === fingerprintOf(live)) return []
+    // Helm's manifests may leave the namespace out.
+    const expected = manifests.get(keyOf(entry)) ?? manifests.get(keyOf({ ...entry, namespace: '' }))
+    if (expected) return driftOf(state, expected, live, release)
+    const lost = lostFields(live, release)
+    if (lost.length === 0) uncompared.push(displayName(entry, release))
+    return lost
+  }
+  const examine = async (entry: InventoryEntry): Promise<[State, FieldDrift[]]> => {
+    try {
+      const live = await state.find(entry)
+      const gone = { expected: '(present)', found: live ? '(being deleted)' : '(missing)' }
+      if (!live || isLeaving(live)) return isLocked ? ['unchecked', []] : ['missing', [gone]]
+      const fields = await compare(entry, live)
+      return [fields.length > 0 ? 'drifted' : 'in-sync', fields]
+    } catch (error) {
+      if (!isDenied(error)) throw error
+      problems.push({ message: `${displayName(entry, release)} could not be compared: ${messageOf(error)}` })
+      return ['unchecked', []]
+    }
+  }
+  state.expect(entries)
+  const examined = await Promise.all(entries.map(async (entry) => [bareId(entry), ...(await examine(entry))] as const))
+  return {
+    resources: examined.map(([id, how]) => ({ ...id, change: 'unchanged', state: how, details: [] })),
+    found: examined.flatMap(([id, , fields]) => fields.map((field) => ({ ...id, ...field }))),
+    problems,
+    uncompared
+  }
+}
