@@ -37,22 +37,34 @@ export async function shapeOf(box: Box, ...flags: string[]): Promise<Record<stri
   )
 }
 
+/** What a rollout that is taken back must leave as it was: the stable pods, and the objects. */
+export const stableStateOf = (box: Box): Promise<unknown[]> => Promise.all([uidsOf(box, 'v1'), shapeOf(box)])
+
 export interface Served extends Disposable {
   box: Box
   /** The manifests of a version. */
   app: (version: string, options?: AppOptions) => KubeObject[]
+  hosts: Record<Front, string>
   traffic: Traffic
 }
 
-/** A release whose `v1` is deployed, and is being used through the gateway. */
-export async function served(front: Front, replicas = 1): Promise<Served> {
+/**
+ * A release whose `v1` is deployed, and is being used through the gateway. With both fronts on its one Service,
+ * the route's weights give a canary its share, and the Ingress follows at 100%.
+ */
+export async function served(front: Front | Front[], { replicas = 1, perSecond = 20 } = {}): Promise<Served> {
   const box = await sandbox()
+  const used = [front].flat()
+  const hosts = { HTTPRoute: hostOf(box), Ingress: hostOf(box, used.length > 1 ? 'other' : 'web') }
   const app: Served['app'] = (version, options) => [
     versionedApp('web', version, { replicas, ...options }),
     serviceFor('web'),
-    frontFor(box, front)
+    ...used.map((one) => (one === 'Ingress' ? ingress : httpRoute)('web', hosts[one]))
   ]
   await box.deploy(app('v1'))
-  const traffic = await startTraffic(hostOf(box))
-  return { box, app, traffic, [Symbol.dispose]: traffic[Symbol.dispose] }
+  const traffic = await startTraffic(
+    used.map((one) => hosts[one]),
+    perSecond
+  )
+  return { box, app, hosts, traffic, [Symbol.dispose]: traffic[Symbol.dispose] }
 }
