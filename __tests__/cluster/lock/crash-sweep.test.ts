@@ -4,6 +4,9 @@ import { faultProxy, killAfter } from '../../support/fault-proxy.ts'
 import { loopbackGitHub } from '../../support/github.ts'
 import { configMap, failing, idle, secret, service } from '../../support/objects.ts'
 
+/** Each kill costs several runs, so the suite makes only the most telling ones unless this is set. */
+const killsAtEveryWrite = Boolean(process.env.KUBE_RELEASE_ALL_KILLS)
+
 // Each kill gets a release of its own, and they share a namespace, which is costly to delete.
 const own = (name) => `\${release.name}-${name}`
 
@@ -31,12 +34,32 @@ const converged = {
 const nothing = { objects: [], value: undefined, open: [] }
 
 const commands = [
-  { name: 'an install', setup: [], killed: deploy('upgrade'), uncut: 'deployed', least: 7, ...converged },
-  { name: 'an upgrade', setup: ['before'], killed: deploy('upgrade'), uncut: 'deployed', least: 9, ...converged },
+  {
+    name: 'an install',
+    setup: [],
+    killed: deploy('upgrade'),
+    // An object that only the dead run knew of has to be pruned.
+    telling: /^\w+ \S+\/secrets\/\w+-added/,
+    uncut: 'deployed',
+    least: 7,
+    ...converged
+  },
+  {
+    name: 'an upgrade',
+    setup: ['before'],
+    killed: deploy('upgrade'),
+    // Between the commit and the end of the prune.
+    telling: /^DELETE \S+-dropped/,
+    uncut: 'deployed',
+    least: 9,
+    ...converged
+  },
   {
     name: 'a failed upgrade and its rollback',
     setup: ['before'],
     killed: deploy('bad', { 'rollback-on-failure': true }),
+    // Two records are open at once.
+    telling: /^POST .*"sh\.helm\.release\.v1\.\w+\.v3"/,
     uncut: 'rolled-back',
     least: 8,
     ...converged
@@ -45,6 +68,7 @@ const commands = [
     name: 'a rollback',
     setup: ['before', 'upgrade'],
     killed: { command: 'rollback' },
+    telling: /^PATCH \S+-changes/,
     uncut: 'rolled-back',
     least: 8,
     recovery: { command: 'rollback', revision: 1 },
@@ -55,6 +79,7 @@ const commands = [
     name: 'an uninstall',
     setup: ['before'],
     killed: { command: 'uninstall' },
+    telling: /^DELETE /,
     uncut: 'uninstalled',
     least: 7,
     recovery: { command: 'uninstall' },
@@ -79,33 +104,51 @@ async function stateOf(box, release) {
   }
 }
 
+/** Kills a run just after the first write that `isLast` picks has reached the server. */
+async function killedRun(prepare, number, isLast) {
+  const proxy = await faultProxy()
+  const { running, recover } = await prepare(proxy.kubeconfig(), number)
+  killAfter(proxy, running, (request) => isLast(request, proxy.writes().length))
+  const run = await running.ended
+  proxy.close()
+  return { run, recover, writes: proxy.writes().length }
+}
+
 /**
- * Kills a run just after its first write has reached the server, the next after its second, and so on until one ends by
- * itself. A kill just before a write leaves the same cluster as one just after the write before.
+ * Kills a run just after its first write, the next after its second, and so on until one ends by itself.
+ * A kill just before a write leaves the same cluster as one just after the write before.
  */
-async function sweep(prepare) {
+async function killAtEveryWrite({ uncut, least }, prepare) {
   const recoveries = []
   for (let atWrite = 1; ; atWrite++) {
-    const proxy = await faultProxy()
-    const { running, recover } = await prepare(proxy.kubeconfig(), atWrite)
-    killAfter(proxy, running, () => proxy.writes().length === atWrite)
-    const run = await running.ended
-    proxy.close()
+    const { run, recover, writes } = await killedRun(prepare, atWrite, (_request, nth) => nth === atWrite)
     if (run.code !== null) {
-      expect(proxy.writes().length).toBeLessThan(atWrite)
+      expect(writes).toBeLessThan(atWrite)
       for (const error of await Promise.all(recoveries)) if (error) throw error
-      return { uncut: run, kills: recoveries.length }
+      mustBe(uncut, run)
+      expect(recoveries.length).toBeGreaterThanOrEqual(least)
+      return
     }
     recoveries.push(recover().catch((error) => new Error(`Killed at write ${atWrite}: ${error.message}`)))
   }
 }
 
+async function killAtTellingWrite({ telling }, prepare) {
+  const { run, recover } = await killedRun(prepare, 1, ({ method, url, body }) =>
+    telling.test(`${method} ${url} ${body}`)
+  )
+  expect(run).toMatchObject({ code: null })
+  await recover()
+}
+
+const sweep = killsAtEveryWrite ? killAtEveryWrite : killAtTellingWrite
+
 test.concurrent.each(commands)(
-  'killed at any write of $name, the next run converges',
-  async ({ setup, killed, uncut, least, recovery, recovered, state }) => {
+  'killed at a write of $name, the next run converges',
+  async ({ setup, killed, recovery, recovered, state, ...kills }) => {
     const box = await sandbox()
     box.write(files)
-    const result = await sweep(async (kubeconfig) => {
+    await sweep(kills, async (kubeconfig) => {
       const release = unique('r')
       for (const name of setup) await box.deploy(null, deploy(name, { release }))
       const before = setup.length > 0 && state !== nothing ? await stateOf(box, release) : undefined
@@ -118,17 +161,15 @@ test.concurrent.each(commands)(
       }
       return { running: box.start(null, { ...killed, release, kubeconfig }), recover }
     })
-    mustBe(uncut, result.uncut)
-    expect(result.kills).toBeGreaterThanOrEqual(least)
   },
   480_000
 )
 
 test.concurrent(
-  "killed at any write of a preview's teardown, the next teardown leaves nothing",
+  "killed at a write of a preview's teardown, the next teardown leaves nothing",
   async () => {
     const [github, release] = [await loopbackGitHub(`acme/${unique('shop')}`), unique('shop')]
-    const result = await sweep(async (kubeconfig, pull) => {
+    await sweep({ telling: /^DELETE /, uncut: 'uninstalled', least: 4 }, async (kubeconfig, pull) => {
       const name = `${release}-pr-${pull}`
       const box = await sandbox({ exists: false, namespace: name })
       const inputs = { ...github.inputs, release, namespace: '', preview: true, comment: false, timeout: '3m' }
@@ -142,8 +183,6 @@ test.concurrent(
       }
       return { running: box.start(null, { ...inputs, kubeconfig }, closed), recover }
     })
-    mustBe('uninstalled', result.uncut)
-    expect(result.kills).toBeGreaterThanOrEqual(4)
   },
   480_000
 )
