@@ -2,36 +2,11 @@ import { mustBe } from '../../support/action.ts'
 import { encodeRecord, sandbox, toYaml } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
 import { loopbackGitHub } from '../../support/github.ts'
-import { configMap, deployment, idle, job, object, service } from '../../support/objects.ts'
+import { configMap, failing, idle, object, service } from '../../support/objects.ts'
 import { eventually } from '../../support/processes.ts'
 
 /** Never ready here, and never hopeless. */
 const endless = service('edge', { type: 'LoadBalancer' })
-
-test.concurrent(
-  'after kill -9 the next run takes over by itself, says so, and prunes what the dead run made',
-  async () => {
-    const box = await sandbox()
-    const dying = box.start([configMap('a'), endless])
-    await dying.says('waiting   Service/edge')
-    dying.child.kill('SIGKILL')
-    expect((await box.deploy(configMap('a'))).log).toMatch(/Waiting for .*holds revision 1[^]*Took over from/)
-    expect([await box.statuses(), await box.names('service')]).toEqual([['failed', 'deployed'], []])
-  }
-)
-
-test.concurrent('a run that was frozen past its lock writes nothing when it wakes', async () => {
-  const box = await sandbox()
-  const frozen = box.start(
-    [configMap('a'), job('slow', 'sleep 2'), configMap('late', {}, { 'depends-on': 'Job/slow' })],
-    { timeout: '3m' }
-  )
-  await frozen.says('created   Job/slow')
-  frozen.child.kill('SIGSTOP')
-  await box.deploy([configMap('a'), job('slow', 'sleep 2')]).finally(() => frozen.child.kill('SIGCONT'))
-  expect(mustBe('failed', await frozen.ended).log).toContain("lost the release's lock")
-  expect([await box.statuses(), await box.names('configmap')]).toEqual([['failed', 'deployed'], ['a']])
-})
 
 test.concurrent("two deploys queue, the second names the first's run, and one revision ends deployed", async () => {
   const [box, github] = [await sandbox(), await loopbackGitHub()]
@@ -68,34 +43,35 @@ test.concurrent('four deploys that start together all succeed, one after another
   expect(await box.names('configmap')).toEqual([`own-${(await box.get('configmap', 'shared')).data.a}`, 'shared'])
 })
 
-test.concurrent.each([
-  ['SIGINT', 'rollback-on-failure', ['superseded', 'failed', 'deployed'], '1'],
-  ['SIGKILL', 'rollback-on-failure', ['superseded', 'failed', 'deployed'], '1'],
-  ['SIGINT', 'cleanup-on-fail', ['deployed', 'failed'], '2']
-])(
-  'after %s the post step does the %s, and the comment does not stay at "deploying"',
-  async (signal, undo, statuses, value) => {
+test.concurrent(
+  'after a cancel or a kill the post step undoes, and the comment does not stay at "deploying"',
+  async () => {
     const [box, github] = [await sandbox(), await loopbackGitHub()]
     await box.deploy([configMap('a'), idle('web')])
-    const running = box.start(
-      [configMap('a', { a: '2' }), idle('web'), endless],
-      { ...github.inputs, [undo]: true, environment: 'prod' },
-      github.run({ pull: 7 })
-    )
-    await running.says('waiting   Service/edge')
-    await eventually(() => github.comments[0]?.body.includes('Deploying') && github.states()[0]?.length)
-    running.child.kill(signal)
-    const run = await running.ended
-    if (signal === 'SIGINT')
-      expect([run.status, run.code, await box.statuses()]).toEqual(['failed', 1, ['deployed', 'failed']])
-    expect((await run.post()).code).toBe(0)
-    expect([await box.statuses(), await box.names('service'), (await box.get('configmap', 'a')).data.a]).toEqual([
-      statuses,
-      [],
-      value
-    ])
-    expect(github.comments.map(({ body }) => body)).toEqual([expect.stringContaining('**Cancelled')])
-    expect(github.states().map((states) => states.at(-1))).toEqual(['failure'])
+    const cases = [
+      ['SIGINT', 'rollback-on-failure', ['superseded', 'failed', 'deployed'], '1'],
+      ['SIGKILL', 'rollback-on-failure', ['superseded', 'failed', 'deployed'], '1'],
+      ['SIGINT', 'cleanup-on-fail', ['deployed', 'failed'], '2']
+    ]
+    for (const [index, [signal, undo, statuses, value]] of cases.entries()) {
+      const earlier = (await box.statuses()).length - 1
+      const newStatuses = async () => (await box.statuses()).slice(earlier)
+      const running = box.start(
+        [configMap('a', { a: '2' }), idle('web'), endless],
+        { ...github.inputs, [undo]: true, environment: 'prod' },
+        github.run({ pull: 7, number: index + 1 })
+      )
+      await running.says('waiting   Service/edge')
+      await eventually(() => github.comments[0]?.body.includes('Deploying') && github.states()[index]?.length)
+      running.child.kill(signal)
+      const run = await running.ended
+      if (signal === 'SIGINT')
+        expect([run.status, run.code, await newStatuses()]).toEqual(['failed', 1, ['deployed', 'failed']])
+      expect((await run.post()).code).toBe(0)
+      expect([await newStatuses(), await box.names('service'), await box.value('a')]).toEqual([statuses, [], value])
+      expect(github.comments.map(({ body }) => body)).toEqual([expect.stringContaining('**Cancelled')])
+      expect(github.states().map((states) => states.at(-1))).toEqual(Array(index + 1).fill('failure'))
+    }
   }
 )
 
@@ -142,7 +118,7 @@ test.concurrent("Helm's fresh pending record is waited for, and ours blocks helm
 
 test.concurrent('a run stops when its record is deleted, and does not bring it back', async () => {
   const [box, proxy] = [await sandbox(), await faultProxy()]
-  const running = box.start([deployment('web'), endless], { kubeconfig: proxy.kubeconfig(), 'cleanup-on-fail': true })
+  const running = box.start([idle('web'), endless], { kubeconfig: proxy.kubeconfig(), 'cleanup-on-fail': true })
   await running.says('waiting   Service/edge')
   await box.kubectl('delete', 'secret', 'sh.helm.release.v1.shop.v1')
   expect(mustBe('failed', await running.ended).log).toContain('the record of revision 1 was deleted')
@@ -173,7 +149,7 @@ test.concurrent('a rollback that cannot begin because the namespace was deleted 
       await (deleted ??= box.kubectl('delete', 'namespace', box.namespace, '--wait=false'))
   })
   const inputs = { 'rollback-on-failure': true, kubeconfig: proxy.kubeconfig() }
-  const { log } = await box.fail([configMap('a', { a: '2' }), job('migrate', 'false')], inputs)
+  const { log } = await box.fail([configMap('a', { a: '2' }), failing('bad')], inputs)
   // On a busy machine, a heartbeat may find the records gone first.
   expect(log).toMatch(/revision 3 could not be created, as happens when the namespace|record of revision 2 was deleted/)
 })

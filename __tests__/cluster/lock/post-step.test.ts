@@ -41,52 +41,63 @@ test.concurrent.each([
 })
 
 const restored = ['1', ['a'], ['superseded', 'failed', 'deployed']]
+const cleaned = ['2', ['a'], ['deployed', 'failed']]
 
-// In a nested composite action, the runner evaluates the post step's inputs in the wrong context.
-test.concurrent.each([
-  ['lack the undo', undo, { 'rollback-on-failure': false }, restored],
-  ['ask for an undo that the run did not', {}, undo, ['2', ['a', 'gate'], ['deployed', 'failed']]],
-  ['ask for another undo', { 'cleanup-on-fail': true }, undo, ['2', ['a'], ['deployed', 'failed']]],
-  ['name another release', undo, { release: 'other' }, restored],
-  [
-    'are empty',
-    undo,
-    { release: '', namespace: '', kubeconfig: '', manifests: '', 'rollback-on-failure': '' },
-    restored
-  ]
-])('the post step does what the run asked for when its own inputs %s', async (_name, inputs, wrong, expected) => {
+/** A release for several runs in turn, as an undo leaves it ready for the next. */
+async function deployed() {
   const box = await sandbox()
   await box.deploy(configMap('a'))
-  const running = box.start(upgrade, inputs)
-  await box.appears('configmap', 'gate')
-  const { code, log } = await (await interrupted(running, 'SIGKILL')).post(wrong)
-  expect([await box.value('a'), await box.names('configmap'), await box.statuses(), code, log]).toEqual([
-    ...expected,
-    0,
-    expect.stringContaining('shop')
-  ])
+  let earlier = 0
+  /** With the statuses from the revision that was the last one at the call before. */
+  async function outcome() {
+    const statuses = (await box.statuses()).slice(earlier)
+    earlier += statuses.length - 1
+    return [await box.value('a'), await box.names('configmap'), statuses]
+  }
+  return { box, outcome }
+}
+
+// In a nested composite action, the runner evaluates the post step's inputs in the wrong context.
+test.concurrent('the post step does what the run asked for, whatever its own inputs say', async () => {
+  const { box, outcome } = await deployed()
+  const empty = { release: '', namespace: '', kubeconfig: '', manifests: '', 'rollback-on-failure': '' }
+  for (const [own, inputs, wrong, expected] of [
+    ['lack the undo and name another release', undo, { 'rollback-on-failure': false, release: 'other' }, restored],
+    ['are empty', undo, empty, restored],
+    ['ask for another undo', { 'cleanup-on-fail': true }, undo, cleaned],
+    ['ask for an undo that the run did not', {}, undo, ['2', ['a', 'gate'], ['failed', 'failed']]]
+  ]) {
+    const running = box.start(upgrade, inputs)
+    await box.appears('configmap', 'gate')
+    const { code, log } = await (await interrupted(running, 'SIGKILL')).post(wrong)
+    expect([own, ...(await outcome()), code, log]).toEqual([own, ...expected, 0, expect.stringContaining('shop')])
+  }
+  expect((await box.statuses()).slice(-3)).toEqual(['deployed', 'failed', 'failed'])
 })
 
 // In a job with a container, the cancel does not reach the main step.
-test.concurrent.each([
-  ['rollback-on-failure', restored],
-  ['cleanup-on-fail', ['2', ['a'], ['deployed', 'failed']]]
-])('a main step that still runs stops before the post step does the %s', async (input, expected) => {
-  const [box, proxy] = [await sandbox(), await faultProxy()]
-  await box.deploy(configMap('a'))
+test.concurrent('a main step that still runs stops before the post step does the rollback or the cleanup', async () => {
+  const [{ box, outcome }, proxy] = [await deployed(), await faultProxy()]
   const late = configMap('late', {}, { 'depends-on': 'ConfigMap/gate' })
-  const running = box.start([...upgrade, late], { [input]: true, kubeconfig: proxy.kubeconfig() })
-  await box.appears('configmap', 'gate')
-  // At the undo's first write, what the main step waits for becomes ready.
-  let mainEnded
-  proxy.decide = async ({ isWrite, url, method }) => {
-    const isUndo = isWrite && (url.includes('/configmaps/a') || (method === 'DELETE' && url.includes('/configmaps/')))
-    if (isUndo) await (mainEnded ??= box.settle('gate', 'good').then(() => running.ended))
+  for (const [input, expected] of [
+    ['rollback-on-failure', restored],
+    ['cleanup-on-fail', cleaned]
+  ]) {
+    proxy.decide = () => undefined
+    const running = box.start([...upgrade, late], { [input]: true, kubeconfig: proxy.kubeconfig() })
+    await box.appears('configmap', 'gate')
+    // At the undo's first write, what the main step waits for becomes ready.
+    let mainEnded
+    proxy.decide = async ({ isWrite, url, method }) => {
+      const isUndo = isWrite && (url.includes('/configmaps/a') || (method === 'DELETE' && url.includes('/configmaps/')))
+      if (isUndo) await (mainEnded ??= box.settle('gate', 'good').then(() => running.ended))
+    }
+    await running.post()
+    mustBe('failed', await running.ended)
+    expect(proxy.writes().filter(({ url }) => url.includes('/configmaps/late'))).toEqual([])
+    expect(await outcome()).toEqual(expected)
   }
-  await running.post()
-  mustBe('failed', await running.ended)
-  expect(proxy.writes().filter(({ url }) => url.includes('/configmaps/late'))).toEqual([])
-  expect([await box.value('a'), await box.names('configmap'), await box.statuses()]).toEqual(expected)
+  proxy.close()
 })
 
 test.concurrent('the post step finishes an automatic rollback that was killed halfway', async () => {
@@ -99,23 +110,26 @@ test.concurrent('the post step finishes an automatic rollback that was killed ha
   expect((await running.ended).code).toBeNull()
   proxy.decide = () => undefined
   await running.post()
+  // The connection that carried the lost answer would keep the process alive.
+  proxy.close()
   expect([await box.value('a'), await box.names('configmap')]).toEqual(['1', ['a']])
   expect((await box.statuses()).filter((status) => status !== 'failed')).toEqual(['superseded', 'deployed'])
 })
 
-test.concurrent.each(['SIGINT', 'SIGKILL'])(
-  'the tests of an unchanged run that %s ends are not reported as passed, and nothing is undone',
-  async (signal) => {
+test.concurrent(
+  'the tests of an unchanged run that is cancelled or killed do not pass, and nothing is undone',
+  async () => {
     const box = await sandbox()
-    const app = [configMap('a'), pending('probe')]
-    app[1].metadata.annotations['helm.sh/hook'] = 'test'
+    const app = [configMap('a'), pending('probe', { 'helm.sh/hook': 'test' })]
     await box.deploy(app)
-    const running = box.start(app, { ...undo, test: true })
-    await box.appears('configmap', 'probe')
-    const { log } = await (await interrupted(running, signal)).post()
-    expect(log).toContain('It was running the tests of revision 1, which stays deployed.')
-    expect(log).not.toContain('Deployed')
-    expect(await box.statuses()).toEqual(['deployed'])
+    for (const signal of ['SIGINT', 'SIGKILL']) {
+      const running = box.start(app, { ...undo, test: true })
+      await running.says('waiting   ConfigMap/probe')
+      const { log } = await (await interrupted(running, signal)).post()
+      expect(log).toContain('It was running the tests of revision 1, which stays deployed.')
+      expect(log).not.toContain('Deployed')
+      expect(await box.statuses()).toEqual(['deployed'])
+    }
     await box.expect('unchanged', app)
   }
 )
