@@ -71,6 +71,13 @@ test('a name that fits two objects must be spelt out', () => {
   expect(planned([...twins, configMap('c', {}, { 'depends-on': 'Widget.b.example/w' })]).problems).toEqual([])
 })
 
+test('a mistyped dependency or annotation gets a suggestion', () => {
+  expect(planned([job('migrate'), configMap('a', {}, { 'depends-on': 'Job/migrat' })]).problems[0].message).toContain(
+    'Job/migrat is not in this release. Did you mean Job/migrate?'
+  )
+  expect(() => planned([configMap('a', {}, { depends_on: 'Job/x' })])).toThrow('Did you mean kube-release/depends-on?')
+})
+
 test('whatever is declared, the graph is refused or has no cycle, and deletion reverses every explicit edge', async () => {
   const makers = [
     (name, notes) => configMap(name, {}, notes),

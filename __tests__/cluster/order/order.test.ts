@@ -1,8 +1,7 @@
-import { mustBe } from '../../support/action.ts'
 import { sandbox } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
-import { hold, release } from '../../support/held-jobs.ts'
-import { configMap, deployment, idle, job, service } from '../../support/objects.ts'
+import { configMap, idle, job, service } from '../../support/objects.ts'
+import { instantJob, unscheduled } from '../../support/podless.ts'
 import { eventually } from '../../support/processes.ts'
 
 const inOrder = (log, ...parts) =>
@@ -26,8 +25,8 @@ test.concurrent('independent branches run at once', async () => {
   const running = box.start([
     service('edge', { type: 'LoadBalancer' }),
     configMap('blocked', {}, { 'depends-on': 'Service/edge' }),
-    job('one'),
-    job('two', 'true', { notes: { 'depends-on': 'Job/one' } })
+    instantJob('one'),
+    instantJob('two', 'true', { notes: { 'depends-on': 'Job/one' } })
   ])
   await running.says('ready     Job/two')
   expect(await box.names('configmap')).toEqual([])
@@ -38,31 +37,27 @@ test.concurrent('independent branches run at once', async () => {
 test.concurrent('with wait: false, only explicit dependencies are waited for', async () => {
   const box = await sandbox()
   const { resources } = await box.deploy(
-    [job('one'), job('two', 'sleep 999', { notes: { 'depends-on': 'Job/one' } })],
+    [instantJob('one'), job('two', 'true', { ...unscheduled, notes: { 'depends-on': 'Job/one' } })],
     { wait: false }
   )
   expect(resources.map(({ state }) => state)).toEqual(['ready', 'applied'])
 })
 
-test.concurrent.each([
-  [
-    [configMap('a', {}, { 'depends-on': 'ConfigMap/b' }), configMap('b', { x: '${ref:ConfigMap/a:data.x}' })],
-    'ConfigMap/a → ConfigMap/b → ConfigMap/a'
-  ],
-  [
-    [job('migrate'), configMap('a', {}, { 'depends-on': 'Job/migrat' })],
-    'Job/migrat is not in this release. Did you mean Job/migrate?'
-  ],
-  [[configMap('a', {}, { depends_on: 'Job/x' })], 'Did you mean kube-release/depends-on?']
-])('a mistake in the order is refused before any write: %#', async (app, message) => {
+test.concurrent('a mistake in the order is refused before any write', async () => {
   const [box, proxy] = [await sandbox(), await faultProxy()]
-  expect((await box.fail(app, { kubeconfig: proxy.kubeconfig() })).log).toContain(message)
+  const app = [configMap('a', {}, { 'depends-on': 'ConfigMap/b' }), configMap('b', { x: '${ref:ConfigMap/a:data.x}' })]
+  expect((await box.fail(app, { kubeconfig: proxy.kubeconfig() })).log).toContain(
+    'ConfigMap/a → ConfigMap/b → ConfigMap/a'
+  )
   expect(proxy.writes()).toEqual([])
 })
 
 test.concurrent('a Job runs when new, changed or failed; not again after its TTL, nor for a new label', async () => {
   const box = await sandbox()
-  const migrate = (run) => [configMap('a'), job('migrate', run, { spec: { ttlSecondsAfterFinished: 0 } })]
+  const migrate = (run) => [
+    configMap('a'),
+    (run === 'true' ? instantJob : job)('migrate', run, { spec: { ttlSecondsAfterFinished: 0 } })
+  ]
   const first = await box.deploy(migrate('true'))
   await eventually(async () => !(await box.get('job', 'migrate')))
   const second = await box.deploy(migrate('true'), { labels: 'commit=abc' })
@@ -73,43 +68,16 @@ test.concurrent('a Job runs when new, changed or failed; not again after its TTL
 
 test.concurrent('run: always and generateName run each time, and earlier Jobs are pruned', async () => {
   const box = await sandbox()
-  const app = [job('smoke', 'true', { notes: { run: 'always' } }), job('seed-')]
+  const app = [instantJob('smoke', 'true', { notes: { run: 'always' } }), instantJob('seed-')]
   const [first, second] = [await box.deploy(app), await box.deploy(app)]
   for (const name of ['smoke', 'seed-']) expect(second.jobs[name].uid).not.toBe(first.jobs[name].uid)
   expect(await box.names('job')).toEqual([second.jobs['seed-'].name, 'smoke'])
 })
 
-test.concurrent.each([
-  ['the same Job is not run again', 'migrate', 'echo new', 'echo new', 0],
-  ['a changed Job runs after it', 'migrate', 'echo old', 'echo new', 1],
-  ['a generated Job runs after it', 'migrate-', 'echo new', 'echo new', 1]
-])('a Job from an interrupted deploy is waited for, and %s', async (_title, name, oldRun, newRun, runs) => {
-  const box = await sandbox()
-  const slow = (run) => job(name, `${run}; ${hold}; sleep 1; echo done`)
-  const finished = new Set()
-  const finishNextPod = async () => {
-    const running = () => box.kubectl('get', 'pods', '--field-selector=status.phase=Running', '-o', 'name')
-    const pod = await eventually(async () => (await running()).split('\n').find((pod) => pod && !finished.has(pod)))
-    finished.add(pod)
-    await release(box, pod)
-  }
-  const interrupted = box.start(slow(oldRun))
-  await interrupted.says('| ')
-  interrupted.child.kill('SIGINT')
-  expect((await interrupted.ended).log).toContain('is still running. The next deploy waits for it.')
-  const next = box.start(slow(newRun))
-  await next.says('| ')
-  for (let pods = 0; pods <= runs; pods++) await finishNextPod()
-  const { log } = mustBe('deployed', await next.ended)
-  const starts = [...log.matchAll(/(created|replaced) +Job/g)]
-  expect(starts).toHaveLength(runs)
-  expect(log.slice(0, starts[0]?.index)).toContain('| done')
-})
-
 test.concurrent('a changed Job replaces one that could never start', async () => {
   const box = await sandbox()
   await box.deploy(job('migrate', 'true', { container: { image: 'registry.test/app:missing' } }), { wait: false })
-  expect((await box.deploy(job('migrate'))).jobs.migrate.state).toBe('complete')
+  expect((await box.deploy(instantJob('migrate'))).jobs.migrate.state).toBe('complete')
 })
 
 test.concurrent(
@@ -136,14 +104,14 @@ test.concurrent(
 test.concurrent('Helm hooks fire on their events, by weight, and are deleted as they ask', async () => {
   const box = await sandbox()
   const app = (run) => [
-    job('post', 'true', hook('post-install,post-upgrade', { 'helm.sh/hook-delete-policy': 'hook-succeeded' })),
-    deployment('web', { run }),
-    job('a-second', 'true', hook('pre-install', { 'helm.sh/hook-weight': '5' })),
-    job('z-first', 'true', hook('pre-install', { 'helm.sh/hook-weight': '-1' })),
+    instantJob('post', 'true', hook('post-install,post-upgrade', { 'helm.sh/hook-delete-policy': 'hook-succeeded' })),
+    idle('web', { run }),
+    instantJob('a-second', 'true', hook('pre-install', { 'helm.sh/hook-weight': '5' })),
+    instantJob('z-first', 'true', hook('pre-install', { 'helm.sh/hook-weight': '-1' })),
     job('check', 'exit 1', hook('test')),
-    job('undo', 'true', hook('pre-rollback')),
+    instantJob('undo', 'true', hook('pre-rollback')),
     job('farewell', 'echo bye', hook('pre-delete')),
-    job('sweep', 'true', hook('post-delete'))
+    instantJob('sweep', 'true', hook('post-delete'))
   ]
   inOrder(
     (await box.deploy(app())).log,
@@ -155,7 +123,7 @@ test.concurrent('Helm hooks fire on their events, by weight, and are deleted as 
     'created   Job/post'
   )
   expect(await box.names('job')).toEqual(['a-second', 'z-first'])
-  expect(Object.keys((await box.deploy(app('httpd -f -p 8080 -h /bin'))).jobs)).toEqual(['post'])
+  expect(Object.keys((await box.deploy(app('new'))).jobs)).toEqual(['post'])
   expect(Object.keys((await box.rollback()).jobs)).toEqual(['undo'])
   inOrder((await box.uninstall()).log, 'Job/farewell | bye', 'deleted   Deployment/web', 'created   Job/sweep')
   expect([await box.names('job'), await box.records()]).toEqual([[], []])

@@ -40,10 +40,10 @@ test.concurrent('a run that was queued before a rollback gives way to it, whatev
 
 test.concurrent('a push that waited behind a canary still deploys once that is aborted', async () => {
   const [box, github] = [await sandbox(), await loopbackGitHub()]
-  const app = (version) => [versionedApp('web', version), serviceFor('web')]
+  const app = (version, options) => [versionedApp('web', version, options), serviceFor('web')]
   const event = { repository: { pushed_at: Math.floor(Date.now() / 1000) } }
   await box.deploy(app('v1'))
   await box.expect('paused', app('v2'), blueGreen('pause'), github.run({ number: 1 }))
   await box.expect('rolled-back', null, { command: 'abort' }, github.run({ number: 1 }))
-  await box.deploy(app('v3'), {}, github.run({ number: 2, event }))
+  await box.deploy(app('v3', { replicas: 0 }), {}, github.run({ number: 2, event }))
 })
