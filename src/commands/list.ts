@@ -1,13 +1,14 @@
 import { statusOf } from '../history/revisions.ts'
 import { knownTypes } from '../kube/known-types.ts'
-import { markOf } from '../lock/secret-storage.ts'
+import { markOf } from '../lock/lock-state.ts'
 import type { Metadata } from '../model/object.ts'
 import { collect, type Problem } from '../model/problem.ts'
 import type { RevisionSummary } from '../model/revision.ts'
 import { resultOf, type ReleaseRow, type Result } from '../model/run-report.ts'
 import { warn, type Session } from '../session/session.ts'
-import { recordType, revisionOf, statusIn, summaryIn } from '../store/record-index.ts'
+import { recordType, summaryIn } from '../store/record-index.ts'
 import { decodeRecord } from '../store/record.ts'
+import { revisionOf, statusIn } from '../store/rules/stored-release.ts'
 
 /** Keeps a request's address short. */
 const namesPerRequest = 100

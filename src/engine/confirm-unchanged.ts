@@ -5,15 +5,15 @@ import { inventoryFor } from '../history/inventory.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { isLaterRun } from '../history/run-order.ts'
 import type { LiveState } from '../kube/live-state.ts'
-import { lockedRevision } from '../lock/wait-for-lock.ts'
+import { lockedRevision } from '../lock/lock-state.ts'
 import { withRevision, type OpenRevision } from '../lock/with-revision.ts'
 import type { Result } from '../model/run-report.ts'
 import { planUnchanged, runsTests } from '../plan/planners.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { replannerFor } from '../preflight/replanner.ts'
 import { note, type Session } from '../session/session.ts'
-import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
-import type { ReleaseRecord } from '../store/record.ts'
+import { readStoredRelease } from '../store/read-history.ts'
+import type { ReleaseRecord, StoredRelease } from '../store/rules/stored-release.ts'
 import { confirmRecord } from '../store/tidy-history.ts'
 import { pendingDeletions } from './run-revision.ts'
 
@@ -59,10 +59,9 @@ export async function confirmUnchanged(
   const amendment = amendmentOf(current, snapshot.desired, result, session.settings.wait)
   if (amendment && !(await amend(session, current, amendment))) return undefined
   // A preview's idle time counts from its last run, changed or not.
-  const isNews =
-    session.settings.command === 'rollback' ||
-    isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
-  if (session.preview ?? isNews) await confirmRecord(session, current)
+  const isRollback = session.settings.command === 'rollback'
+  const isNews = isRollback || isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
+  if (session.preview ?? isNews) await confirmRecord(session, current, session.run, isRollback)
   result.resources.push(...pendingDeletions(session, snapshot))
   return { ...withLeftoversWarned(session, ended), ...common }
 }

@@ -7,7 +7,6 @@ import { Label, previewLabel } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
 import type { Revision } from '../model/revision.ts'
 import { forClosing, type Session } from '../session/session.ts'
-import type { StoredRelease } from '../store/read-history.ts'
 import {
   annotationPointer,
   attachmentOf,
@@ -17,20 +16,24 @@ import {
   recordAddress,
   recordsIn,
   recordType,
-  revisionOf,
-  secretAddress,
-  type RecordIndex
+  secretAddress
 } from '../store/record-index.ts'
-import { RecordAnnotation, recordName, storedSize, type PartList } from '../store/record.ts'
+import { recordName, storedSize } from '../store/record.ts'
+import {
+  RecordAnnotation,
+  revisionOf,
+  type PartList,
+  type RecordIndex,
+  type StoredRelease
+} from '../store/rules/stored-release.ts'
 import { encodeRecord, type EncodedRecord } from '../store/split-record.ts'
 import { deleteSecrets } from '../store/tidy-history.ts'
 import { scopeOf } from '../system/signals.ts'
+import { markOf } from './lock-state.ts'
 import type { LockStorage, RecordState } from './lock.ts'
 
 /** A heartbeat on a larger record would rewrite too much, so it goes into a Secret of its own. */
 const smallRecordBytes = 32 * 1024
-
-export const markOf = ({ annotations }: Metadata): string | undefined => annotations?.[RecordAnnotation.lock]
 
 export function stateOf(record: Metadata): RecordState {
   const { uid, labels, annotations } = record

@@ -8,48 +8,19 @@ import { UserError } from '../model/problem.ts'
 import type { Revision } from '../model/revision.ts'
 import { formatDuration } from '../model/wording.ts'
 import { note, warn, withTimeout, type Session } from '../session/session.ts'
-import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
+import { readStoredRelease } from '../store/read-history.ts'
+import { contentPatch, encodeSummary, readIndex, recordAddress } from '../store/record-index.ts'
+import { decodeRecord, encodeWithStatus } from '../store/record.ts'
 import {
-  contentPatch,
-  encodeSummary,
-  readIndex,
-  recordAddress,
+  RecordAnnotation,
   revisionOf,
-  type RecordIndex
-} from '../store/record-index.ts'
-import { decodeRecord, encodeWithStatus, RecordAnnotation, type ReleaseRecord } from '../store/record.ts'
+  type RecordIndex,
+  type ReleaseRecord,
+  type StoredRelease
+} from '../store/rules/stored-release.ts'
 import { encodeRecord } from '../store/split-record.ts'
-import { isHeldMark, lockTiming, releasedBy, systemClock, type Clock } from './lock.ts'
-import { markOf } from './secret-storage.ts'
-
-/** Helm renews nothing, so only age tells that it has died. */
-const helmExpiryMs = 15 * 60_000
-
-function isLocked(record: Metadata): boolean {
-  const mark = markOf(record)
-  return mark ? isHeldMark(mark) : isUnfinished(record.labels?.status)
-}
-
-/** The revision that some run holds right now. */
-export function lockedRevision({ history }: StoredRelease): ReleaseRecord | undefined {
-  const latest = history.at(-1)
-  return latest && isLocked(latest.secret.metadata) ? latest : undefined
-}
-
-function signOfLife(record: Metadata, { attachments }: RecordIndex): { at: number; expiryMs: number } {
-  const latestOf = (times: (string | undefined)[]): number =>
-    Math.max(...times.map((time) => Date.parse(time ?? '') || 0))
-  if (markOf(record)) {
-    const secrets = [record, ...attachments.filter((one) => revisionOf(one) === revisionOf(record))]
-    return {
-      at: latestOf(secrets.map(({ annotations }) => annotations?.[RecordAnnotation.heartbeat])),
-      expiryMs: lockTiming.takeoverMs
-    }
-  }
-  // An uninstall reuses the deployed record, so its age is that of the last change.
-  const changes = record.labels?.status === 'uninstalling' ? (record.managedFields ?? []) : []
-  return { at: latestOf([record.creationTimestamp, ...changes.map(({ time }) => time)]), expiryMs: helmExpiryMs }
-}
+import { isLocked, lockedRevision, markOf, signOfLife } from './lock-state.ts'
+import { releasedBy, systemClock, type Clock } from './lock.ts'
 
 /** An unfinished record as it is left for good. */
 function close({ cluster, release }: Session, record: ReleaseRecord): { revision: Revision; content: string } {

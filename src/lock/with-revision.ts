@@ -1,16 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
+import type { RevisionDraft } from '../history/revision-draft.ts'
 import { messageOf } from '../model/problem.ts'
 import type { History } from '../model/revision.ts'
-import type { RevisionDraft } from '../history/revision-draft.ts'
 import { forClosing, warn, type Session } from '../session/session.ts'
-import type { StoredRelease } from '../store/read-history.ts'
-import { readIndex, revisionOf, type RecordIndex } from '../store/record-index.ts'
+import { readIndex } from '../store/record-index.ts'
+import { revisionOf, type RecordIndex, type StoredRelease } from '../store/rules/stored-release.ts'
+import { planTidying } from '../store/rules/tidying.ts'
 import { deleteSecrets, tidyHistory } from '../store/tidy-history.ts'
 import { scopeOf } from '../system/signals.ts'
+import { lockedRevision, markOf } from './lock-state.ts'
 import { holderOf, Lock, lockTiming, systemClock } from './lock.ts'
-import { markOf, SecretStorage, stateOf } from './secret-storage.ts'
-import { lockedRevision } from './wait-for-lock.ts'
+import { SecretStorage, stateOf } from './secret-storage.ts'
 
 /** A revision that this run holds. It is the only way to the lock from outside this folder. */
 export class OpenRevision {
@@ -98,7 +99,8 @@ export class OpenRevision {
         history: this.#stored.history.filter(({ number }) => !this.#wasHeld(number)),
         index: await this.#index(closing)
       }
-      await tidyHistory(closing, stored, { ...this.draft.revision, parts: this.#storage.parts })
+      const latest = { ...this.draft.revision, parts: this.#storage.parts }
+      await tidyHistory(closing, planTidying(stored, latest, closing.settings.historyMax))
     } catch (error) {
       warn(
         this.#session,
@@ -157,10 +159,4 @@ export async function withRevision<T>(
   } finally {
     await open.close()
   }
-}
-
-/** Whether the latest revision was last held under this name, which the `locked` event gave. */
-export function isLastHeldBy({ history }: StoredRelease, holder: string): boolean {
-  const latest = history.at(-1)
-  return latest !== undefined && holderOf(markOf(latest.secret.metadata)) === holder
 }

@@ -6,7 +6,8 @@ import { fromJson, toJson } from '../model/json.ts'
 import type { KubeObject, Metadata } from '../model/object.ts'
 import type { RevisionStatus, RevisionSummary } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
-import { confirmationOf, RecordAnnotation, recordName } from './record.ts'
+import { confirmationOf, recordName } from './record.ts'
+import { RecordAnnotation, revisionOf, statusIn, type RecordIndex } from './rules/stored-release.ts'
 
 // The Secrets of a release as a list of metadata shows them, without their content.
 
@@ -18,17 +19,6 @@ export const secretAddress = (release: ReleaseId, name: string): Address => ({ .
 
 export const recordAddress = (release: ReleaseId, revision: number): Address =>
   secretAddress(release, recordName(release, revision))
-
-export const revisionOf = ({ labels }: Metadata): number => Number(labels?.version)
-
-export const statusIn = ({ labels }: Metadata): RevisionStatus => (labels?.status as RevisionStatus) ?? 'unknown'
-
-export interface RecordIndex {
-  /** Oldest first. */
-  records: Metadata[]
-  /** The parts of split records, and heartbeats. Helm does not see them. */
-  attachments: Metadata[]
-}
 
 export async function readIndex(cluster: Cluster, release: ReleaseId): Promise<RecordIndex> {
   const labelSelector = `owner in (helm,kube-release),name=${release.name}`

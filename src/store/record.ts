@@ -7,14 +7,8 @@ import { MiB } from '../model/limits.ts'
 import { isFields, type Fields, type KubeObject, type Metadata } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
-import type {
-  Confirmation,
-  ReleaseData,
-  Revision,
-  RevisionStatus,
-  StoredHook,
-  StoredRevision
-} from '../model/revision.ts'
+import type { Confirmation, ReleaseData, Revision, RevisionStatus, StoredHook } from '../model/revision.ts'
+import { RecordAnnotation, type PartList, type ReleaseRecord } from './rules/stored-release.ts'
 
 // Helm's record format, with our own data inside. docs/storage.md describes both.
 
@@ -24,24 +18,6 @@ const dataAnnotation = `${prefix}data`
 
 /** `helm get metadata` prints a chart's annotations, but no command prints its files. */
 const privateFile = 'kube-release.json.gz'
-
-export const RecordAnnotation = {
-  lock: `${prefix}lock`,
-  heartbeat: `${prefix}heartbeat`,
-  confirmed: `${prefix}confirmed`,
-  summary: `${prefix}summary`
-} as const
-
-/** Where the bulk of a split record is. */
-export interface PartList {
-  count: number
-  sha256: string
-}
-
-export interface ReleaseRecord extends StoredRevision {
-  secret: KubeObject
-  parts?: PartList
-}
 
 export const recordName = (release: ReleaseId, revision: number): string =>
   `sh.helm.release.v1.${release.name}.v${revision}`

@@ -11,7 +11,8 @@ import { limits, MiB } from '../model/limits.ts'
 import { UserError } from '../model/problem.ts'
 import type { ReleaseData, Revision } from '../model/revision.ts'
 import { secretAddress } from './record-index.ts'
-import { compress, decompress, encodeRevision, storedSize, type PartList, type ReleaseRecord } from './record.ts'
+import { compress, decompress, encodeRevision, storedSize } from './record.ts'
+import { partSuffixes, type PartList, type ReleaseRecord } from './rules/stored-release.ts'
 
 // A revision that does not fit one Secret keeps its bulk in parts. They are written before the record names them, and
 // checked against its hash, so a partly written one is never a revision.
@@ -42,9 +43,6 @@ const withoutBulk = (revision: Revision): Revision => ({
 })
 
 const sha256Of = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
-
-export const partSuffixes = ({ count, sha256 }: PartList): string[] =>
-  Array.from({ length: count }, (_part, index) => `part-${sha256.slice(0, 8)}-${index + 1}`)
 
 export interface EncodedRecord {
   /** The value of the record's `release` key. */
