@@ -4,14 +4,15 @@ import { currentRevision } from '../history/current-revision.ts'
 import { isGood, isPaused, isUnfinished, knownInventory, lastGood } from '../history/revisions.ts'
 import { describeRun } from '../history/run-order.ts'
 import { LiveState } from '../kube/live-state.ts'
-import { lockedRevision } from '../lock/wait-for-lock.ts'
+import { lockedRevision } from '../lock/lock-state.ts'
 import { foldStringData, normalize } from '../manifest/normalize.ts'
 import { storedManifests } from '../manifest/stored.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import { warn, type Session } from '../session/session.ts'
-import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
+import { readStoredRelease } from '../store/read-history.ts'
+import type { StoredRelease } from '../store/rules/stored-release.ts'
 
 /** The revision whose manifest says what should stand in the cluster now. */
 function revisionToCompare(session: Session, stored: StoredRelease): StoredRevision {

@@ -18,7 +18,8 @@ import {
 } from '../secrets/current-secrets.ts'
 import { SecretSearch } from '../secrets/secret-search.ts'
 import { warn, type Session } from '../session/session.ts'
-import { readRevision, readSummaries, type StoredRelease } from '../store/read-history.ts'
+import { readRevision, readSummaries } from '../store/read-history.ts'
+import type { StoredRelease } from '../store/rules/stored-release.ts'
 
 /** A deploy that failed may or may not have written its values, which only the cluster can tell. */
 async function secretsToday(session: Session, state: LiveState, history: History): Promise<CurrentSecrets> {

@@ -33,7 +33,7 @@ export async function sweep(session: Session, askState: AskState): Promise<Resul
       : [{ release, preview, result: { ...result, remarks: [`${release.name}: ${reason}.`] } }]
   }
 
-  const previews = await findPreviews(session, run.repository)
+  const previews = await findPreviews(session, run.repository, settings)
   const swept = (await pLimit(5).map(previews, sweepOne)).flat()
   const results = swept.map(({ result }) => result)
   const gone = results.filter(({ succeeded }) => succeeded).length

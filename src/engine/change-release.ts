@@ -19,7 +19,7 @@ import { takeSnapshot } from '../preflight/take-snapshot.ts'
 import { checkIsOwnPreview } from '../preview/rules/pull-request.ts'
 import { withRollout } from '../rollout/add-rollout.ts'
 import type { Session } from '../session/session.ts'
-import type { StoredRelease } from '../store/read-history.ts'
+import type { StoredRelease } from '../store/rules/stored-release.ts'
 import { confirmUnchanged } from './confirm-unchanged.ts'
 import { describePlan } from './describe-plan.ts'
 import { planAndLock, type FreeRelease } from './plan-and-lock.ts'
@@ -54,7 +54,7 @@ export function changeRelease(first: Session, goal: Goal, discovery = new Discov
     const digest = (): string => digestOf(snapshot, session.cluster.connection.identity, release)
     const isGated = settings.expectPlan !== 'none'
     if (isGated) checkGate(settings.expectPlan, digest())
-    if (settings.dryRun) return describePlan(session, unchanged ?? snapshot, digest(), stored)
+    if (settings.dryRun) return describePlan(session, settings, unchanged ?? snapshot, digest(), stored)
     if (unchanged) return confirmUnchanged(session, unchanged, state, stored)
     return writeRevision(session, isGated ? asApproved(snapshot) : snapshot, state, stored, goal.reconsider)
   }

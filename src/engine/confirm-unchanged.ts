@@ -15,7 +15,7 @@ import { note, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import type { ReleaseRecord, StoredRelease } from '../store/rules/stored-release.ts'
 import { confirmRecord } from '../store/tidy-history.ts'
-import { pendingDeletions } from './run-revision.ts'
+import { pendingDeletions } from './pending-deletions.ts'
 
 /** False if another run has come between. */
 async function amend(session: Session, current: ReleaseRecord, amendment: Amendment): Promise<boolean> {
@@ -62,6 +62,6 @@ export async function confirmUnchanged(
   const isRollback = session.settings.command === 'rollback'
   const isNews = isRollback || isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
   if (session.preview ?? isNews) await confirmRecord(session, current, session.run, isRollback)
-  result.resources.push(...pendingDeletions(session, snapshot))
+  result.resources.push(...pendingDeletions(session.tell, session.settings.prune, snapshot))
   return { ...withLeftoversWarned(session, ended), ...common }
 }

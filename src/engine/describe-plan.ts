@@ -1,16 +1,16 @@
 import { changeResult, deletionResult, onePerObject } from '../changes/results.ts'
 import { describeRun } from '../history/run-order.ts'
 import type { Settings } from '../inputs/inputs.ts'
-import { lockedRevision } from '../lock/wait-for-lock.ts'
+import { lockedRevision } from '../lock/lock-state.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { describeRollout } from '../rollout/rules/describe-rollout.ts'
 import { planRollout } from '../rollout/rules/plan-rollout.ts'
-import { warn, type Session } from '../session/session.ts'
-import type { StoredRelease } from '../store/read-history.ts'
+import { warn, type ReleaseAccess } from '../session/session.ts'
+import type { StoredRelease } from '../store/rules/stored-release.ts'
 import { describeRollback } from './describe-rollback.ts'
-import { pendingDeletions } from './run-revision.ts'
+import { pendingDeletions } from './pending-deletions.ts'
 
 function describeKeptImages(settings: Settings, { desired }: Snapshot): string[] {
   const kept = (desired.setImages ?? []).filter(({ rule }) => !settings.images.some(({ text }) => text === rule))
@@ -19,22 +19,28 @@ function describeKeptImages(settings: Settings, { desired }: Snapshot): string[]
     : []
 }
 
-export function describePlan(session: Session, snapshot: Snapshot, planDigest: string, stored: StoredRelease): Result {
+export function describePlan(
+  access: ReleaseAccess,
+  settings: Settings,
+  snapshot: Snapshot,
+  planDigest: string,
+  stored: StoredRelease
+): Result {
   const locked = lockedRevision(stored)
   if (locked)
     warn(
-      session,
+      access,
       `${describeRun(locked.data?.run)} holds revision ${locked.number}, so this plan may soon be out of date.`
     )
   const changes = snapshot.changes.map((change) => changeResult(change, change.unchecked ? 'unchecked' : 'planned'))
   const { restores, checks } = snapshot.desired
   const checkNames = checks.map(({ name }) => name)
   const remarks = [
-    ...describeRollout(session.release, snapshot),
-    ...describeKeptImages(session.settings, snapshot),
+    ...describeRollout(access.release, snapshot),
+    ...describeKeptImages(settings, snapshot),
     ...(checks.length > 0 ? [`Once all is ready, these checks would run: ${listSome(checkNames, 20)}.`] : []),
-    ...(snapshot.createsNamespace ? [`The namespace ${session.release.namespace} would be created.`] : []),
-    ...(restores ? [`This would restore revision ${restores.number}.`, ...describeRollback(session, snapshot)] : [])
+    ...(snapshot.createsNamespace ? [`The namespace ${access.release.namespace} would be created.`] : []),
+    ...(restores ? [`This would restore revision ${restores.number}.`, ...describeRollback(access, snapshot)] : [])
   ]
   return resultOf('planned', {
     revision: stored.history.at(-1)?.number,
@@ -43,7 +49,7 @@ export function describePlan(session: Session, snapshot: Snapshot, planDigest: s
     rollout: snapshot.rollout && planRollout(snapshot, snapshot.rollout).rollout,
     resources: [
       ...onePerObject(changes),
-      ...pendingDeletions(session, snapshot),
+      ...pendingDeletions(access.tell, settings.prune, snapshot),
       ...snapshot.earlierCopies.flatMap((copy) => deletionResult(copy, 'planned'))
     ],
     remarks

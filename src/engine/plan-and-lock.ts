@@ -1,7 +1,8 @@
 import { waitForLock } from '../lock/wait-for-lock.ts'
 import type { Result } from '../model/run-report.ts'
 import type { Session } from '../session/session.ts'
-import { readStoredRelease, type StoredRelease } from '../store/read-history.ts'
+import { readStoredRelease } from '../store/read-history.ts'
+import type { StoredRelease } from '../store/rules/stored-release.ts'
 import { pause } from '../system/signals.ts'
 
 export interface FreeRelease {

@@ -1,5 +1,6 @@
 import { RevisionDraft } from '../history/revision-draft.ts'
-import { isLastHeldBy, withRevision } from '../lock/with-revision.ts'
+import { isLastHeldBy } from '../lock/lock-state.ts'
+import { withRevision } from '../lock/with-revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { pausedRevision } from '../rollout/rules/paused.ts'
 import type { Session } from '../session/session.ts'

@@ -1,5 +1,3 @@
-import { deletionResult } from '../changes/results.ts'
-import { isDue } from '../deletion/rules/deletion.ts'
 import type { Replanner } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
@@ -9,8 +7,8 @@ import type { Discovery } from '../kube/discovery.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import type { OpenRevision } from '../lock/with-revision.ts'
 import type { Intent } from '../model/revision.ts'
-import { isChange, type ResourceResult, type Result } from '../model/run-report.ts'
-import { count, formatDuration, listSome } from '../model/wording.ts'
+import { isChange, type Result } from '../model/run-report.ts'
+import { formatDuration, listSome } from '../model/wording.ts'
 import { planRevision, planUninstall } from '../plan/planners.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { replannerFor } from '../preflight/replanner.ts'
@@ -19,6 +17,7 @@ import { planRollout } from '../rollout/rules/plan-rollout.ts'
 import { note, type Session } from '../session/session.ts'
 import { checkRecordSize } from '../store/split-record.ts'
 import { describeRollback } from './describe-rollback.ts'
+import { pendingDeletions } from './pending-deletions.ts'
 
 export function intentOf(settings: Settings, { desired: { action }, rollout }: Snapshot): Intent {
   const {
@@ -51,22 +50,6 @@ export function beginRevision(
   const draft = RevisionDraft.begin(snapshot, { release, run, preview, intent, waits: settings.wait })
   checkRecordSize(release, draft.revision, snapshot.changes)
   return draft
-}
-
-/** The deletions of a run that deletes nothing, or has not deleted yet. */
-export function pendingDeletions(session: Session, { deletions, removes }: Snapshot): ResourceResult[] {
-  const why = session.settings.prune ? 'left for the next run that waits' : 'prune is off'
-  const due = deletions.filter(isDue)
-  if (!removes && due.length > 0) {
-    const names = listSome(due.map(({ entry }) => `${entry.kind}/${entry.name}`))
-    session.tell({
-      type: 'notice',
-      text: `${count(due.length, 'object')} left the manifests but not the cluster (${why}): ${names}.`
-    })
-  }
-  return deletions.flatMap((deletion) =>
-    deletionResult(deletion, removes ? 'planned' : 'left', removes ? undefined : why)
-  )
 }
 
 /** For the history, which `helm history` shows unredacted. So of a problem, only its subject is kept. */
@@ -134,7 +117,8 @@ export async function runRevision(
   const result = { ...withLeftoversWarned(session, planResult), revision: draft.number, commit: draft.data.run.commit }
   if (result.succeeded) {
     if (draft.data.isPaused) result.status = 'paused'
-    else if (!snapshot.removes) result.resources.push(...pendingDeletions(session, snapshot))
+    else if (!snapshot.removes)
+      result.resources.push(...pendingDeletions(session.tell, session.settings.prune, snapshot))
   }
   // A rollout that works is never undone because the cluster did not answer about its record.
   else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed') draft.fail(describeFailure(result))

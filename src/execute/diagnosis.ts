@@ -8,21 +8,25 @@ import { placeOf } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Explanation, Failure } from '../model/run-report.ts'
 import { asSentence, formatDuration } from '../model/wording.ts'
-import { warn, withSignal, type Session } from '../session/session.ts'
+import { warn, withSignal, type ReleaseAccess } from '../session/session.ts'
 import { timeLimited } from '../system/signals.ts'
 import { hideSecretsOf, warnOfUnreadSecrets } from './pod-secrets.ts'
 import type { ReadinessTracker } from './readiness-tracker.ts'
 
 const most = { causes: 5, events: 6 }
 
-async function logsOf({ pod, log }: Cause, tracker: ReadinessTracker, session: Session): Promise<string[] | undefined> {
+async function logsOf(
+  { pod, log }: Cause,
+  tracker: ReadinessTracker,
+  access: ReleaseAccess
+): Promise<string[] | undefined> {
   if (!pod || !log) return undefined
   const source = { namespace: tracker.object.metadata.namespace ?? '', pod, container: log.container }
   // The kubelet may have moved on by a restart since the verdict.
   for (const previous of [log.previous, !log.previous]) {
-    const lines = await tailLog(session.cluster.with({ attempts: 4 }), source, linesToRead, previous).catch(
+    const lines = await tailLog(access.cluster.with({ attempts: 4 }), source, linesToRead, previous).catch(
       (error: unknown) => {
-        if (hasStatus(error, 403)) warn(session, `Without access to pod logs, they are not shown: ${error.message}`)
+        if (hasStatus(error, 403)) warn(access, `Without access to pod logs, they are not shown: ${error.message}`)
         return []
       }
     )
@@ -59,39 +63,39 @@ function eventsOf(tracker: ReadinessTracker, explanations: Explanation[]): strin
     .map(({ reason, message }) => `${reason}: ${message.replace(/ in pod \S+\([\da-f-]{36}\)$/, '')}`)
 }
 
-function headlineFor(tracker: ReadinessTracker, session: Session, isTimeout: boolean): string {
+function headlineFor(tracker: ReadinessTracker, timedOutMs: number | undefined): string {
   const { state } = tracker.judgement
   const goal = tracker.logs ? 'complete' : 'become ready'
   if (state === 'failed') return `${tracker.subject} failed`
-  if (isTimeout) return `${tracker.subject} did not ${goal} within ${formatDuration(session.settings.timeout)}`
+  if (timedOutMs) return `${tracker.subject} did not ${goal} within ${formatDuration(timedOutMs)}`
   return state === 'hopeless' ? `${tracker.subject} will not ${goal}` : `${tracker.subject} is in trouble too`
 }
 
 /** Collects why an object is not ready, while its pods are still there. */
 export async function diagnose(
-  closing: Session,
+  closing: ReleaseAccess,
   resource: Resource,
   tracker: ReadinessTracker,
-  isTimeout: boolean
+  timedOutMs: number | undefined
 ): Promise<Failure> {
-  const session = withSignal(closing, timeLimited(10_000, 'The logs did not arrive.', closing.cluster.signal))
+  const access = withSignal(closing, timeLimited(10_000, 'The logs did not arrive.', closing.cluster.signal))
   const causes = tracker.verdict.causes.slice(0, most.causes)
   const unexplained: Cause = { key: '', text: `Last seen: ${tracker.progress}`, graceMs: 0 }
   const lead = causes.find(({ pod }) => pod) ?? causes[0] ?? unexplained
   const explanations = await Promise.all(
     (causes.length > 0 ? causes : [unexplained]).map(async (cause) => ({
       text: asSentence(cause.text),
-      logs: await logsOf(cause, tracker, session)
+      logs: await logsOf(cause, tracker, access)
     }))
   )
   // After the logs, so that no Secret can be newer than what is known of it.
   const signal = timeLimited(10_000, 'The Secrets did not arrive.', closing.cluster.signal)
   if (!(await hideSecretsOf(closing.cluster.with({ signal }), tracker.pods))) {
-    warnOfUnreadSecrets(session, tracker.subject)
+    warnOfUnreadSecrets(access, tracker.subject)
     for (const explanation of explanations) explanation.logs = undefined
   }
   return {
-    headline: headlineFor(tracker, session, isTimeout),
+    headline: headlineFor(tracker, timedOutMs),
     place: placeOf(resource.origin),
     explanations,
     events: eventsOf(tracker, explanations),

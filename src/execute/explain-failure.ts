@@ -35,7 +35,9 @@ function diagnoseAll(
           (run.state === 'pending' && (isTimeout || (!interruption && run.tracker?.isInTrouble)))
       )
       .toSorted((a, b) => Number(b.state === 'failed') - Number(a.state === 'failed'))
-      .flatMap(({ change, tracker }) => (tracker ? diagnose(closing, change.resource, tracker, isTimeout) : []))
+      .flatMap(({ change, tracker }) =>
+        tracker ? diagnose(closing, change.resource, tracker, isTimeout ? closing.settings.timeout : undefined) : []
+      )
   )
 }
 

@@ -5,7 +5,7 @@ import { hasStatus } from '../kube/api-error.ts'
 import { followLog, isMissingLog } from '../kube/logs.ts'
 import { MiB } from '../model/limits.ts'
 import { messageOf } from '../model/problem.ts'
-import { note, warn, type Session } from '../session/session.ts'
+import { note, warn, type ReleaseAccess } from '../session/session.ts'
 import { pause, scopeOf, type Scope } from '../system/signals.ts'
 import { hideSecretsOf, keepHidingSecretsOf, warnOfUnreadSecrets } from './pod-secrets.ts'
 import type { Watches } from './watches.ts'
@@ -17,7 +17,7 @@ const inRun = { lines: Infinity, characters: 64 * MiB, bytesPerStream: 128 * MiB
 
 /** Streams one Job's logs as it runs, and keeps their ends: a Job that fails may delete its pods at once. */
 export class JobLogs {
-  readonly #session: Session
+  readonly #access: ReleaseAccess
   readonly #watches: Watches
   readonly #subject: string
   readonly #scope: Scope
@@ -28,12 +28,12 @@ export class JobLogs {
   #lines = 0
   #characters = 0
 
-  constructor(session: Session, watches: Watches, subject: string) {
+  constructor(access: ReleaseAccess, watches: Watches, subject: string, showsAll: boolean) {
     this.#watches = watches
-    this.#session = session
+    this.#access = access
     this.#subject = subject
-    this.#bounds = session.settings.command === 'run' ? inRun : inDeploy
-    this.#scope = scopeOf(session.cluster.signal)
+    this.#bounds = showsAll ? inRun : inDeploy
+    this.#scope = scopeOf(access.cluster.signal)
   }
 
   follow(pods: Pod[]): void {
@@ -69,12 +69,12 @@ export class JobLogs {
   }
 
   async #stream(pod: Pod, container: string, subject: string): Promise<void> {
-    const cluster = this.#session.cluster.with({ signal: this.#scope.signal })
+    const cluster = this.#access.cluster.with({ signal: this.#scope.signal })
     const source = { namespace: pod.metadata.namespace ?? '', pod: pod.metadata.name, container }
     const tail: string[] = []
     try {
       keepHidingSecretsOf(this.#watches, pod)
-      if (!(await hideSecretsOf(this.#session.cluster, [pod]))) return warnOfUnreadSecrets(this.#session, this.#subject)
+      if (!(await hideSecretsOf(this.#access.cluster, [pod]))) return warnOfUnreadSecrets(this.#access, this.#subject)
       for await (const text of followLog(cluster, source, this.#bounds.bytesPerStream)) {
         if (isMissingLog(text)) continue
         if (tail.push(text) > linesToRead) tail.shift()
@@ -83,7 +83,7 @@ export class JobLogs {
       }
     } catch (error) {
       if (hasStatus(error, 403))
-        warn(this.#session, `Without access to pod logs, they are not shown: ${messageOf(error)}`)
+        warn(this.#access, `Without access to pod logs, they are not shown: ${messageOf(error)}`)
       // A stream that broke off does not have the last lines.
       if (!cluster.signal.aborted) this.#tails.delete(`${source.pod}/${container}`)
     }
@@ -94,7 +94,7 @@ export class JobLogs {
     if (isFull()) return
     this.#lines++
     this.#characters += text.length
-    if (isFull()) note(this.#session, `${this.#subject} logs more than is shown here. Read the rest with kubectl logs.`)
-    else this.#session.tell({ type: 'log', subject, text })
+    if (isFull()) note(this.#access, `${this.#subject} logs more than is shown here. Read the rest with kubectl logs.`)
+    else this.#access.tell({ type: 'log', subject, text })
   }
 }

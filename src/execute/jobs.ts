@@ -50,7 +50,7 @@ export async function waitForEarlierJob(
 ): Promise<KubeObject | undefined> {
   if (!job || !isKind(job, Kind.job) || jobEnd(job) || valueAt(job, 'spec', 'suspend') === true) return undefined
   const resource = { ...run.change.resource, id: idOf(job) }
-  const tracker = new ReadinessTracker({ session, watches, resource, isFresh: false }, job)
+  const tracker = new ReadinessTracker({ access: session, watches, resource, isFresh: false }, job)
   run.activity = 'waiting for its earlier run to end'
   note(session, `${tracker.subject} from an earlier deploy has not ended. Waiting for it first.`)
   const isBlocked = (): boolean => tracker.verdict.causes.some(({ isRunning }) => !isRunning) && !tracker.hasRunningPod

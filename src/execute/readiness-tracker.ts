@@ -19,17 +19,19 @@ import type { KubeObject } from '../model/object.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
 import type { Resource } from '../model/resource.ts'
 import { formatDuration } from '../model/wording.ts'
-import type { Session } from '../session/session.ts'
+import type { ReleaseAccess } from '../session/session.ts'
 import { JobLogs } from './job-logs.ts'
 import { hideSecretsOf } from './pod-secrets.ts'
 import type { Watches } from './watches.ts'
 
 export interface Tracked {
-  session: Session
+  access: ReleaseAccess
   watches: Watches
   resource: Resource
   /** Whether this run changed the object. */
   isFresh: boolean
+  /** For a Job that is removed afterwards. */
+  showsAllLogs?: boolean
 
   /** The object before the run, where trouble that it had then is no failure of the run's. */
   before?: KubeObject
@@ -62,9 +64,9 @@ export class ReadinessTracker {
     this.#tracked = tracked
     this.#address = addressOf(tracked.resource)
     this.object = object
-    this.subject = displayName(tracked.resource.id, tracked.session.release)
+    this.subject = displayName(tracked.resource.id, tracked.access.release)
     if (isKind(object, Kind.job, Kind.pod) && (isKind(object, Kind.job) || tracked.resource.directives.runsAlways)) {
-      this.logs = new JobLogs(tracked.session, tracked.watches, this.subject)
+      this.logs = new JobLogs(tracked.access, tracked.watches, this.subject, tracked.showsAllLogs ?? false)
     }
   }
 
@@ -94,20 +96,19 @@ export class ReadinessTracker {
     return this.pods.some((pod) => isAtWork(pod) && !pod.metadata.deletionTimestamp)
   }
 
-  /** Resolves once the object is ready, has failed, or (with `fail-fast`) is hopeless. */
-  async wait(signal: AbortSignal): Promise<boolean> {
-    const { session, watches } = this.#tracked
+  /** Resolves once the object is ready, has failed, or (with `failFast`) is hopeless. */
+  async wait(signal: AbortSignal, failFast: boolean): Promise<boolean> {
+    const { access, watches } = this.#tracked
     const isReady = await watches.until(() => {
       const state = this.look()
-      if (state === 'ready' || state === 'failed' || (state === 'hopeless' && session.settings.failFast))
-        return state === 'ready'
+      if (state === 'ready' || state === 'failed' || (state === 'hopeless' && failFast)) return state === 'ready'
       this.hasWaited ||= this.verdict !== unread && !isScaledToZero(this.object)
       if (this.verdict !== unread && this.progress !== this.#told) void this.#tellProgress()
       return undefined
     }, signal)
     await this.logs?.close()
     if (this.#told !== '' || !isReady)
-      session.tell({ type: 'settled', subject: this.subject, isReady, text: this.verdict.summary })
+      access.tell({ type: 'settled', subject: this.subject, isReady, text: this.verdict.summary })
     this.#told = ''
     return isReady
   }
@@ -158,12 +159,12 @@ export class ReadinessTracker {
 
   /** A cause can quote a probe's answer or a termination message. */
   async #tellProgress(): Promise<void> {
-    const { session } = this.#tracked
+    const { access } = this.#tracked
     const text = (this.#told = this.progress)
     const named = new Set(this.verdict.causes.map(({ pod }) => pod))
     const pods = named.size > 0 ? this.pods.filter(({ metadata }) => named.has(metadata.name)) : []
-    const isSafe = pods.length === 0 || (await hideSecretsOf(session.cluster, pods))
+    const isSafe = pods.length === 0 || (await hideSecretsOf(access.cluster, pods))
     if (this.#told === text)
-      session.tell({ type: 'waiting', subject: this.subject, text: isSafe ? text : this.verdict.summary })
+      access.tell({ type: 'waiting', subject: this.subject, text: isSafe ? text : this.verdict.summary })
   }
 }

@@ -94,25 +94,20 @@ export class ResourceRun {
     const { resource, action, outcome, isEstablished, live } = this.change
     if (!isStored(this.object)) return
     const isFresh = action !== 'none' && outcome !== 'unchanged'
+    const before = isEstablished && !isFresh ? live : undefined
+    const showsAllLogs = session.settings.command === 'run'
     this.tracker ??= new ReadinessTracker(
-      {
-        session,
-        watches,
-        resource,
-        isFresh,
-
-        before: isEstablished && !isFresh ? live : undefined
-      },
+      { access: session, watches, resource, isFresh, before, showsAllLogs },
       this.object
     )
     const wasReady = this.state === 'ready'
     this.state = 'pending'
     const { signal, abort } = scopeOf()
     this.waiting = signal
-    let isReady = await this.tracker.wait(stopped).finally(abort)
+    let isReady = await this.tracker.wait(stopped, session.settings.failFast).finally(abort)
     if (isReady && this.tracker.verdict.lacksStatus && !isEstablished) {
       this.tracker.withStatus = await objectWithStatus(session, this.change, this.tracker.object)
-      if (this.tracker.withStatus) isReady = await this.tracker.wait(stopped)
+      if (this.tracker.withStatus) isReady = await this.tracker.wait(stopped, session.settings.failFast)
     }
     this.state = isReady ? 'ready' : 'failed'
     this.recordJob(context)

@@ -120,7 +120,7 @@ export async function runPlan(
   { store, discovery = new Discovery(session.cluster) }: { store?: RevisionStore; discovery?: Discovery } = {}
 ): Promise<PlanResult> {
   const { changes, operations } = plan
-  using watches = new Watches(session)
+  using watches = new Watches(session, session.settings.stableFor)
   const awaited = new Set(operations.flatMap((one) => (one.type === 'awaitReady' ? one.key : [])))
   const runs = new Map(
     changes.map((change) => [

@@ -1,14 +1,14 @@
+import { timeOfEvent, type HealthContext, type KubeEvent } from '../health/verdict.ts'
 import type { Address, Cluster, Collection, Selector } from '../kube/cluster.ts'
+import { Informer, isOlder } from '../kube/informer.ts'
 import { knownTypes } from '../kube/known-types.ts'
-import { isOlder, Informer } from '../kube/informer.ts'
-import { timeOfEvent, type KubeEvent, type HealthContext } from '../health/verdict.ts'
 import { textAt } from '../model/field-path.ts'
 import type { ApiType } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
-import { remembered } from '../model/remembered.ts'
 import { Label, releaseSelector } from '../model/ownership.ts'
-import { warn, type Session } from '../session/session.ts'
+import { remembered } from '../model/remembered.ts'
+import { warn, type ReleaseAccess } from '../session/session.ts'
 import { scopeOf } from '../system/signals.ts'
 
 /** Time alone can decide a verdict, so waiters are also asked when nothing has changed. */
@@ -23,9 +23,10 @@ const claimEvents: Selector = { fieldSelector: 'involvedObject.kind=PersistentVo
 
 /** Watches what a rollout waits for: one watch a kind and namespace, however many objects and pods there are. */
 export class Watches implements Disposable {
-  readonly #session: Session
+  readonly #access: ReleaseAccess
   readonly #cluster: Cluster
   readonly #startedAt: number
+  readonly #stableForMs?: number
   readonly #scope = scopeOf()
   readonly #informers = new Map<string, Informer>()
   readonly #indexes = new Map<Informer, Map<string | undefined, KubeObject[]>>()
@@ -33,11 +34,12 @@ export class Watches implements Disposable {
   readonly #ticker = setInterval(() => this.#wake(), tickMs)
   #burst?: NodeJS.Timeout
 
-  constructor(session: Session) {
-    this.#session = session
-    this.#cluster = session.cluster.with({ signal: this.#scope.signal })
+  constructor(access: ReleaseAccess, stableForMs: number | undefined) {
+    this.#stableForMs = stableForMs
+    this.#access = access
+    this.#cluster = access.cluster.with({ signal: this.#scope.signal })
     // Timestamps have whole seconds.
-    this.#startedAt = Math.floor(session.cluster.connection.now() / 1000) * 1000
+    this.#startedAt = Math.floor(access.cluster.connection.now() / 1000) * 1000
   }
 
   [Symbol.dispose](): void {
@@ -69,7 +71,7 @@ export class Watches implements Disposable {
 
   /** The informer that shows an object. Untagged objects, and all where lists are denied, get one each. */
   watch(address: Address, known: KubeObject | undefined): Informer {
-    const { release } = this.#session
+    const { release } = this.#access
     const isTagged = known?.metadata.labels?.[Label.release] === release.name
     const shared = isTagged ? this.#informer(address, { labelSelector: releaseSelector(release) }) : undefined
     return shared && shared.denial === undefined ? shared : this.#informer(address, address.name)
@@ -110,7 +112,7 @@ export class Watches implements Disposable {
       const { namespace, uid } = object.metadata
       const informer = this.#informer({ type, namespace: namespace ?? 'default' }, selector)
       if (informer.denial !== undefined) {
-        warn(this.#session, `Without access to ${type.plural}, a failure is explained less well: ${informer.denial}`)
+        warn(this.#access, `Without access to ${type.plural}, a failure is explained less well: ${informer.denial}`)
         return undefined
       }
       // Warnings only add words to a verdict, so none waits for them.
@@ -124,7 +126,7 @@ export class Watches implements Disposable {
       isComplete: true,
       isFresh,
       startedAt: this.#startedAt,
-      stableForMs: this.#session.settings.stableFor,
+      stableForMs: this.#stableForMs,
       // A Job that gives up deletes the very pods that say why.
       podsOf: (owner) => related(knownTypes.pod, {}, owner, owner.kind === 'Job'),
       replicaSetsOf: (owner) => related(knownTypes.replicaSet, {}, owner),

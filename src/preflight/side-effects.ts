@@ -1,4 +1,5 @@
 import { changedSharedObjects } from '../changes/shared-objects.ts'
+import type { DeletionPolicy } from '../deletion/rules/deletion.ts'
 import { distantHistory, movedWorkloads, replacedRelease } from '../deletion/rules/guards/wrong-release.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { refuseIfAny } from '../model/problem.ts'
@@ -6,7 +7,6 @@ import type { Tell } from '../model/progress.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { mixedWithNeighbours } from '../preview/neighbours.ts'
-import type { Session } from '../session/session.ts'
 import { contestedRoutes } from '../wiring/contested-routes.ts'
 import { missingGateways } from '../wiring/missing-gateways.ts'
 import { tradedHosts } from '../wiring/rules/route-claims.ts'
@@ -23,22 +23,27 @@ function tellOfTradedHosts(tell: Tell, { changes, deletions, removes }: Snapshot
 }
 
 /** Refuses a deploy that would delete or redirect what its user did not name, and warns of one that may. */
-export async function checkSideEffects(session: Session, state: LiveState, snapshot: Snapshot): Promise<void> {
-  const { release, settings } = session
+export async function checkSideEffects(
+  state: LiveState,
+  snapshot: Snapshot,
+  { release, preview, allowDataLoss }: DeletionPolicy,
+  prunes: boolean,
+  tell: Tell
+): Promise<void> {
   if (snapshot.desired.restores || snapshot.desired.action === 'delete' || snapshot.desired.rollout?.resumed) return
-  refuseIfAny(settings.prune ? movedWorkloads(snapshot, release, settings.allowDataLoss) : [])
-  refuseIfAny(replacedRelease(snapshot, settings.allowDataLoss))
+  refuseIfAny(prunes ? movedWorkloads(snapshot, release, allowDataLoss) : [])
+  refuseIfAny(replacedRelease(snapshot, allowDataLoss))
   const { refusals, warnings } = changedSharedObjects(snapshot, release)
   const [gateways, ...redirections] = await Promise.all([
     missingGateways(release, state, snapshot),
     contestedRoutes(release, state, snapshot),
-    mixedWithNeighbours(release, session.preview !== undefined, state, snapshot)
+    mixedWithNeighbours(release, preview !== undefined, state, snapshot)
   ])
   // Any other release may mean to take over from the one that serves now.
-  const findings = session.preview ? refusals : warnings
+  const findings = preview ? refusals : warnings
   findings.push(...redirections.flat())
   refuseIfAny([...refusals, ...gateways.refusals])
   for (const problem of [...distantHistory(snapshot, release), ...warnings, ...gateways.warnings])
-    session.tell({ type: 'warning', problem })
-  tellOfTradedHosts(session.tell, snapshot)
+    tell({ type: 'warning', problem })
+  tellOfTradedHosts(tell, snapshot)
 }

@@ -46,6 +46,7 @@ export async function takeSnapshot(
   if (!graph || orderProblems.length > 0) throw new UserError(inOrderOfFiles(problems))
 
   const isUninstall = desired.action === 'delete'
+  const policy = deletionPolicyOf(session, isUninstall)
   const declared = declaredIds(context)
 
   // Asked now, so that the answer is there when it is needed.
@@ -70,7 +71,7 @@ export async function takeSnapshot(
   const request = { candidates: [...inventory.values()], declared, changes: examining }
   const [changes, all, createsNamespace] = await Promise.all([
     examining,
-    decideDeletions(state, deletionPolicyOf(session, isUninstall), request),
+    decideDeletions(state, policy, request),
     namespaceCheck.catch((error: unknown) => keepProblems(problems, error))
   ])
 
@@ -104,7 +105,7 @@ export async function takeSnapshot(
   }
   const after = ({ isProvisional, result, body }: ResourceChange): KubeObject | undefined =>
     isProvisional ? undefined : (result ?? body)
-  await checkSideEffects(session, state, snapshot)
+  await checkSideEffects(state, snapshot, policy, settings.prune, session.tell)
   const ports = isUninstall ? [] : await refuseBrokenWiring(session, state, snapshot, after)
   return withMissingCertificates(session, state, { ...snapshot, ...(ports.length > 0 && { unprovenPorts: ports }) })
 }

@@ -1,10 +1,11 @@
+import type { Settings } from '../inputs/inputs.ts'
 import { ignoring, isDenied } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { Label, previewLabel } from '../model/ownership.ts'
 import type { Preview } from '../model/revision.ts'
-import { warn, type Session } from '../session/session.ts'
-import { readHistory } from '../store/read-history.ts'
+import { warn } from '../session/session.ts'
+import { readHistory, type HistoryAccess } from '../store/read-history.ts'
 import { creatorOf, isSameRepository } from './rules/namespace.ts'
 
 export interface FoundPreview {
@@ -15,11 +16,11 @@ export interface FoundPreview {
 
 /** `skipsLatest` leaves out a revision that this run has just opened. */
 export async function readPreview(
-  session: Session,
+  access: HistoryAccess,
   release: ReleaseId,
   skipsLatest = false
 ): Promise<FoundPreview | undefined> {
-  const history = (await readHistory({ ...session, release })).slice(0, skipsLatest ? -1 : undefined)
+  const history = (await readHistory({ ...access, release })).slice(0, skipsLatest ? -1 : undefined)
   const latest = history.at(-1)
   const preview = history.findLast(({ data }) => data)?.data?.preview
   return (
@@ -27,8 +28,12 @@ export async function readPreview(
   )
 }
 
-export async function findPreviews(session: Session, repository: string): Promise<FoundPreview[]> {
-  const { cluster, settings, release } = session
+export async function findPreviews(
+  access: HistoryAccess,
+  repository: string,
+  settings: Pick<Settings, 'release' | 'namespace'>
+): Promise<FoundPreview[]> {
+  const { cluster, release } = access
   const selector = { labelSelector: `${Label.previewOf}=${previewLabel(repository)}` }
   const recordsIn = (namespace: string): ReturnType<typeof cluster.metadata> =>
     cluster.metadata({ type: knownTypes.secret, namespace }, selector)
@@ -38,7 +43,7 @@ export async function findPreviews(session: Session, repository: string): Promis
   const records = await recordsIn(settings.namespace ?? '').catch((error: unknown) => {
     if (!isDenied(error) || settings.namespace) throw error
     warn(
-      session,
+      access,
       `This account may not list Secrets in all namespaces, so only ${release.namespace} and the previews' own namespaces are swept.`
     )
     return recordsIn(release.namespace)
@@ -59,7 +64,7 @@ export async function findPreviews(session: Session, repository: string): Promis
   await Promise.all(
     [...releases].map(async (key) => {
       const [namespace = '', name = ''] = key.split('/')
-      const stored = await readPreview(session, { name, namespace })
+      const stored = await readPreview(access, { name, namespace })
       if (stored) found.set(key, stored)
     })
   )

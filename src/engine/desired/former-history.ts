@@ -1,12 +1,12 @@
+import { namesakeOwning } from '../../changes/ownership.ts'
+import { knownInventory, lastGood } from '../../history/revisions.ts'
 import { isDenied } from '../../kube/api-error.ts'
 import { knownTypes } from '../../kube/known-types.ts'
+import type { LiveState } from '../../kube/live-state.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import type { History } from '../../model/revision.ts'
-import { knownInventory, lastGood } from '../../history/revisions.ts'
-import { namesakeOwning } from '../../changes/ownership.ts'
-import type { LiveState } from '../../kube/live-state.ts'
-import { warn, type Session } from '../../session/session.ts'
-import { readHistory } from '../../store/read-history.ts'
+import { warn } from '../../session/session.ts'
+import { readHistory, type HistoryAccess } from '../../store/read-history.ts'
 
 /** Where the history was kept, for a deploy that moves it to its objects' namespace. */
 export interface FormerHistory {
@@ -19,12 +19,12 @@ export interface FormerHistory {
 const workloadTypes = [knownTypes.deployment, knownTypes.statefulSet, knownTypes.daemonSet, knownTypes.cronJob]
 
 export async function formerHistory(
-  session: Session,
+  access: HistoryAccess,
   state: LiveState,
   own: History
 ): Promise<FormerHistory | undefined> {
-  const { settings, release, preview } = session
-  if (!settings.adopt || preview || lastGood(own)) return undefined
+  const { release } = access
+  if (lastGood(own)) return undefined
   const { namespace } = release
   const workloads = await Promise.all(workloadTypes.map((type) => state.all({ type, namespace })))
   // A first attempt that failed has taken the workloads already.
@@ -36,14 +36,14 @@ export async function formerHistory(
       .find(Boolean)
   if (!former) return undefined
   try {
-    const history = await readHistory({ ...session, release: former })
+    const history = await readHistory({ ...access, release: former })
     const entries = [...knownInventory(history, former).values()]
     if (!entries.some((entry) => entry.declared && entry.namespace === namespace)) return undefined
     const movesWhole = entries.every((entry) => ['', namespace].includes(entry.namespace))
     return { release: former, history, movesWhole }
   } catch (error) {
     if (!isDenied(error)) throw error
-    warn(session, `The history in ${former.namespace} may not be read, so images must name each image that it had set.`)
+    warn(access, `The history in ${former.namespace} may not be read, so images must name each image that it had set.`)
     return undefined
   }
 }

@@ -71,7 +71,7 @@ export async function desiredFromInputs(
 ): Promise<DesiredRelease> {
   const { settings, release, preview } = session
   const problems = [...read.problems]
-  const former = await formerHistory(session, state, history)
+  const former = settings.adopt && !preview ? await formerHistory(session, state, history) : undefined
   // A move is no install: images stay, and install hooks do not run again.
   const past = former?.history ?? history
   const chart = await chartOf(session, past, read)

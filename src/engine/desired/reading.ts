@@ -1,8 +1,10 @@
+import { readAndExpandBundles } from '../../bundles/read-bundles.ts'
 import { isBundle } from '../../bundles/rules/bundle.ts'
 import type { GivenValues } from '../../charts/rules/values.ts'
+import { earlierImages } from '../../images/rules/earlier-images.ts'
+import { addPullSecrets, replaceImages } from '../../images/rules/replace-images.ts'
 import { checkDocumentCount, documentsOf, isOwnText, readManifests, type SourceText } from '../../manifest/documents.ts'
 import { leftEncrypted, markDecrypted } from '../../manifest/encrypted.ts'
-import { addPullSecrets, replaceImages } from '../../images/rules/replace-images.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
@@ -11,13 +13,12 @@ import type { SetImage } from '../../model/image.ts'
 import { collect, keepProblems, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
-import { earlierImages } from '../../images/rules/earlier-images.ts'
+import { writtenForms } from '../../secrets/decrypted.ts'
 import { note, type Session } from '../../session/session.ts'
 import { Budget } from '../../sources/budget.ts'
-import { readAndExpandBundles } from '../../bundles/read-bundles.ts'
 import { readListedFiles } from '../../sources/listed-files.ts'
 import { readSources } from '../../sources/manifest-sources.ts'
-import { decryptAll, hideDecrypted } from './decrypting.ts'
+import { decryptAll, decryptedSecrets } from './decrypting.ts'
 import type { PatchFiles } from './patch-files.ts'
 import { dropCustomNulls } from './schemas.ts'
 
@@ -66,17 +67,19 @@ export async function readManifestsInput(session: Session): Promise<Read> {
     )
   const [reading, budget] = [newReading(), new Budget()]
   const readFiles = (input: string) => async (paths: string[]) =>
-    decryptAll(session, await readListedFiles(input, paths, budget, env, cluster.signal))
+    decryptAll(await readListedFiles(input, paths, budget, env, cluster.signal), env, cluster.signal)
 
   const listed = { manifests: settings.manifests, values: settings.values, patches: settings.patches }
   const items = substitute(listed, undefined, await variablesFor(Object.values(listed).flat()), plainText)
   const saved = await readSources(items.manifests, budget, env, cluster.signal)
   checkDocumentCount(saved)
-  const sources = await decryptAll(session, saved)
+  const sources = await decryptAll(saved, env, cluster.signal)
   const valueFiles = await readFiles('values')(items.values)
   const patches = await readPatchesInput(items.patches, readFiles('patches'), reading)
   const all = [...sources, ...valueFiles, ...(patches?.sources ?? [])]
-  const decrypted = hideDecrypted(session, all)
+  const decrypted = decryptedSecrets(all, session.release)
+  for (const secret of decrypted.flatMap(writtenForms)) session.hideSecret(secret)
+  if (all.some(({ encrypted }) => encrypted)) session.hideSecret(env.SOPS_AGE_KEY ?? '')
   const variables = await variablesFor([
     ...all.map(({ text }) => text),
     settings.notes,
