@@ -2,68 +2,60 @@ import js from '@eslint/js'
 import { defineConfig } from 'eslint/config'
 import globals from 'globals'
 import typescript from 'typescript-eslint'
+import { noImportCircle, pureImports } from './scripts/import-rules.mjs'
 
-/** What each folder under src/ may import, besides model/. docs/architecture.md explains the layers. */
-const mayImport = {
-  model: [],
-  inputs: [],
-  manifest: [],
-  health: [],
-  preview: [],
-  report: [],
-  plan: ['manifest', 'health'],
-  system: [],
-  sources: ['system', 'manifest', 'inputs'],
-  kube: ['system', 'manifest'],
-  session: ['system', 'kube', 'inputs'],
-  checks: ['system', 'kube', 'session', 'manifest', 'health'],
-  store: ['kube', 'session', 'plan', 'manifest'],
-  lock: ['system', 'kube', 'session', 'store', 'plan'],
-  preflight: ['kube', 'session', 'plan', 'manifest', 'health'],
-  execute: ['checks', 'system', 'kube', 'session', 'plan', 'manifest', 'health'],
-  commands: [
-    'system',
-    'sources',
-    'kube',
-    'session',
+// docs/architecture.md explains the layers.
+
+/** These folders, and every rules/ folder, do no I/O, read no clock, and import only each other. */
+const pure = ['model', 'inputs', 'manifest', 'health', 'report', 'plan', 'changes', 'history', 'secrets', 'workloads']
+
+/** From the bottom up. No folder imports one of a higher layer. */
+const layers = [
+  ['system'],
+  ['kube'],
+  ['session', 'sources'],
+  [
     'store',
     'lock',
     'preflight',
     'execute',
+    'deletion',
+    'rollout',
+    'wiring',
     'checks',
-    'health',
-    'plan',
-    'manifest',
-    'preview',
-    'report',
-    'inputs'
+    'drift',
+    'images',
+    'charts',
+    'bundles',
+    'preview'
   ],
-  github: ['system', 'commands', 'preview', 'report', 'inputs'],
-  cli: ['system', 'commands', 'report', 'inputs']
-}
+  ['engine'],
+  ['commands'],
+  ['github', 'cli']
+]
 
-const pure = ['model', 'inputs', 'manifest', 'health', 'preview', 'report', 'plan']
+const runnerOnlyInGitHub = { regex: '^@actions/', message: 'Only github/ talks to the runner.' }
+const refusing = (patterns) => ({ 'no-restricted-imports': ['error', { patterns }] })
+const outsideRules = (folders) => `^(\\.\\./)+(${folders.join('|')})/(?!rules/)`
 
-function layerRules(folder) {
-  const forbidden = Object.keys(mayImport).filter((other) => ![folder, 'model', ...mayImport[folder]].includes(other))
-  const isPure = pure.includes(folder)
-  const patterns = [
-    { regex: `^(\\.\\./)+(${forbidden.join('|')})/`, message: `${folder}/ may not import this layer.` },
-    ...(folder === 'github' ? [] : [{ regex: '^@actions/', message: 'Only github/ talks to the runner.' }]),
-    ...(isPure
-      ? [{ regex: '^node:(?!(crypto|util)$)', allowImportNames: ['isIP'], message: `${folder}/ does no I/O.` }]
-      : [])
-  ]
-  const clocksAndIo = ['process', 'fetch', 'console', 'performance', 'setTimeout', 'setInterval']
-  return {
+const layerRules = layers.flatMap((folders, index) => {
+  const higher = { regex: outsideRules(layers.slice(index + 1).flat()), message: 'That is a higher layer.' }
+  return folders.map((folder) => ({
     files: [`src/${folder}/**`],
-    rules: {
-      'no-restricted-imports': ['error', { patterns }],
-      ...(isPure && {
-        'no-restricted-globals': ['error', ...clocksAndIo],
-        'no-restricted-properties': ['error', { object: 'Date', property: 'now' }]
-      })
-    }
+    rules: refusing(folder === 'github' ? [higher] : [higher, runnerOnlyInGitHub])
+  }))
+})
+
+const pureRules = {
+  files: [...pure.map((folder) => `src/${folder}/**`), 'src/*/rules/**'],
+  rules: {
+    'local/pure-imports': 'error',
+    ...refusing([
+      runnerOnlyInGitHub,
+      { regex: '^node:(?!(crypto|util)$)', allowImportNames: ['isIP'], message: 'A pure file does no I/O.' }
+    ]),
+    'no-restricted-globals': ['error', 'process', 'fetch', 'console', 'performance', 'setTimeout', 'setInterval'],
+    'no-restricted-properties': ['error', { object: 'Date', property: 'now' }]
   }
 }
 
@@ -80,7 +72,12 @@ export default defineConfig(
     files: ['src/**/*.ts'],
     extends: [typescript.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] }
+    plugins: { local: { rules: { 'no-import-circle': noImportCircle, 'pure-imports': pureImports(pure) } } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'local/no-import-circle': 'error'
+    }
   },
-  Object.keys(mayImport).map(layerRules)
+  layerRules,
+  pureRules
 )

@@ -1,16 +1,15 @@
-import type { CheckTargets } from './endpoints.ts'
+import { NotReady, type ExecutionContext } from '../execute/context.ts'
+import { hideSecretsOf } from '../execute/pod-secrets.ts'
+import { resolveReferences } from '../execute/references.ts'
+import type { ResourceRun } from '../execute/resource-run.ts'
 import type { Check, CheckResult, UnprovenPort } from '../model/check.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { CanaryTargets } from '../plan/operation.ts'
 import { withSignal } from '../session/session.ts'
 import type { Interruption } from '../system/signals.ts'
-import { NotReady, type ExecutionContext } from '../execute/context.ts'
+import type { CheckTargets } from './endpoints.ts'
 import { watchOldPods } from './old-pods.ts'
-import { hideSecretsOf } from '../execute/pod-secrets.ts'
-import { resolveReferences } from '../execute/references.ts'
-import type { ResourceRun } from '../execute/resource-run.ts'
-import { canaryCheckTargets } from '../rollout/run-steps.ts'
 
 /** The workloads whose new pods a check asks. One whose turn has not come is taken as it runs now. */
 export function workloadsOf(runs: ResourceRun[]): KubeObject[] {
@@ -55,4 +54,9 @@ export async function check(context: ExecutionContext, planned: Check, canary?: 
   if (!ended.passed && stopped.aborted && (stopped.reason as Interruption).kind !== 'timeout') stopped.throwIfAborted()
   session.tell({ type: 'settled', subject: `Check ${ended.name}`, isReady: ended.passed, text: ended.summary })
   recordCheck(context, ended)
+}
+
+export function canaryCheckTargets(context: ExecutionContext, { stable, aliases }: CanaryTargets): CheckTargets {
+  const others = [...context.runs].filter(([key]) => !stable.includes(key)).map(([, run]) => run)
+  return { workloads: workloadsOf(others), serviceAliases: new Map(aliases), watched: context.watches }
 }

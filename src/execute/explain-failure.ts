@@ -13,12 +13,13 @@ import { topologicalOrder } from '../plan/topological-order.ts'
 import { forClosing, warn, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
-import { describeDeletions, type DeletionRun } from './deletion-run.ts'
+import { describeDeletions } from './delete.ts'
+import type { DeletionRun } from './deletion-run.ts'
 import { diagnose } from './diagnosis.ts'
 import type { Journal } from './executor.ts'
 import { hideSecretsOf } from './pod-secrets.ts'
 import type { ResourceRun } from './resource-run.ts'
-import { executeIn } from './run-plan.ts'
+import { runOperations } from './run-operations.ts'
 
 /** Collects why objects are not ready, while their pods are still there. */
 function diagnoseAll(
@@ -84,7 +85,7 @@ async function settle(
     succeeded: new Set(interruption || running.length > 0 ? [] : keysOf(runs.filter(({ state }) => state === 'ready')))
   })
   const tidying = { ...context, session: closing, deletions: new Map<string, DeletionRun>() }
-  await executeIn(tidying, operations, false)
+  await runOperations(tidying, operations, false)
   for (const { message } of describeDeletions(tidying).leftovers) warn(closing, `${message}.`)
   return [
     ...running.map(({ subject, change: { resource } }) => {

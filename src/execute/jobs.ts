@@ -39,7 +39,7 @@ export async function restoreTtl(
 
 export async function stopAbandonedJob(context: ExecutionContext, run: ResourceRun): Promise<void> {
   run.wasStopped = run.latest !== undefined && (await stopJob(context.session, run.latest))
-  if (run.wasStopped) run.recordJob(context)
+  if (run.wasStopped) run.recordJob(context.store?.draft)
 }
 
 /** Two runs of one migration must never overlap. One whose pods cannot start is not running, and is returned. */

@@ -5,12 +5,14 @@ import { UserError } from '../model/problem.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Operation, RolloutTask } from '../plan/operation.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import { pauseRollout, watchCanary } from '../rollout/run-steps.ts'
+import { beginStep, pauseRollout, watchCanary } from '../rollout/run-steps.ts'
 import { admitPods, returnTrafficToStable, scaleUp, steer } from '../rollout/steer-traffic.ts'
 import { pause } from '../system/signals.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
+import { apply } from './apply.ts'
+import { awaitReady } from './await-ready.ts'
 import type { ExecutionContext } from './context.ts'
-import { confirmDeletions } from './deletion-run.ts'
+import { awaitGone, confirmDeletions, deleteObject } from './delete.ts'
 import { restoreTtl, stopAbandonedJob, stopEarlierJobs } from './jobs.ts'
 import { createNamespace } from './namespace.ts'
 import { freeNodePort } from './node-ports.ts'
@@ -48,9 +50,9 @@ async function performRolloutTask(
   const { cluster } = context.session
   switch (operation.type) {
     case 'beginStep':
-      return rollout.begin(context, operation.index)
+      return beginStep(context, operation.index)
     case 'endStep':
-      return rollout.end('passed', context)
+      return rollout.end('passed', context.result.checks)
     case 'watchCanary':
       return watchCanary(context, rollout, operation.canary, operation.checks)
     case 'endWatch':
@@ -80,9 +82,9 @@ export async function perform(operation: Operation, context: ExecutionContext): 
     case 'freeNodePort':
       return freeNodePort(context.session.cluster, operation.service, operation.port)
     case 'apply':
-      return runOf(context, operation.key).apply(context, operation)
+      return apply(context, runOf(context, operation.key), operation)
     case 'awaitReady':
-      return runOf(context, operation.key).waitUntilReady(context)
+      return awaitReady(context, runOf(context, operation.key))
     case 'deleteStuckPods':
       return deleteStuckPods(context, runOf(context, operation.key))
     case 'stopEarlierJobs':
@@ -111,9 +113,9 @@ export async function perform(operation: Operation, context: ExecutionContext): 
     case 'confirmDeletions':
       return confirmDeletions(context, operation.deletions, operation.basis)
     case 'delete':
-      return context.deletions.get(operation.key)?.delete(context, operation.isAwaited)
+      return deleteObject(context, context.deletions.get(operation.key), operation.isAwaited)
     case 'awaitGone':
-      return context.deletions.get(operation.key)?.waitUntilGone(context)
+      return awaitGone(context, context.deletions.get(operation.key))
     default:
       return performRolloutTask(operation, context)
   }

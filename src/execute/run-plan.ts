@@ -7,21 +7,18 @@ import { resultOf, type Result, type Status } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { commitId } from '../plan/planners.ts'
-import { RolloutRun } from '../rollout/run-steps.ts'
-import { forClosing, note, warn, type ReleaseAccess, type Session } from '../session/session.ts'
-import { Interruption, scopeOf } from '../system/signals.ts'
+import { RolloutRun } from '../rollout/rollout-run.ts'
+import { forClosing, warn, type ReleaseAccess, type Session } from '../session/session.ts'
 import { urlOf } from '../wiring/rules/url.ts'
 import type { ExecutionContext, Replanner, RevisionStore } from './context.ts'
-import { describeDeletions } from './deletion-run.ts'
-import { execute, isDone, type Journal, type JournalEntry } from './executor.ts'
+import { describeDeletions } from './delete.ts'
+import { isDone, type JournalEntry } from './executor.ts'
 import { explainFailure } from './explain-failure.ts'
 import { jobOutput } from './jobs.ts'
-import { perform } from './perform.ts'
 import { ResourceRun } from './resource-run.ts'
+import { runOperations } from './run-operations.ts'
 import { servingVersions } from './serving-versions.ts'
 import { Watches } from './watches.ts'
-
-const reminderMs = 10_000
 
 export interface PlanResult {
   /** Its status is `failed`, or the one that the command gave for a success. */
@@ -34,16 +31,6 @@ export interface PlanResult {
   commitState?: JournalEntry['state']
 }
 
-function remind({ session, runs, deletions, watches }: ExecutionContext): void {
-  const busy = [...runs.values()].filter(({ state, activity }) => state === 'pending' || activity)
-  const lines = busy.map(({ subject, tracker, activity }) => `${subject} (${activity ?? tracker?.verdict.summary})`)
-  if (lines.length > 0) note(session, `Still waiting for ${listSome(lines, 10)}.`)
-  const going = [...deletions.values()]
-    .filter(({ state }) => state === 'terminating')
-    .map((run) => `${run.subject} (${run.obstacle(watches)})`)
-  if (going.length > 0) note(session, `Still waiting for the deletion of ${listSome(going, 10)}.`)
-}
-
 /** One notice a text, because a release may hold dozens of resources that no controller judges. */
 function showNotices({ session, runs }: ExecutionContext): void {
   const ready = [...runs.values()].filter(({ state }) => state === 'ready')
@@ -52,43 +39,10 @@ function showNotices({ session, runs }: ExecutionContext): void {
   }
 }
 
-async function performLogged(operation: Operation, context: ExecutionContext): Promise<void> {
-  if (operation.type === 'barrier') return
-  const started = performance.now()
-  const debug = (text: string): void =>
-    context.session.tell({ type: 'debug', text: `Operation ${operation.id} (${operation.type}): ${text}` })
-  debug('started')
-  try {
-    await perform(operation, context)
-    debug(`done in ${Math.round(performance.now() - started)} ms`)
-  } catch (error) {
-    debug(error instanceof Interruption ? 'interrupted' : 'failed')
-    throw error
-  }
-}
-
-export function executeIn(
-  outer: Omit<ExecutionContext, 'stopped'>,
-  operations: Operation[],
-  stopsOnFailure: boolean
-): Promise<Journal> {
-  const stop = scopeOf(outer.session.cluster.signal)
-  const context = { ...outer, stopped: stop.signal }
-  const reminder = setInterval(() => remind(context), reminderMs)
-  return execute(operations, {
-    perform: (operation) => performLogged(operation, context),
-    stop,
-    stopsOthers: (operation) => stopsOnFailure && !isDeletion(operation)
-  }).finally(() => {
-    clearInterval(reminder)
-    stop.abort()
-  })
-}
-
 /** What a plan does at once after a failure, a timeout or a cancel. */
 async function limitDamage(context: ExecutionContext, operations: Operation[]): Promise<void> {
   const { session, rollout, result } = context
-  const journal = await executeIn({ ...context, session: forClosing(session) }, operations, false)
+  const journal = await runOperations({ ...context, session: forClosing(session) }, operations, false)
   const error = [...journal.values()].find(({ state }) => state !== 'done')?.error
   if (error) warn(session, `The traffic could not be returned to the stable version: ${messageOf(error)}`)
   // Once promotion has begun, the stable Deployment may run the new version.
@@ -142,7 +96,7 @@ export async function runPlan(
   }
   for (const run of runs.values()) run.prepare(watches)
 
-  const journal = await executeIn(context, operations, plan.stopsOnFailure)
+  const journal = await runOperations(context, operations, plan.stopsOnFailure)
   showNotices(context)
   const commitState = journal.get(commitId)?.state
   const hasFailed =
@@ -150,7 +104,7 @@ export async function runPlan(
     operations.some((one) => !isDone(journal, one.id) && !isDeletion(one) && one.type !== 'barrier')
   // A run that was cut off may not have heard yet. Whoever holds the lock now tidies up after it.
   const lockLoss = hasFailed ? await store?.whyLost() : undefined
-  if (hasFailed && plan.onFailure) context.rollout.end('failed', context)
+  if (hasFailed && plan.onFailure) context.rollout.end('failed', context.result.checks)
   if (hasFailed && plan.onFailure && !lockLoss) await limitDamage(context, plan.onFailure)
   const { resources: deleted, leftovers } = describeDeletions(context)
   for (const { id, type } of operations) {

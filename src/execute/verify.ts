@@ -1,4 +1,5 @@
 import { LiveState } from '../kube/live-state.ts'
+import { awaitReady } from './await-ready.ts'
 import type { ExecutionContext } from './context.ts'
 
 /** Green means that all are ready together, not that each once was. */
@@ -22,6 +23,6 @@ export async function verify(context: ExecutionContext): Promise<void> {
 
     const relapsed = lasting.filter(({ tracker }) => tracker?.look() !== 'ready')
     if (relapsed.length === 0) return
-    await Promise.all(relapsed.map((run) => run.waitUntilReady(context)))
+    await Promise.all(relapsed.map((run) => awaitReady(context, run)))
   }
 }

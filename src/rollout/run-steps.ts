@@ -1,46 +1,18 @@
-import { recordCheck, workloadsOf } from '../checks/check-operations.ts'
-import type { CheckTargets } from '../checks/endpoints.ts'
+import { canaryCheckTargets, recordCheck } from '../checks/check-operations.ts'
 import { NotReady, type ExecutionContext } from '../execute/context.ts'
 import { resolveReferences } from '../execute/references.ts'
 import type { Check } from '../model/check.ts'
 import type { StepSummary } from '../model/run-report.ts'
 import type { CanaryTargets, Operation } from '../plan/operation.ts'
 import { withSignal } from '../session/session.ts'
-import { scopeOf, type Interruption, type Scope } from '../system/signals.ts'
+import { scopeOf, type Interruption } from '../system/signals.ts'
+import type { RolloutRun } from './rollout-run.ts'
 import { toPaused } from './rules/paused.ts'
-import { ServingPods } from './rules/serving-pods.ts'
 
-/** How far a canary or blue-green rollout has come. */
-export class RolloutRun {
-  readonly steps: StepSummary[]
-  readonly pods = new ServingPods()
-  /** Ends the watch of the current step. */
-  watching: Scope = scopeOf()
-  #current?: StepSummary
-
-  constructor(steps: StepSummary[]) {
-    this.steps = steps.map((step) => ({ ...step, state: step.state === 'planned' ? 'not reached' : step.state }))
-  }
-
-  /** A step counts as failed until its end has been reached. */
-  begin({ session, result }: ExecutionContext, index: number): void {
-    this.#current = this.steps[index]
-    this.watching = scopeOf()
-    result.checks &&= []
-    if (!this.#current) return
-    this.#current.state = 'failed'
-    session.tell({ type: 'phase', text: `Step ${this.#current.name}: the new version gets ${this.#current.share}` })
-  }
-
-  end(state: 'passed' | 'failed', { result }: ExecutionContext): void {
-    if (this.#current) Object.assign(this.#current, { state, checks: result.checks ?? [] })
-    this.#current = undefined
-  }
-}
-
-export function canaryCheckTargets(context: ExecutionContext, { stable, aliases }: CanaryTargets): CheckTargets {
-  const others = [...context.runs].filter(([key]) => !stable.includes(key)).map(([, run]) => run)
-  return { workloads: workloadsOf(others), serviceAliases: new Map(aliases), watched: context.watches }
+export function beginStep({ session, rollout, result }: ExecutionContext, index: number): void {
+  const step = rollout.begin(index)
+  result.checks &&= []
+  if (step) session.tell({ type: 'phase', text: `Step ${step.name}: the new version gets ${step.share}` })
 }
 
 /** Watches the new pods and the checks until the step ends. */
