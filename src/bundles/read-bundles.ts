@@ -1,10 +1,9 @@
-import { isBundle, readBundleSpec, type Bundle, type BundleSpec, type Folder } from './rules/bundle.ts'
-import { expandBundles } from './rules/expand.ts'
-import type { Functions } from './rules/functions/runtime.ts'
 import { collect, problemAt, problemsOf, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { Budget } from '../sources/budget.ts'
 import { readWorkspaceFolder } from '../sources/files.ts'
+import { isBundle, readBundleSpec, type Bundle, type BundleSpec, type Folder, type Functions } from './rules/bundle.ts'
+import { expandBundles } from './rules/expand.ts'
 
 const needsNode = ({ functions, dependencies }: Bundle | BundleSpec): boolean =>
   Object.keys({ ...functions, ...dependencies }).length > 0

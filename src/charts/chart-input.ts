@@ -1,14 +1,13 @@
+import { lastGood } from '../history/revisions.ts'
 import { toKubeconfig } from '../kube/kubeconfig.ts'
 import { formatPath, valueAt, type FieldPath } from '../model/field-path.ts'
 import { toBase64 } from '../model/json.ts'
 import { isFields } from '../model/object.ts'
 import type { History } from '../model/revision.ts'
-import { SecretSearch, withStars } from '../secrets/secret-search.ts'
 import { listSome } from '../model/wording.ts'
-import { lastGood } from '../history/revisions.ts'
+import { SecretSearch, withStars } from '../secrets/secret-search.ts'
 import { warn, type Session } from '../session/session.ts'
-import type { Chart } from './render-chart.ts'
-import type { Read } from '../engine/desired/reading.ts'
+import type { Chart, ChartContext } from './render-chart.ts'
 
 function leafPaths(value: unknown, path: FieldPath = []): FieldPath[] {
   return isFields(value) ? Object.entries(value).flatMap(([key, item]) => leafPaths(item, [...path, key])) : [path]
@@ -27,7 +26,9 @@ function warnOfDroppedValues(session: Session, history: History, { config }: Cha
   )
 }
 
-export async function chartOf(session: Session, history: History, read: Read): Promise<Chart | undefined> {
+type ChartInputs = Pick<ChartContext, 'values' | 'variables' | 'reading' | 'budget'> & { decrypted: string[] }
+
+export async function chartOf(session: Session, history: History, read: ChartInputs): Promise<Chart | undefined> {
   const { settings, release, cluster, env } = session
   if (!settings.chart) return undefined
   const { renderChart } = await import('./render-chart.ts')

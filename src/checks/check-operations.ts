@@ -8,8 +8,10 @@ import type { KubeObject } from '../model/object.ts'
 import type { CanaryTargets } from '../plan/operation.ts'
 import { withSignal } from '../session/session.ts'
 import type { Interruption } from '../system/signals.ts'
+import { refuseClosedPort } from './closed-port.ts'
 import type { CheckTargets } from './endpoints.ts'
 import { watchOldPods } from './old-pods.ts'
+import { runCheck } from './run-check.ts'
 
 /** The workloads whose new pods a check asks. One whose turn has not come is taken as it runs now. */
 export function workloadsOf(runs: ResourceRun[]): KubeObject[] {
@@ -32,14 +34,12 @@ const releaseTargets = ({ runs, watches }: ExecutionContext): CheckTargets => ({
 })
 
 export async function tryPort(context: ExecutionContext, port: UnprovenPort): Promise<void> {
-  const { refuseClosedPort } = await import('./closed-port.ts')
   await refuseClosedPort(withSignal(context.session, context.stopped), port, releaseTargets(context))
 }
 
 export async function check(context: ExecutionContext, planned: Check, canary?: CanaryTargets): Promise<void> {
   const { session, stopped } = context
   const targets = canary ? canaryCheckTargets(context, canary) : releaseTargets(context)
-  const { runCheck } = await import('./run-check.ts')
   await hideSecretsOf(session.cluster, targets.workloads)
   const resolved = resolveReferences(context, planned)
   const run = (forMs: number): Promise<CheckResult> =>

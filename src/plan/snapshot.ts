@@ -4,7 +4,7 @@ import type { UnprovenPort } from '../model/check.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import type { Problem } from '../model/problem.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
-import type { RolloutLayout } from '../rollout/rules/layout.ts'
+import type { Rollout } from '../rollout/rules/rollout.ts'
 import type { DesiredRelease } from './desired-release.ts'
 
 export interface Edge {
@@ -29,7 +29,7 @@ export type Snapshot = Readonly<{
   deletions: Deletion[]
   /** What an earlier rollout has left. It goes whatever `prune` says. */
   earlierCopies: Deletion[]
-  rollout?: RolloutLayout & { copyChanges: ResourceChange[] }
+  rollout?: Rollout
   /** False where deletions are left for a later run. */
   removes: boolean
   createsNamespace: boolean

@@ -1,4 +1,5 @@
 import { canaryCheckTargets, recordCheck } from '../checks/check-operations.ts'
+import { watchCheck } from '../checks/run-check.ts'
 import { NotReady, type ExecutionContext } from '../execute/context.ts'
 import { resolveReferences } from '../execute/references.ts'
 import type { Check } from '../model/check.ts'
@@ -46,7 +47,6 @@ export async function watchCanary(
       throw new NotReady()
   }
   const watchOne = async (check: Check): Promise<void> => {
-    const { watchCheck } = await import('../checks/run-check.ts')
     const ended = await watchCheck(
       withSignal(session, signal),
       resolveReferences(context, check),

@@ -1,6 +1,8 @@
 import { isBuiltin } from 'node:module'
 import { posix } from 'node:path'
-import { packageName, type Bundle, type Folder } from '../rules/bundle.ts'
+import { refuseIfAny, UserError, type Place, type Problem } from '../../model/problem.ts'
+import type { Budget } from '../../sources/budget.ts'
+import { packageName, type Bundle, type Folder, type Functions } from '../rules/bundle.ts'
 import { mountPath } from '../rules/entry-point.ts'
 import {
   defaultExportMistake,
@@ -11,10 +13,8 @@ import {
   type Module
 } from '../rules/functions/module.ts'
 import { rewriteModule, type Target } from '../rules/functions/rewrite.ts'
-import { packProgram, type Functions } from '../rules/functions/runtime.ts'
+import { packProgram } from '../rules/functions/runtime.ts'
 import { isModuleFile } from '../rules/functions/syntax.ts'
-import { refuseIfAny, UserError, type Place, type Problem } from '../../model/problem.ts'
-import type { Budget } from '../../sources/budget.ts'
 import { Dependencies } from './dependencies.ts'
 import { isDeclarationFile, isRelative, matchLocal, missingFile, resolveLocal } from './local-imports.ts'
 import { parseJsonFile, Workspace } from './workspace.ts'

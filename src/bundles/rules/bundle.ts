@@ -147,3 +147,12 @@ export function mergeBundles(earlier: Bundle, later: Bundle): Bundle {
   }
   return merged
 }
+
+/** What a bundle's functions add to its pod. */
+export interface Functions {
+  files: Folder
+  /** Commands that the entry point runs before the setup scripts. */
+  installation: string[]
+  /** Shell assignments, which let scripts find the dependencies too. */
+  variables: string[]
+}

@@ -1,5 +1,4 @@
-import type { Bundle, Files } from './bundle.ts'
-import type { Functions } from './functions/runtime.ts'
+import type { Bundle, Files, Functions } from './bundle.ts'
 
 export const mountPath = '/scripts'
 

@@ -1,25 +1,25 @@
+import { readDirectives } from '../../manifest/directives.ts'
 import { hashOf, isSameJson } from '../../model/json.ts'
 import { MiB } from '../../model/limits.ts'
 import { annotationOf, type KubeObject } from '../../model/object.ts'
-import { podTemplateOf, containersOf } from '../../model/pod-spec.ts'
+import { Annotation, Label, prefix } from '../../model/ownership.ts'
+import { containersOf, podTemplateOf } from '../../model/pod-spec.ts'
 import {
   collect,
   didYouMean,
   placeOf,
   problemAt,
   problemsOf,
-  UserError,
   refuseIfAny,
+  UserError,
   type Problem
 } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
-import { Annotation, Label, prefix } from '../../model/ownership.ts'
-import { readDirectives } from '../../manifest/directives.ts'
-import { isBundle, mergeLists, readBundleSpec, type Bundle, type Folder } from './bundle.ts'
+import { isBundle, mergeLists, readBundleSpec, type Bundle, type Folder, type Functions } from './bundle.ts'
 import { egressRules } from './egress.ts'
 import { entryPoint, entryPointName, mountPath } from './entry-point.ts'
 import { flatten } from './flatten.ts'
-import { installMount, type Functions } from './functions/runtime.ts'
+import { installMount } from './functions/runtime.ts'
 
 export interface Expansion {
   namespace: string

@@ -6,7 +6,7 @@ import { Annotation, Label } from '../../model/ownership.ts'
 import { templateOf } from '../../model/pod-spec.ts'
 import { defaultDirectives, type Directives, type Resource } from '../../model/resource.ts'
 import { selectsLabels } from '../../workloads/selectors.ts'
-import type { Participant } from './participants.ts'
+import type { Participant } from './rollout.ts'
 import { canarySelector, copyName, hideLabels } from './traffic.ts'
 
 // The objects that exist only while a new version is tried.

@@ -8,7 +8,7 @@ import { preHooks } from '../../plan/explicit-edges.ts'
 import { isBarrier } from '../../plan/graph.ts'
 import type { Graph } from '../../plan/snapshot.ts'
 import { selectorOf } from '../../workloads/selectors.ts'
-import type { Participant } from './participants.ts'
+import type { Participant } from './rollout.ts'
 
 const isLasting = ({ resource }: ResourceChange): boolean => isWorkload(resource.id) && !isTask(resource)
 

@@ -6,21 +6,9 @@ import type { Resource } from '../../model/resource.ts'
 import type { Edge, Graph, Snapshot } from '../../plan/snapshot.ts'
 import { configCopy, deploymentCopy, networkPolicyCopies, serviceCopy } from './copies.ts'
 import { deferredKeys, earlyKeys } from './early-changes.ts'
-import { findParticipants, podsFor, type Participant } from './participants.ts'
+import { findParticipants, podsFor } from './participants.ts'
+import type { RolloutLayout } from './rollout.ts'
 import { copyName } from './traffic.ts'
-
-/** What a canary or blue-green rollout consists of. */
-export interface RolloutLayout {
-  revision: number
-  participants: Participant[]
-  /** The keys that are written before the new version starts. */
-  early: Set<string>
-  /** From the key of a ConfigMap or Secret that has to wait, to the name of its copy. */
-  configNames: Record<string, string>
-  copies: Resource[]
-}
-
-export type Rollout = NonNullable<Snapshot['rollout']>
 
 /** Undefined where no Deployment can take part. */
 export function layOutRollout(

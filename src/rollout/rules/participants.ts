@@ -9,20 +9,8 @@ import { problemAt, refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import { backendsOf, isRoute, type Backend } from '../../wiring/rules/links.ts'
 import type { Service } from '../../workloads/selectors.ts'
+import type { Participant } from './rollout.ts'
 import { servicesBehind, stableTrafficOf } from './traffic.ts'
-
-/** A changed Deployment that is tried as a copy first. */
-export interface Participant {
-  change: ResourceChange
-  /** The release's Services that lead to it. */
-  services: ResourceChange[]
-  /** The release's HTTPRoutes that lead to those. With none, its share comes from pod counts. */
-  routes: ResourceChange[]
-  /** The labels that the copy's pods must not have, or a Service would send them traffic at once. */
-  hidden: Labels
-  stablePods: number
-  fullSize: number
-}
 
 export const servicesOf = (participants: Participant[]): Resource[] =>
   [...new Set(participants.flatMap(({ services }) => services))].map(({ resource }) => resource)

@@ -10,10 +10,11 @@ import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { inSequence, type CanaryTargets, type Operation, type Plan, type Steering } from '../../plan/operation.ts'
 import { commitAndPrune, commitId, verifyOperations } from '../../plan/planners.ts'
 import { deletionBasisOf, type Snapshot } from '../../plan/snapshot.ts'
-import { graphWithCopies, type Rollout } from './layout.ts'
-import { describeShare, podsFor, routesOf, servicesOf, type Participant } from './participants.ts'
+import { graphWithCopies } from './layout.ts'
+import { describeShare, podsFor, routesOf, servicesOf } from './participants.ts'
 import { awaitsPromotion, promotionOperations } from './promotion.ts'
 import { afterEarlierRollout, drain, returnTraffic } from './return-traffic.ts'
+import type { Participant, Rollout } from './rollout.ts'
 import { canarySelector, copyName } from './traffic.ts'
 
 const canaryOf = ({ copies }: Rollout, { change }: Participant): Resource =>

@@ -10,9 +10,9 @@ import { barrier, type Operation } from '../../plan/operation.ts'
 import type { Snapshot } from '../../plan/snapshot.ts'
 import { isRoute } from '../../wiring/rules/links.ts'
 import { selectsPodsOf } from '../../workloads/selectors.ts'
-import type { Rollout } from './layout.ts'
 import { routesOf, servicesOf } from './participants.ts'
 import { drain } from './return-traffic.ts'
+import type { Rollout } from './rollout.ts'
 
 const readsCopies = ({ configNames }: Rollout, { resource }: ResourceChange): boolean =>
   allConfigUsesOf(resource.object).some(({ source }) => keyOf(source) in configNames)

@@ -1,14 +1,5 @@
-import type { Files, Folder } from '../bundle.ts'
+import type { Files, Folder, Functions } from '../bundle.ts'
 import { mountPath, quote } from '../entry-point.ts'
-
-/** What a bundle's functions add to its pod. */
-export interface Functions {
-  files: Folder
-  /** Commands that the entry point runs before the setup scripts. */
-  installation: string[]
-  /** Shell assignments, which let scripts find the dependencies too. */
-  variables: string[]
-}
 
 export interface Program {
   /** Each function's module, as a path in `files`. */
