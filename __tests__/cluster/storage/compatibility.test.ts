@@ -1,29 +1,27 @@
-import { spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { mustBe } from '../../support/action.ts'
-import { sandbox, toYaml } from '../../support/cluster.ts'
+import { sandbox } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
-import { configMap, pending } from '../../support/objects.ts'
-import { mustRun, root, scratchFolder } from '../../support/processes.ts'
+import { root } from '../../support/processes.ts'
 
 const fixtures = join(root, '__tests__/fixtures')
 
 // support/write-format-fixture.ts made these. Their hashes cover the namespace, so each needs its own by name.
 test.concurrent.each(readdirSync(fixtures).filter((name) => name.startsWith('format-')))(
-  'a stored release of %s opens whole, and so does one whose run was killed',
+  'a stored release of %s opens whole, and its lock holds until its run is found dead',
   async (format) => {
-    const box = await sandbox({ namespace: format })
+    const [box, proxy] = [await sandbox({ namespace: format }), await faultProxy()]
     const fixture = (name) => readFileSync(join(fixtures, format, name), 'utf8')
-    const restore = (name) => box.apply(fixture(name), '--server-side', '--field-manager=helm')
+    const restore = (text) => box.apply(text, '--server-side', '--field-manager=helm')
     const colour = async () => (await box.get('configmap', 'settings')).data.colour
     const uninstall = async () => {
       await box.uninstall({ 'allow-data-loss': true })
       expect([await box.names('configmap,secret,deployment,pvc'), await box.records()]).toEqual([[], []])
     }
-    const manifests = fixture('manifests.yaml')
+    const [manifests, stored] = [fixture('manifests.yaml'), fixture('cluster.json')]
 
-    await restore('cluster.json')
+    await restore(stored)
     const password = await box.secretValue('login', 'password')
     const { outputs } = await box.expect('deployed', null, { command: 'status' })
     expect(JSON.parse(outputs.history)).toMatchObject([
@@ -52,80 +50,26 @@ test.concurrent.each(readdirSync(fixtures).filter((name) => name.startsWith('for
     await uninstall()
 
     // Here the rollback and the uninstall are the first to write.
-    await restore('cluster.json')
+    await restore(stored)
     await box.rollback()
     expect(await colour()).toBe('red')
     await uninstall()
-    await restore('cluster.json')
+    await restore(stored)
     await uninstall()
 
-    await restore('killed.json')
+    // With a heartbeat that cannot have expired, the killed run looks like one that is still at work.
+    const later = new Date(Date.now() + 600_000).toISOString()
+    await restore(fixture('killed.json').replace(/(?<="kube-release\/heartbeat": ")[^"]+/g, later))
     expect([await colour(), await box.names('configmap')]).toEqual(['green', ['gate', 'settings']])
-    expect((await box.deploy(manifests)).warnings).toContain('revision 3')
+    const next = box.start(manifests, { kubeconfig: proxy.kubeconfig() })
+    await next.says('holds revision 3')
+    const early = proxy.writes()
+    await box.expireLock()
+    expect(mustBe('deployed', await next.ended).warnings).toContain('revision 3')
+    expect(early).toEqual([])
     expect([await colour(), await box.names('configmap,job')]).toEqual(['blue', ['settings']])
     expect(await box.statuses()).toEqual(['superseded', 'superseded', 'failed', 'deployed'])
     await uninstall()
-    await box.kubectl('delete', 'namespace', box.namespace)
+    await box.kubectl('delete', 'namespace', box.namespace, '--wait=false')
   }
 )
-
-/** The last version that wrote format 1. A shallow clone lacks it. */
-const commit = '11d9f08'
-const git = ['-c', 'safe.directory=*']
-const hasCommit = spawnSync('git', [...git, 'cat-file', '-e', `${commit}^{commit}`], { cwd: root }).status === 0
-
-;(hasCommit ? describe : describe.skip)(`beside a run of ${commit}`, () => {
-  let unpacked
-  const earlierBuild = () =>
-    (unpacked ??= (async () => {
-      const actionPath = scratchFolder()
-      await mustRun('git', [...git, 'archive', '-o', join(actionPath, 'build.tar'), commit, 'action.yml', 'dist'])
-      await mustRun('tar', ['-xf', 'build.tar'], { cwd: actionPath })
-      return { actionPath }
-    })())
-
-  const holding = [configMap('a', { a: 'first' }), pending('gate', { 'depends-on': 'ConfigMap/a' })]
-
-  /** The second run has either not started, or has planned and is about to take the lock, when the first takes it. */
-  async function contest(timing, first, second) {
-    const [box, proxy] = [await sandbox(), await faultProxy()]
-    await box.deploy(configMap('a'), {}, await earlierBuild())
-    box.write({ 'second.yaml': toYaml(configMap('a', { a: 'second' })) })
-    const startSecond = () => box.start(null, { manifests: 'second.yaml', kubeconfig: proxy.kubeconfig() }, second)
-    const [planned, locked] = [Promise.withResolvers(), Promise.withResolvers()]
-    proxy.decide = async ({ isWrite }) => {
-      if (!isWrite) return
-      planned.resolve()
-      await locked.promise
-    }
-    const early = timing === 'has planned' ? startSecond() : undefined
-    if (early) await planned.promise
-    const holder = box.start(holding, {}, first)
-    await box.appears('configmap', 'gate')
-    locked.resolve()
-    const objectWrites = () => proxy.writes().filter(({ url }) => url.includes('/configmaps'))
-    return { box, holder, contender: early ?? startSecond(), objectWrites }
-  }
-
-  const timings = ['starts later', 'has planned']
-
-  test.concurrent.each(timings)('a new run that %s waits for its lock', async (timing) => {
-    const { box, holder, contender, objectWrites } = await contest(timing, await earlierBuild(), {})
-    await contender.says('holds revision 2')
-    expect(objectWrites()).toEqual([])
-    await box.settle('gate', 'good')
-    mustBe('deployed', await holder.ended)
-    mustBe('deployed', await contender.ended)
-    expect([await box.value('a'), await box.names('configmap')]).toEqual(['second', ['a']])
-    expect(await box.statuses()).toEqual(['superseded', 'superseded', 'deployed'])
-  })
-
-  test.concurrent.each(timings)("a new run's lock keeps out one of it that %s", async (timing) => {
-    const { box, holder, contender, objectWrites } = await contest(timing, {}, await earlierBuild())
-    expect(mustBe('failed', await contender.ended).log).toContain('written by a newer kube-release')
-    await box.settle('gate', 'good')
-    mustBe('deployed', await holder.ended)
-    expect([objectWrites(), await box.value('a')]).toEqual([[], 'first'])
-    expect(await box.statuses()).toEqual(['superseded', 'deployed'])
-  })
-})

@@ -14,9 +14,10 @@ describe.each([
     const box = await sandbox()
     const helm = (...args) => box.helm(args, program)
     const value = async () => (await box.get('configmap', 'a')).data
+    const login = secret('login', { password: '${random:16}' }, { mode: 'create-only' })
     const others = [
-      job('seed-', 'true'),
-      secret('login', { password: '${random:16}' }, { mode: 'create-only' }),
+      job('seed-', 'true', { spec: { completions: 0 } }),
+      login,
       secret('url', { url: 'db://${ref:Secret/login:data.password}' })
     ]
     const app = (data, ...more) => [configMap('a', data), idle('web'), ...others, ...more]
@@ -51,7 +52,7 @@ describe.each([
 
     await helm('uninstall', 'shop')
     expect(await box.names('configmap,deployment,secret')).toEqual(['login'])
-    await box.deploy(app({ a: '1' }))
+    await box.deploy(login)
     expect(await box.secretValue('login', 'password')).toBe(password)
   })
 

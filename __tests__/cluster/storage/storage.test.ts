@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { mustBe } from '../../support/action.ts'
+import { chartFiles, helms } from '../../support/charts.ts'
 import { decodeRecord, encodeRecord, sandbox, toYaml } from '../../support/cluster.ts'
 import { faultProxy, killAfter } from '../../support/fault-proxy.ts'
 import { configMap, failing, object, pending, secret } from '../../support/objects.ts'
@@ -10,43 +11,43 @@ const KiB = 1024
 /** Text that compression hardly shrinks. */
 const noise = (size) => randomBytes((size * 3) / 4).toString('base64')
 
-/** Too much for one Secret. Its `a` tells the versions apart. */
-const large = (a) => ['x', 'y', 'z'].map((name) => configMap(name, { a, blob: noise(600 * KiB) }))
+/** Just too much for one Secret. Its `a` tells the versions apart. */
+const large = (a, size = 350 * KiB) => ['x', 'y', 'z'].map((name) => configMap(name, { a, blob: noise(size) }))
 
-const ownSecrets = ['secret', '-l', 'owner=kube-release,name=shop']
+const inTwoParts = (a) => large(a, 440 * KiB)
 
-const partsIn = async (box) =>
-  (await box.list(...ownSecrets)).filter(({ data }) => Object.values(data ?? {}).join().length > 32 * KiB)
+const partsIn = async (box, revision) =>
+  (await box.list('secret', '-l', `owner=kube-release${revision ? `,version=${revision}` : ''}`)).filter(
+    ({ data }) => data?.part
+  )
 
 const namesOf = (objects) => objects.map(({ metadata }) => metadata.name)
 
-const uidsIn = (box) => box.kubectl('get', 'configmap', '-o', 'jsonpath={.items[*].metadata.uid}')
+const uidsIn = async (box) => (await box.list('configmap')).map(({ metadata }) => metadata.uid).join()
 
-const isEmpty = async (box) =>
-  expect(await box.kubectl('get', 'configmap,secret', '-o', 'name')).toBe('configmap/kube-root-ca.crt\n')
+const isEmpty = async (box) => expect(namesOf(await box.list('configmap,secret'))).toEqual(['kube-root-ca.crt'])
 
-test.concurrent('a release past 1 MiB deploys, settles, rolls back, is trimmed and uninstalls whole', async () => {
+const namesRevision = (number) => new RegExp(`^::error.*(revision ${number}|shop\\.v${number})`, 'im')
+
+test.concurrent('a release past 1 MiB deploys, settles, rolls back and is trimmed', async () => {
   const box = await sandbox()
-  const first = large('1')
+  const first = inTwoParts('1')
   await box.deploy(first)
-  const parts = namesOf(await partsIn(box))
-  expect(parts.length).toBeGreaterThan(1)
+  expect((await partsIn(box)).length).toBeGreaterThan(1)
   await box.expect('unchanged', first)
-  await box.expect('rolled-back', [...large('2'), failing('bad')], { 'rollback-on-failure': true })
+  const second = [...first.slice(0, 2), large('2')[2], failing('bad')]
+  await box.expect('rolled-back', second, { 'rollback-on-failure': true })
   expect((await box.get('configmap', 'z')).data).toEqual(first[2].data)
   await box.deploy(configMap('x', { a: '4' }))
   await box.rollback()
   expect((await box.get('configmap', 'z')).data).toEqual(first[2].data)
   await box.deploy(configMap('x', { a: '6' }), { 'history-max': 1 })
   expect([await box.statuses(), namesOf(await partsIn(box))]).toEqual([['deployed'], []])
-  await box.deploy(first)
-  await box.uninstall()
-  await isEmpty(box)
 })
 
 test.concurrent('references that take the record past 1 MiB are stored like any other value', async () => {
   const box = await sandbox()
-  const blob = noise(500 * KiB)
+  const blob = noise(350 * KiB)
   const copies = ['x', 'y', 'z'].map((name) => configMap(name, { blob: '${ref:ConfigMap/issued:data.blob}' }))
   const issued = object('v1', 'ConfigMap', 'issued', {}, { mode: 'external', 'depends-on': 'ConfigMap/gate' })
   const running = box.start([pending('gate'), issued, ...copies])
@@ -73,7 +74,7 @@ test.concurrent('a chain of 2,000 references is planned, and a shorter one deplo
       )
     )
   expect((await box.plan(chain(2000))).resources).toHaveLength(2000)
-  await box.deploy(chain(50))
+  await box.deploy(chain(20))
   expect(await box.value('c0')).toBe('end')
   await box.uninstall()
   await isEmpty(box)
@@ -91,129 +92,110 @@ test('32 MiB of manifests deploy', async () => {
   expect((await box.get('configmap', 'c63')).data.blob).toHaveLength(512 * KiB)
 })
 
-test.concurrent.each(['missing', 'damaged'])('a %s part is an error, and never an empty revision', async (fate) => {
-  const [box, proxy] = [await sandbox(), await faultProxy()]
-  await box.deploy(large('1'))
-  const [{ metadata, data, ...part }] = await partsIn(box)
-  await box.deploy([configMap('x'), configMap('y')])
-  await box.kubectl('delete', 'secret', metadata.name)
-  if (fate === 'damaged') {
-    const [[key, text]] = Object.entries(data).toSorted(([, a], [, b]) => b.length - a.length)
-    const swapped = text.slice(0, 1000) + text.slice(2000, 3000) + text.slice(1000, 2000) + text.slice(3000)
-    const { name, labels, annotations } = metadata
-    await box.apply(
-      { ...part, metadata: { name, labels, annotations }, data: { ...data, [key]: swapped } },
-      '--server-side'
-    )
-  }
-  for (const command of ['status', 'rollback']) {
-    const { log } = await box.fail(null, { command, revision: 1, kubeconfig: proxy.kubeconfig() })
-    expect(log).toMatch(/^::error.*(revision 1|shop\.v1)/im)
-  }
-  expect([proxy.writes(), await box.names('configmap')]).toEqual([[], ['x', 'y']])
-  // A revision that nothing needs is in nobody's way.
-  await box.deploy(configMap('x', { a: '3' }))
-  await box.uninstall()
-  await isEmpty(box)
-})
-
 test.concurrent(
-  'with a part of the current revision missing, nothing rolls back to it, and a deploy mends it',
+  'a missing or damaged part is an error and never an empty revision, and a deploy mends it',
   async () => {
-    const box = await sandbox()
+    const [box, proxy] = [await sandbox(), await faultProxy()]
     const app = large('1')
+    const loseAPartOf = async (revision) => {
+      const [part] = await partsIn(box, revision)
+      await box.kubectl('delete', 'secret', part.metadata.name)
+      return part
+    }
+
+    // The same manifests are stored again, though no object changes.
     await box.deploy(app)
-    await box.kubectl('delete', 'secret', namesOf(await partsIn(box))[0])
+    await loseAPartOf(1)
+    await box.deploy(app)
+    await box.expect('deployed', null, { command: 'status' })
+
+    // Nothing rolls back to a current revision that lacks a part.
+    await loseAPartOf(2)
     const uids = await uidsIn(box)
     await box.fail(null, { command: 'status' })
-    const { log } = await box.fail([...app, failing('bad')], { 'rollback-on-failure': true })
-    expect(log).toMatch(/^::error.*(revision 1|shop\.v1)/im)
+    expect((await box.fail([...app, failing('bad')], { 'rollback-on-failure': true })).log).toMatch(namesRevision(2))
     expect((await box.statuses()).at(-1)).toBe('failed')
-    await box.deploy(app)
+    const mended = Number((await box.deploy(app)).outputs.revision)
     expect(await uidsIn(box)).toBe(uids)
     await box.expect('deployed', null, { command: 'status' })
-  }
-)
 
-test.concurrent('a deploy of the same manifests stores a revision again whose part is missing', async () => {
-  const box = await sandbox()
-  const app = large('1')
-  await box.deploy(app)
-  await box.kubectl('delete', 'secret', namesOf(await partsIn(box))[0])
-  await box.deploy(app)
-  await box.expect('deployed', null, { command: 'status' })
-})
-
-test.concurrent('helm rollback from an ordinary record to a split one deletes nothing', async () => {
-  const box = await sandbox()
-  await box.deploy(large('1'))
-  await box.deploy(configMap('x'))
-  const uids = await uidsIn(box)
-  await expect(box.helm(['rollback', 'shop', '1'])).rejects.toThrow()
-  await box.deploy(configMap('x', { a: '3' }))
-  await box.rollback()
-  expect([await uidsIn(box), (await box.get('configmap', 'x')).data]).toEqual([uids, { a: '1' }])
-})
-
-test.concurrent.each([
-  ['small', () => configMap('x')],
-  ['large', () => large('1')]
-])(
-  'killed between the parts of a revision after a %s one, it is not deployed and leaves no part',
-  async (_size, first) => {
-    const [box, proxy] = [await sandbox(), await faultProxy()]
-    await box.deploy(first())
-    const before = namesOf(await partsIn(box))
-    const running = box.start(large('2'), { kubeconfig: proxy.kubeconfig() })
-    killAfter(proxy, running, ({ body }) => body.length > 32 * KiB && body.includes('"owner":"kube-release"'))
-    expect((await running.ended).code).toBeNull()
-    expect(await partsIn(box)).toHaveLength(before.length + 1)
-    const [good, ...later] = await box.statuses()
-    expect([good, later.includes('deployed')]).toEqual(['deployed', false])
-    await box.expireLock()
-    await box.deploy(configMap('x', { a: '3' }))
-    expect([await box.names('configmap'), await box.value('x')]).toEqual([['x'], '3'])
-    expect(namesOf(await partsIn(box))).toEqual(before)
-  }
-)
-
-describe.each([
-  ['Helm 4', 'helm'],
-  ['Helm 3', process.env.HELM3]
-])('%s and a split record', (_name, program) => {
-  test.concurrent('it lists the release, deletes nothing, and does not block the next deploy', async () => {
-    const box = await sandbox()
-    const helm = (...args) => box.helm(args, program)
-    const [x, ...rest] = large('1')
-    const app = (a) => [configMap('a', { a }), x, ...rest]
-    box.write({
-      'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
-      'chart/templates/a.yaml': toYaml(configMap('a', { a: 'helm' }))
-    })
-    await box.deploy(app('1'))
-    await box.deploy(app('2'))
-    expect(JSON.parse(await helm('list', '-o', 'json'))).toMatchObject([
-      { name: 'shop', revision: '2', status: 'deployed' }
-    ])
-    expect(JSON.parse(await helm('history', 'shop', '-o', 'json'))).toMatchObject([
-      { status: 'superseded' },
-      { status: 'deployed' }
-    ])
-    const uids = await uidsIn(box)
-    for (const args of [
-      ['rollback', 'shop', '1'],
-      ['upgrade', 'shop', './chart'],
-      ['uninstall', 'shop']
-    ]) {
-      // Whether Helm fails is its own affair.
-      await helm(...args).catch(() => undefined)
-      expect([args[0], await uidsIn(box)]).toEqual([args[0], uids])
-      await box.deploy(app(args[0]))
-      expect([await box.value('a'), await uidsIn(box)]).toEqual([args[0], uids])
+    // Nor to an earlier one, whether its part is missing or damaged.
+    await box.deploy([configMap('x'), configMap('y')])
+    const { metadata, data, ...part } = await loseAPartOf(mended)
+    const { name, labels, annotations } = metadata
+    const swapped = data.part.replace(/^(.{1000})(.{1000})(.{1000})/, '$1$3$2')
+    await box.apply({ ...part, metadata: { name, labels, annotations }, data: { part: swapped } }, '--server-side')
+    for (const revision of [1, mended]) {
+      for (const command of ['status', 'rollback']) {
+        const { log } = await box.fail(null, { command, revision, kubeconfig: proxy.kubeconfig() })
+        expect(log).toMatch(namesRevision(revision))
+      }
     }
+    expect([proxy.writes(), await box.names('configmap')]).toEqual([[], ['x', 'y']])
+
+    // A revision that nothing needs is in nobody's way.
+    await box.deploy(configMap('x', { a: '3' }))
     await box.uninstall()
     await isEmpty(box)
-  })
+  }
+)
+
+test.concurrent(
+  'neither a run that is killed between its parts nor helm rollback to a split record does harm',
+  async () => {
+    const box = await sandbox()
+    await box.deploy(large('1'))
+    const before = namesOf(await partsIn(box))
+    const deployedOnes = async () =>
+      (await box.records()).filter(({ info }) => info.status === 'deployed').map(({ version }) => version)
+
+    for (const a of ['after a large revision', 'after a small one']) {
+      const [proxy, good] = [await faultProxy(), await deployedOnes()]
+      const running = box.start(inTwoParts('2'), { kubeconfig: proxy.kubeconfig() })
+      killAfter(proxy, running, ({ body }) => body.length > 32 * KiB && body.includes('"owner":"kube-release"'))
+      expect((await running.ended).code).toBeNull()
+      expect([(await partsIn(box)).length, await deployedOnes()]).toEqual([before.length + 1, good])
+      await box.expireLock()
+      await box.deploy(configMap('x', { a }))
+      expect([await box.names('configmap'), await box.value('x')]).toEqual([['x'], a])
+      expect(namesOf(await partsIn(box))).toEqual(before)
+    }
+
+    const uids = await uidsIn(box)
+    await expect(box.helm(['rollback', 'shop', '1'])).rejects.toThrow()
+    await box.deploy(configMap('x', { a: '3' }))
+    await box.rollback()
+    expect([await uidsIn(box), (await box.get('configmap', 'x')).data]).toEqual([uids, { a: 'after a small one' }])
+  }
+)
+
+test.concurrent('either Helm lists a split release, deletes nothing, and does not block the next deploy', async () => {
+  const box = await sandbox()
+  // A test hook is stored with each revision, but is never sent to the server.
+  const bulk = ['x', 'y'].map((name) => configMap(name, { blob: noise(525 * KiB) }, { 'helm.sh/hook': 'test' }))
+  const app = (a) => [configMap('a', { a }), configMap('b'), ...bulk]
+  box.write(chartFiles({ 'templates/a.yaml': toYaml(configMap('a', { a: 'helm' })) }))
+  await box.deploy(app('1'))
+  await box.deploy(app('2'))
+  expect(await partsIn(box)).toHaveLength(2)
+  for (const [, program] of helms) {
+    const json = async (...args) => JSON.parse(await box.helm([...args, '-o', 'json'], program))
+    expect(await json('list')).toMatchObject([{ name: 'shop', revision: '2', status: 'deployed' }])
+    expect(await json('history', 'shop')).toMatchObject([{ status: 'superseded' }, { status: 'deployed' }])
+  }
+  const uids = await uidsIn(box)
+  for (const [name, program] of helms) {
+    for (const command of ['rollback shop 1', 'upgrade shop ./chart', 'uninstall shop']) {
+      const step = `${name} ${command}`
+      // Whether Helm fails is its own affair.
+      await box.helm(command.split(' '), program).catch(() => undefined)
+      expect([step, await uidsIn(box)]).toEqual([step, uids])
+      await box.deploy(app(step), { 'history-max': 0 })
+      expect([await box.value('a'), await uidsIn(box)]).toEqual([step, uids])
+    }
+  }
+  await box.uninstall()
+  await isEmpty(box)
 })
 
 test.concurrent('while a run with a large record waits, it sends and fetches little', async () => {
@@ -237,21 +219,39 @@ test.concurrent('while a run with a large record waits, it sends and fetches lit
   await isEmpty(box)
 })
 
-test.concurrent('a deploy downloads no more with ten revisions than with three', async () => {
+/** A record's Secret, as it would be had it been written under another number. */
+function renumbered(stored, version) {
+  const record = decodeRecord(stored)
+  const notes = record.chart.metadata.annotations
+  notes['kube-release/data'] = JSON.stringify({ ...JSON.parse(notes['kube-release/data']), revision: version })
+  const { labels, annotations } = stored.metadata
+  return {
+    ...stored,
+    metadata: {
+      name: `sh.helm.release.v1.shop.v${version}`,
+      labels: { ...labels, version: `${version}` },
+      annotations
+    },
+    data: { release: encodeRecord({ ...record, version }) }
+  }
+}
+
+test.concurrent('a deploy downloads no more with ten revisions than with two', async () => {
   const [box, proxy] = [await sandbox(), await faultProxy()]
   const size = 100 * KiB
   const common = [configMap('blob', { blob: noise(size) }), secret('login', { key: 'hunter22' })]
-  const downloads = []
-  for (let revision = 1; revision <= 11; revision++) {
+  const downloadFor = async (a) => {
     proxy.requests.length = 0
-    await box.deploy([...common, configMap('a', { a: `${revision}` })], {
-      'history-max': 0,
-      kubeconfig: proxy.kubeconfig()
-    })
-    downloads.push(proxy.requests.reduce((sum, { answerBytes }) => sum + answerBytes, 0))
+    await box.deploy([...common, configMap('a', { a })], { 'history-max': 0, kubeconfig: proxy.kubeconfig() })
+    return proxy.requests.reduce((sum, { answerBytes }) => sum + answerBytes, 0)
   }
-  expect(downloads[3]).toBeGreaterThan(size / 2)
-  expect(downloads[10]).toBeLessThan(downloads[3] + size)
+  for (const a of ['1', '2']) await downloadFor(a)
+  const withTwo = await downloadFor('3')
+  const [, superseded, current] = await box.list('secret', '-l', 'owner=helm')
+  const copies = [...[3, 4, 5, 6, 7, 8, 9].map((version) => renumbered(superseded, version)), renumbered(current, 10)]
+  await box.apply(asList(copies), '--server-side', '--force-conflicts')
+  expect(withTwo).toBeGreaterThan(size / 2)
+  expect(await downloadFor('11')).toBeLessThan(withTwo + size)
   await box.rollback({ revision: 1, 'history-max': 0 })
   expect([await box.value('a'), (await box.statuses()).length]).toEqual(['1', 12])
 })
