@@ -18,10 +18,25 @@ export const chartFiles = (files, { folder = 'chart', name = 'demo', more = '' }
   ...Object.fromEntries(Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]))
 })
 
+/** Writes the files of `chart/` and gives the path of their package, which spares each run two starts of Helm. */
+export async function packedChart(box, files) {
+  box.write(files)
+  await mustRun('tar', ['-czf', 'chart.tgz', 'chart'], { cwd: box.cwd })
+  return join(box.cwd, 'chart.tgz')
+}
+
 export const configMapTemplate = (name, data) =>
   `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n${Object.entries(data)
     .map(([key, pipeline]) => `  ${key}: {{ ${pipeline} | quote }}\n`)
     .join('')}`
+
+/** Ways in which a template may write `.Values.password` so that it no longer reads as it was given. */
+export const encodingPipelines = {
+  json: '.Values | toJson',
+  base64: 'printf "user:%s" .Values.password | b64enc',
+  query: '.Values.password | urlquery',
+  html: '.Values.password | html'
+}
 
 /** Options that make the action use this helm program, and a way to read the command lines that it was given. */
 export function usingHelm(box, program, env = {}) {

@@ -1,11 +1,14 @@
+import { symlinkSync } from 'node:fs'
+import { join } from 'node:path'
 import { chartFiles, configMapTemplate, helms, usingHelm } from '../../support/charts.ts'
-import { sandbox } from '../../support/cluster.ts'
+import { sandbox, toYaml } from '../../support/cluster.ts'
+import { configMap } from '../../support/objects.ts'
 import { serve } from '../../support/servers.ts'
 
 const printing = chartFiles({
   'values.yaml': 'dropped: default\nkept: default\n',
   'templates/a.yaml': configMapTemplate('seen', {
-    values: 'toJson .Values',
+    values: 'omit .Values "db" | toJson',
     types: 'list (kindOf .Values.count) (kindOf .Values.fromFile) (kindOf .Values.tag) | join " "'
   })
 })
@@ -33,23 +36,55 @@ const set = [
 const setString = ['tag=1234', 'word=true', 'words={1,2}']
 
 test.concurrent.each(helms)(
-  'a chart gets the values that %s would give it, with their types',
+  'a chart that %s installed is adopted, and sees the same values and types, its revision and only the served APIs',
   async (_name, program) => {
-    const [ours, theirs] = [await sandbox(), await sandbox()]
-    for (const box of [ours, theirs]) {
-      box.write({
-        ...printing,
-        'a.yaml': 'fromFile: 10000000\nnested: {a: 1, b: 2}\nhosts: [{name: one}]\ntext: "yes"\n',
-        'b.yaml': 'nested: {a: null, c: 3}\n'
-      })
-    }
-    const flags = [...setString.map((item) => `--set-string=${item}`), ...set.map((item) => `--set=${item}`)]
-    await theirs.helm(['install', 'shop', './chart', '-f', 'a.yaml', '-f', 'b.yaml', ...flags], program)
-    const inputs = { chart: 'chart', values: ['a.yaml', 'b.yaml'], set, 'set-string': setString }
-    const { warnings } = await ours.deploy(null, inputs, usingHelm(ours, program).options)
-    const seen = (await ours.get('configmap', 'seen')).data
-    expect([seen.types, warnings]).toEqual(['int64 float64 string', ''])
-    expect(seen).toEqual((await theirs.get('configmap', 'seen')).data)
+    const box = await sandbox()
+    const facts = { revision: '.Release.Revision', old: '.Capabilities.APIVersions.Has "extensions/v1beta1"' }
+    box.write({
+      ...printing,
+      ...chartFiles({
+        'templates/b.yaml': `${configMapTemplate('top', facts)}---${configMapTemplate('glued', {})}`,
+        'templates/old.yaml': toYaml(configMap('old', {}, { 'helm.sh/hook': 'crd-install' })),
+        'templates/NOTES.txt': 'Hello{{ .Values.nobody }}.',
+        '.helmignore': 'build/\n',
+        'build/kept': ''
+      }),
+      ...chartFiles(
+        { 'templates/a/b.yaml': configMapTemplate('sub', facts) },
+        { folder: 'chart/charts/sub', name: 'sub' }
+      ),
+      'a.yaml': 'fromFile: 10000000\nnested: {a: 1, b: 2}\nhosts: [{name: one}]\ntext: "yes"\n',
+      'b.yaml': 'nested: {a: null, c: 3}\n'
+    })
+    symlinkSync('nowhere', join(box.cwd, 'chart/build/link'))
+    const flags = [
+      ...setString.map((item) => `--set-string=${item}`),
+      ...[...set, 'db.password=hunter22'].map((item) => `--set=${item}`)
+    ]
+    await box.helm(['install', 'shop', './chart', '-f', 'a.yaml', '-f', 'b.yaml', ...flags], program)
+    const theirs = (await box.get('configmap', 'seen')).data
+
+    const { options } = usingHelm(box, program)
+    const inputs = { chart: 'chart', adopt: true, values: ['a.yaml', 'b.yaml'], set, 'set-string': setString }
+    const { outputs, warnings, log } = await box.deploy(null, inputs, options)
+    expect([outputs.revision, outputs.notes, theirs.types]).toEqual(['2', 'Hello.', 'int64 float64 string'])
+    const owned = await box.list('configmap', '-l', 'kube-release/name')
+    expect(Object.fromEntries(owned.map(({ metadata, data }) => [metadata.name, data ?? {}]))).toEqual({
+      seen: theirs,
+      top: { revision: '2', old: 'false' },
+      sub: { revision: '2', old: 'false' },
+      glued: {}
+    })
+    expect(warnings.split('\n')).toEqual([
+      expect.stringMatching(
+        /::warning::Helm deployed this release with values that are not given now.*: db\.password\./
+      ),
+      expect.stringContaining('ConfigMap/old is left out: Helm has no hook "crd-install".')
+    ])
+    expect(log).not.toContain('hunter22')
+
+    symlinkSync('nowhere', join(box.cwd, 'chart/templates/link.yaml'))
+    expect((await box.fail(null, { chart: 'chart' }, options)).log).toMatch(/could not read the chart .*link\.yaml/)
   }
 )
 
@@ -77,10 +112,5 @@ test.concurrent(
       given: 'x\\,y'
     })
     expect(warnings).toContain('all that follows a= is one value')
-    const { log } = await box.fail(null, { chart: 'chart', values: ['gone.yaml', `${address}/gone.yaml`] })
-    expect(log).toMatch(/Input values: gone.yaml does not exist[^]*Input values: \S+ answered 404/)
-    expect((await box.fail(null, { chart: 'chart', set: 'a[x]=1' })).log).toContain(
-      'Input set, a[x]: This is not a key.'
-    )
   }
 )

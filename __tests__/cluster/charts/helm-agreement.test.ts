@@ -1,5 +1,7 @@
+import https from 'node:https'
+import { text } from 'node:stream/consumers'
 import { chartFiles, configMapTemplate, helms } from '../../support/charts.ts'
-import { kubectl, sandbox, toYaml, unique } from '../../support/cluster.ts'
+import { admin, kubectl, sandbox, toYaml, unique } from '../../support/cluster.ts'
 import { configMap, definition, idle, image, job, object, widget } from '../../support/objects.ts'
 import { eventually } from '../../support/processes.ts'
 
@@ -47,9 +49,12 @@ const wholeChart = (group) => ({
       'templates/only.yaml': configMapTemplate('only-in-{{ .Values.version }}', {}),
       'templates/rest.yaml': toYaml([idle('web'), widget(group, 'w')]),
       'templates/hooks.yaml': toYaml([
-        pod('always', hook(`${before},${after}`, 10)),
-        job('early', 'true', { notes: hook('pre-install,pre-rollback,post-delete', -1, 'hook-succeeded') }),
-        pod('also', hook('post-upgrade,test', 10, 'before-hook-creation,hook-failed')),
+        configMap('always', {}, hook(`${before},${after}`, 10)),
+        job('early', 'true', {
+          spec: { completions: 0 },
+          notes: hook('pre-install,pre-rollback,post-delete', -1, 'hook-succeeded')
+        }),
+        pod('also', hook('post-upgrade,post-rollback,test', 10, 'before-hook-creation,hook-failed')),
         pod('never', hook('test', 0)),
         configMap('brief', {}, hook(before, 0, 'hook-succeeded')),
         configMap('lasting', { for: 'install' }, hook('post-install', 0)),
@@ -63,7 +68,7 @@ const wholeChart = (group) => ({
       'values.yaml': 'colour: red',
       'crds/widget.yaml': toYaml(definition(`sub.${group}`)),
       'templates/a.yaml': configMapTemplate('{{ .Chart.Name }}', { of: 'list .Values.colour .Values.global.region' }),
-      'templates/hook.yaml': `{{ if eq .Values.colour "blue" }}\n${toYaml(pod('of-sub', hook('pre-upgrade', 2)))}{{ end }}`
+      'templates/hook.yaml': `{{ if eq .Values.colour "blue" }}\n${toYaml(configMap('of-sub', {}, hook('pre-upgrade', 2)))}{{ end }}`
     },
     { folder: 'chart/charts/sub', name: 'sub' }
   )
@@ -80,15 +85,28 @@ const failingChart = () =>
     ])
   })
 
+/** The server's answer as text. Each step of each tool reads ten times, which is too often to start kubectl. */
+function read(path) {
+  const { cluster, user } = admin
+  const options = {
+    ca: atob(cluster['certificate-authority-data']),
+    headers: { authorization: `Bearer ${user.token}` }
+  }
+  return new Promise((resolve, reject) =>
+    https.get(cluster.server + path, options, (answer) => resolve(text(answer))).on('error', reject)
+  )
+}
+
+const pathOf = (box, api, plural) => `/${api}/namespaces/${box.namespace}/${plural}`
+
 /** Replays what happened since a resource version: the start of each hook, and the change of the ConfigMap `app`. */
 async function eventsSince(box, version) {
-  const paths = ['api/v1/namespaces/NS/pods', 'apis/batch/v1/namespaces/NS/jobs', 'api/v1/namespaces/NS/configmaps']
-  const watch = (path) =>
-    kubectl([
-      'get',
-      '--raw',
-      `/${path.replace('NS', box.namespace)}?watch=1&timeoutSeconds=1&resourceVersion=${version}`
-    ])
+  const paths = [
+    pathOf(box, 'api/v1', 'pods'),
+    pathOf(box, 'apis/batch/v1', 'jobs'),
+    pathOf(box, 'api/v1', 'configmaps')
+  ]
+  const watch = (path) => read(`${path}?watch=1&timeoutSeconds=1&resourceVersion=${version}`)
   const lines = (await Promise.all(paths.map(watch))).join('').split('\n').filter(Boolean)
   return lines
     .map((line) => JSON.parse(line))
@@ -100,56 +118,59 @@ async function eventsSince(box, version) {
     .filter((name, index, names) => name !== 'app' || names[index - 1] !== 'app')
 }
 
-async function objectsIn(box, kinds) {
+async function objectsIn(box, groups) {
   const isOfChart = ({ metadata }) => !metadata.ownerReferences && !/^(kube-root-ca|sh\.helm)/.test(metadata.name)
   const content = ({ data, spec, kind }) => data ?? (kind === 'Deployment' || kind === 'Widget' ? spec : {})
-  const all = (await box.list(kinds)).filter(isOfChart).filter(({ metadata }) => !metadata.deletionTimestamp)
+  const widgets = async (group) => JSON.parse(await read(pathOf(box, `apis/${group}/v1`, 'widgets'))).items
+  const lists = await Promise.all([box.list('pod,job,configmap,secret,deployment'), ...groups.map(widgets)])
+  const all = lists
+    .flat()
+    .filter(isOfChart)
+    .filter(({ metadata }) => !metadata.deletionTimestamp)
   return Object.fromEntries(all.map((one) => [`${one.kind}/${one.metadata.name}`, content(one)]))
 }
 
 /** Helm asks which APIs there are as soon as it has sent `crds/`, so on a busy cluster it misses the chart's own. */
-async function installCrds(box, group) {
-  const groups = [group, `sub.${group}`]
-  await box.apply(groups.map((one) => definition(one)))
-  await eventually(async () => {
-    // kubectl fails while another test has a broken API.
-    const served = await kubectl(['api-resources', '-o', 'name']).catch(() => '')
-    return groups.every((one) => served.includes(`widgets.${one}`))
-  })
+async function installCrds(groups) {
+  await kubectl(['apply', '-f', '-'], toYaml(groups.map((one) => definition(one))))
+  const isServed = async (group) =>
+    (await read(`/apis/${group}/v1`)).includes('widgets') && (await read('/apis')).includes(`"${group}"`)
+  for (const group of groups) await eventually(() => isServed(group))
 }
 
 /** Takes a chart through the steps with one tool, and returns what each did and left. */
-async function story(chart, steps, program) {
-  const [box, group] = [await sandbox(), `${unique('g')}.example.com`]
-  const files = chart(group)
-  const hasCrds = 'chart/crds/widget.yaml' in files
+async function story(files, groups, steps, program) {
+  const box = await sandbox()
   box.write(files)
-  if (program && hasCrds) await installCrds(box, group)
   const seen = []
   for (const { helm, inputs } of steps) {
-    const listed = await kubectl(['get', '--raw', `/api/v1/namespaces/${box.namespace}/configmaps`])
+    const listed = await read(pathOf(box, 'api/v1', 'configmaps'))
     const succeeded = program
       ? await box.helm(helm, program).then(
           () => true,
           () => false
         )
       : (await box.start(null, inputs).ended).code === 0
-    const kinds = `pod,job,configmap,secret,deployment${hasCrds ? `,widgets.${group},widgets.sub.${group}` : ''}`
     const events = await eventsSince(box, JSON.parse(listed).metadata.resourceVersion)
-    const objects = await objectsIn(box, kinds)
+    const objects = await objectsIn(box, groups)
     // Unlike Helm, we do not leave the Pods of hooks behind.
-    if (program && helm[0] === 'uninstall')
-      for (const name of ['also', 'always', 'of-sub']) delete objects[`Pod/${name}`]
+    if (program && helm[0] === 'uninstall') delete objects['Pod/also']
     seen.push({ succeeded, events, objects })
   }
-  if (hasCrds) await kubectl(['delete', 'crd', '--wait=false', `widgets.${group}`, `widgets.sub.${group}`])
   return seen
 }
 
 async function agreedStory(chart, steps, tools = helms) {
-  const [ours, ...theirs] = await Promise.all(
-    [undefined, ...tools.map(([, program]) => program)].map((program) => story(chart, steps, program))
-  )
+  const [ourGroup, theirGroup] = [`${unique('g')}.example.com`, `${unique('g')}.example.com`]
+  const hasCrds = 'chart/crds/widget.yaml' in chart(ourGroup)
+  const groupsOf = (group) => (hasCrds ? [group, `sub.${group}`] : [])
+  if (hasCrds) await installCrds(groupsOf(theirGroup))
+  const [ours, ...theirs] = await Promise.all([
+    story(chart(ourGroup), groupsOf(ourGroup), steps),
+    ...tools.map(([, program]) => story(chart(theirGroup), groupsOf(theirGroup), steps, program))
+  ])
+  const crds = [ourGroup, theirGroup].flatMap(groupsOf).map((group) => `widgets.${group}`)
+  if (hasCrds) await kubectl(['delete', 'crd', '--wait=false', ...crds])
   for (const other of theirs) expect(ours).toEqual(other)
   return ours
 }
@@ -168,7 +189,7 @@ test.concurrent(
     expect(seen.map(({ succeeded, events }) => succeeded && events.join(' '))).toEqual([
       'early brief always app always',
       'brief of-sub always app also always',
-      'early brief always app always',
+      'early brief always app also always',
       'brief always app early always'
     ])
     expect(seen[0].objects['ConfigMap/app'].ownApi).toBe('true')
