@@ -1,4 +1,5 @@
 import * as fc from 'fast-check'
+import { mergeValues } from '../../src/charts/rules/values.ts'
 import { resolveDeferred } from '../../src/manifest/deferred.ts'
 import { readManifests } from '../../src/manifest/documents.ts'
 import { replaceImages } from '../../src/images/rules/replace-images.ts'
@@ -84,6 +85,11 @@ test.each([
   expect(refusalOf(() => read(content))).toMatch(message)
 })
 
+test('the objects of Lists count towards the limit', () => {
+  const list = JSON.stringify({ apiVersion: 'v1', kind: 'List', items: Array(5001).fill(configMap('a')) })
+  expect(() => read(`${list}\n---\n${list}`)).toThrow('more than 10000 objects')
+})
+
 test('in a folder, other YAML is skipped but half a manifest is not', () => {
   expect([read('replicas: 1\n', 'found'), read('[1, 2]', 'found')]).toEqual([undefined, undefined])
   expect(refusalOf(() => read('kind: Secret\n', 'found'))).toMatch('has no apiVersion')
@@ -164,6 +170,12 @@ test("a variable's value is never read again, as a reference or as YAML", async 
       expect(resolveDeferred(manifest, () => undefined).value).toEqual(configMap('a', { a: value }))
     }),
     { seed: 1 }
+  )
+})
+
+test('a key of set that is none is refused', () => {
+  expect(() => mergeValues({ files: [], set: [['a[x]', '1']], setString: [] }, variables)).toThrow(
+    'Input set, a[x]: This is not a key.'
   )
 })
 

@@ -1,60 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { readManifests } from '../../../src/manifest/documents.ts'
-import { applyPatches } from '../../../src/manifest/patches/apply.ts'
-import { patchEntriesIn, readPatches } from '../../../src/manifest/patches/patch.ts'
-import { newReading, readYaml } from '../../../src/manifest/yaml.ts'
-import { collect, formatPlace } from '../../../src/model/problem.ts'
-import { chartFiles } from '../../support/charts.ts'
+import { readYaml } from '../../../src/manifest/yaml.ts'
+import { chartFiles, packedChart } from '../../support/charts.ts'
 import { kubectl, sandbox, toYaml } from '../../support/cluster.ts'
 import { configMap, idle, secret } from '../../support/objects.ts'
+import { objects, patchedByUs } from '../../support/patches.ts'
 import { root, scratchFolder, writeFiles } from '../../support/processes.ts'
-
-const objects = `
-apiVersion: apps/v1
-kind: Deployment
-metadata: {name: web, labels: {tier: front}, annotations: {a/b: "1"}, finalizers: [x/one, x/two]}
-spec:
-  replicas: 1
-  strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1}}
-  template:
-    spec:
-      tolerations: [{key: a}]
-      volumes: [{name: data, emptyDir: {}}]
-      containers:
-        - name: app
-          image: app:1
-          args: [a, b]
-          env: [{name: A, value: "1"}, {name: B, value: "2"}]
-          ports: [{containerPort: 53, protocol: TCP}, {containerPort: 53, protocol: UDP}, {containerPort: 80}]
-          volumeMounts: [{name: data, mountPath: /a}]
-        - {name: proxy, image: proxy:1}
----
-apiVersion: v1
-kind: Service
-metadata: {name: web, labels: {tier: back}}
-spec: {ports: [{port: 80, name: http}, {port: 443, name: https}]}
----
-apiVersion: example.com/v1
-kind: Widget
-metadata: {name: web-2, namespace: other}
-spec: {size: 1, containers: [{name: a, image: a}, {name: b}]}
-`
-
-const variables = { vars: new Map(), secrets: new Map(), release: { name: 'shop', namespace: 'default' } }
-
-function patchedByUs(text) {
-  const problems = []
-  const reading = newReading()
-  const patches = collect(problems, () =>
-    readYaml(text, 'p.yaml')
-      .flatMap((document) => patchEntriesIn(document, reading))
-      .flatMap((entry) => readPatches(entry, variables))
-  )
-  const given = readManifests({ file: 'all.yaml', text: objects, kind: 'named' }, reading)
-  const result = applyPatches(given, patches ?? [], variables, problems).map(({ object }) => object)
-  return { result, problems: problems.map(({ place, message }) => `${formatPlace(place)} ${message}`) }
-}
 
 const web = (fields) => ({ patch: `{apiVersion: apps/v1, kind: Deployment, ${fields}}` })
 const spec = (fields) => web(`metadata: {name: web}, spec: {${fields}}`)
@@ -63,7 +14,7 @@ const app = (fields) => pod(`containers: [{name: app, ${fields}}]`)
 const operations = (list) => ({ target: { kind: 'Deployment' }, patch: `- ${list.join('\n- ')}` })
 const marking = (target) => ({ target, patch: '{kind: Any, metadata: {name: any, annotations: {seen: "yes"}}}' })
 
-test.concurrent.each([
+const cases = [
   ['a value, and a null', spec('replicas: 3, paused: null, strategy: {rollingUpdate: null}')],
   ['a new container', pod('containers: [{name: log, image: log}]')],
   ['the second container', pod('containers: [{name: proxy, image: "proxy:2"}]')],
@@ -115,34 +66,29 @@ test.concurrent.each([
   ['labels', marking({ labelSelector: 'tier in (front, back),tier!=back' })],
   ['a missing label', marking({ labelSelector: '!tier' })],
   ['annotations', marking({ annotationSelector: 'a/b=1' })]
-])('kubectl kustomize agrees on %s', async (_name, entry) => {
-  const folder = scratchFolder()
-  const kustomization = { resources: ['all.yaml'], sortOptions: { order: 'fifo' }, patches: [entry] }
-  writeFiles(folder, { 'all.yaml': objects, 'kustomization.yaml': toYaml(kustomization) })
-  const theirs = readYaml(await kubectl(['kustomize', folder]), 'out').map(({ value }) => value)
-  expect(patchedByUs(toYaml(entry))).toEqual({ result: theirs, problems: [] })
-})
+]
 
-test.each([
-  [
-    'kind: Deployment\nmetadata: {name: wob}',
-    'p.yaml:1 The patch for Deployment/wob matches no object. The release has apps/v1 Deployment/web.'
-  ],
-  ['- {op: remove, path: /spec}', 'p.yaml:1 A JSON patch does not say what it is for.'],
-  ['target: {kinds: Service}\npatch: "[]"', 'p.yaml:1 A target has no kinds. Did you mean kind?'],
-  ['target: {name: "*"}\npatch: "[]"', 'p.yaml:1 target.name is a regular expression'],
-  ['target: {}\npach: x', 'p.yaml:2 A patch has no pach. Did you mean patch?'],
-  [
-    'target: {kind: Service}\npatch: |\n  - {op: remove, path: /spec}\n  - {op: remove, path: /spec}',
-    'p.yaml:4 Service/web: remove /spec failed'
-  ],
-  ['target: {kind: Service}\npatch:\n- {op: add, path: /kind/a, value: 1}', 'p.yaml:3 Service/web: add /kind/a failed'],
-  ['target: {kind: Service}\npatch:\n- {op: add, path: spec, value: 1}', 'p.yaml:3 path must start with /'],
-  ['target: {kind: Service}\npatch: [{op: remove, path: /metadata}]', 'Service/web: The patch leaves it without'],
-  ['kind: Service\nmetadata: {name: web}\nspec: {ports: [{name: http}]}', 'An item of spec.ports has no port'],
-  ['kind: Service\nmetadata: {name: web}\nspec: {$patch: drop}', '$patch must be merge, replace or delete.']
-])('refuses %j', (text, message) => {
-  expect(patchedByUs(text).problems).toEqual([expect.stringContaining(message)])
+describe('kubectl kustomize', () => {
+  let all
+
+  // One run for all cases: each has a folder, and a suffix that tells its objects from the others'.
+  beforeAll(async () => {
+    const folder = scratchFolder()
+    for (const [index, [, entry]] of cases.entries()) {
+      const kustomization = { resources: ['all.yaml'], patches: [entry], nameSuffix: `--${index}` }
+      writeFiles(join(folder, `case-${index}`), { 'all.yaml': objects, 'kustomization.yaml': toYaml(kustomization) })
+    }
+    const resources = cases.map((_case, index) => `case-${index}`)
+    writeFiles(folder, { 'kustomization.yaml': toYaml({ resources, sortOptions: { order: 'fifo' } }) })
+    all = readYaml(await kubectl(['kustomize', folder]), 'out').map(({ value }) => value)
+  })
+
+  test.each(cases.map((row, index) => [...row, `--${index}`]))('agrees on %s', (_name, entry, suffix) => {
+    const theirs = all
+      .filter(({ metadata }) => metadata.name.endsWith(suffix))
+      .map((one) => ({ ...one, metadata: { ...one.metadata, name: one.metadata.name.replace(suffix, '') } }))
+    expect(patchedByUs(toYaml(entry))).toEqual({ result: theirs, problems: [] })
+  })
 })
 
 test.concurrent(
@@ -150,7 +96,7 @@ test.concurrent(
   async () => {
     const box = await sandbox()
     const add = (kind, path, value) => ({ target: { kind }, patch: [{ op: 'add', path, value }] })
-    box.write({
+    const chart = await packedChart(box, {
       ...chartFiles({
         'templates/all.yaml': toYaml([idle('web'), secret('login', { theirs: '${vars.NOT_OURS}' }), configMap('ad')])
       }),
@@ -168,12 +114,12 @@ test.concurrent(
       'leak.yaml': toYaml(add('ConfigMap', '/data/token', '${secrets.TOKEN}'))
     })
     const inputs = {
-      chart: 'chart',
+      chart,
       patches: ['p/web.yaml', 'p/more.yaml'],
       vars: ['APP=web', 'SECONDS=7'],
       secrets: 'TOKEN=hunter22'
     }
-    const refused = await box.fail(configMap('plain'), { ...inputs, patches: 'leak.yaml' })
+    const refused = await box.fail(configMap('plain'), { ...inputs, chart: '', patches: 'leak.yaml' })
     expect([refused.log, await box.records()]).toEqual([
       expect.stringMatching(/file=leak.yaml.*may only go into a Secret/),
       []

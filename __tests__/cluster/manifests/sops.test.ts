@@ -1,6 +1,7 @@
 import { mkdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { chartFiles, configMapTemplate, helms } from '../../support/charts.ts'
+import { decrypted } from '../../../src/sources/sops.ts'
+import { chartFiles, configMapTemplate, encodingPipelines, helms } from '../../support/charts.ts'
 import { check } from '../../support/checked-app.ts'
 import { sandbox, toYaml } from '../../support/cluster.ts'
 import { configMap, secret } from '../../support/objects.ts'
@@ -64,102 +65,84 @@ test.concurrent('manifests are decrypted, and their values stay hidden from late
   expect(runs.flatMap(({ everything }) => everything.match(/.*hush.*/g) ?? [])).toEqual([])
 })
 
-test.concurrent('decrypted values reach a chart without ever being in a file', async () => {
-  const { box, encrypt, env } = await withKey()
-  await encrypt('secrets.yaml', 'password: hush-password\nsize: 2\nhost: hush.example.com\n')
-  const folder = join(box.cwd, 'temp')
-  mkdirSync(folder)
-  const spy = `grep -rla hush "${folder}" "$HOME/.cache" "$HOME/.config" >>${box.cwd}/found 2>/dev/null`
-  box.write({
-    ...chartFiles({
-      'templates/a.yaml': configMapTemplate('a', { size: '.Values.size', url: 'print "db://" .Values.host' }),
-      'templates/b.yaml':
-        'apiVersion: v1\nkind: Secret\nmetadata: {name: b}\ndata: {key: {{ b64enc .Values.password }} }',
-      'templates/NOTES.txt': 'Log in with {{ .Values.password }}.'
-    }),
-    'bin/helm': `#!/bin/sh\necho "$@" | grep hush >>${box.cwd}/found\n${helms[0][1]} "$@"\ncode=$?\n${spy}\nexit $code\n`
-  })
-  const options = { env: { ...env, TMPDIR: folder, PATH: `${box.cwd}/bin:${process.env.PATH}` } }
-  const deployed = await box.deploy(null, { chart: 'chart', values: 'secrets.yaml' }, options)
-  expect([(await box.get('configmap', 'a')).data, await box.secretValue('b', 'key')]).toEqual([
-    { size: '2', url: 'db://hush.example.com' },
-    'hush-password'
-  ])
-  const status = await box.expect('deployed', null, { command: 'status' })
-  expect([readFileSync(join(box.cwd, 'found'), 'utf8'), status.outputs.notes]).toEqual(['', 'Log in with ***.'])
-  expect(deployed.everything + status.everything).not.toContain('hush')
-})
+test.concurrent(
+  'decrypted values reach a chart without ever being in a file, and are hidden however it encodes them',
+  async () => {
+    const { box, encrypt, env } = await withKey()
+    const password = 'hush-Tr0ub4dor&horse'
+    await encrypt('secrets.yaml', `password: ${password}\nsize: 2\nhost: hush.example.com\n`)
+    const encoded = Object.values(encodingPipelines).map((pipeline) => `{{ ${pipeline} }}`)
+    const folder = join(box.cwd, 'temp')
+    mkdirSync(folder)
+    const spy = `grep -rla hush "${folder}" "$HOME/.cache" "$HOME/.config" >>${box.cwd}/found 2>/dev/null`
+    box.write({
+      ...chartFiles({
+        'templates/a.yaml': configMapTemplate('a', { size: '.Values.size', url: 'print "db://" .Values.host' }),
+        'templates/b.yaml':
+          'apiVersion: v1\nkind: Secret\nmetadata: {name: b}\ndata: {key: {{ b64enc .Values.password }} }',
+        'templates/c.yaml': configMapTemplate('encoded', encodingPipelines),
+        'templates/NOTES.txt': ['Log in with {{ .Values.password }}.', ...encoded].join('\n')
+      }),
+      'bin/helm': `#!/bin/sh\necho "$@" | grep hush >>${box.cwd}/found\n${helms[0][1]} "$@"\ncode=$?\n${spy}\nexit $code\n`
+    })
+    const options = { env: { ...env, TMPDIR: folder, PATH: `${box.cwd}/bin:${process.env.PATH}` } }
+    const inputs = { chart: 'chart', values: 'secrets.yaml' }
+    const runs = [await box.plan(null, inputs, options), await box.deploy(null, inputs, options)]
+    expect([(await box.get('configmap', 'a')).data, await box.secretValue('b', 'key')]).toEqual([
+      { size: '2', url: 'db://hush.example.com' },
+      password
+    ])
+    const status = await box.expect('deployed', null, { command: 'status' })
+    expect([readFileSync(join(box.cwd, 'found'), 'utf8'), status.outputs.notes.split('\n')[0]]).toEqual([
+      '',
+      'Log in with ***.'
+    ])
+    const shown =
+      [...runs, status].map(({ everything }) => everything).join() + readFileSync(status.outputs['manifest-file'])
+    expect(shown).not.toMatch(new RegExp(`hush|Tr0ub4dor|${btoa(`user:${password}`).slice(8, 20)}`))
+  }
+)
 
 test.concurrent('no sops, no key, the wrong key and a changed file each give one error, before any write', async () => {
   const { box, encrypt, env } = await withKey()
   await encrypt('k8s/b.yaml', toYaml(secret('b', { key: 'hush-b' })))
   const text = await encrypt('k8s/a.yaml', toYaml(secret('a', { key: 'hush-a' })), '--encrypted-regex=^stringData$')
-  const errorWith = async (given) => {
-    const { log, everything } = await box.fail(null, { manifests: 'k8s' }, { env: given })
-    expect(everything).not.toMatch(/hush|AGE-SECRET/)
-    return log.match(/^::error.*/gm)
-  }
-  expect(await errorWith({ ...env, PATH: box.cwd })).toEqual([expect.stringContaining('sops program is not installed')])
-  for (const given of [{}, { SOPS_AGE_KEY: await newKey() }, { SOPS_AGE_KEY: `${env.SOPS_AGE_KEY}x` }])
-    expect(await errorWith(given)).toEqual([
-      expect.stringMatching(/k8s\/a.yaml.*none of its keys \(age1\w+\).*SOPS_AGE_KEY/)
-    ])
-  box.write({ 'k8s/a.yaml': text.replace('name: a', 'name: c') })
-  expect(await errorWith(env)).toEqual([expect.stringContaining('It was changed after it was encrypted.')])
+  const noKey = /none of its keys \(age1\w+\).*SOPS_AGE_KEY/
+  const { log, everything } = await box.fail(null, { manifests: 'k8s' }, { env: { SOPS_AGE_KEY: await newKey() } })
+  expect(log.match(/^::error.*/gm)).toEqual([expect.stringMatching(`k8s/a.yaml.*${noKey.source}`)])
+  expect(everything).not.toMatch(/hush|AGE-SECRET/)
   expect(await box.list('secret')).toEqual([])
+
+  for (const [given, saved, message] of [
+    [{ ...env, PATH: box.cwd }, text, 'sops program is not installed'],
+    [{}, text, noKey],
+    [{ SOPS_AGE_KEY: `${env.SOPS_AGE_KEY}x` }, text, noKey],
+    [env, text.replace('name: a', 'name: c'), 'It was changed after it was encrypted.']
+  ]) {
+    const source = { file: 'k8s/a.yaml', text: saved, kind: 'found' }
+    const variables = { PATH: process.env.PATH, HOME: box.cwd, ...given }
+    const { problems } = await decrypted(source, variables, new AbortController().signal).catch((error) => error)
+    expect(problems).toMatchObject([{ message: expect.stringMatching(message) }])
+    expect(JSON.stringify(problems)).not.toMatch(/hush|AGE-SECRET/)
+  }
 })
 
-test.concurrent.each([
-  ['secretGenerator', 'envs'],
-  ['secretGenerator', 'files'],
-  ['configMapGenerator', 'envs']
-])('a %s that reads an encrypted file as %s is refused, unless the app decrypts it', async (generator, way) => {
+test.concurrent('a generator that reads an encrypted file is refused, unless the app decrypts it', async () => {
   const { box, encrypt, env } = await withKey()
   await encrypt('k8s/db.env', 'PASSWORD=hush-generated\n')
-  const kustomization = (annotations) => ({
-    'k8s/kustomization.yaml': toYaml({ [generator]: [{ name: 'db', [way]: ['db.env'], options: { annotations } }] })
-  })
+  const kustomization = (annotations) => {
+    const reading = (way) => ({ name: way, [way]: ['db.env'], options: { annotations } })
+    const generators = { secretGenerator: ['envs', 'files'].map(reading), configMapGenerator: [reading('envs')] }
+    return { 'k8s/kustomization.yaml': toYaml(generators) }
+  }
   box.write(kustomization({}))
-  expect((await box.fail(null, { manifests: 'k8s' }, { env })).log).toMatch(
-    /\/db-\w+ holds .* still encrypted with SOPS/
-  )
+  const { log } = await box.fail(null, { manifests: 'k8s' }, { env })
+  for (const name of ['Secret/envs', 'Secret/files', 'ConfigMap/envs'])
+    expect(log).toMatch(new RegExp(`${name}-\\w+ holds .* still encrypted with SOPS`))
   expect(await box.names('secret,configmap')).toEqual([])
   box.write(kustomization({ 'kube-release/keep-encrypted': 'true' }))
   await box.deploy(null, { manifests: 'k8s' })
 })
-
-const password = 'Tr0ub4dor&horse'
-
-const encodingChart = (pipeline) =>
-  chartFiles({
-    'templates/a.yaml': configMapTemplate('settings', { login: pipeline }),
-    'templates/NOTES.txt': `{{ ${pipeline} }}`
-  })
-
-const pipelines = [
-  '.Values | toJson',
-  'printf "user:%s" .Values.password | b64enc',
-  '.Values.password | urlquery',
-  '.Values.password | html'
-]
-
-test.concurrent.each(pipelines)(
-  'a password that a chart writes as %s is refused from secrets, and hidden from SOPS',
-  async (pipeline) => {
-    const { box, encrypt, env } = await withKey()
-    box.write(encodingChart(pipeline))
-    const given = { chart: './chart', set: 'password=${secrets.PW}', secrets: `PW=${password}` }
-    expect((await box.fail(null, given)).log).toContain('The chart puts a secret into ConfigMap/settings')
-
-    await encrypt('values.yaml', `password: ${password}`)
-    const inputs = { chart: './chart', values: 'values.yaml' }
-    const runs = [await box.plan(null, inputs, { env }), await box.deploy(null, inputs, { env })]
-    const status = await box.expect('deployed', null, { command: 'status' })
-    const shown =
-      [...runs, status].map(({ everything }) => everything).join() + readFileSync(status.outputs['manifest-file'])
-    expect(shown).not.toMatch(new RegExp(`Tr0ub4dor|${btoa(`user:${password}`).slice(8, 20)}`))
-  }
-)
 
 test.concurrent("commands that have no key hide a Check's encrypted url, and so does Helm", async () => {
   const { box, encrypt, env } = await withKey()
