@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadAll } from 'js-yaml'
+import { readAndExpandBundles } from '../../src/bundles/read-bundles.ts'
 import { expandBundles } from '../../src/bundles/rules/expand.ts'
 import { defaultExportMistake, needsTransform, readModule } from '../../src/bundles/rules/functions/module.ts'
 import { packProgram } from '../../src/bundles/rules/functions/runtime.ts'
+import { Budget } from '../../src/sources/budget.ts'
 import { job, object } from '../support/objects.ts'
 import { root } from '../support/processes.ts'
 
@@ -71,6 +73,9 @@ test.each([
 })
 
 test.each([
+  [{ pakages: [] }, 'spec.pakages is not a field of ScriptBundle. Did you mean packages?'],
+  [{ include: ['tools'] }, 'include each other: tools → tools'],
+  [{ packages: ['--allow-untrusted'] }, 'must be a list of package names'],
   [{ ubuntu: { pakages: [] } }, 'spec.ubuntu.pakages is not a field of ScriptBundle. Did you mean packages?'],
   [{ ubuntu: { packages: ['--force'] } }, 'spec.ubuntu.packages must be a list of package names.'],
   [{ alpine: { env: [] } }, 'spec.alpine.env cannot differ by distribution.'],
@@ -85,6 +90,11 @@ test.each([
   [{ filesFrom: 'scripts', files: { lib: '' } }, '/scripts/lib would be both a file and a folder.']
 ])('bundle %# is refused', (spec, message) => {
   expect(() => expand([bundle('tools', spec), task()], { folder: { 'lib/a': '' } })).toThrow(message)
+})
+
+test('filesFrom cannot leave the workspace', async () => {
+  const manifests = [{ object: bundle('tools', { filesFrom: '..' }), origin: { file: 'k8s.yaml' } }]
+  await expect(readAndExpandBundles(manifests, 'shop', new Budget(), [])).rejects.toThrow('lies outside the workspace')
 })
 
 test.each([

@@ -3,7 +3,7 @@ import { configMap, deployment, image, job, object } from '../../support/objects
 
 const bundle = (name, spec) => object('kube-release/v1', 'ScriptBundle', name, { spec })
 
-const linesOf = (log) => [...log.matchAll(/^ +Job\/\S+ \| (.*)$/gm)].map(([, line]) => line)
+const linesOf = (log, name) => [...log.matchAll(new RegExp(`^ +Job/${name} \\| (.*)$`, 'gm'))].map(([, line]) => line)
 
 // The cluster has no package mirror, so these stand in for the package managers.
 const standIns = configMap('managers', { apk: '#!/bin/sh\necho apk "$@"', 'apt-get': '#!/bin/sh\necho apt-get "$@"' })
@@ -14,43 +14,51 @@ const withStandIns = {
   volumeMounts: [{ name: 'managers', mountPath: '/managers' }]
 }
 
-const scripted = (run, options = {}) => job('task', run, { ...options, notes: { scripts: 'tools' } })
+/** A Job that uses the bundle of its own name. */
+const scripted = (name, run, options = {}) => job(name, run, { ...options, notes: { scripts: name } })
 
-test.concurrent.each([
-  ['alpine', ['apk add --no-cache curl'], ['apk add --no-cache jq psql']],
-  [
-    'ubuntu',
-    ['apt-get update', 'apt-get install -y --no-install-recommends curl'],
-    ['apt-get update', 'apt-get install -y --no-install-recommends jq psql']
-  ]
-])('on %s, every step runs in order', async (distribution, first, second) => {
+test.concurrent('on each distribution every step runs in order, and a changed script runs its Job again', async () => {
   const box = await sandbox()
   box.write({ 'scripts/lib/hello.sh': '\ufeff#!/bin/sh\r\necho "hello $WHO"\r\n' })
   const common = bundle('common', { ...withStandIns, packages: ['jq'], setupScripts: { 'z.sh': 'echo common setup' } })
-  const tools = bundle('tools', {
-    distribution,
-    include: ['common'],
-    preInstallPackages: ['curl'],
-    preInstallScripts: { 'repo.sh': 'echo repo' },
-    packages: ['psql'],
-    setupScripts: { 'a.sh': '#!/bin/sh\necho setup' },
-    cleanupScripts: { 'bye.sh': 'echo cleanup' },
-    files: { 'main.sh': 'echo "main $1"; /scripts/lib/hello.sh' },
-    filesFrom: 'scripts',
-    env: [{ name: 'WHO', value: 'world' }]
-  })
-  const task = scripted('', { container: { command: ['sh', '/scripts/main.sh'], args: ["it's; `here`"] } })
-  delete task.spec.template.spec.containers[0].image
-  expect(linesOf((await box.deploy([standIns, common, tools, task])).log)).toEqual([
-    ...first,
+  const taskOn = (distribution, word = 'main') => [
+    bundle(distribution, {
+      distribution,
+      include: ['common'],
+      preInstallPackages: ['curl'],
+      preInstallScripts: { 'repo.sh': 'echo repo' },
+      packages: ['psql'],
+      setupScripts: { 'a.sh': '#!/bin/sh\necho setup' },
+      cleanupScripts: { 'bye.sh': 'echo cleanup' },
+      files: { 'main.sh': `echo "${word} $1"; /scripts/lib/hello.sh` },
+      filesFrom: 'scripts',
+      env: [{ name: 'WHO', value: 'world' }]
+    }),
+    scripted(distribution, '', {
+      container: { image: undefined, command: ['sh', '/scripts/main.sh'], args: ["it's; `here`"] }
+    })
+  ]
+  const app = (word) => [standIns, common, ...taskOn('alpine', word), ...taskOn('ubuntu')]
+  const stepsWith = (install, word = 'main') => [
+    ...install('curl'),
     'repo',
-    ...second,
+    ...install('jq psql'),
     'common setup',
     'setup',
-    "main it's; `here`",
+    `${word} it's; \`here\``,
     'hello world',
     'cleanup'
-  ])
+  ]
+  const apk = (names) => [`apk add --no-cache ${names}`]
+  const apt = (names) => ['apt-get update', `apt-get install -y --no-install-recommends ${names}`]
+
+  const { log } = await box.deploy(app())
+  expect([linesOf(log, 'alpine'), linesOf(log, 'ubuntu')]).toEqual([stepsWith(apk), stepsWith(apt)])
+  const before = await box.names('configmap')
+  await box.expect('unchanged', app())
+  expect(linesOf((await box.deploy(app('changed'))).log, 'alpine')).toEqual(stepsWith(apk, 'changed'))
+  // The old script's ConfigMap has gone.
+  expect(await box.names('configmap')).toHaveLength(before.length)
 })
 
 test.concurrent(
@@ -58,28 +66,20 @@ test.concurrent(
   async () => {
     const box = await sandbox()
     const cleanupScripts = { 'one.sh': 'exit 1', 'two.sh': 'echo cleanup' }
-    const failed = await box.fail([bundle('tools', { cleanupScripts }), scripted('exit 7')])
-    expect([linesOf(failed.log).includes('cleanup'), failed.log.includes('exited with code 7')]).toEqual([true, true])
-    const { log } = await box.fail([
-      bundle('tools', { cleanupScripts, setupScripts: { 'login.sh': 'exit 9' } }),
-      scripted('echo main')
-    ])
-    expect([
-      linesOf(log).includes('main'),
-      linesOf(log).includes('cleanup'),
-      log.includes('exited with code 9')
-    ]).toEqual([false, true, true])
+    const app = [
+      bundle('command', { cleanupScripts }),
+      scripted('command', 'exit 7'),
+      bundle('setup', { cleanupScripts, setupScripts: { 'login.sh': 'exit 9' } }),
+      scripted('setup', 'echo main')
+    ]
+    const { log } = await box.fail(app, { 'fail-fast': false })
+    for (const [name, code] of Object.entries({ command: 7, setup: 9 })) {
+      expect(linesOf(log, name)).toContain('cleanup')
+      expect(log).toMatch(new RegExp(`Job/${name} failed.*exited with code ${code}`))
+    }
+    expect(linesOf(log, 'setup')).not.toContain('main')
   }
 )
-
-test.concurrent('a changed script runs its Job again, and the old ConfigMap goes', async () => {
-  const box = await sandbox()
-  const app = (text) => [bundle('tools', { files: { 'main.sh': text } }), scripted('sh /scripts/main.sh')]
-  await box.deploy(app('echo one'))
-  await box.expect('unchanged', app('echo one'))
-  expect(linesOf((await box.deploy(app('echo two'))).log)).toEqual(['two'])
-  expect(await box.names('configmap')).toHaveLength(1)
-})
 
 test.concurrent('signals reach the command of the named container, and endpoints become a NetworkPolicy', async () => {
   const box = await sandbox()
@@ -115,14 +115,4 @@ test.concurrent('signals reach the command of the named container, and endpoints
     '--for=jsonpath={.status.containerStatuses[0].lastState.terminated.exitCode}=5'
   )
   expect(await box.kubectl('logs', pod.metadata.name, '-c', 'app', '--previous')).toBe('got TERM\ncleanup\n')
-})
-
-test.concurrent.each([
-  [{ pakages: [] }, 'spec.pakages is not a field of ScriptBundle. Did you mean packages?'],
-  [{ include: ['tools'] }, 'include each other: tools → tools'],
-  [{ filesFrom: '..' }, 'lies outside the workspace'],
-  [{ packages: ['--allow-untrusted'] }, 'must be a list of package names']
-])('%j is refused', async (spec, message) => {
-  const box = await sandbox()
-  expect((await box.fail([bundle('tools', spec), scripted('true')])).log).toContain(message)
 })

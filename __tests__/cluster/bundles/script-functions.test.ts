@@ -12,7 +12,7 @@ const bundle = (name, spec) => object('kube-release/v1', 'ScriptBundle', name, {
 const scripted = (name, run, { container, notes, ...options } = {}) =>
   job(name, run, { ...options, container: { image: undefined, ...container }, notes: { scripts: 'tools', ...notes } })
 
-const linesOf = (log) => [...log.matchAll(/^ +Job\/\S+ \| (.*)$/gm)].map(([, line]) => line)
+const linesOf = (log) => [...log.matchAll(/^ +Job\/report \| (.*)$/gm)].map(([, line]) => line)
 
 const slow = { timeout: '200s' }
 
@@ -131,43 +131,42 @@ test.concurrent('a TypeScript function runs with its imports and dependencies, i
   expect((await box.plan(app)).outputs.changed).toBe('true')
 })
 
-test.concurrent('a function that throws fails its Job with its message, whatever it leaves open', async () => {
-  const box = await sandbox()
-  box.write({
-    'text.js': "export default () => { throw 'just text' }",
-    'data.cts': 'export default () => Promise.reject({ status: 503 } as const)',
-    'code.cjs': 'module.exports = () => { process.exitCode = 4 }',
-    'report.ts': [
-      'import {',
-      '  createServer',
-      "} from 'node:net'",
-      'export default async (): Promise<void> => {',
-      '  createServer().listen(0, "127.0.0.1")',
-      "  throw new Error('the ledger is ' + 'out of balance')",
-      '}'
-    ].join('\n')
-  })
-  const functions = { text: 'text.js', data: 'data.cts', code: 'code.cjs', report: 'report.ts' }
-  const run = 'for name in text data code; do /scripts/$name; echo "code $?"; done; exec /scripts/report'
-  const { log, summary } = await box.fail([bundle('tools', { image, functions }), scripted('report', run)], slow)
-  expect(linesOf(log).slice(0, 5)).toEqual([
-    'kube-release: function text failed: just text',
-    'code 1',
-    'kube-release: function data failed: { status: 503 }',
-    'code 1',
-    'code 4'
-  ])
-  expect(log).toMatch(/exited with code 1/)
-  expect(log).toContain('/report.ts:6:9')
-  expect(summary).toContain('function report failed: the ledger is out of balance')
-})
-
-test.concurrent('a function that is process 1 ends on TERM', async () => {
-  const box = await sandbox()
-  box.write({ 'stop.js': 'export default () => new Promise((done) => process.kill(1) && setTimeout(done, 20_000))' })
-  const app = [bundle('tools', { image, functions: { stop: 'stop.js' } }), scripted('stop', 'exec /scripts/stop')]
-  expect((await box.fail(app, slow)).log).toContain('exited with code 143')
-})
+test.concurrent(
+  'a function that throws fails its Job with its message, whatever it leaves open, and TERM ends process 1',
+  async () => {
+    const box = await sandbox()
+    box.write({
+      'text.js': "export default () => { throw 'just text' }",
+      'data.cts': 'export default () => Promise.reject({ status: 503 } as const)',
+      'stop.js': 'export default () => new Promise((done) => process.kill(1) && setTimeout(done, 20_000))',
+      'code.cjs': 'module.exports = () => { process.exitCode = 4 }',
+      'report.ts': [
+        'import {',
+        '  createServer',
+        "} from 'node:net'",
+        'export default async (): Promise<void> => {',
+        '  createServer().listen(0, "127.0.0.1")',
+        "  throw new Error('the ledger is ' + 'out of balance')",
+        '}'
+      ].join('\n')
+    })
+    const functions = { text: 'text.js', data: 'data.cts', code: 'code.cjs', report: 'report.ts', stop: 'stop.js' }
+    const run = 'for name in text data code; do /scripts/$name; echo "code $?"; done; exec /scripts/report'
+    const app = [bundle('tools', { image, functions }), scripted('report', run), scripted('stop', 'exec /scripts/stop')]
+    const { log, summary } = await box.fail(app, { ...slow, 'fail-fast': false })
+    expect(linesOf(log).slice(0, 5)).toEqual([
+      'kube-release: function text failed: just text',
+      'code 1',
+      'kube-release: function data failed: { status: 503 }',
+      'code 1',
+      'code 4'
+    ])
+    expect(log).toMatch(/Job\/report failed.*exited with code 1\b/)
+    expect(log).toMatch(/Job\/stop failed.*exited with code 143/)
+    expect(log).toContain('/report.ts:6:9')
+    expect(summary).toContain('function report failed: the ledger is out of balance')
+  }
+)
 
 test.concurrent('mistakes in modules are refused together, each at its file and line, before any write', async () => {
   const [box, outside] = [await sandbox(), scratchFolder()]
