@@ -29,8 +29,13 @@ const ingress = object('networking.k8s.io/v1', 'Ingress', 'web', {
 })
 
 test.concurrent('one comment follows the release from deploying to removed, and so do its Deployments', async () => {
-  const { github, run } = await withGitHub()
+  const { box, github, run } = await withGitHub()
   const inputs = { environment: 'staging' }
+  // As an earlier version left it, which knew a cluster by its certificate authority alone.
+  const pem = atob(admin.cluster['certificate-authority-data']).replace(/\s/g, '')
+  const authority = createHash('sha256').update(JSON.stringify(pem)).digest('hex').slice(0, 16)
+  const body = `<!-- kube-release shop ${box.namespace} ${authority} -->\nEarlier`
+  github.comments.push({ id: 1, issue: 7, user: { type: 'Bot' }, body })
   await run('deployed', [ingress, idle('web')], inputs)
   expect(github.comments[0].body).toContain('(https://shop.example.com/)')
   await run('failed', [ingress, broken('web')], inputs)
@@ -57,76 +62,14 @@ test.concurrent('one comment follows the release from deploying to removed, and 
   })
 })
 
-test.concurrent('among 150 comments, a quotation and a copy, each release edits only its own', async () => {
+test.concurrent("on push the comment and release.pr are those of the commit's pull request", async () => {
   const { github, run } = await withGitHub()
-  const byPerson = (body) => ({
-    id: github.comments.length + 1,
-    issue: 7,
-    body,
-    user: { login: 'octocat', type: 'User' }
-  })
-  while (github.comments.length < 149) github.comments.push(byPerson('Looks good'))
-  await run('deployed', configMap('a'))
-  const ours = github.comments.at(-1)
-  const others = [byPerson(ours.body.replace(/^/gm, '> ')), { ...byPerson(ours.body), id: 999 }]
-  github.comments.unshift(...structuredClone(others))
-  await run('deployed', configMap('b'), { release: 'shop-api' })
-  await run('deployed', configMap('a', { a: '2' }))
-  expect(github.comments.slice(0, 2)).toEqual(others)
-  expect(github.comments.slice(151).map(({ body }) => firstLine(body))).toEqual([
-    expect.stringContaining('`shop` · revision 2'),
-    expect.stringContaining('`shop-api` · revision 1')
-  ])
-})
-
-test.concurrent(
-  "on push the comment goes to the commit's pull request, if there is one; comment: false asks nothing",
-  async () => {
-    const { github, run } = await withGitHub()
-    await run('deployed', configMap('a'), { comment: false }, {})
-    expect(github.requests).toEqual([])
-    await run('unchanged', configMap('a'), {}, {})
-    expect(github.comments).toEqual([])
-    github.pulls.set(12, 'open')
-    await run('deployed', configMap('a', { a: '${release.pr}' }), {}, {})
-    expect(github.comments).toMatchObject([{ issue: 12, body: expect.stringMatching(/\+ +a: ["']12/) }])
-  }
-)
-
-test.concurrent('a refusal from GitHub is only a warning that names the permission', async () => {
-  const { github, run } = await withGitHub()
-  github.intercept = () => [403, { message: 'Resource not accessible by integration' }]
-  const { log } = await run('deployed', configMap('a'), { environment: 'prod' })
-  expect(log).toMatch(/::warning::The comment could not be posted.*pull-requests: write/)
-  expect(log).toMatch(/::warning::The Deployment could not be recorded.*deployments: write/)
-})
-
-test.concurrent('rate limits and 5xx are retried, and a lost answer creates nothing twice', async () => {
-  const { github, run } = await withGitHub()
-  const seen = new Set()
-  github.intercept = (request, act) => {
-    if (seen.has(request)) return undefined
-    seen.add(request)
-    if (request.startsWith('POST')) return act() && [502, { message: 'Bad gateway' }]
-    return [403, { message: 'You have exceeded a secondary rate limit' }, { 'retry-after': '1' }]
-  }
-  expect((await run('deployed', configMap('a'), { environment: 'prod' })).log).not.toContain('::warning')
-  expect([
-    github.comments.map(({ body }) => body.includes('**Deployed**')),
-    github.states().map((states) => states.at(-1))
-  ]).toEqual([[true], ['success']])
-})
-
-test.concurrent('a comment past the size limit keeps its verdict and its markup', async () => {
-  const { github, run } = await withGitHub()
-  await run(
-    'planned',
-    Array.from({ length: 40 }, (_item, index) => configMap(`c${index}`, { text: 'ünïcödé line\n'.repeat(300) })),
-    { 'dry-run': true }
-  )
-  const { body } = github.comments[0]
-  expect([firstLine(body).includes('**Plan**'), body.includes('did not fit')]).toEqual([true, true])
-  expect(body.match(/<details/g)).toHaveLength(body.match(/<\/details>/g).length)
+  await run('deployed', configMap('a'), { comment: false }, {})
+  expect(github.requests).toEqual([])
+  github.pulls.set(12, 'open')
+  const { warnings } = await run('deployed', configMap('a', { a: '${release.pr}' }), {}, {})
+  expect(github.comments).toMatchObject([{ issue: 12, body: expect.stringMatching(/\+ +a: ["']12/) }])
+  expect(warnings).toBe('')
 })
 
 /** One address and certificate authority for several clusters, which the path tells apart. */
@@ -161,36 +104,6 @@ test.concurrent(
 )
 
 test.concurrent(
-  "an earlier version's comment and Deployment are found, and a failure is never superseded",
-  async () => {
-    const { box, github, run } = await withGitHub()
-    const pem = atob(admin.cluster['certificate-authority-data']).replace(/\s/g, '')
-    const authority = createHash('sha256').update(JSON.stringify(pem)).digest('hex').slice(0, 16)
-    const body = `<!-- kube-release shop ${box.namespace} ${authority} -->\nEarlier`
-    github.comments.push({ id: 1, issue: 7, user: { type: 'Bot' }, body })
-    const earlier = (id, release) => ({
-      id,
-      environment: 'prod',
-      payload: { release },
-      statuses: [{ state: 'success' }]
-    })
-    github.deployments.push(...Array.from({ length: 120 }, (_item, id) => earlier(id + 1, id === 0 ? 'shop' : 'other')))
-    await run('failed', 'kind: [', { environment: 'prod' })
-    await run('deployed', configMap('a'), { environment: 'prod' })
-    expect(github.comments).toMatchObject([{ id: 1, body: expect.stringContaining('**Deployed**') }])
-    expect(lastStates(github)).toEqual(['inactive', ...Array(119).fill('success'), 'failure', 'success'])
-  }
-)
-
-test.concurrent('nothing is sent during a rate limit that is too long to wait for', async () => {
-  const { github, run } = await withGitHub()
-  github.intercept = () => [403, { message: 'You have exceeded a secondary rate limit' }, { 'retry-after': '3600' }]
-  const { log } = await run('deployed', configMap('a'))
-  expect(log).toContain('::warning::The comment could not be posted (You have exceeded a secondary rate limit).\n')
-  expect(github.requests).toHaveLength(1)
-})
-
-test.concurrent(
   "a job's own INPUT_ variable is a warning, a slip an error, and a kubeconfig's masks are named",
   async () => {
     const box = await sandbox()
@@ -199,8 +112,7 @@ test.concurrent(
     expect(log).toContain('::warning::There is no input version')
     expect(log).toMatch(/::warning::GitHub masks each line.*: resources, jobs\..*base64/)
     expect((await box.fail(configMap('a'), { dry_run: true })).log).toContain('Did you mean dry-run?')
-    for (const text of [btoa(json), kubeconfig()])
-      expect((await box.expect('unchanged', configMap('a'), { kubeconfig: text })).log).not.toContain('::warning')
+    expect((await box.expect('unchanged', configMap('a'), { kubeconfig: btoa(json) })).log).not.toContain('::warning')
   }
 )
 

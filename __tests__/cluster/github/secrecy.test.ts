@@ -1,6 +1,7 @@
-import { admin, sandbox, toYaml } from '../../support/cluster.ts'
+import { mustBe } from '../../support/action.ts'
+import { admin, sandbox } from '../../support/cluster.ts'
 import { loopbackGitHub } from '../../support/github.ts'
-import { configMap, envFrom, idle, job, object, secret } from '../../support/objects.ts'
+import { configMap, deployment, envFrom, idle, job, object, pending, secret } from '../../support/objects.ts'
 
 const value = 'c0rrect-horse-battery'
 
@@ -16,35 +17,44 @@ async function watched() {
     const shown = [result.everything, ...github.edits].join('\n')
     for (const hidden of [value, btoa(value), admin.user.token, github.inputs['github-token']])
       expect(shown).not.toContain(hidden)
-    return result
+    return { ...result, shown }
   }
   return { box, github, run }
 }
 
-const head = 'apiVersion: v1\nkind: Secret\nmetadata: {name: s}\n'
+/** Each Secret has a file and a value of its own, so that what is learned from one cannot hide another's. */
+async function expectRefused(mistakes) {
+  const { box, run } = await watched()
+  for (const [name, [fields]] of Object.entries(mistakes)) {
+    const text = fields.replace('VALUE', `hush-${name}-hush`)
+    box.write({ [`k8s/${name}.yaml`]: `apiVersion: v1\nkind: Secret\nmetadata: {name: ${name}}\n${text}\n` })
+  }
+  const { log, shown } = await run('failed', null, { manifests: 'k8s' })
+  for (const [name, [, message]] of Object.entries(mistakes)) {
+    expect(log).toMatch(new RegExp(`k8s/${name}.yaml:${message}`))
+    expect(shown).not.toContain(btoa(`hush-${name}-hush`))
+  }
+  expect(shown).not.toContain('hush')
+}
 
-test.concurrent.each([
-  ['a syntax error on its line', `${head}stringData:\n  key: ${value}: x\n`, 'k8s.yaml:5'],
-  ['an open quote', `${head}stringData:\n  key: "${value}\n`, 'k8s.yaml:'],
-  ['a leading star', `${head}stringData:\n  key: *${value}\n`, 'k8s.yaml:5'],
-  ['a leading bang', `${head}stringData:\n  key: !${value}\n`, 'k8s.yaml:5'],
-  [
-    'a numeric sibling',
-    `${head}stringData:\n  key: ${value}\n  port: 5432\n`,
-    'k8s.yaml:6: stringData.port must be text'
-  ],
-  ['plain text under data', `${head}data:\n  key: ${value}\n`, 'is not base64'],
-  ['a misspelt section', `${head}stringdata:\n  key: ${value}\n`, 'stringdata is not a field'],
-  ['no mapping', `${head}stringData: ${value}\n`, 'must be a mapping'],
-  [
-    'a type that needs other keys',
-    `${head}type: kubernetes.io/dockerconfigjson\nstringData:\n  .dockerconfigjson: ${value}\n`,
-    'Secret/s'
-  ]
-])('a Secret with %s is refused without its value', async (_name, text, message) => {
-  const { run } = await watched()
-  expect((await run('failed', text)).log).toContain(message)
-})
+test.concurrent('Secrets that cannot be read are refused without their values', () =>
+  expectRefused({
+    syntax: ['stringData:\n  key: VALUE: x', '5'],
+    quote: ['stringData:\n  key: "VALUE', ''],
+    star: ['stringData:\n  key: *VALUE', '5'],
+    bang: ['stringData:\n  key: !VALUE', '5'],
+    sibling: ['stringData:\n  key: VALUE\n  port: 5432', '6: stringData.port must be text'],
+    plain: ['data:\n  key: VALUE', '.*is not base64'],
+    scalar: ['stringData: VALUE', '.*must be a mapping']
+  })
+)
+
+test.concurrent('Secrets that the server rejects are refused without their values', () =>
+  expectRefused({
+    misspelt: ['stringdata:\n  key: VALUE', '.*stringdata is not a field'],
+    typed: ['type: kubernetes.io/dockerconfigjson\nstringData:\n  .dockerconfigjson: VALUE', '.*Secret/typed']
+  })
+)
 
 test.concurrent('a Secret that is adopted, changed and pruned shows key names only', async () => {
   const { box, run } = await watched()
@@ -59,18 +69,6 @@ test.concurrent('a Secret that is adopted, changed and pruned shows key names on
   await run('deployed', configMap('a'))
 })
 
-test.concurrent("a pod that prints a secret, the release's or someone else's, does not leak it", async () => {
-  const { box, run } = await watched()
-  await box.apply(secret('theirs', { key: value }))
-  const { log } = await run(
-    'failed',
-    job('leak', 'echo "key=$KEY"; echo $KEY | base64; exit 1', {
-      container: { env: [envFrom('secret', 'theirs', 'key')] }
-    })
-  )
-  expect(log).toContain('key=***')
-})
-
 test.concurrent('a value that the manifests state in the open is shown, unless it came from secrets', async () => {
   const { run } = await watched()
   const host = 'shop.example.com'
@@ -81,14 +79,6 @@ test.concurrent('a value that the manifests state in the open is shown, unless i
   expect((await run('deployed', null, { command: 'status' })).outputs.url).toBe(`http://${host}`)
   const given = await run('deployed', [ingress, secret('s', { host: '${secrets.HOST}' })], { secrets: `HOST=${host}` })
   expect(given.everything).not.toContain(host)
-})
-
-test.concurrent("a password stays hidden when a pod's termination message repeats it", async () => {
-  const { run } = await watched()
-  const env = [envFrom('secret', 's', 'key')]
-  const leak = job('leak', 'echo "denied: $KEY" | tee /dev/termination-log; exit 1', { container: { env } })
-  const { log } = await run('failed', [secret('s', { key: value }), leak])
-  expect(log).toContain('denied: ***')
 })
 
 test.concurrent("the chart's password is hidden", async () => {
@@ -104,20 +94,27 @@ test.concurrent('a malformed secrets line is refused without being echoed', asyn
   )
 })
 
-test.concurrent('what a pod logs stays text, and reaches the comment only with with-logs', async () => {
-  const { box, github, run } = await watched()
-  const shout = job(
-    'shout',
-    String.raw`printf '::error::x\n##[error]x\nok\r::set-output name=a::b\n\140\140\140\n@everyone <img src=x>\n'; exit 1`
-  )
-  const { log } = await run('failed', shout)
-  expect(log.split(/[\r\n]/).filter((line) => /^\s*::|##\[/.test(line))).toEqual([
-    expect.stringMatching(/^::error file=k8s.yaml,line=1::Job\/shout failed/)
-  ])
-  expect(github.comments[0].body).toMatch(/\n````text\n[^]*@everyone <img src=x>[^]*\n````\n/)
-  await box.fail(toYaml(shout), github.inputs, github.run({ pull: 7 }))
-  expect(github.comments[0].body).not.toContain('@everyone')
-})
+test.concurrent(
+  "what a pod logs stays text, and shows no secret: neither the release's nor someone else's",
+  async () => {
+    const { box, github, run } = await watched()
+    await box.apply(secret('theirs', { key: value }))
+    const script = [
+      String.raw`printf '::error::x\n##[error]x\nok\r::set-output name=a::b\n\140\140\140\n@everyone <img src=x>\n'`,
+      'echo "key=$KEY"; echo $KEY | base64',
+      'echo "denied: $PIN" | tee /dev/termination-log; exit 1'
+    ]
+    const env = [envFrom('secret', 'theirs', 'key'), envFrom('secret', 'ours', 'pin')]
+    const app = [job('shout', script.join('; '), { container: { env } }), secret('ours', { pin: 'hush-of-ours' })]
+    const { log, shown } = await run('failed', app)
+    expect(log).toMatch(/key=\*\*\*[^]*denied: \*\*\*/)
+    expect(shown).not.toMatch(new RegExp(`hush-of-ours|${btoa('hush-of-ours')}`))
+    expect(log.split(/[\r\n]/).filter((line) => /^\s*::(?!(end)?group::)|##\[/.test(line))).toEqual([
+      expect.stringMatching(/^::error file=k8s.yaml,line=1::Job\/shout failed/)
+    ])
+    expect(github.comments[0].body).toMatch(/\n````text\n[^]*@everyone <img src=x>[^]*\n````\n/)
+  }
+)
 
 test.concurrent('run hides a value from secrets that is only a part of what a Secret holds', async () => {
   const box = await sandbox()
@@ -128,3 +125,47 @@ test.concurrent('run hides a value from secrets that is only a part of what a Se
   const { everything } = await box.expect('completed', null, { command: 'run', from: 'Deployment/web', args })
   expect(everything).toContain('got *** ***')
 })
+
+const notes = { 'depends-on': 'ConfigMap/gate' }
+
+const byVariable = (name) => ({
+  notes,
+  run: `echo "${name}=$KEY"; sleep 1; exit 1`,
+  container: { env: [envFrom('secret', name, 'key')] }
+})
+
+const byVolume = (name) => ({
+  notes,
+  run: `echo "${name}=$(cat /late/key)"; sleep 1; exit 1`,
+  container: { volumeMounts: [{ name, mountPath: '/late' }] },
+  pod: { volumes: [{ name, secret: { secretName: name } }] }
+})
+
+const jobWith = (name, options) => job(name, options.run, options)
+
+// Each workload prints the Secret of its own name. Without fail-fast, one Job's failure leaves the other to end.
+test.concurrent.each([
+  ['a crashing pod', [deployment('created', byVariable('created'))], true],
+  ['a Job', [jobWith('created', byVolume('created')), jobWith('changed', byVariable('changed'))], false]
+])(
+  'a Secret that an operator writes during the deploy is hidden when %s prints it',
+  async (_name, workloads, failFast) => {
+    const [box, github] = [await sandbox(), await loopbackGitHub()]
+    const write = (name) => box.apply(secret(name, { key: `${name}-by-the-operator` }))
+    const names = workloads.map(({ metadata }) => metadata.name)
+    if (names.includes('changed')) await box.apply(secret('changed', { key: 'the-value-before' }))
+    const inputs = { ...github.inputs, comment: 'with-logs', timeout: '3m', 'fail-fast': failFast }
+    const running = box.start([pending('gate'), ...workloads], inputs, github.run({ pull: 7 }))
+    await box.appears('configmap', 'gate')
+    if (names.includes('changed')) await write('changed')
+    await box.settle('gate', 'good')
+    await box.appears(workloads[0].kind.toLowerCase(), 'created')
+    await write('created')
+    const run = mustBe('failed', await running.ended)
+    // The runner is told what to mask by a command that it does not show.
+    const shown = [run.everything.replace(/^::add-mask::.*/gm, ''), ...github.edits].join('\n')
+    expect(shown).not.toContain('by-the-operator')
+    for (const text of [run.log, github.comments[0].body])
+      for (const name of names) expect(text).toContain(`${name}=***`)
+  }
+)
