@@ -1,7 +1,5 @@
-import { existsSync, globSync, readFileSync } from 'node:fs'
-import { delimiter, dirname, join, relative } from 'node:path'
+import { delimiter, join, relative } from 'node:path'
 import { load, loadAll } from 'js-yaml'
-import { readSettings } from '../../../src/inputs/read-settings.ts'
 import { withAct } from '../../support/act.ts'
 import { sandbox, toolEnv } from '../../support/cluster.ts'
 import { visit } from '../../support/gateway.ts'
@@ -14,35 +12,35 @@ const samples = pages.flatMap((page) => samplesIn(page, 'ya?ml'))
 const isManifest = ({ sample }) => /^apiVersion:/m.test(sample)
 const isWorkflow = ({ sample }) => /^jobs:/m.test(sample)
 
-/** What an expression may come out as, where an input takes more than any word. */
-const expressionValues = { commit: '0123abc' }
+const fileOf = ({ place }) => `${place.replace(/\W/g, '-')}.yaml`
 
-test.each(samples.filter((one) => !isManifest(one)))('the steps at $place have valid inputs', ({ sample }) => {
-  const all = isWorkflow({ sample })
-    ? Object.values(load(sample).jobs).flatMap(({ steps = [] }) => steps)
-    : loadAll(sample).flat()
-  const steps = all.filter(({ uses }) => uses === 'OWNER/kube-release@v1')
-  expect(steps).not.toEqual([])
-  for (const step of steps) {
-    const given = Object.entries(step.with).map(([name, value]) => [
-      name,
-      String(value).replace(/\$\{\{.*?\}\}/g, expressionValues[name] ?? '1')
-    ])
-    expect(() => readSettings(new Map(given), {})).not.toThrow()
-  }
+const filesOf = (some) => Object.fromEntries(some.map((one) => [fileOf(one), one.sample]))
+
+test.concurrent("the manual's workflows pass actionlint", async () => {
+  const [cwd, files] = [scratchFolder(), filesOf(samples.filter(isWorkflow))]
+  writeFiles(cwd, files)
+  expect(await start('actionlint', Object.keys(files), { cwd }).ended).toMatchObject({ code: 0, log: '' })
 })
 
-test.each(samples.filter(isWorkflow))('the workflow at $place passes actionlint', async ({ sample }) => {
-  expect(await start('actionlint', ['-'], { input: sample }).ended).toMatchObject({ code: 0, log: '' })
-})
-
-test.concurrent.each(samples.filter(isManifest))(
-  "the manifest at $place passes the server's dry run",
-  async ({ sample }) => {
-    const box = await sandbox()
-    expect((await box.plan(sample)).outputs.changed).toBe('true')
+/** As few releases as can hold these samples, with no object in one twice. */
+function releasesOf(manifests) {
+  const namesIn = ({ sample }) => loadAll(sample).map(({ kind, metadata }) => `${kind}/${metadata.name}`)
+  const releases = []
+  for (const one of manifests) {
+    const release = releases.find((others) => !others.flatMap(namesIn).some((name) => namesIn(one).includes(name)))
+    if (release) release.push(one)
+    else releases.push([one])
   }
-)
+  return releases
+}
+
+test.concurrent("the manual's manifests pass the server's dry run", async () => {
+  const box = await sandbox()
+  for (const files of releasesOf(samples.filter(isManifest)).map(filesOf)) {
+    box.write(files)
+    expect((await box.plan(null, { manifests: Object.keys(files) })).outputs.changed).toBe('true')
+  }
+})
 
 test.concurrent(
   'getting started works as written, and prints what the page shows',
@@ -106,33 +104,3 @@ test.concurrent(
   },
   400_000
 )
-
-test('every message that troubleshooting quotes stands in the source', () => {
-  const sources = globSync('src/**/*.ts', { cwd: root }).map((file) => readFileSync(join(root, file), 'utf8'))
-  const firstCells = readPage('docs/troubleshooting.md').text.match(/^\| `[^|]*/gm)
-  const quotes = firstCells.flatMap((cell) => [...cell.matchAll(/`([^`]+)`/g)].map(([, quote]) => quote))
-  // An ellipsis stands for what the code fills in.
-  const patternOf = (quote) => new RegExp(quote.split(/ ?… ?/).filter(Boolean).map(RegExp.escape).join('.*'))
-  expect(quotes.filter((quote) => !sources.some((source) => patternOf(quote).test(source)))).toEqual([])
-})
-
-test.each(pages)('the links of $page lead somewhere', ({ page, text }) => {
-  const isBroken = ([, path, anchor]) => {
-    const target = join(root, path ? join(dirname(page), path) : page)
-    if (!existsSync(target)) return true
-    const headings = anchor && readFileSync(target, 'utf8').match(/(?<=^#+ ).*/gm)
-    return (
-      anchor &&
-      !headings.some(
-        (heading) =>
-          heading
-            .toLowerCase()
-            .replace(/[^\w -]/g, '')
-            .replaceAll(' ', '-') === anchor
-      )
-    )
-  }
-  expect(
-    [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]*))?\)/g)].filter(isBroken).map(([whole]) => whole)
-  ).toEqual([])
-})

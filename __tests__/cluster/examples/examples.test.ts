@@ -19,13 +19,14 @@ test.concurrent("chained Jobs: the second gets the first's completion time, and 
 test.concurrent('shop: database, migration with the generated password, web, smoke test', async () => {
   const box = await sandbox()
   await prepareShop(box)
-  const { log, everything } = await box.deploy(null, shopInputs)
+  const inputs = { ...shopInputs, vars: 'REPLICAS=1' }
+  const { log, everything } = await box.deploy(null, inputs)
   expect(log).toMatch(
     /ready +StatefulSet\/db[^]*Job\/migrate \| schema 1[^]*created +Deployment\/web[^]*Job\/smoke-test \| Welcome to shop/
   )
   expect(everything).not.toContain(await box.secretValue('db-login', 'password'))
   await box.expect('in-sync', null, { command: 'drift' })
-  const { resources } = await box.deploy(null, shopInputs)
+  const { resources } = await box.deploy(null, inputs)
   expect(resources.filter(({ change }) => change !== 'unchanged')).toMatchObject([
     { name: 'smoke-test', change: 'replaced' }
   ])

@@ -8,7 +8,10 @@ const failuresAmong = (visits) =>
 
 test("a team's week: staging, promotion, a slow migration, a bad version, a rotated key and a rollback", async () => {
   const { staging, production, clusterRole } = await teamExample()
-  const deploy = (box, status, inputs) => box.expect(status, null, { ...box.inputs, ...inputs })
+  // Every Node pod costs a second, and nothing here needs two of a kind, or a worker in staging.
+  production.edit('overlays/production/kustomization.yaml', /(?<=count: |value: )2$/gm, '1')
+  staging.edit('base/worker.yaml', 'replicas: 1', 'replicas: 0')
+  const deploy = (box, status, inputs) => box.expect(status, null, { ...box.inputs, 'stable-for': '0s', ...inputs })
   const checks = ['Service/web:80/', 'Service/api:80/orders']
   const sql = async (query) => {
     const script = `const { query } = await import('/app/query.mjs'); console.log(JSON.stringify(await query(process.argv[1])))`
