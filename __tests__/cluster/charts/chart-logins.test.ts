@@ -61,7 +61,7 @@ test.concurrent.each(helms)(
     )
     box.write(chartFiles({}, { more: `dependencies: ${JSON.stringify(dependencies)}` }))
     server.gotLogin.clear()
-    await box.deploy(null, { ...login, chart: 'chart' }, options)
+    await box.deploy(null, { ...login, chart: 'chart', 'allow-data-loss': true }, options)
     expect([await box.names('configmap'), [...server.gotLogin]]).toEqual([['a', 'b', 'c', 'd'], ['locked.test']])
     expect(commands()).not.toMatch(/sesame|robot-7/)
   }

@@ -22,6 +22,9 @@ const pod = (name, notes, run = 'true') =>
     notes
   )
 
+/** It is complete without a pod, which would cost far more than all else in a step. */
+const instantJob = (name, notes) => job(name, 'true', { spec: { completions: 0 }, notes })
+
 const [before, after] = ['pre', 'post'].map((stage) =>
   ['install', 'upgrade', 'rollback', 'delete'].map((action) => `${stage}-${action}`).join()
 )
@@ -49,11 +52,8 @@ const wholeChart = (group) => ({
       'templates/only.yaml': configMapTemplate('only-in-{{ .Values.version }}', {}),
       'templates/rest.yaml': toYaml([idle('web'), widget(group, 'w')]),
       'templates/hooks.yaml': toYaml([
-        configMap('always', {}, hook(`${before},${after}`, 10)),
-        job('early', 'true', {
-          spec: { completions: 0 },
-          notes: hook('pre-install,pre-rollback,post-delete', -1, 'hook-succeeded')
-        }),
+        instantJob('always', hook(`${before},${after}`, 10)),
+        instantJob('early', hook('pre-install,pre-rollback,post-delete', -1, 'hook-succeeded')),
         pod('also', hook('post-upgrade,post-rollback,test', 10, 'before-hook-creation,hook-failed')),
         pod('never', hook('test', 0)),
         configMap('brief', {}, hook(before, 0, 'hook-succeeded')),
@@ -153,8 +153,8 @@ async function story(files, groups, steps, program) {
       : (await box.start(null, inputs).ended).code === 0
     const events = await eventsSince(box, JSON.parse(listed).metadata.resourceVersion)
     const objects = await objectsIn(box, groups)
-    // Unlike Helm, we do not leave the Pods of hooks behind.
-    if (program && helm[0] === 'uninstall') delete objects['Pod/also']
+    // Unlike Helm, we do not leave the Jobs and Pods of hooks behind.
+    if (program && helm[0] === 'uninstall') for (const name of ['Pod/also', 'Job/always']) delete objects[name]
     seen.push({ succeeded, events, objects })
   }
   return seen

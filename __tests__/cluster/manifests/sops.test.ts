@@ -4,7 +4,7 @@ import { decrypted } from '../../../src/sources/sops.ts'
 import { chartFiles, configMapTemplate, encodingPipelines, helms } from '../../support/charts.ts'
 import { check } from '../../support/checked-app.ts'
 import { sandbox, toYaml } from '../../support/cluster.ts'
-import { configMap, secret } from '../../support/objects.ts'
+import { configMap, idle, secret } from '../../support/objects.ts'
 import { mustRun } from '../../support/processes.ts'
 import { serve } from '../../support/servers.ts'
 import { blueGreen } from '../../support/rollouts.ts'
@@ -154,14 +154,20 @@ test.concurrent("commands that have no key hide a Check's encrypted url, and so 
     toYaml(check('hook', { http, interval: '1s', timeout: '2s' })),
     '--encrypted-regex=^(url|headers)$'
   )
-  const app = (version) => [versionedApp('web', version), serviceFor('web'), secret('key', { a: '${secrets.A}' })]
+  const app = (version) => [
+    versionedApp('web', version),
+    serviceFor('web'),
+    idle('spare'),
+    secret('key', { a: '${secrets.A}' })
+  ]
   const inputs = { manifests: ['k8s.yaml', 'check.yaml'], secrets: 'A=hush-value' }
+  const restart = { command: 'restart', only: 'Deployment/spare' }
   await box.deploy(app('v1'), inputs, { env })
-  const runs = [await box.expect('restarted', null, { command: 'restart' })]
+  const runs = [await box.expect('restarted', null, restart)]
   await box.expect('paused', app('v2'), { ...inputs, ...blueGreen('pause') }, { env })
   const shown = await Promise.all(helms.map(([, helm]) => box.helm(['get', 'metadata', 'shop', '-o', 'json'], helm)))
   status = 500
-  runs.push(await box.expect('rolled-back', null, { command: 'promote' }), await box.fail(null, { command: 'restart' }))
+  runs.push(await box.expect('rolled-back', null, { command: 'promote' }), await box.fail(null, restart))
   expect(runs.at(-1).log).toContain('500')
   expect([...shown, ...runs.map(({ everything }) => everything)].join()).not.toMatch(
     new RegExp(`hush-|${btoa('hush-value')}`)
