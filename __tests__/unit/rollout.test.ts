@@ -163,7 +163,7 @@ describe('the order of a rollout', () => {
     const snapshot = snapshotOf(app('1'), app('2'), steps)
     const layout = layOutRollout(snapshot, [])
     const copyChanges = layout.copies.map((resource) => ({ resource, body: resource.object }) as ResourceChange)
-    return planRollout(snapshot, { ...layout, copyChanges })
+    return planRollout({ ...snapshot, inventory: new Map() }, { ...layout, copyChanges })
   }
   const { operations } = planOf('10% 1m')
   const find = (pattern: RegExp): string => operations.find(({ id, type }) => type !== 'barrier' && pattern.test(id)).id

@@ -20,7 +20,7 @@ export function isPodOf(pod: KubeObject, workload: KubeObject): boolean {
   return (pod.metadata.ownerReferences ?? []).some(
     (owner) =>
       (uid ? owner.uid === uid : owner.kind === workload.kind && owner.name === name) ||
-      (makesReplicaSets && owner.kind === 'ReplicaSet' && owner.name === `${name}-${hash}`) ||
+      (makesReplicaSets && owner.name === `${name}-${hash}`) ||
       (isKind(workload, Kind.cronJob) && owner.kind === 'Job' && withoutSuffix(owner.name) === name)
   )
 }
