@@ -1,5 +1,5 @@
 import * as fc from 'fast-check'
-import { inert } from '../../src/github/log.ts'
+import { escapeCommands } from '../../src/github/log.ts'
 import { refusedReport } from '../../src/model/run-report.ts'
 import { reportMarkdown } from '../../src/report/markdown.ts'
 import { outputValues } from '../../src/report/outputs.ts'
@@ -157,7 +157,7 @@ const hostile = fc
 
 test('no text becomes a command for the runner', async () => {
   await fc.assert(
-    fc.property(hostile, (text) => void expect(inert(text)).not.toMatch(/^\s*::|##\[|\r/m)),
+    fc.property(hostile, (text) => void expect(escapeCommands(text)).not.toMatch(/^\s*::|##\[|\r/m)),
     { seed: 1, numRuns: 2000 }
   )
 })

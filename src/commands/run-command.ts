@@ -120,8 +120,8 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
   // One error, such as expired credentials, hits every request that is under way.
   result.problems = [...new Map(result.problems.map((problem) => [JSON.stringify(problem), problem])).values()]
   const hasTimedOut = !result.succeeded && (isTimeout(thrown) || isTimeout(session?.cluster.signal.reason))
-  if (hasTimedOut && connection?.lastFault)
-    result.problems.push({ message: `The cluster's last answer was a fault: ${connection.lastFault}` })
+  if (hasTimedOut && connection?.lastError)
+    result.problems.push({ message: `The cluster's last answer was a fault: ${connection.lastError}` })
   const { command, dryRun } = settings
   const durationMs = performance.now() - started
   return redactor.report({

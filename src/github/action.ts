@@ -41,7 +41,7 @@ async function prepare(
     cancel,
     isDebug: isDebug(),
     tell: (progress) => {
-      reporter.hear(progress)
+      reporter.onProgress(progress)
       showProgress(progress)
     }
   }
@@ -85,7 +85,7 @@ export async function runMainStep(): Promise<number> {
   setOutputs(report, settings.kubeconfig)
   showReport(report, context.run.url)
   await reporter.conclude(report)
-  if (!report.cancelled) handover.withdraw()
+  if (!report.cancelled) handover.remove()
   return report.succeeded ? 0 : 1
 }
 

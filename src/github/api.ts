@@ -50,7 +50,7 @@ function traceRequests({ hook, request: { endpoint } }: Octokit): void {
 }
 
 /** How long one run waits for rate limits, in all. */
-const patienceMs = 130_000
+const longestWaitMs = 130_000
 
 /** GitHub's REST API with retries, which @actions/github lacks. */
 export class GitHubApi {
@@ -82,7 +82,7 @@ export class GitHubApi {
     const attempt = async (): Promise<T> => {
       const limit = this.#limit
       if (limit && limit.until > Date.now()) {
-        if (this.#delayedMs > patienceMs) throw new AbortError(limit.error)
+        if (this.#delayedMs > longestWaitMs) throw new AbortError(limit.error)
         await pause(limit.until - Date.now(), this.#cancel)
       }
       const signal = timeLimited(15_000, 'GitHub did not answer.', this.#cancel)

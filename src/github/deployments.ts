@@ -4,7 +4,7 @@ import { shorten } from '../model/wording.ts'
 import type { GitHubApi } from './api.ts'
 import { matchOf, stampOf, type ReleaseKey } from './release-key.ts'
 
-export interface Stage {
+export interface DeploymentTarget {
   environment: string
   key: ReleaseKey
   isPreview: boolean
@@ -19,7 +19,7 @@ export interface DeploymentStatus {
 
 export function createDeployment(
   api: GitHubApi,
-  { environment, key, isPreview }: Stage,
+  { environment, key, isPreview }: DeploymentTarget,
   commit: string
 ): Promise<number> {
   const payload = { ...stampOf(key), request: randomUUID() }
@@ -40,13 +40,13 @@ export function createDeployment(
 
 export async function setDeploymentStatus(
   api: GitHubApi,
-  stage: Stage,
+  target: DeploymentTarget,
   id: number,
   { state, description, url }: DeploymentStatus
 ): Promise<void> {
   // An address with a hidden part leads nowhere.
   const isLink = url !== undefined && /^https?:\/\//.test(url) && !url.includes('***')
-  const links = { log_url: stage.runUrl, environment_url: isLink ? url : undefined }
+  const links = { log_url: target.runUrl, environment_url: isLink ? url : undefined }
   await api.call((rest, common) =>
     // GitHub's own deactivation would also hit other releases in the environment.
     rest.repos.createDeploymentStatus({
@@ -66,7 +66,7 @@ const mostPages = 5
 const mostFailures = 10
 
 /** Newest first. */
-async function* ownDeployments(api: GitHubApi, { environment, key }: Stage): AsyncGenerator<number> {
+async function* ownDeployments(api: GitHubApi, { environment, key }: DeploymentTarget): AsyncGenerator<number> {
   for (let page = 1; page <= mostPages; page++) {
     const { data } = await api.call((rest, common) =>
       rest.repos.listDeployments({ ...common, environment, per_page: 100, page })
@@ -87,9 +87,13 @@ async function stateOf(api: GitHubApi, id: number): Promise<string | undefined> 
 }
 
 /** The one that a paused or killed rollout left in progress. Runs that were refused since have left failed ones. */
-export async function findUnfinished(api: GitHubApi, stage: Stage, before = Infinity): Promise<number | undefined> {
+export async function findUnfinished(
+  api: GitHubApi,
+  target: DeploymentTarget,
+  before = Infinity
+): Promise<number | undefined> {
   let asked = 0
-  for await (const id of ownDeployments(api, stage)) {
+  for await (const id of ownDeployments(api, target)) {
     if (id >= before) continue
     const state = await stateOf(api, id)
     if (state === 'in_progress') return id
@@ -104,15 +108,15 @@ export async function findUnfinished(api: GitHubApi, stage: Stage, before = Infi
  */
 export async function deactivate(
   api: GitHubApi,
-  stage: Stage,
+  target: DeploymentTarget,
   description: 'Removed' | 'Superseded',
   from = Infinity
 ): Promise<void> {
-  for await (const id of ownDeployments(api, stage)) {
+  for await (const id of ownDeployments(api, target)) {
     if (id >= from) continue
     const state = await stateOf(api, id)
     if (state === 'inactive') return
     if (description === 'Superseded' && (state === 'failure' || state === 'error')) continue
-    await setDeploymentStatus(api, stage, id, { state: 'inactive', description })
+    await setDeploymentStatus(api, target, id, { state: 'inactive', description })
   }
 }

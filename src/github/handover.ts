@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
 import type { RecoveryState, Invocation } from '../commands/run-command.ts'
 import type { RunContext } from './context.ts'
-import { recall, remember } from './runner.ts'
+import { getState, saveState } from './runner.ts'
 
 /** All that the post step needs. In a nested composite action, the runner gives it another action's inputs. */
 export interface Handover extends Pick<Invocation, 'settings' | 'env' | 'access'> {
@@ -22,18 +22,18 @@ export class HandoverFile {
 
   write(handover: Handover): void {
     writeFileSync(this.#path, serialize(handover), { mode: 0o600 })
-    remember('handover', this.#path)
+    saveState('handover', this.#path)
   }
 
-  withdraw(): void {
-    remember('handover', 'none')
+  remove(): void {
+    saveState('handover', 'none')
     rmSync(this.#path, { force: true })
   }
 }
 
 /** Undefined where the main step finished, or had begun nothing. */
 export function takeHandover(): Handover | undefined {
-  const path = recall('handover')
+  const path = getState('handover')
   if (path === '' || path === 'none') return undefined
   const handover = deserialize(readFileSync(path)) as Handover
   rmSync(path, { force: true })

@@ -5,7 +5,7 @@ import { splitLines } from '../model/wording.ts'
 import { problemText, progressText } from '../report/text.ts'
 
 /** The runner obeys `::command` at the start of a line, which a carriage return also begins, and `##[command]` anywhere. */
-export function inert(text: string): string {
+export function escapeCommands(text: string): string {
   return splitLines(text)
     .map((line) => line.replaceAll('##[', '## [').replace(/^([\s\u0085]*):(?=:)/, '$1: '))
     .join('\n')
@@ -22,7 +22,7 @@ function closeGroup(): void {
 
 function openGroup(title: string, suffix = ''): void {
   closeGroup()
-  core.startGroup(inert(title) + suffix)
+  core.startGroup(escapeCommands(title) + suffix)
   phase = { title, isOpen: true }
 }
 
@@ -34,16 +34,16 @@ export function endPhase(): void {
 
 export function info(text: string): void {
   if (phase && !phase.isOpen) openGroup(phase.title, ' (continued)')
-  core.info(inert(text))
+  core.info(escapeCommands(text))
 }
 
-export const debug = (text: string): void => core.debug(inert(text))
+export const debug = (text: string): void => core.debug(escapeCommands(text))
 
 export function annotate(level: 'notice' | 'warning' | 'error', text: string, place?: Place): void {
   closeGroup()
   core[level](
-    inert(text),
-    place && !place.file.includes('://') ? { file: inert(place.file), startLine: place.line } : {}
+    escapeCommands(text),
+    place && !place.file.includes('://') ? { file: escapeCommands(place.file), startLine: place.line } : {}
   )
 }
 

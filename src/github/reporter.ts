@@ -14,11 +14,11 @@ import {
   findUnfinished,
   setDeploymentStatus,
   type DeploymentStatus,
-  type Stage
+  type DeploymentTarget
 } from './deployments.ts'
 import { warning } from './log.ts'
 import type { ReleaseKey } from './release-key.ts'
-import { recall, remember } from './runner.ts'
+import { getState, saveState } from './runner.ts'
 
 /** The commands that change which version runs. The others write no comment and no Deployment of their own. */
 const runningWords: Partial<Record<Command, string>> = {
@@ -43,7 +43,7 @@ export class GitHubReporter {
   readonly #findPullRequest: () => Promise<PullRequest | undefined>
   #key?: ReleaseKey
   #comment?: Comment
-  #deployment = Number(recall('deployment')) || undefined
+  #deployment = Number(getState('deployment')) || undefined
   #announcing?: Promise<unknown>
 
   constructor(
@@ -58,7 +58,7 @@ export class GitHubReporter {
     this.#findPullRequest = findPullRequest
   }
 
-  hear(progress: Progress): void {
+  onProgress(progress: Progress): void {
     if (progress.type === 'connected') {
       this.#key = progress
       // Looked up meanwhile, so that the end need not wait for it.
@@ -109,9 +109,9 @@ export class GitHubReporter {
     await Promise.all([
       this.#writeComment(runningMarkdown(words, this.#key?.release.name ?? '', revision, commit, this.#runUrl)),
       isTeardown ||
-        this.#record(async (api, stage) => {
-          const id = await this.#ownDeployment(api, stage, commit)
-          if (id) await setDeploymentStatus(api, stage, id, { state: 'in_progress', description: words })
+        this.#record(async (api, target) => {
+          const id = await this.#ownDeployment(api, target, commit)
+          if (id) await setDeploymentStatus(api, target, id, { state: 'in_progress', description: words })
         })
     ])
   }
@@ -128,23 +128,23 @@ export class GitHubReporter {
   async #recordEnd(report: RunReport): Promise<void> {
     const { status, url, revision } = report
     const commit = report.failedCommit ?? report.commit
-    if (status === 'uninstalled') return this.#record((api, stage) => deactivate(api, stage, 'Removed'))
+    if (status === 'uninstalled') return this.#record((api, target) => deactivate(api, target, 'Removed'))
     if (!this.#deployment && (status === 'skipped' || (await this.#isTeardown()))) return
-    await this.#record(async (api, stage) => {
-      const id = await this.#ownDeployment(api, stage, commit)
+    await this.#record(async (api, target) => {
+      const id = await this.#ownDeployment(api, target, commit)
       const state = deploymentState(report)
       if (!id) {
         if (state !== 'success') return
         warning({ message: "No Deployment was recorded, because the revision's commit is not known." })
-        return status === 'unchanged' ? undefined : deactivate(api, stage, 'Superseded')
+        return status === 'unchanged' ? undefined : deactivate(api, target, 'Superseded')
       }
       const description = verdictOf(report).words + (revision ? `, revision ${revision}` : '')
-      await setDeploymentStatus(api, stage, id, { state, description, url })
-      if (state === 'success') return deactivate(api, stage, 'Superseded', id)
+      await setDeploymentStatus(api, target, id, { state, description, url })
+      if (state === 'success') return deactivate(api, target, 'Superseded', id)
       // Taking the lock has cleared any rollout that was paused before.
-      const cleared = this.#announcing && (await findUnfinished(api, stage, id))
+      const cleared = this.#announcing && (await findUnfinished(api, target, id))
       if (cleared)
-        await setDeploymentStatus(api, stage, cleared, {
+        await setDeploymentStatus(api, target, cleared, {
           state: 'failure',
           description: 'Replaced before it was complete'
         })
@@ -170,31 +170,35 @@ export class GitHubReporter {
         )
       }
       if (!environment) continue
-      const stage = { environment, key, isPreview: true, runUrl: this.#runUrl }
+      const target = { environment, key, isPreview: true, runUrl: this.#runUrl }
       await this.#ask('A Deployment could not be set inactive', 'deployments: write', (api) =>
-        deactivate(api, stage, 'Removed')
+        deactivate(api, target, 'Removed')
       )
     }
   }
 
-  async #ownDeployment(api: GitHubApi, stage: Stage, commit: string | undefined): Promise<number | undefined> {
-    if (this.#continuesRollout) this.#deployment ??= await findUnfinished(api, stage)
-    if (commit && this.#settings.command !== 'abort') this.#deployment ??= await createDeployment(api, stage, commit)
-    if (this.#deployment) remember('deployment', String(this.#deployment))
+  async #ownDeployment(
+    api: GitHubApi,
+    target: DeploymentTarget,
+    commit: string | undefined
+  ): Promise<number | undefined> {
+    if (this.#continuesRollout) this.#deployment ??= await findUnfinished(api, target)
+    if (commit && this.#settings.command !== 'abort') this.#deployment ??= await createDeployment(api, target, commit)
+    if (this.#deployment) saveState('deployment', String(this.#deployment))
     return this.#deployment
   }
 
-  async #record(work: (api: GitHubApi, stage: Stage) => Promise<void>): Promise<void> {
+  async #record(work: (api: GitHubApi, target: DeploymentTarget) => Promise<void>): Promise<void> {
     const { environment, preview, dryRun, command } = this.#settings
     if (!environment || dryRun || !(command in runningWords)) return
     const pullRequest = preview ? await this.#findPullRequest() : undefined
     if (!this.#key || (preview && !pullRequest)) return
-    const stage: Stage = {
+    const target: DeploymentTarget = {
       environment: pullRequest ? previewEnvironment(environment, pullRequest.number) : environment,
       key: this.#key,
       isPreview: preview,
       runUrl: this.#runUrl
     }
-    await this.#ask('The Deployment could not be recorded', 'deployments: write', (api) => work(api, stage))
+    await this.#ask('The Deployment could not be recorded', 'deployments: write', (api) => work(api, target))
   }
 }

@@ -69,8 +69,8 @@ export function setOutputs(report: RunReport, kubeconfig = ''): void {
 }
 
 /** What the main step leaves for the post step. */
-type Memory = 'handover' | 'deployment'
+type StateName = 'handover' | 'deployment'
 
-export const remember = (name: Memory, value: string): void => core.saveState(name, value)
+export const saveState = (name: StateName, value: string): void => core.saveState(name, value)
 
-export const recall = (name: Memory): string => core.getState(name)
+export const getState = (name: StateName): string => core.getState(name)

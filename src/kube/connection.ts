@@ -74,7 +74,7 @@ export class Connection {
   #clockOffset?: number
   #isAuthenticated = false
   /** The latest fault that no success has followed, to explain a timeout. */
-  lastFault?: string
+  lastError?: string
   /** Gets a line for each attempt at a request. */
   debug?: (text: string) => void
 
@@ -155,7 +155,7 @@ export class Connection {
     request.onWarnings?.(parseWarnings(answer.headers.warning))
     if (answer.status >= 200 && answer.status < 300) {
       this.#isAuthenticated = true
-      this.lastFault = undefined
+      this.lastError = undefined
       return answer
     }
     if (answer.status === 401) this.#credentials.reject(credential)
@@ -173,7 +173,7 @@ export class Connection {
   async #retrying(request: ApiRequest, attempt: (silenceMs: number) => Promise<unknown>): Promise<unknown> {
     const started = performance.now()
     const seen = { silences: 0, refusals: 0 }
-    const canHeal = (error: Error): boolean => {
+    const isRetryable = (error: Error): boolean => {
       const elapsed = performance.now() - started
       if (error instanceof RenewalError) return elapsed < retryWindows.serverError
       if (error instanceof UserError || error instanceof Interruption || isCertificateError(error)) return false
@@ -196,8 +196,8 @@ export class Connection {
           if (!(error instanceof ApiError) || error.status > 500) request.onNoAnswer?.()
         },
         shouldRetry: async ({ error }) => {
-          if (request.signal.aborted || !canHeal(error)) return false
-          this.lastFault = error.message || codeOf(error)
+          if (request.signal.aborted || !isRetryable(error)) return false
+          this.lastError = error.message || codeOf(error)
           if (codeOf(error) === 'ETIMEDOUT') seen.silences++
           if (error instanceof ApiError && error.retryAfterMs) await pause(error.retryAfterMs, request.signal)
           return true

@@ -16,9 +16,9 @@ const pollMs = 1000
 const mostResumes = 3
 
 /** Doubles from 200 ms up to 5 s, a little at random so that watches do not return together. */
-function backOffMs(faults: number, error: unknown): number {
+function backOffMs(failures: number, error: unknown): number {
   const asked = error instanceof ApiError ? error.retryAfterMs : undefined
-  return Math.max(asked ?? 0, Math.min(100 * 2 ** faults, 5000) * (1 + Math.random() / 4))
+  return Math.max(asked ?? 0, Math.min(100 * 2 ** failures, 5000) * (1 + Math.random() / 4))
 }
 
 /** Whether one resourceVersion of a type is known to come before another. */
@@ -41,7 +41,7 @@ export class Informer {
   readonly #name?: string
   readonly #onChange: () => void
   /** Since a watch last worked. */
-  #faults = 0
+  #failures = 0
 
   /** Runs until the cluster's signal is aborted. `scope` is a selector, or the name of one object. */
   constructor(cluster: Cluster, collection: Collection, scope: Selector | string, onChange: () => void) {
@@ -67,11 +67,12 @@ export class Informer {
         signal.throwIfAborted()
         if (hasStatus(error, 403, 405) && needsList) this.denial = error.message
         else if (hasStatus(error, 403, 405)) mayWatch = false
-        this.#faults++
+        this.#failures++
         // An expired version cannot be resumed, and silence may mean that something on the way holds watches back.
-        needsList ||= !mayWatch || hasStatus(error, 410) || codeOf(error) === 'ETIMEDOUT' || this.#faults > mostResumes
+        needsList ||=
+          !mayWatch || hasStatus(error, 410) || codeOf(error) === 'ETIMEDOUT' || this.#failures > mostResumes
         this.#onChange()
-        await pause(backOffMs(this.#faults, error), signal)
+        await pause(backOffMs(this.#failures, error), signal)
       }
     }
   }
@@ -110,7 +111,7 @@ export class Informer {
       for await (const line of createInterface({ input: body })) if (line) this.#take(fromJson(line) as WatchEvent)
     } finally {
       body.destroy()
-      if (hasWorked()) this.#faults = 0
+      if (hasWorked()) this.#failures = 0
     }
     if (!hasWorked()) throw new Error('The watch ended at once.')
   }

@@ -26,28 +26,27 @@ export function immutableFields(error: unknown, live: KubeObject, body: KubeObje
   ]
 }
 
-function adviceFor(complaint: string): string {
-  if (/field not declared in schema|unknown field/.test(complaint))
+function adviceFor(detail: string): string {
+  if (/field not declared in schema|unknown field/.test(detail))
     return 'is not a field of this kind. Check its spelling and indentation.'
-  if (/^expected string/.test(complaint)) return 'must be text. Put it in quotes.'
-  if (/^expected numeric/.test(complaint)) return 'must be a number. Remove its quotes, or write ${int:vars.NAME}.'
-  if (/^expected boolean/.test(complaint))
-    return 'must be true or false. Remove its quotes, or write ${bool:vars.NAME}.'
-  if (/^expected (list|map)/.test(complaint))
-    return `must be a ${complaint.startsWith('expected list') ? 'list' : 'mapping'}. Check its dashes and indentation.`
+  if (/^expected string/.test(detail)) return 'must be text. Put it in quotes.'
+  if (/^expected numeric/.test(detail)) return 'must be a number. Remove its quotes, or write ${int:vars.NAME}.'
+  if (/^expected boolean/.test(detail)) return 'must be true or false. Remove its quotes, or write ${bool:vars.NAME}.'
+  if (/^expected (list|map)/.test(detail))
+    return `must be a ${detail.startsWith('expected list') ? 'list' : 'mapping'}. Check its dashes and indentation.`
   // The rest of such a message is a dump of the value.
-  return asSentence(`has ${complaint.replace(/,? got .*/s, '')}`)
+  return asSentence(`has ${detail.replace(/,? got .*/s, '')}`)
 }
 
-function fieldComplaints(error: ApiError): [field: string, text: string][] {
+function fieldErrors(error: ApiError): [field: string, text: string][] {
   if (isBadBody(error)) {
     const lines = error.message
       .replace(/^.*?Kind=\w+\): (errors:)?/s, '')
       .trim()
       .split('\n')
     return lines.flatMap((line) => {
-      const [, field, complaint] = /^\s*(\.\S*?): (.*)$/.exec(line) ?? []
-      return field && complaint ? [[field, adviceFor(complaint)] as [string, string]] : []
+      const [, field, detail] = /^\s*(\.\S*?): (.*)$/.exec(line) ?? []
+      return field && detail ? [[field, adviceFor(detail)] as [string, string]] : []
     })
   }
   if (error.status === 400)
@@ -71,12 +70,12 @@ export function problemsFor({ id, declaredName, origin }: Resource, error: unkno
   })
   if (error instanceof UserError)
     return error.problems.map(({ message, place }) => ({ ...problem(message), ...(place && { place }) }))
-  const complaints = error instanceof ApiError ? fieldComplaints(error) : []
-  if (complaints.length === 0) {
+  const errors = error instanceof ApiError ? fieldErrors(error) : []
+  if (errors.length === 0) {
     const advice = isDenied(error) ? " Grant that in the account's Role." : ''
     return [problem(asSentence(shorten(messageOf(error), 1500)) + advice)]
   }
-  return complaints.map(([field, text]) => {
+  return errors.map(([field, text]) => {
     // The server picks an item by all of its keys, and leaves a map's key unquoted.
     const path = parsePath(
       field.replace(/(\[\w+=[^\],]*),[^\]]*/g, '$1').replace(/\[([^\]=]*[^\d\]=][^\]=]*)\]/g, '["$1"]')

@@ -102,7 +102,7 @@ export class Lock {
 
   /** Moves on to the next revision, and closes this one as `last`. No other run can come in between. */
   handOver(last: Revision, next: Revision): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#enqueue(async () => {
       const asked = this.#clock.now()
       const created = recordOf(next.number, await this.#create(next))
       if (!created)
@@ -122,11 +122,11 @@ export class Lock {
   }
 
   save(revision: Revision): Promise<void> {
-    return this.#inTurn(() => this.#write(`${this.holder}/${++this.#writes}`, revision))
+    return this.#enqueue(() => this.#write(`${this.holder}/${++this.#writes}`, revision))
   }
 
   async release(revision?: Revision): Promise<void> {
-    await this.#inTurn(() => this.#write(releasedBy(this.holder), revision))
+    await this.#enqueue(() => this.#write(releasedBy(this.holder), revision))
     this.stop()
   }
 
@@ -180,7 +180,7 @@ export class Lock {
     return this.lost.reason as Error
   }
 
-  #inTurn(work: () => Promise<void>): Promise<void> {
+  #enqueue(work: () => Promise<void>): Promise<void> {
     const done = this.#queue.then(work)
     this.#queue = done.catch(() => undefined)
     return done

@@ -13,7 +13,7 @@ import {
   unchangedIn,
   verdictOf,
   type Effect,
-  type Mood,
+  type Outcome,
   type Row
 } from './overview.ts'
 import { mergeRepeats } from './repeats.ts'
@@ -25,7 +25,14 @@ export interface Page {
   runUrl?: string
 }
 
-const moods: Record<Mood, string> = { good: '✅', bad: '❌', plan: '📋', paused: '⏸️', removed: '🧹', neutral: 'ℹ️' }
+const outcomeIcons: Record<Outcome, string> = {
+  good: '✅',
+  bad: '❌',
+  plan: '📋',
+  paused: '⏸️',
+  removed: '🧹',
+  neutral: 'ℹ️'
+}
 
 const icons: Record<Effect, string> = {
   undeleted: '❌',
@@ -46,7 +53,7 @@ const stepIcons: Record<StepSummary['state'], string> = {
   'not reached': '➖'
 }
 
-const most = { rowsInSight: 15, rows: 200, releases: 2000, problems: 30, block: 12_000 }
+const most = { visibleRows: 15, rows: 200, releases: 2000, problems: 30, block: 12_000 }
 
 function firstLine(icon: string, words: string, release: string, facts: string[], commit: string | undefined): string {
   return `${icon} **${words}** ${[release && code(release), ...facts, commit && prose(commit.slice(0, 7))].filter(Boolean).join(' · ')}`
@@ -107,13 +114,13 @@ function changeTable(rows: Row[], report: RunReport): string[] {
       part.map((row) => row.slice(0, columns))
     )
   const isPlainTeardown = report.status === 'uninstalled' && columns === 2
-  const [inSight, rest] = isPlainTeardown
+  const [visible, rest] = isPlainTeardown
     ? [[], cells]
-    : [cells.slice(0, most.rowsInSight), cells.slice(most.rowsInSight)]
-  const summary = count(rows.length - inSight.length, isPlainTeardown ? 'object' : 'more change')
+    : [cells.slice(0, most.visibleRows), cells.slice(most.visibleRows)]
+  const summary = count(rows.length - visible.length, isPlainTeardown ? 'object' : 'more change')
   const unlisted = rows.length > most.rows ? `\n\nThe run's log lists the other ${rows.length - most.rows}.` : ''
   return [
-    ...(inSight.length > 0 ? [tableOf(inSight)] : []),
+    ...(visible.length > 0 ? [tableOf(visible)] : []),
     ...(rest.length > 0 ? [folded(summary, tableOf(rest) + unlisted)] : [])
   ]
 }
@@ -203,7 +210,7 @@ function blocksOf(report: RunReport, { withLogs }: Page): string[] {
 
 /** The comment and the job summary. Whole blocks are dropped to fit, so the verdict and the markup always survive. */
 export function reportMarkdown(report: RunReport, page: Page): string {
-  const { mood, words } = verdictOf(report)
+  const { outcome, words } = verdictOf(report)
   const { release, planDigest, failures } = report
   const commit = report.failedCommit ?? report.commit
   const hidesLogs = !page.withLogs && failures.some(({ explanations }) => explanations.some(({ logs }) => logs))
@@ -212,7 +219,7 @@ export function reportMarkdown(report: RunReport, page: Page): string {
     planDigest && `plan ${code(planDigest)}`,
     page.runUrl && link(hidesLogs ? 'the run has the log lines' : 'view the run', page.runUrl)
   ].filter(Boolean)
-  const kept = [firstLine(moods[mood], words, release.name, factsOf(report), commit)]
+  const kept = [firstLine(outcomeIcons[outcome], words, release.name, factsOf(report), commit)]
   let room = page.limit - 2000
   let isCut = false
   for (const block of blocksOf(report, page)) {

@@ -20,7 +20,7 @@ export class OpenText {
     this.#answers.clear()
   }
 
-  states(value: string): boolean {
+  contains(value: string): boolean {
     const answer = this.#answers.get(value) ?? this.#search(value)
     this.#answers.set(value, answer)
     return answer

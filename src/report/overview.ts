@@ -12,34 +12,34 @@ import { count, formatDuration, listSome } from '../model/wording.ts'
 
 // What the log and the comment have in common.
 
-export type Mood = 'good' | 'bad' | 'plan' | 'paused' | 'removed' | 'neutral'
+export type Outcome = 'good' | 'bad' | 'plan' | 'paused' | 'removed' | 'neutral'
 
 const planWords: Partial<Record<Command, string>> = { deploy: 'Plan', rollback: 'Plan to roll back' }
 
 export function verdictOf({ status, succeeded, command, cancelled, releases = [] }: RunReport): {
-  mood: Mood
+  outcome: Outcome
   words: string
 } {
-  if (command === 'status' && succeeded) return { mood: 'neutral', words: `Status ${status}` }
-  if (status === 'drifted') return { mood: 'bad', words: 'Drifted' }
+  if (command === 'status' && succeeded) return { outcome: 'neutral', words: `Status ${status}` }
+  if (status === 'drifted') return { outcome: 'bad', words: 'Drifted' }
   if (!succeeded) {
     const what = cancelled ? 'Cancelled' : 'Failed'
-    return { mood: 'bad', words: status === 'rolled-back' ? `${what} and rolled back` : what }
+    return { outcome: 'bad', words: status === 'rolled-back' ? `${what} and rolled back` : what }
   }
-  const verdicts: Record<string, { mood: Mood; words: string }> = {
-    deployed: { mood: 'good', words: command === 'promote' ? 'Promoted' : 'Deployed' },
-    paused: { mood: 'paused', words: 'Paused' },
-    unchanged: { mood: 'good', words: 'Unchanged' },
-    'rolled-back': { mood: 'good', words: command === 'abort' ? 'Aborted' : 'Rolled back' },
-    planned: { mood: 'plan', words: planWords[command] ?? `Plan to ${command}` },
-    uninstalled: { mood: 'removed', words: 'Removed' },
-    listed: { mood: 'neutral', words: count(releases.length, 'release') },
-    'in-sync': { mood: 'good', words: 'In sync' },
-    restarted: { mood: 'good', words: 'Restarted' },
-    completed: { mood: 'good', words: 'Completed' },
-    skipped: { mood: 'neutral', words: 'Skipped' }
+  const verdicts: Record<string, { outcome: Outcome; words: string }> = {
+    deployed: { outcome: 'good', words: command === 'promote' ? 'Promoted' : 'Deployed' },
+    paused: { outcome: 'paused', words: 'Paused' },
+    unchanged: { outcome: 'good', words: 'Unchanged' },
+    'rolled-back': { outcome: 'good', words: command === 'abort' ? 'Aborted' : 'Rolled back' },
+    planned: { outcome: 'plan', words: planWords[command] ?? `Plan to ${command}` },
+    uninstalled: { outcome: 'removed', words: 'Removed' },
+    listed: { outcome: 'neutral', words: count(releases.length, 'release') },
+    'in-sync': { outcome: 'good', words: 'In sync' },
+    restarted: { outcome: 'good', words: 'Restarted' },
+    completed: { outcome: 'good', words: 'Completed' },
+    skipped: { outcome: 'neutral', words: 'Skipped' }
   }
-  return verdicts[status] ?? { mood: 'neutral', words: status }
+  return verdicts[status] ?? { outcome: 'neutral', words: status }
 }
 
 export function factsOf({ revision, dryRun, durationMs }: RunReport): string[] {

@@ -71,7 +71,7 @@ export class Redactor {
   }
 
   text(text: string): string {
-    return this.#without(text, (part) => !this.#open.states(part))
+    return this.#without(text, (part) => !this.#open.contains(part))
   }
 
   readonly progress = progressRule((text) => this.text(text))

@@ -12,7 +12,7 @@ import {
   strategyNames,
   tally,
   verdictOf,
-  type Mood,
+  type Outcome,
   type Row
 } from './overview.ts'
 import { mergeRepeats } from './repeats.ts'
@@ -23,7 +23,7 @@ export type Paint = (colour: Colour, text: string) => string
 
 const noPaint: Paint = (_colour, text) => text
 
-const marks: Record<Mood, [string, Colour]> = {
+const marks: Record<Outcome, [string, Colour]> = {
   good: ['✓', 'green'],
   bad: ['✗', 'red'],
   plan: ['≡', 'cyan'],
@@ -100,8 +100,8 @@ function rowLines({ word, effect, resource }: Row, report: RunReport, paint: Pai
 /** The closing report. Changes that were told as they happened are not repeated. */
 export function reportLines(report: RunReport, paint: Paint = noPaint): string[] {
   const { release, dryRun, history, url, notes, planDigest, command } = report
-  const { mood, words } = verdictOf(report)
-  const [mark, colour] = marks[mood]
+  const { outcome, words } = verdictOf(report)
+  const [mark, colour] = marks[outcome]
   const subjects: Partial<Record<Command, string>> = { sweep: 'previews', list: '' }
   const subject = subjects[command] ?? release.name + (release.namespace && ` in ${release.namespace}`)
   const totals = tally(report)
