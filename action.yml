@@ -157,7 +157,7 @@ inputs:
   expect-plan:
     description: >-
       The `plan-digest` of a dry run. The command is refused if it would now do anything else. Empty is an
-      error, so that a miswired gate stays shut.
+      error, so that a missing digest cannot skip the check.
     default: none
   preview:
     description: >-

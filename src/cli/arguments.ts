@@ -51,7 +51,7 @@ export function readArguments(args: string[], env: Environment): Arguments {
     }
     if (token.kind === 'positional') {
       if (given.has('command'))
-        throw new UserError(`Argument ${token.index + 1} belongs to no flag. Repeat the flag for each item of a list.`)
+        throw new UserError(`Argument ${token.index + 1} follows no flag. Repeat the flag for each item of a list.`)
       if (token.value === 'help') switches.add('help')
       else if (commandNames.includes(token.value)) given.set('command', token.value)
       else throw new UserError(`There is no command ${token.value}. Use ${commandNames.join(', ')}.`)

@@ -7,7 +7,7 @@ const spinner = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏'
 
 const mostLiveLines = 10
 
-/** styleText heeds NO_COLOR, FORCE_COLOR and whether the stream is a terminal. */
+/** styleText respects NO_COLOR, FORCE_COLOR and whether the stream is a terminal. */
 export const paintFor =
   (stream: NodeJS.WriteStream): Paint =>
   (colour, text) =>

@@ -70,14 +70,14 @@ async function connect(invocation: Invocation, redactor: Redactor): Promise<Conn
 
 const isTimeout = (reason: unknown): boolean => reason instanceof Interruption && reason.kind === 'timeout'
 
-/** Runs one command to its end, whatever happens. Everything that leaves has passed the one redactor. */
+/** Runs one command, and reports an error instead of throwing it. Every event and the report are redacted. */
 export async function runCommand(invocation: Invocation, handler: Handler): Promise<RunReport> {
   const started = performance.now()
   const { settings, run, env, cancel } = invocation
   const redactor = new Redactor()
   for (const secret of [...settings.secrets.values(), settings.githubToken ?? '', settings.chartPassword ?? ''])
     redactor.hide(secret)
-  // Any other command acts on a stored revision, and has to say whose commit that is.
+  // Any other command acts on a stored revision, and reports that revision's commit.
   const commit = settings.command === 'deploy' ? run.commit : undefined
   const log = new ProgressLog((progress) => invocation.tell(redactor.progress(progress)))
   const tell: Tell = (progress) => {
@@ -120,8 +120,7 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
   // One error, such as expired credentials, hits every request that is under way.
   result.problems = [...new Map(result.problems.map((problem) => [JSON.stringify(problem), problem])).values()]
   const hasTimedOut = !result.succeeded && (isTimeout(thrown) || isTimeout(session?.cluster.signal.reason))
-  if (hasTimedOut && connection?.lastError)
-    result.problems.push({ message: `The cluster's last answer was a fault: ${connection.lastError}` })
+  if (hasTimedOut && connection?.lastError) result.problems.push({ message: `Last API error: ${connection.lastError}` })
   const { command, dryRun } = settings
   const durationMs = performance.now() - started
   return redactor.report({

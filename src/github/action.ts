@@ -60,7 +60,7 @@ function withHandover(invocation: Invocation, context: RunContext, file: Handove
         if (progress.type === 'locked' || progress.type === 'starting-job')
           file.write({ settings, env: { ...env }, access, context, recovery: progress })
       } catch (error) {
-        warning({ message: `If this run is cancelled, only the next one can tidy up after it. ${messageOf(error)}` })
+        warning({ message: `If this run is cancelled, only the next one can clean up after it. ${messageOf(error)}` })
       }
       tell(progress)
     }
@@ -104,7 +104,7 @@ export async function runPostStep(): Promise<number> {
     await reporter.conclude(cancelled)
   } catch (error) {
     warning({
-      message: `The cancelled run could not be tidied up; the next run takes over by itself. ${messageOf(error)}`
+      message: `The cancelled run could not be cleaned up. The next run recovers the release. ${messageOf(error)}`
     })
   }
   // The main step has already given the job its result.

@@ -19,7 +19,7 @@ export interface Common {
 
 export const statusOf = (error: unknown): number => Number(valueAt(error, 'status') ?? 500)
 
-/** How long GitHub asks us to wait; undefined for a refusal that waiting does not mend. */
+/** How long GitHub asks us to wait; undefined for an error that waiting does not fix. */
 export function delayFor(error: Error): number | undefined {
   const status = statusOf(error)
   const header = (name: string): string | undefined => textAt(error, 'response', 'headers', name)
@@ -58,14 +58,14 @@ export class GitHubApi {
   readonly #cancel: AbortSignal
   readonly #connect: () => Promise<Rest>
   #rest?: Promise<Rest>
-  /** A limit holds for the token, so every request heeds it: one sent meanwhile can prolong it. */
+  /** A rate limit applies to the token, so every request waits for it: one sent meanwhile can extend it. */
   #limit?: { until: number; error: Error }
   #delayedMs = 0
 
   constructor(token: string, apiUrl: string, repository: string, cancel: AbortSignal) {
     const [owner = '', repo = ''] = repository.split('/')
     this.#repository = { owner, repo }
-    // A cancelled step has a few seconds left to say so; the post step does the rest.
+    // A cancelled step has a few seconds left to report that; the post step does the rest.
     this.#cancel = delayed(cancel, 6500)
     // Loaded on first use, so that a run without GitHub work starts sooner.
     this.#connect = async () => {

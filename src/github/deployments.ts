@@ -44,7 +44,7 @@ export async function setDeploymentStatus(
   id: number,
   { state, description, url }: DeploymentStatus
 ): Promise<void> {
-  // An address with a hidden part leads nowhere.
+  // A redacted URL would be a broken link.
   const isLink = url !== undefined && /^https?:\/\//.test(url) && !url.includes('***')
   const links = { log_url: target.runUrl, environment_url: isLink ? url : undefined }
   await api.call((rest, common) =>
@@ -60,7 +60,7 @@ export async function setDeploymentStatus(
   )
 }
 
-/** Other releases' Deployments come in between, but a new release must not read an environment's whole past. */
+/** Other releases' Deployments come in between, but a new release must not read all that an environment has. */
 const mostPages = 5
 
 const mostFailures = 10
@@ -103,7 +103,7 @@ export async function findUnfinished(
 }
 
 /**
- * Marks the release's Deployments inactive, back to the first that already is, but for those from `from` on.
+ * Marks the release's Deployments inactive, newest first, until one already is. IDs from `from` on are skipped.
  * One that failed never served, so nothing supersedes it.
  */
 export async function deactivate(

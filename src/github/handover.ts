@@ -31,7 +31,7 @@ export class HandoverFile {
   }
 }
 
-/** Undefined where the main step finished, or had begun nothing. */
+/** Undefined where the main step finished, or held no lock and ran no Job. */
 export function takeHandover(): Handover | undefined {
   const path = getState('handover')
   if (path === '' || path === 'none') return undefined

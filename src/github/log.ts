@@ -4,7 +4,7 @@ import type { Progress } from '../model/progress.ts'
 import { splitLines } from '../model/wording.ts'
 import { problemText, progressText } from '../report/text.ts'
 
-/** The runner obeys `::command` at the start of a line, which a carriage return also begins, and `##[command]` anywhere. */
+/** The runner obeys `::command` at the start of a line, also after a carriage return, and `##[command]` anywhere. */
 export function escapeCommands(text: string): string {
   return splitLines(text)
     .map((line) => line.replaceAll('##[', '## [').replace(/^([\s\u0085]*):(?=:)/, '$1: '))

@@ -1,7 +1,7 @@
 import type { ReleaseId } from '../model/identity.ts'
 import type { ClusterKey } from '../model/progress.ts'
 
-/** Whose a comment or a Deployment is. The cluster is unknown where the run could not read its kubeconfig. */
+/** The release that a comment or a Deployment belongs to. Without a readable kubeconfig, the cluster is unknown. */
 export interface ReleaseKey {
   release: ReleaseId
   cluster?: ClusterKey
@@ -22,7 +22,7 @@ export function stampOf({ release, cluster }: ReleaseKey): Stamp {
   }
 }
 
-/** `possible` means that nothing differs, but that one side does not say everything. */
+/** `possible` means that nothing differs, but that one side lacks a part. */
 export function matchOf(key: ReleaseKey, theirs: Stamp): 'exact' | 'possible' | undefined {
   const ours = stampOf(key)
   const agrees = (part: 'namespace' | 'cluster'): boolean => !ours[part] || !theirs[part] || ours[part] === theirs[part]

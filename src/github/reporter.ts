@@ -72,7 +72,7 @@ export class GitHubReporter {
     await this.#announcing
     if (report.swept) return this.#concludeSweep(report)
     this.#key ??= { release: report.release }
-    // A skipped run leaves the word to the run that it gave way to, and so does one that went on with no rollout.
+    // A skipped run keeps the newer run's comment, and so does a promote or abort that found no rollout.
     const isIdle = this.#continuesRollout && !report.dryRun && !this.#announcing && !this.#deployment
     const only = isIdle || (report.status === 'skipped' && !this.#announcing) ? 'if-absent' : undefined
     await Promise.all([this.#writeComment(this.#markdown(report), only), isIdle || this.#recordEnd(report)])

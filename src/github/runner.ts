@@ -57,7 +57,7 @@ export function setOutputs(report: RunReport, kubeconfig = ''): void {
     values.resources = outputValues({ ...report, resources: changed }).resources
     warning({
       message:
-        'The resources output would pass the size that GitHub allows, so it lists only the first 1000 changed objects.'
+        'The resources output would exceed the size that GitHub allows, so it lists only the first 1000 changed objects.'
     })
   }
   const texts = Object.entries(values).map(([name, value]): [string, string] => [

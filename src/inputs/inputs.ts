@@ -233,7 +233,7 @@ export const inputs = {
   },
   expectPlan: {
     description:
-      'The `plan-digest` of a dry run. The command is refused if it would now do anything else. Empty is an error, so that a miswired gate stays shut.',
+      'The `plan-digest` of a dry run. The command is refused if it would now do anything else. Empty is an error, so that a missing digest cannot skip the check.',
     parse: as.text,
     default: 'none'
   },

@@ -74,7 +74,7 @@ function contradictions(settings: Settings, label: Label): string[] {
   return [...rules.filter(([broken]) => broken).map(([, message]) => message), ...stepContradictions(settings, label)]
 }
 
-/** Whether a name is an input's, or a slip for one: `dry_run`, `relase` or `wiat`, but not `version` for `revision`. */
+/** Whether a name is an input's, or a typo of one: `dry_run`, `relase` or `wiat`, but not `version` for `revision`. */
 export function resemblesInput(typed: string): boolean {
   if (namedInputs.some(({ name }) => name === typed)) return true
   const letters = (name: string): string => name.replace(/[^a-z\d]/g, '')
@@ -101,7 +101,7 @@ export function readSettings(
   const values: Record<string, unknown> = {}
   for (const input of namedInputs) {
     const typed = input.key === 'args' ? given.get(input.name) : given.get(input.name)?.trim()
-    // An expression that comes out empty means "the default", except at the gate.
+    // An expression that comes out empty means "the default", except for expect-plan, where it would skip the check.
     const text = (input.key === 'expectPlan' ? (typed ?? input.default) : typed || input.default) ?? ''
     try {
       values[input.key] = input.parse(text, env)

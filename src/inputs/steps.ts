@@ -16,7 +16,7 @@ export const parseSteps: Parser<Step[]> = (value, env) => {
     const refuse = (why: string): never => {
       throw new UserError(`line ${index + 1}, "${shorten(text, 60)}", ${why} ${form}`)
     }
-    if (steps.length === mostSteps) refuse(`is past the limit of ${mostSteps} steps.`)
+    if (steps.length === mostSteps) refuse(`exceeds the limit of ${mostSteps} steps.`)
     if (text.toLowerCase() === 'pause') {
       steps.push({ text: 'pause' })
       continue
@@ -37,7 +37,7 @@ export function stepContradictions({ command, strategy, steps, timeout, wait }: 
   const split = steps.find(({ percent = 0 }) => percent % 100 !== 0)
   const tooLong = whyTooLong(stepsOf(strategy, steps), timeout)
   return [
-    !wait && `${label('strategy')}: ${strategy} judges the new pods, so it cannot go with wait: false.`,
+    !wait && `${label('strategy')}: ${strategy} has to wait for the new pods, so it cannot be used with wait: false.`,
     strategy === 'blue-green' &&
       split &&
       `${label('steps')}: "${split.text}" splits the traffic, and blue-green switches at once. Write 0%, 100% or pause, or use strategy: canary.`,

@@ -10,14 +10,14 @@ export interface ErrorCause {
 
 const longestRetryAfterMs = 60_000
 
-/** The API server's refusal. */
+/** An error response from the API server. */
 export class ApiError extends Error {
   readonly status: number
   readonly reason: string
   readonly causes: ErrorCause[]
   readonly retryAfterMs?: number
 
-  /** `answer` is a Status object, or the text of whatever stood in the server's place. */
+  /** `answer` is a Status object, or the text that a proxy or gateway sent instead. */
   constructor(status: number, answer: unknown, retryAfter?: string) {
     const text = typeof answer === 'string' ? shorten(answer.trim(), 200) : ''
     super(textAt(answer, 'message') ?? `The server answered ${status}${text && `: ${text}`}`)
@@ -47,7 +47,7 @@ export async function refusalOf(answer: Answer): Promise<ApiError> {
   const { status, headers } = answer
   const text = await readText(answer)
   const content = parseOrText(text)
-  // The API server forbids with a Status. Anything else would send the user to look at Roles in vain.
+  // The API server forbids with a Status. Any other 403 has nothing to do with Roles.
   if (status !== 403 || textAt(content, 'kind') === 'Status')
     return new ApiError(status, content, headers['retry-after'])
   const said = shorten(text.replace(/\s+/g, ' ').trim(), 200)
@@ -68,7 +68,7 @@ export function ignoring(...statuses: number[]): (error: unknown) => undefined {
   }
 }
 
-/** A mistake in an apply's body comes back as a 500, which no retry mends. */
+/** A mistake in an apply's body comes back as a 500, which no retry fixes. */
 export function isBadBody(error: unknown): boolean {
   return (
     hasStatus(error, 500) && /failed to create typed|failed to convert new object|error decoding/.test(error.message)

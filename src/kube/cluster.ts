@@ -33,7 +33,7 @@ export type JsonPatch = { op: 'test' | 'add' | 'replace' | 'remove'; path: strin
 export interface RequestOptions extends Pick<ApiRequest, 'signal' | 'isUrgent' | 'attempts' | 'onNoAnswer'> {
   /** Resolves while writing is allowed. */
   mayWrite?: (signal: AbortSignal) => Promise<void>
-  /** Sees every object that is read, so that no Secret passes unhidden. */
+  /** Sees every object that is read, so that the redactor knows every Secret's values. */
   onObject: (object: KubeObject) => void
   /** Gets the API server's warnings about writes and dry runs. `subject` is `Kind/name`. */
   onWarning?: OnWarning
@@ -162,7 +162,7 @@ export class Cluster {
 
   /**
    * Deletes this very object, never a newer one of its name.
-   * Returns it where it lingers. `Foreground` makes it linger until its pods are gone, and `Orphan` until they
+   * Returns it if it is still terminating. `Foreground` keeps it so until its pods are gone, and `Orphan` until they
    * are released.
    */
   async delete(

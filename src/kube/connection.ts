@@ -25,17 +25,17 @@ export interface ApiRequest {
   signal: AbortSignal
   /** Awaited before every attempt, so that a retry cannot outlive the lock. */
   beforeAttempt?: () => Promise<void>
-  /** Skips the queue and gives up on silence sooner. */
+  /** Skips the queue and times out sooner. */
   isUrgent?: boolean
-  /** Its caller repeats it in its own way, or can do without. */
+  /** Limits the attempts, for a caller that retries by itself or can do without the result. */
   attempts?: number
-  /** Told of each attempt that the API server may yet receive, although no answer of its own came back. */
+  /** Called for each attempt that got no response from the API server, and may still reach it. */
   onNoAnswer?: () => void
-  /** Gets the Warning headers of each answer, a refusal's too. */
+  /** Gets the Warning headers of each response, also of an error. */
   onWarnings?: (texts: string[]) => void
 }
 
-/** An attempt is soon given up at first, and later outlasts the server's own 60 s, for slow webhooks. */
+/** The timeout of each attempt: short at first, and then longer than the server's own 60 s, for slow webhooks. */
 const silences = [10_000, 20_000, 40_000, 65_000]
 
 const retryWindows = { neverConnected: 25_000, serverError: 45_000 }
@@ -73,7 +73,7 @@ export class Connection {
   readonly #queue: LimitFunction
   #clockOffset?: number
   #isAuthenticated = false
-  /** The latest fault that no success has followed, to explain a timeout. */
+  /** The latest error that no success has followed, to explain a timeout. */
   lastError?: string
   /** Gets a line for each attempt at a request. */
   debug?: (text: string) => void

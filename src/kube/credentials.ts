@@ -7,7 +7,7 @@ import { pemOf, type Access, type UserEntry } from './kubeconfig.ts'
 
 export type HideSecret = (value: string) => void
 
-/** What has given a credential before will most likely do so again. */
+/** Worth a retry, because the same source has given a credential before. */
 export class RenewalError extends UserError {}
 
 function impersonation(user: UserEntry): Record<string, string | string[]> {

@@ -48,10 +48,10 @@ export async function runExecPlugin(exec: ExecEntry, cluster: ClusterEntry, env:
   const own = Object.fromEntries((exec.env ?? []).map(({ name, value }) => [name, value]))
   const { succeeded, stdout, stderr } = await runProgram(exec.command, (exec.args ?? []).map(String), {
     env: { ...env, ...own, KUBERNETES_EXEC_INFO: execInfo(exec, cluster) },
-    signal: timeLimited(60_000, `${plugin} gave no answer in 60s. It cannot ask for a login here.`),
+    signal: timeLimited(60_000, `${plugin} did not finish within 60s. It cannot prompt for a login here.`),
     whenMissing: `${plugin} is not installed. ${exec.installHint?.trim() ?? 'Install it in an earlier step.'}`
   })
-  if (!succeeded) throw new UserError(`${plugin} failed: ${shorten(stderr.trim(), 1000) || 'it gave no reason.'}`)
+  if (!succeeded) throw new UserError(`${plugin} failed: ${shorten(stderr.trim(), 1000) || 'it printed no error.'}`)
   const credential = readCredential(stdout)
   if (!credential) throw new UserError(`${plugin} printed no ExecCredential with a token or a client certificate.`)
   return credential

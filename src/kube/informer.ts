@@ -12,7 +12,7 @@ const watchSeconds = 10
 
 const pollMs = 1000
 
-/** After this many faults in a row, watching may never work here, and only a list can show progress. */
+/** After this many failures in a row, watching may never work here, and only a list can show progress. */
 const mostResumes = 3
 
 /** Doubles from 200 ms up to 5 s, a little at random so that watches do not return together. */
@@ -68,7 +68,7 @@ export class Informer {
         if (hasStatus(error, 403, 405) && needsList) this.denial = error.message
         else if (hasStatus(error, 403, 405)) mayWatch = false
         this.#failures++
-        // An expired version cannot be resumed, and silence may mean that something on the way holds watches back.
+        // An expired version cannot be resumed, and a timeout may mean that a proxy buffers watches.
         needsList ||=
           !mayWatch || hasStatus(error, 410) || codeOf(error) === 'ETIMEDOUT' || this.#failures > mostResumes
         this.#onChange()

@@ -8,8 +8,8 @@ import { decodeText, type Environment } from '../model/text-file.ts'
 import { listSome } from '../model/wording.ts'
 import type { ServerTrust } from '../system/trust.ts'
 
-// Read here and not by client-node, whose reader ignores tokenFile, merges files unlike kubectl,
-// falls back to localhost:8080 and brings 4 MB of models with it.
+// Read here and not by client-node, whose reader ignores tokenFile and as-groups, refuses a name that two files define,
+// falls back to localhost:8080 and loads all of its generated models.
 
 export interface ClusterEntry {
   server: string

@@ -61,7 +61,7 @@ function fieldErrors(error: ApiError): [field: string, text: string][] {
     .map(({ field, message }) => [field, `is refused: ${asSentence(shorten(withoutDump(message), 600))}`])
 }
 
-/** The server's refusal of one object, at the lines that caused it. */
+/** Why the API server rejected one object, at the lines that caused it. */
 export function problemsFor({ id, declaredName, origin }: Resource, error: unknown): Problem[] {
   const subject = `${id.kind}/${declaredName}`
   const problem = (text: string, path?: FieldPath): Problem => ({

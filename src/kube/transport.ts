@@ -18,7 +18,7 @@ const inFlight = { http1: 32, http2: 96 }
 
 /**
  * A request joins the HTTP/2 connection while fewer than this are on it, of the 100 that servers allow.
- * Watches stay, so they must leave room. Logs can be silent for long, and what goes to a pod may be upgraded.
+ * Watches stay open, so they must leave room. Logs can be silent for long, and what goes to a pod may be upgraded.
  */
 const mostStreams = { short: 100, watch: 16, other: 0 }
 
@@ -58,14 +58,14 @@ export class Transport {
   /** One attempt at a request. */
   async exchange(url: URL, credential: Credential, request: PlainRequest, kind: RequestKind): Promise<Answer> {
     if (this.#mayUseHttp2) await until((this.#opening ??= this.#openHttp2(credential)), request.signal)
-    // A connection speaks for the client certificate that it was opened with.
+    // A connection is authenticated by the client certificate that it was opened with.
     if (credential.cert !== this.#http2Cert) this.#http2?.close()
     if (this.#http2?.hasRoom(mostStreams[kind])) return this.#http2.exchange(url, request)
     // The agent tells connections apart by `cert`, so that a renewed certificate gets new ones.
     return exchange(url, { ...request, ...this.#tlsOptions(credential), cert: credential.cert, agent: this.#agent })
   }
 
-  /** After a fault the request is sent in HTTP/1.1, which reports it if it comes again. */
+  /** After an error the request is sent in HTTP/1.1, which reports it if it comes again. */
   async #openHttp2(credential: Credential): Promise<void> {
     this.#http2Cert = credential.cert
     this.#http2 = await Http2Connection.open(this.server, this.#tlsOptions(credential)).catch(() => undefined)

@@ -110,7 +110,7 @@ export class Lock {
       if (!this.#isOwn(created)) throw this.#lose(`revision ${next.number} was written meanwhile`)
       const [number, mark] = [this.#number, this.#mark]
       this.#hold(next.number, asked)
-      // If this is refused, the record stays pending until the history is next tidied.
+      // If this is refused, the record stays pending until the history is next cleaned up.
       await this.#storage.update(number, mark, releasedBy(this.holder), last)
     })
   }
@@ -141,7 +141,7 @@ export class Lock {
     this.#renewing.abort()
   }
 
-  /** Throws if the lock is lost. `helm rollback` heeds no lock, so a later record ends it too. */
+  /** Throws if the lock is lost. `helm rollback` ignores the lock, so a later record ends it too. */
   async check(isHeartbeat?: boolean): Promise<RecordState> {
     const number = this.#number
     const records = await this.#storage.list(isHeartbeat)
@@ -154,7 +154,7 @@ export class Lock {
     return own
   }
 
-  /** All records. Only they tell who made this one: a conflict may be with our own attempt, whose answer was lost. */
+  /** All records. Only they show who made this one: a conflict may be with our own request, whose response was lost. */
   async #create(revision: Revision): Promise<RecordState[]> {
     await this.#storage.create(revision, `${this.holder}/0`)
     return this.#storage.list()
@@ -208,10 +208,10 @@ export class Lock {
       if (signal.aborted) return
       const asked = this.#clock.now()
       const hasTested = await this.#storage.heartbeat(this.#number, this.#mark ?? '', this.#isOverdue()).catch(ignore)
-      // An untested heartbeat counts only if it arrived before any other run could have taken this one for dead.
+      // An untested heartbeat counts only if it arrived before any other run could have seen the lock as expired.
       if (hasTested || (hasTested === false && !this.#isOverdue())) this.#renewedAt = Math.max(asked, this.#renewedAt)
       least = hasTested === undefined ? Math.min(least * 2, 2000) : 300
-      // Only a lost lock matters here; after any other fault the loop tries again.
+      // Only a lost lock matters here; after any other error the loop tries again.
       await this.check(true).catch(ignore)
     }
   }

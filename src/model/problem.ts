@@ -35,7 +35,7 @@ export function formatPlace({ file, line }: Place): string {
   return line === undefined ? file : `${file}:${line}`
 }
 
-/** The command cannot go on, for reasons that the user can mend. */
+/** The command cannot go on, for reasons that the user can fix. */
 export class UserError extends Error {
   readonly problems: Problem[]
 
@@ -58,7 +58,7 @@ export function problemsOf(error: unknown): Problem[] {
   return error instanceof UserError ? error.problems : [{ message: messageOf(error) }]
 }
 
-/** Runs a check and keeps its refusal, so that one report can hold every problem. */
+/** Runs a check and collects its problems, so that one report can hold every problem. */
 export function collect<T>(problems: Problem[], check: () => T): T | undefined {
   try {
     return check()

@@ -9,7 +9,7 @@ export interface ClusterKey {
   route: string
 }
 
-/** What a command tells while it runs. */
+/** What a command reports while it runs. */
 export type Progress =
   | { type: 'connected'; release: ReleaseId; cluster: ClusterKey }
   | { type: 'phase'; text: string }

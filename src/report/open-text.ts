@@ -4,7 +4,7 @@ import { isFields, type KubeObject } from '../model/object.ts'
 export const asWord = (value: string): RegExp =>
   new RegExp(`(?<![A-Za-z0-9])${RegExp.escape(value)}(?![A-Za-z0-9])`, 'g')
 
-/** What a release's own manifests state outside their Secrets. */
+/** The values in a release's own manifests, outside their Secrets. They are exempt from redaction. */
 export class OpenText {
   readonly #values = new Set(['true', 'false', 'null'])
   readonly #answers = new Map<string, boolean>()
@@ -27,7 +27,7 @@ export class OpenText {
   }
 
   #search(value: string): boolean {
-    // An Ingress states only the host of an address.
+    // An Ingress has only the host of an address.
     const wanted = /^https?:\/\/([\w.-]+)\/?$/.exec(value)?.[1] ?? value
     const word = asWord(wanted)
     return this.#values.values().some((open) => open.includes(wanted) && open.search(word) >= 0)

@@ -8,7 +8,7 @@ import { splitLines } from '../model/wording.ts'
 import { OpenText } from './open-text.ts'
 import { progressRule, reportRule } from './redacted-fields.ts'
 
-/** Hiding anything shorter would shred every message and give the value away by where the stars fall. */
+/** Redacting anything shorter would garble every message, and the places of the stars would reveal the value. */
 const shortest = 4
 
 /** The value, and the passwords inside it: of a connection string, a pull secret or a file of settings. */
@@ -54,7 +54,7 @@ export class Redactor {
     this.#open.addManifests(objects)
   }
 
-  /** Takes note of any object that is read or written. */
+  /** Collects the secret values of any object that is read or written. */
   learn(object: KubeObject): void {
     for (const value of decryptedValuesIn(object)) this.hide(value)
     if (object.kind !== 'Secret' || object.type === 'helm.sh/release.v1') return
@@ -78,11 +78,11 @@ export class Redactor {
 
   readonly report = reportRule(
     (text) => this.text(text),
-    // Manifests name their images openly, even where the command has not read them.
+    // Images in manifests are not secret, even where the command has not read them.
     (image) => this.#without(image, () => false)
   )
 
-  /** What the run was told is secret is always hidden. `isSecret` is asked about what it has only found in a Secret. */
+  /** A secret that the run was given is always hidden. `isSecret` decides for a value only found in a Secret. */
   #without(text: string, isSecret: (part: string) => boolean): string {
     const { search, given } = (this.#parts ??= this.#allParts())
     const plain = toPlainText(text)

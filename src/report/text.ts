@@ -97,7 +97,7 @@ function rowLines({ word, effect, resource }: Row, report: RunReport, paint: Pai
   ]
 }
 
-/** The closing report. Changes that were told as they happened are not repeated. */
+/** The closing report. Changes that were logged as they happened are not repeated. */
 export function reportLines(report: RunReport, paint: Paint = noPaint): string[] {
   const { release, dryRun, history, url, notes, planDigest, command } = report
   const { outcome, words } = verdictOf(report)

@@ -42,7 +42,7 @@ function proxyRefusal(url: URL, status: number): Error {
   const refusal = `proxy answered ${status} when asked to connect to ${url.host}`
   if (status >= 500 || status === 429 || status === 408) return new Error(`the ${refusal}`)
   const advice = status === 407 ? "Check the user and password in the proxy's address" : 'Allow that host in the proxy'
-  return new UserError(`The ${refusal}. ${advice}, or go around it (proxy-url, HTTPS_PROXY, NO_PROXY).`)
+  return new UserError(`The ${refusal}. ${advice}, or bypass it (proxy-url, HTTPS_PROXY, NO_PROXY).`)
 }
 
 /** One attempt at a request. node:http, because fetch takes neither a client certificate nor a proxy agent. */

@@ -13,7 +13,7 @@ const reset = (): Error => Object.assign(new Error('socket hang up'), { code: 'E
 
 /**
  * Given the socket itself, Node's session takes it over, and often misses a break that comes during a write.
- * Behind this stream it stays an ordinary socket, which reports every fault.
+ * Behind this stream it stays an ordinary socket, which reports every error.
  */
 function relayTo(socket: TLSSocket): Duplex {
   const relay = new Duplex({
@@ -52,13 +52,13 @@ export class Http2Connection {
     this.#session = session.on('error', () => undefined)
   }
 
-  /** How many requests the server takes at once. None after a fault, or its goodbye, with which it spreads its load. */
+  /** How many requests the server takes at once. None after an error, or a GOAWAY, which balances its load. */
   get capacity(): number {
     const session = this.#session
     return session.closed || session.destroyed ? 0 : (session.remoteSettings.maxConcurrentStreams ?? Infinity)
   }
 
-  /** Whether fewer than `most` requests are on it. Past its capacity, one would wait for the others unseen. */
+  /** Whether fewer than `most` requests are on it. Past its capacity, Node would queue a request without saying so. */
   hasRoom(most: number): boolean {
     return this.#streams < Math.min(most, this.capacity)
   }
@@ -74,7 +74,7 @@ export class Http2Connection {
       signal.throwIfAborted()
       const target = { ':method': method, ':authority': url.host, ':path': url.pathname + url.search }
       const stream = this.#session.request({ ...target, ...headers }, { endStream: body === undefined })
-      // The stream itself may end without an error although it was cut off, and half an answer must not pass for one.
+      // A stream that was cut off may end without an error, and a partial response must not count as complete.
       const answer = new Readable({ read: () => stream.resume() })
       let isSettled = false
       const giveUp = (error: Error): void => {
@@ -86,7 +86,7 @@ export class Http2Connection {
         setImmediate(() => answer.destroy(error))
       }
       const fail = (error: Error): void => {
-        // The connection may be at fault.
+        // The connection itself may be broken.
         if (!isSettled) this.close()
         giveUp(error)
       }
