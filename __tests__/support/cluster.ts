@@ -47,7 +47,9 @@ export const encodeRecord = (record) => btoa(gzipSync(JSON.stringify(record)).to
 const namespaces = new Map()
 
 /** What keeps the node, the gateway or a controller busy, and the records, which a command may list everywhere. */
-const kindsToEnd = 'hpa cronjob deployment statefulset daemonset job pod ingress httproute service pvc secret'.split(' ')
+const kindsToEnd = 'hpa cronjob deployment statefulset daemonset job pod ingress httproute service pvc secret'.split(
+  ' '
+)
 
 /**
  * Ends what would slow down the tests that follow. The rest is left to go with the cluster, because to delete a
