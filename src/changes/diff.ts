@@ -7,7 +7,7 @@ import { hashOf, isSameJson, toBase64 } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isFields, omit, type Fields, type KubeObject } from '../model/object.ts'
 import { Annotation, Label } from '../model/ownership.ts'
-import { remembered } from '../model/remembered.ts'
+import { remembered } from '../model/collections.ts'
 
 const fingerprints = new WeakMap<KubeObject, string>()
 

@@ -4,7 +4,7 @@ import { groupKind } from '../model/identity.ts'
 import { fromJson } from '../model/json.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
-import { remembered } from '../model/remembered.ts'
+import { remembered } from '../model/collections.ts'
 import type { History, Revision } from '../model/revision.ts'
 import { lastGood } from '../history/revisions.ts'
 

@@ -7,7 +7,7 @@ import type { ApiType } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
 import { Label, releaseSelector } from '../model/ownership.ts'
-import { remembered } from '../model/remembered.ts'
+import { remembered } from '../model/collections.ts'
 import { warn, type ReleaseAccess } from '../session/session.ts'
 import { scopeOf } from '../system/signals.ts'
 

@@ -1,5 +1,5 @@
 import type { Settings } from '../inputs/inputs.ts'
-import { remembered } from '../model/remembered.ts'
+import { remembered } from '../model/collections.ts'
 import type { PullRequest, PullRequestState } from '../preview/rules/pull-request.ts'
 import type { Ask } from './ask.ts'
 import type { RunContext } from './context.ts'

@@ -6,7 +6,7 @@ import { groupKind, keyOf, type ApiType, type KindId, type ObjectId, type Releas
 import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { releaseSelector } from '../model/ownership.ts'
-import { remembered } from '../model/remembered.ts'
+import { remembered } from '../model/collections.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import { scaledObjectKind } from '../workloads/autoscalers.ts'
 import { ignoring, isDenied } from './api-error.ts'

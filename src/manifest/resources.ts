@@ -4,7 +4,7 @@ import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, omit, withMetadata } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
 import { collect, formatPlace, problemAt, UserError, type Problem } from '../model/problem.ts'
-import { remembered } from '../model/remembered.ts'
+import { remembered } from '../model/collections.ts'
 import type { Manifest, Resource } from '../model/resource.ts'
 import { readDirectives } from './directives.ts'
 

@@ -1,6 +1,6 @@
 import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { remembered } from '../model/remembered.ts'
+import { remembered } from '../model/collections.ts'
 
 /** Why a signal was aborted. */
 export class Interruption extends Error {

@@ -1,6 +1,6 @@
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import { namespaceOf, type KubeObject } from '../model/object.ts'
-import { remembered } from '../model/remembered.ts'
+import { remembered } from '../model/collections.ts'
 
 export const isChildOf = (child: KubeObject, owner: KubeObject | undefined): boolean =>
   child.metadata.ownerReferences?.some(({ uid }) => uid === owner?.metadata.uid) ?? false
