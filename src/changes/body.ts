@@ -3,10 +3,10 @@ import { foldStringData } from '../manifest/normalize.ts'
 import type { ObjectName, ReleaseId } from '../model/identity.ts'
 import { hashOf } from '../model/json.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
-import { isFields, omit, withMetadata, type Fields, type KubeObject } from '../model/object.ts'
+import { isFields, omit, withMetadata, withoutAnnotations, type Fields, type KubeObject } from '../model/object.ts'
+import { Annotation, prefix, withOwnership } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { Annotation, prefix, withOwnership } from '../model/ownership.ts'
 import { keepStamp, stampConfig, type ConfigState } from './config-hash.ts'
 import { isTask, jobHashOf } from './jobs.ts'
 import { isPatched } from './ownership.ts'
@@ -42,14 +42,6 @@ export function withSpec(object: KubeObject, fields: Fields): KubeObject {
   return { ...object, spec: omit(spec, (field) => spec[field] === undefined) }
 }
 
-function withoutDirectives(object: KubeObject): KubeObject {
-  const annotations = omit(object.metadata.annotations, (name) => name.startsWith(prefix))
-  return withMetadata(
-    { ...object, metadata: omit(object.metadata, (field) => field === 'annotations') },
-    { annotations }
-  )
-}
-
 /** Builds exactly what is sent for a resource. Planning and rollout both call it, with what they know. */
 export function buildBody(resource: Resource, inputs: ResolvedInputs, basis: Basis): Body {
   const { release, hashKey, live } = basis
@@ -58,7 +50,7 @@ export function buildBody(resource: Resource, inputs: ResolvedInputs, basis: Bas
   let restartedBy: string[] = []
   let jobHash: string | undefined
 
-  if (isPatched(resource, live, release)) body = withoutDirectives(body)
+  if (isPatched(resource, live, release)) body = withoutAnnotations(body, (name) => name.startsWith(prefix))
   else if (resource.directives.mode !== 'external') body = withOwnership(body, release)
 
   if (isTask(resource) && isKind(body, Kind.job)) {
@@ -80,4 +72,10 @@ export function buildBody(resource: Resource, inputs: ResolvedInputs, basis: Bas
 
 export function usesConfigHash({ id, directives }: Resource): boolean {
   return isRolledOut(id) && directives.restartOnConfigChange && ['owned', 'create-or-patch'].includes(directives.mode)
+}
+
+/** The least that names an object, for an apply that claims few fields or none. */
+export function stubOf({ apiVersion, kind, metadata: { name, namespace, uid } }: KubeObject): KubeObject {
+  // With its UID, the apply fails rather than create the object anew.
+  return { apiVersion, kind, metadata: { name, namespace, uid } }
 }

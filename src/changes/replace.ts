@@ -1,5 +1,5 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
-import { keyOf } from '../model/identity.ts'
+import { keyOf, kindAndName } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { annotationOf, overlay, type KubeObject } from '../model/object.ts'
@@ -55,7 +55,7 @@ export function decideReplace(
   if (user)
     throw new ImmutableFields(
       fields,
-      `, and while ${user.kind}/${user.metadata.name} uses it, new pods could get the old values even after a replace. Give it a new name.`
+      `, and while ${kindAndName(user)} uses it, new pods could get the old values even after a replace. Give it a new name.`
     )
   // A rollback crosses the change that the live object's annotation allowed.
   const wasAllowed = isRollback && annotationOf(live, `${prefix}replace`) === 'true'

@@ -1,18 +1,9 @@
 import { randomBytes } from 'node:crypto'
 import type { Settings } from '../inputs/inputs.ts'
-import {
-  apisOf,
-  exposing,
-  hookEventsOf,
-  nameOf,
-  randomFields,
-  withCrdPolicy,
-  withoutUnknownHooks
-} from './rules/objects.ts'
-import { joinedSettings, mergeValues, type ChartValues, type GivenValues } from './rules/values.ts'
 import { readManifests, type SourceText } from '../manifest/documents.ts'
 import type { Variables } from '../manifest/references.ts'
 import type { Reading } from '../manifest/yaml.ts'
+import { kindAndName } from '../model/identity.ts'
 import type { Fields } from '../model/object.ts'
 import { problemAt, refuseIfAny } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
@@ -23,6 +14,8 @@ import { assumeApis } from './helm/coming-apis.ts'
 import { fetchChart } from './helm/fetch.ts'
 import { Helm } from './helm/helm.ts'
 import { render, type ChartTarget, type Rendered } from './helm/render.ts'
+import { apisOf, exposing, hookEventsOf, randomFields, withCrdPolicy, withoutUnknownHooks } from './rules/objects.ts'
+import { joinedSettings, mergeValues, type ChartValues, type GivenValues } from './rules/values.ts'
 
 export interface Chart {
   /** Hooks are among them, test hooks too. */
@@ -65,7 +58,9 @@ async function refuseLeaks(
     () => suspects
   )
   const advice = "A secret's value may only go into a Secret. Use the chart's option for an existing Secret."
-  refuseIfAny(leaks.map((leak) => problemAt(leak.origin, `The chart puts a secret into ${nameOf(leak)}. ${advice}`)))
+  refuseIfAny(
+    leaks.map((leak) => problemAt(leak.origin, `The chart puts a secret into ${kindAndName(leak.object)}. ${advice}`))
+  )
 }
 
 export async function renderChart(name: string, context: ChartContext): Promise<Chart> {

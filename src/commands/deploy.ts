@@ -1,20 +1,19 @@
-import { Discovery } from '../kube/discovery.ts'
-import { problemsOf, UserError } from '../model/problem.ts'
-import { resultOf, type Result } from '../model/run-report.ts'
-import { whyOutdated } from '../history/run-order.ts'
-import { warn, type Session } from '../session/session.ts'
-import { knownSummaries } from '../store/read-history.ts'
 import { changeRelease, type Goal } from '../engine/change-release.ts'
 import { desiredFromInputs } from '../engine/desired/from-inputs.ts'
 import { readManifestsInput } from '../engine/desired/reading.ts'
+import { whyOutdated } from '../history/run-order.ts'
+import { Discovery } from '../kube/discovery.ts'
+import { uniqueBy } from '../model/collections.ts'
+import { problemsOf, UserError } from '../model/problem.ts'
+import { resultOf, type Result } from '../model/run-report.ts'
+import { warn, type Session } from '../session/session.ts'
+import { knownSummaries } from '../store/read-history.ts'
 
 export async function deploy(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
   const read = await readManifestsInput(session)
   const discovery = new Discovery(session.cluster)
   // Asked now, so that the answers arrive together with the history. A failure shows when they are used.
-  for (const { object } of new Map(
-    read.manifests.map((one) => [one.object.apiVersion + one.object.kind, one])
-  ).values())
+  for (const { object } of uniqueBy(read.manifests, ({ object }) => object.apiVersion + object.kind))
     discovery.exact(object).catch(() => undefined)
 
   const desired: Goal['desired'] = async (current, state, stored) => {

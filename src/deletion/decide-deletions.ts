@@ -3,6 +3,7 @@ import { entryFor } from '../history/inventory.ts'
 import { ApiError, ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
+import { uniqueBy } from '../model/collections.ts'
 import { listAt } from '../model/field-path.ts'
 import { keyOf, namespaceId, type ObjectId } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
@@ -79,8 +80,8 @@ async function decideEach(state: LiveState, policy: DeletionPolicy, request: Del
       return [{ entry, action: 'protect', isUnreadable, reason: `it cannot be read: ${error.message}` }]
     }
   }
-  const distinct = new Map((await decideAll(candidates)).map((deletion) => [keyOf(deletion.entry), deletion]))
-  return spareContainers([...distinct.values()], declared, policy)
+  const distinct = uniqueBy(await decideAll(candidates), ({ entry }) => keyOf(entry))
+  return spareContainers(distinct, declared, policy)
 }
 
 /** Against all that stays or still runs. */

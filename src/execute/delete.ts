@@ -1,3 +1,4 @@
+import { stubOf } from '../changes/body.ts'
 import { deletionResult } from '../changes/results.ts'
 import { sharerAnnotation } from '../changes/shared-objects.ts'
 import { decideDeletionsAgain } from '../deletion/decide-deletions.ts'
@@ -14,7 +15,7 @@ import { deletionPolicyOf } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import type { ExecutionContext } from './context.ts'
 import { DeletionRun } from './deletion-run.ts'
-import { propagationFor, stubOf, waitUntilGone } from './writer.ts'
+import { propagationFor, waitUntilGone } from './writer.ts'
 
 /** `isAwaited` says that `awaitGone` follows. There is no run for a deletion that has been called off. */
 export async function deleteObject(

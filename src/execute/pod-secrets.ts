@@ -1,5 +1,6 @@
 import { configAddress } from '../kube/address.ts'
 import type { Address, Cluster } from '../kube/cluster.ts'
+import { uniqueBy } from '../model/collections.ts'
 import type { Fields, KubeObject } from '../model/object.ts'
 import { allConfigUsesOf } from '../model/pod-spec.ts'
 import { warn, type ReleaseAccess } from '../session/session.ts'
@@ -13,8 +14,8 @@ const secretsOf = (pod: KubeObject): Address[] =>
  * one since the plan. False if one cannot be read, and then nothing that the pods printed may be shown.
  */
 export async function hideSecretsOf(cluster: Cluster, pods: KubeObject[]): Promise<boolean> {
-  const addresses = new Map(pods.flatMap(secretsOf).map((address) => [`${address.namespace}/${address.name}`, address]))
-  const reads = await Promise.allSettled([...addresses.values()].map((address) => cluster.get(address)))
+  const addresses = uniqueBy(pods.flatMap(secretsOf), ({ namespace, name }) => `${namespace}/${name}`)
+  const reads = await Promise.allSettled(addresses.map((address) => cluster.get(address)))
   return reads.every(({ status }) => status === 'fulfilled')
 }
 

@@ -3,15 +3,12 @@ import { isServing } from '../health/pods.ts'
 import { isObserved, type Pod } from '../health/verdict.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
+import { containersIn } from '../model/pod-spec.ts'
 import { count, listSome } from '../model/wording.ts'
 import { isUpToDate } from '../workloads/up-to-date.ts'
 import type { ResourceRun } from './resource-run.ts'
 
-const imagesOf = (workload: KubeObject): string[] =>
-  podSpecsOf(workload)
-    .flatMap(containersOf)
-    .flatMap(({ image }) => image ?? [])
+const imagesOf = (workload: KubeObject): string[] => containersIn(workload).flatMap(({ image }) => image ?? [])
 
 /** Where an image tells the two versions apart, it is named. */
 function nameOf(version: string, own: KubeObject, other: KubeObject): string {

@@ -1,7 +1,8 @@
 import pRetry from 'p-retry'
+import { stubOf } from '../changes/body.ts'
 import type { ResourceChange } from '../changes/change.ts'
 import { withControllerFields } from '../changes/foreign-fields.ts'
-import { withPredecessorsFields, hasPredecessors, holdsReplicasAlone } from '../changes/managers.ts'
+import { hasPredecessors, holdsReplicasAlone, withPredecessorsFields } from '../changes/managers.ts'
 import { isObserved } from '../health/verdict.ts'
 import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
@@ -15,12 +16,6 @@ import { patchManager, replicasManager, withOwnership } from '../model/ownership
 import { isScaledToZero } from '../model/pod-spec.ts'
 import { note, type ReleaseAccess } from '../session/session.ts'
 import type { Watches } from './watches.ts'
-
-/** The least that names an object, for an apply that claims few fields or none. */
-export function stubOf({ apiVersion, kind, metadata: { name, namespace, uid } }: KubeObject): KubeObject {
-  // With its UID, the apply fails rather than create the object anew.
-  return { apiVersion, kind, metadata: { name, namespace, uid } }
-}
 
 /** Foreground makes a workload outlast its pods, at the price of a wait for the garbage collector. */
 export function propagationFor(object: KubeObject): 'Foreground' | 'Background' {

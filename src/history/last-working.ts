@@ -1,8 +1,8 @@
 import { looksReady } from '../health/assess.ts'
 import { defaultDirectives } from '../model/resource.ts'
 import type { RevisionSummary } from '../model/revision.ts'
-import { isGood, lastGood } from './revisions.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
+import { isGood, lastGood, latestData } from './revisions.ts'
 
 function isReadyNow({ changes, deletions }: Snapshot): boolean {
   const declared = changes.filter(({ resource }) => resource.stage === 'main' && resource.directives.wait)
@@ -19,7 +19,7 @@ export function lastWorking(snapshot: Snapshot): number | undefined {
   const { history } = snapshot
   const good = lastGood(history)
   if (!good?.data?.isUnverified || (good === history.at(-1) && isReadyNow(snapshot))) return good?.number
-  return history.findLast(({ data }) => data)?.data?.lastWorking
+  return latestData(history)?.lastWorking
 }
 
 export const hasWorked = (revision: RevisionSummary, all: RevisionSummary[]): boolean =>

@@ -12,7 +12,7 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { removedChecksAfter, type Amendment } from './amendment.ts'
 import { entryFor, inventoryFor, isRestorable, mayStillArrive } from './inventory.ts'
 import { lastWorking } from './last-working.ts'
-import { lastGood } from './revisions.ts'
+import { lastGood, latestData } from './revisions.ts'
 
 /** Who makes a revision, and why. */
 export interface Authorship extends Pick<ReleaseData, 'run' | 'preview'> {
@@ -62,7 +62,7 @@ export class RevisionDraft {
         succeeded: false,
         intent,
         checks: restores ? restores.data?.checks : desired.checks,
-        removedChecks: removedChecksAfter(history.findLast(({ data }) => data)?.data?.removedChecks, desired),
+        removedChecks: removedChecksAfter(latestData(history)?.removedChecks, desired),
         unprovenPorts: snapshot.unprovenPorts,
         secrets: desired.secrets,
         setImages: restores ? restores.data?.setImages : desired.setImages,

@@ -2,7 +2,14 @@ import { normalize } from '../manifest/normalize.ts'
 import { storedHooks, storedManifests } from '../manifest/stored.ts'
 import { idOf, keyOf, type ReleaseId } from '../model/identity.ts'
 import { UserError } from '../model/problem.ts'
-import type { History, InventoryEntry, RevisionStatus, RevisionSummary, StoredRevision } from '../model/revision.ts'
+import type {
+  History,
+  InventoryEntry,
+  ReleaseData,
+  RevisionStatus,
+  RevisionSummary,
+  StoredRevision
+} from '../model/revision.ts'
 
 export function isGood(revision: RevisionSummary): boolean {
   if (revision.status !== 'deployed' && revision.status !== 'superseded') return false
@@ -76,3 +83,6 @@ export const statusOf = (revision: RevisionSummary): RevisionStatus | 'paused' =
   isPaused(revision) ? 'paused' : revision.status
 
 export const isUnfinished = (status: string | undefined): boolean => /^(pending|uninstalling)/.test(status ?? '')
+
+/** Of the latest revision that kube-release wrote. */
+export const latestData = (history: History): ReleaseData | undefined => history.findLast(({ data }) => data)?.data

@@ -3,7 +3,7 @@ import { knownTypes } from '../kube/known-types.ts'
 import { splitImage } from '../model/image.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { containersOf, podSpecsOf } from '../model/pod-spec.ts'
+import { containersIn } from '../model/pod-spec.ts'
 import type { Resource } from '../model/resource.ts'
 import type { PlanContext } from '../preflight/plan-context.ts'
 import { isPodOf } from '../workloads/pods.ts'
@@ -21,20 +21,18 @@ export async function withRunningTags(
   const pinned = (desired.imageRules ?? []).map(({ to }) => to.repository + to.version).filter(hasDigest)
   if (!live || pinned.length === 0 || !(isRolledOut(live) || isKind(live, Kind.job))) return undefined
   const object = structuredClone(resource.object)
-  const liveContainers = podSpecsOf(live).flatMap(containersOf)
+  const liveContainers = containersIn(live)
   let hasTag = false
-  for (const container of podSpecsOf(object).flatMap(containersOf)) {
+  for (const container of containersIn(object)) {
     const [wanted = '', now = ''] = [container.image, liveContainers.find(({ name }) => name === container.name)?.image]
     const tagged = wanted.split('@')[0] ?? ''
     const isOtherName = now !== tagged && splitImage(now).repository !== tagged
     if (!pinned.includes(wanted) || hasDigest(now) || isOtherName) continue
     const pods = (await state.all({ type: knownTypes.pod, namespace: resource.id.namespace })) ?? []
     const digests = pods.flatMap((pod) =>
-      podSpecsOf(pod)
-        .flatMap(containersOf)
-        .flatMap((one) =>
-          one.image === now && isPodOf(pod, live) && !isLeaving(pod) ? [digestOfContainer(pod, one)] : []
-        )
+      containersIn(pod).flatMap((one) =>
+        one.image === now && isPodOf(pod, live) && !isLeaving(pod) ? [digestOfContainer(pod, one)] : []
+      )
     )
     if (digests.length === 0 || digests.some((digest) => digest !== digestIn(wanted))) continue
     container.image = now

@@ -1,11 +1,12 @@
-import { decryptedAnnotation } from '../secrets/decrypted.ts'
 import { formatPath, textAt, type FieldPath } from '../model/field-path.ts'
+import { kindAndName } from '../model/identity.ts'
 import { fromBase64 } from '../model/json.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import { annotationOf, isFields, withMetadata } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
 import { problemAt, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
+import { decryptedAnnotation } from '../secrets/decrypted.ts'
 import { SecretSearch } from '../secrets/secret-search.ts'
 import { newReading, readYaml, type YamlDocument } from './yaml.ts'
 
@@ -71,7 +72,7 @@ export function leftEncrypted({ object, origin }: Manifest): Problem[] {
       tool === 'SOPS'
         ? 'Encrypt a whole Secret and list that file in manifests, or decrypt the file in an earlier step.'
         : 'Decrypt the file in an earlier step.'
-    const message = `${object.kind}/${object.metadata.name ?? object.metadata.generateName} holds a value in ${formatPath(path)} that is still encrypted with ${tool}, and would be deployed as it is. ${advice} If the app decrypts it itself, annotate the object with ${prefix}keep-encrypted: "true".`
+    const message = `${kindAndName(object)} holds a value in ${formatPath(path)} that is still encrypted with ${tool}, and would be deployed as it is. ${advice} If the app decrypts it itself, annotate the object with ${prefix}keep-encrypted: "true".`
     return [problemAt(origin, message, path)]
   }
   return []

@@ -1,4 +1,5 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
+import { kindAndName } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import { isFields, type Fields } from '../model/object.ts'
@@ -90,8 +91,7 @@ function foldAll({ object }: Manifest, warn: Warn): void {
 /** Changes the object in place. */
 export function foldRepeatedItems(manifest: Manifest, warnings: Problem[]): void {
   const { object, origin } = manifest
-  const about = (message: string): Problem =>
-    problemAt(origin, `${object.kind}/${object.metadata.name ?? object.metadata.generateName}: ${message}`)
+  const about = (message: string): Problem => problemAt(origin, `${kindAndName(object)}: ${message}`)
   try {
     foldAll(manifest, (message) => warnings.push(about(message)))
   } catch (error) {

@@ -86,3 +86,6 @@ export const bareId = ({ apiVersion, kind, namespace, name }: ObjectId): ObjectI
   namespace,
   name
 })
+
+export const kindAndName = ({ kind, metadata }: KubeObject): string =>
+  `${kind}/${metadata.name ?? metadata.generateName}`

@@ -93,3 +93,6 @@ export function templateOf(object: KubeObject): { labels: Labels; containers: Co
   const template = podTemplateOf(object)
   return { labels: template?.metadata?.labels ?? {}, containers: template ? containersOf(template.spec) : [] }
 }
+
+/** Of all its pod templates. */
+export const containersIn = (object: KubeObject): Container[] => podSpecsOf(object).flatMap(containersOf)

@@ -1,5 +1,6 @@
 import { deferredIn } from '../manifest/deferred.ts'
 import { writeYaml } from '../manifest/yaml.ts'
+import { uniqueBy } from '../model/collections.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { tierOf } from '../model/kinds.ts'
 import { omit } from '../model/object.ts'
@@ -42,10 +43,7 @@ export function splitByAction(
       return { ...resource, key, stage }
     })
   )
-  return {
-    resources,
-    dormant: [...new Map(all.map((one) => [one.key, one])).values()].filter(({ key }) => !taken.has(key))
-  }
+  return { resources, dormant: uniqueBy(all, ({ key }) => key).filter(({ key }) => !taken.has(key)) }
 }
 
 /** Helm runs them one by one. Within a weight, what others use comes first. */

@@ -1,3 +1,4 @@
+import { stubOf } from '../changes/body.ts'
 import { noChange, type ResourceChange } from '../changes/change.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -19,14 +20,8 @@ export function whyNotRestartable(live: KubeObject | undefined, release: Release
 }
 
 export function restartChange(resource: Resource, live: KubeObject, now: number): ResourceChange {
-  const { apiVersion, kind, metadata } = live
   const annotations = { [`${prefix}restarted-at`]: new Date(now).toISOString() }
-  const body = {
-    apiVersion,
-    kind,
-    metadata: { name: metadata.name, namespace: metadata.namespace, uid: metadata.uid },
-    spec: { template: { metadata: { annotations } } }
-  }
+  const body = { ...stubOf(live), spec: { template: { metadata: { annotations } } } }
   return {
     ...noChange(resource, live),
     action: 'patch',

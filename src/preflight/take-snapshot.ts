@@ -5,7 +5,7 @@ import { mustCreateNamespace } from '../changes/namespace.ts'
 import { withNodePortMoves } from '../changes/node-ports.ts'
 import { decideDeletions } from '../deletion/decide-deletions.ts'
 import { isDue } from '../deletion/rules/deletion.ts'
-import { knownInventory } from '../history/revisions.ts'
+import { knownInventory, latestData } from '../history/revisions.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -36,7 +36,7 @@ export async function takeSnapshot(
 ): Promise<Snapshot> {
   const { settings, release } = session
   const inventory = knownInventory(history, release)
-  const hashKey = history.findLast(({ data }) => data)?.data?.hashKey ?? randomBytes(16).toString('hex')
+  const hashKey = latestData(history)?.hashKey ?? randomBytes(16).toString('hex')
   const context: PlanContext = { session, state, desired, history, inventory, hashKey }
 
   // An object that could not be read would show up here again, as an unknown name.

@@ -1,3 +1,4 @@
+import { latestData } from '../history/revisions.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { ignoring, isDenied } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
@@ -22,7 +23,7 @@ export async function readPreview(
 ): Promise<FoundPreview | undefined> {
   const history = (await readHistory({ ...access, release })).slice(0, skipsLatest ? -1 : undefined)
   const latest = history.at(-1)
-  const preview = history.findLast(({ data }) => data)?.data?.preview
+  const preview = latestData(history)?.preview
   return (
     latest && preview && { release, preview, deployedAt: Date.parse(latest.confirmation?.at ?? latest.lastDeployed) }
   )

@@ -3,6 +3,7 @@ import { objectsToDelete } from '../deletion/rules/deletion.ts'
 import { isGood } from '../history/revisions.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import type { UnprovenPort } from '../model/check.ts'
+import { uniqueBy } from '../model/collections.ts'
 import { keyOf } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -32,5 +33,5 @@ export async function refuseBrokenWiring(
   const earlier = (latest && !isGood(latest) && latest.data?.unprovenPorts) || []
   const exempt = lasting.flatMap(({ resource: { id, directives } }) => (directives.wait ? [] : keyOf(id)))
   const open = earlier.filter((port) => !exempt.includes(keyOf({ apiVersion: 'v1', kind: 'Service', ...port })))
-  return [...new Map([...open, ...unproven].map((port) => [toJson(port), port])).values()]
+  return uniqueBy([...open, ...unproven], toJson)
 }

@@ -1,4 +1,5 @@
 import type { V1EnvVar, V1Volume, V1VolumeMount } from '@kubernetes/client-node'
+import { uniqueBy } from '../../model/collections.ts'
 import { textAt, valueAt } from '../../model/field-path.ts'
 import { isFields, type Fields, type KubeObject, type Raw } from '../../model/object.ts'
 import {
@@ -135,7 +136,7 @@ export function readBundleSpec({ object, origin }: Manifest): BundleSpec {
 /** A later item replaces an earlier one of the same identity. */
 export function mergeLists<T>(earlier: T[] = [], later: T[] = []): T[] {
   const identity = (item: T): unknown => textAt(item, 'mountPath') ?? textAt(item, 'name') ?? item
-  return [...new Map([...earlier, ...later].map((item) => [identity(item), item])).values()]
+  return uniqueBy([...earlier, ...later], identity)
 }
 
 export function mergeBundles(earlier: Bundle, later: Bundle): Bundle {

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Settings } from '../../inputs/inputs.ts'
+import { uniqueBy } from '../../model/collections.ts'
 import { UserError } from '../../model/problem.ts'
+import { isUrl } from '../../sources/download.ts'
 import type { Finished } from '../../system/program.ts'
 import { isLoopback } from '../../system/proxy.ts'
-import { isUrl } from '../../sources/download.ts'
 import { helmFailure, reasonOf, type Helm } from './helm.ts'
 import { isRegistry, Repositories, type Access } from './repositories.ts'
 
@@ -48,7 +49,7 @@ async function buildDependencies(helm: Helm, repositories: Repositories, folder:
   const { stdout } = await helm.run(['dependency', 'list', '--max-col-width=1000', folder])
   if (!/\t(missing|wrong version)\s*$/m.test(stdout)) return
   const rows = stdout.split('\n').map((line) => line.split('\t').map((cell) => cell.trim()))
-  for (const row of new Map(rows.map((one) => [one[2], one])).values()) await openDependency(repositories, row)
+  for (const row of uniqueBy(rows, (one) => one[2])) await openDependency(repositories, row)
   const caFlags = (await helm.isHelm3()) ? [] : await repositories.caFlags()
   const built = await repositories.run(['dependency', 'build', '--skip-refresh', ...caFlags, folder])
   if (!built.succeeded) throw fetchFailure("the chart's dependencies", reasonOf(built), repositories)

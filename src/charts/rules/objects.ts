@@ -1,19 +1,16 @@
 import { typesDefinedBy } from '../../model/crd.ts'
 import { formatPath, textAt, valueAt, type FieldPath } from '../../model/field-path.ts'
-import { idOf, keyOf } from '../../model/identity.ts'
+import { idOf, keyOf, kindAndName } from '../../model/identity.ts'
 import { toJson } from '../../model/json.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { omit } from '../../model/object.ts'
 import { Annotation, prefix } from '../../model/ownership.ts'
 import { problemAt, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
-import { SecretSearch } from '../../secrets/secret-search.ts'
 import { listSome } from '../../model/wording.ts'
+import { SecretSearch } from '../../secrets/secret-search.ts'
 
 // Rules for what a chart has rendered.
-
-export const nameOf = ({ object: { kind, metadata } }: Manifest): string =>
-  `${kind}/${metadata.name ?? metadata.generateName}`
 
 /** What stands in `crds/` may be shared with other releases, and with a subchart's second alias. */
 export function withCrdPolicy(crds: Manifest[], policy: 'create' | 'update'): Manifest[] {
@@ -46,7 +43,9 @@ export function withoutUnknownHooks(manifests: Manifest[], warnings: Problem[]):
   return manifests.filter((manifest) => {
     const unknown = hookEventsOf(manifest)?.find((event) => !known.test(event))
     if (unknown === undefined) return true
-    warnings.push(problemAt(manifest.origin, `${nameOf(manifest)} is left out: Helm has no hook "${unknown}".`))
+    warnings.push(
+      problemAt(manifest.origin, `${kindAndName(manifest.object)} is left out: Helm has no hook "${unknown}".`)
+    )
     return false
   })
 }
@@ -80,7 +79,7 @@ export function randomFields(first: Manifest[], second: Manifest[]): Problem[] {
     if (paths.length === 0) return []
     return problemAt(
       manifest.origin,
-      `${nameOf(manifest)} comes out differently each time the chart is rendered, in ${listSome(paths.map(formatPath), 3)}. The deploy will not match this plan, and expect-plan may refuse it. Give the chart a fixed value in place of the random one.`
+      `${kindAndName(manifest.object)} comes out differently each time the chart is rendered, in ${listSome(paths.map(formatPath), 3)}. The deploy will not match this plan, and expect-plan may refuse it. Give the chart a fixed value in place of the random one.`
     )
   })
 }

@@ -1,6 +1,7 @@
 import type { ResourceChange } from '../../changes/change.ts'
 import { isTask } from '../../changes/jobs.ts'
 import { entryFor } from '../../history/inventory.ts'
+import { uniqueBy } from '../../model/collections.ts'
 import { idOf, keyOf, type ApiType } from '../../model/identity.ts'
 import type { KubeObject } from '../../model/object.ts'
 import type { Resource } from '../../model/resource.ts'
@@ -18,11 +19,8 @@ export function hookDeletions(changes: ResourceChange[], isToGo: (resource: Reso
   const resources = changes.map(({ resource }) => resource)
   const ordinary = new Set(resources.filter(({ directives }) => !directives.hook).map(({ id }) => keyOf(id)))
   const hooks = resources.filter((resource) => !ordinary.has(keyOf(resource.id)) && isToGo(resource))
-  return [...new Map(hooks.map((hook) => [keyOf(hook.id), hook])).values()].map((hook) => ({
-    entry: entryFor(hook),
-    action: 'delete',
-    isHookPolicy: true
-  }))
+  const entries = uniqueBy(hooks.map(entryFor), keyOf)
+  return entries.map((entry) => ({ entry, action: 'delete', isHookPolicy: true }))
 }
 
 /** An uninstall's own hooks. The guards judge one that no policy removes, as what the history knows it to be. */
@@ -35,7 +33,7 @@ export function uninstallHookDeletions(
     entry: inventory.get(keyOf(resource.id)) ?? entryFor(resource),
     action: 'delete'
   }))
-  return [...new Map([...byRule, ...byPolicy].map((deletion) => [keyOf(deletion.entry), deletion])).values()]
+  return uniqueBy([...byRule, ...byPolicy], ({ entry }) => keyOf(entry))
 }
 
 /** `succeeded` are the hooks that have done their work, and that no running Job can still need. Both are keys. */

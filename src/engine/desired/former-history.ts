@@ -1,5 +1,5 @@
 import { namesakeOwning } from '../../changes/ownership.ts'
-import { knownInventory, lastGood } from '../../history/revisions.ts'
+import { knownInventory, lastGood, latestData } from '../../history/revisions.ts'
 import { isDenied } from '../../kube/api-error.ts'
 import { knownTypes } from '../../kube/known-types.ts'
 import type { LiveState } from '../../kube/live-state.ts'
@@ -29,7 +29,7 @@ export async function formerHistory(
   const workloads = await Promise.all(workloadTypes.map((type) => state.all({ type, namespace })))
   // A first attempt that failed has taken the workloads already.
   const former =
-    own.findLast(({ data }) => data)?.data?.movedFrom ??
+    latestData(own)?.movedFrom ??
     workloads
       .flat()
       .map((live) => namesakeOwning(live, release))

@@ -1,6 +1,7 @@
 import { listAt, textAt } from '../../model/field-path.ts'
+import { kindAndName } from '../../model/identity.ts'
 import { fullRepository, parseImageRule, splitImage, type ImageRule, type SetImage } from '../../model/image.ts'
-import { containersOf, podSpecsOf } from '../../model/pod-spec.ts'
+import { containersIn, podSpecsOf } from '../../model/pod-spec.ts'
 import { refuseIfAny } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { listSome } from '../../model/wording.ts'
@@ -18,7 +19,7 @@ export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier
   const repositories = new Set<string>()
   const unused = new Set(rules)
   for (const { object } of rules.length + earlier.length > 0 ? manifests : []) {
-    for (const container of podSpecsOf(object).flatMap(containersOf)) {
+    for (const container of containersIn(object)) {
       if (typeof container.image !== 'string') continue
       const declared = container.image
       const { repository, version } = splitImage(declared)
@@ -30,9 +31,9 @@ export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier
       unused.delete(rule)
       set.set(declared, rule.text)
       container.image = rule.to.repository + (rule.to.version || version)
-      const name = object.metadata.name ?? object.metadata.generateName
+
       const what = given ? `${declared} → ${container.image}` : `stays ${container.image}, as images set it earlier`
-      notes.push(`${object.kind}/${name}, container ${container.name}: ${what}`)
+      notes.push(`${kindAndName(object)}, container ${container.name}: ${what}`)
     }
   }
   const found =

@@ -3,7 +3,7 @@ import type { Pod } from '../../health/verdict.ts'
 import { isDeferred } from '../../manifest/deferred.ts'
 import { fullRepository, parseImageRule, splitImage, type ImageRule } from '../../model/image.ts'
 import type { KubeObject } from '../../model/object.ts'
-import { containersOf, podSpecsOf, type Container } from '../../model/pod-spec.ts'
+import { containersIn, containersOf, type Container } from '../../model/pod-spec.ts'
 import { collect } from '../../model/problem.ts'
 
 /** An object as its manifest has it, and the pods that it has made. */
@@ -61,13 +61,11 @@ function runsOf(name: string, image: string, pods: Pod[]): ImageUse['runs'] {
 }
 
 function usesIn({ object, pods }: Workload): ImageUse[] {
-  return podSpecsOf(object)
-    .flatMap(containersOf)
-    .flatMap(({ name, image }) => {
-      if (typeof image !== 'string' || isDeferred(image)) return []
-      const pinned = digestIn(image)
-      return { ...splitImage(image), runs: pinned ? [{ digest: pinned, since: '' }] : runsOf(name, image, pods) }
-    })
+  return containersIn(object).flatMap(({ name, image }) => {
+    if (typeof image !== 'string' || isDeferred(image)) return []
+    const pinned = digestIn(image)
+    return { ...splitImage(image), runs: pinned ? [{ digest: pinned, since: '' }] : runsOf(name, image, pods) }
+  })
 }
 
 /** Whether the pods have told the digest of any of the workload's images yet. */

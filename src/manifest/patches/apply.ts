@@ -1,11 +1,11 @@
 import { applyPatch, Pointer, type Operation } from 'rfc6902'
 import { textAt, valueAt } from '../../model/field-path.ts'
+import { kindAndName } from '../../model/identity.ts'
 import { annotationOf, isFields, omit, overlay, type Fields, type KubeObject } from '../../model/object.ts'
 import { prefix } from '../../model/ownership.ts'
 import { collect, problemAt, UserError, type Origin, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { listSome } from '../../model/wording.ts'
-import { nameOf } from '../../charts/rules/objects.ts'
 import { innerOrigin } from '../documents.ts'
 import { substituteInManifest } from '../object-references.ts'
 import { plainText, substitute, type Variables } from '../references.ts'
@@ -54,7 +54,7 @@ function withOperations(object: KubeObject, patch: JsonPatch, variables: Variabl
     const isPlace = typeof parent === 'object' && parent !== null
     if (isPlace && !applyPatch(result, [isAdd ? { ...operation, op: 'add' } : operation])[0]) continue
     const why = operation.op === 'test' ? 'its value is another' : 'the object has no such path'
-    const message = `${nameOf({ object, origin })}: ${operation.op} ${operation.path} failed, because ${why}.`
+    const message = `${kindAndName(object)}: ${operation.op} ${operation.path} failed, because ${why}.`
     throw new UserError([problemAt(origin, message)])
   }
   return result
@@ -74,7 +74,7 @@ function matchesNothing({ origin, target }: Patch, manifests: Manifest[]): Probl
   const alike = manifests.filter(({ object }) => new RegExp(`\\b${RegExp.escape(object.kind)}\\b`).test(target.text))
   const names = (alike.length > 0 ? alike : manifests).map((manifest) => {
     const { apiVersion, metadata } = manifest.object
-    return `${apiVersion} ${nameOf(manifest)}${metadata.namespace ? ` in ${metadata.namespace}` : ''}`
+    return `${apiVersion} ${kindAndName(manifest.object)}${metadata.namespace ? ` in ${metadata.namespace}` : ''}`
   })
   return problemAt(
     origin,
@@ -96,7 +96,7 @@ export function applyPatches(
     return manifests.flatMap((manifest) => {
       if (!isTarget(manifest)) return manifest
       const apply = (): Manifest[] => patched(manifest, patch, variables)
-      return collect(problems, () => atPatch(patch.origin, apply, `${nameOf(manifest)}: `)) ?? manifest
+      return collect(problems, () => atPatch(patch.origin, apply, `${kindAndName(manifest.object)}: `)) ?? manifest
     })
   }, given)
 }

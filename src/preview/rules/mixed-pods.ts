@@ -1,7 +1,7 @@
 // In one namespace, selectors know nothing of releases.
 import type { ResourceChange } from '../../changes/change.ts'
 import { valueAt } from '../../model/field-path.ts'
-import { displayName, idOf, type ReleaseId } from '../../model/identity.ts'
+import { displayName, idOf, kindAndName, type ReleaseId } from '../../model/identity.ts'
 import { isKind, isService, Kind } from '../../model/kinds.ts'
 import type { KubeObject } from '../../model/object.ts'
 import { ownerOf } from '../../model/ownership.ts'
@@ -30,7 +30,7 @@ const advice =
 
 function describe(object: KubeObject): string {
   const owner = ownerOf(object)
-  return `${object.kind}/${object.metadata.name}${owner ? ` of release ${owner.name}` : ''}`
+  return `${kindAndName(object)}${owner ? ` of release ${owner.name}` : ''}`
 }
 
 /** Where others' Services reach the release's pods, or its own selectors reach others' pods. */

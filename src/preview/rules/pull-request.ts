@@ -1,3 +1,4 @@
+import { latestData } from '../../history/revisions.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import { problemAt, UserError, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
@@ -33,7 +34,7 @@ export const forkHasNoCredentials =
 
 /** A preview must not mistake a release of the same name for its own, least of all at teardown. */
 export function checkIsOwnPreview(history: History, preview: Preview, release: ReleaseId): void {
-  const owner = history.findLast(({ data }) => data)?.data?.preview
+  const owner = latestData(history)?.preview
   const isOwn = owner?.pullRequest === preview.pullRequest && isSameRepository(owner.repository, preview.repository)
   if (history.length === 0 || isOwn) return
   const what = owner ? `a preview of ${owner.repository}` : 'not a preview'

@@ -1,4 +1,5 @@
 import { isPaused } from '../../history/revisions.ts'
+import { uniqueBy } from '../../model/collections.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { placeOf, UserError } from '../../model/problem.ts'
@@ -16,9 +17,11 @@ export function pausedRevision(history: History): StoredRevision | undefined {
 
 const stored = (resources: Resource[]): PausedRollout['resources'] =>
   // A hook that fires twice is two resources with one object.
-  [...new Map(resources.map((resource) => [resource.object, resource])).values()].map(
-    ({ object, origin, declaredName }) => ({ object, origin: placeOf(origin), declaredName })
-  )
+  uniqueBy(resources, ({ object }) => object).map(({ object, origin, declaredName }) => ({
+    object,
+    origin: placeOf(origin),
+    declaredName
+  }))
 
 export function toPaused(
   desired: DesiredRelease,

@@ -1,3 +1,4 @@
+import { orElse } from '../../model/collections.ts'
 import { listAt, textAt, valueAt, type FieldPath } from '../../model/field-path.ts'
 import { groupOf, type KindId } from '../../model/identity.ts'
 import { toJson } from '../../model/json.ts'
@@ -54,7 +55,6 @@ function ingressBackends(ingress: KubeObject): Backend[] {
 }
 
 function gatewayBackends(route: KubeObject): Backend[] {
-  const orElse = (items: unknown[], fallback: unknown): unknown[] => (items.length > 0 ? items : [fallback])
   const hosts = orElse(listAt(route, 'spec', 'hostnames'), '*')
   return listAt(route, 'spec', 'rules').flatMap((rule, index) => {
     const paths = orElse(listAt(rule, 'matches'), {}).map((match) => textAt(match, 'path', 'value') ?? '/')

@@ -1,3 +1,4 @@
+import { orElse } from '../../model/collections.ts'
 import { listAt, textAt, valueAt, type FieldPath } from '../../model/field-path.ts'
 import { toJson } from '../../model/json.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
@@ -16,8 +17,6 @@ export interface RouteClaim {
 }
 
 const textsAt = (value: unknown, ...path: FieldPath): string[] => listAt(value, ...path).map(String)
-
-const orElse = <T>(items: T[], fallback: T): T[] => (items.length > 0 ? items : [fallback])
 
 function claim(
   host: string | undefined,

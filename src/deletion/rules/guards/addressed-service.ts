@@ -2,10 +2,11 @@
 import { leavesOf } from '../../../manifest/encrypted.ts'
 import { foldStringData } from '../../../manifest/normalize.ts'
 import { listAt, textAt } from '../../../model/field-path.ts'
+import { kindAndName } from '../../../model/identity.ts'
 import { fromBase64 } from '../../../model/json.ts'
 import { isKind, isService, Kind } from '../../../model/kinds.ts'
 import { isFields, namespaceOf, type KubeObject } from '../../../model/object.ts'
-import { containersOf, makesPods, podSpecsOf } from '../../../model/pod-spec.ts'
+import { containersIn, makesPods } from '../../../model/pod-spec.ts'
 import { selectorOf, selectsPodsOf, type Service } from '../../../workloads/selectors.ts'
 import { allowsLossOf, protectWhere, withAdviceToAllow, type Deletion, type DeletionPolicy } from '../deletion.ts'
 
@@ -17,12 +18,10 @@ function settingsOf(object: KubeObject): Setting[] {
     const decode = isKind(object, Kind.secret) ? fromBase64 : String
     return Object.entries(isFields(data) ? data : {}).map(([name, value]) => [name, decode(String(value))])
   }
-  return podSpecsOf(object)
-    .flatMap(containersOf)
-    .flatMap((container) => [
-      ...listAt(container, 'env').map((one): Setting => [textAt(one, 'name') ?? '', textAt(one, 'value') ?? '']),
-      ...leavesOf([container.command, container.args]).map(({ text }): Setting => ['', text])
-    ])
+  return containersIn(object).flatMap((container) => [
+    ...listAt(container, 'env').map((one): Setting => [textAt(one, 'name') ?? '', textAt(one, 'value') ?? '']),
+    ...leavesOf([container.command, container.args]).map(({ text }): Setting => ['', text])
+  ])
 }
 
 function addresses(object: KubeObject, service: Service): boolean {
@@ -47,6 +46,6 @@ export function spareAddressedServices(
     if (!isService(entry) || entry.isCopy || allowsLossOf(entry, policy)) return undefined
     const hasPods = !selectorOf(live) || staying.some((object) => makesPods(object) && selectsPodsOf(live, object))
     const user = hasPods ? staying.find((object) => addresses(object, live)) : undefined
-    return user && withAdviceToAllow(entry, `${user.kind}/${user.metadata.name} still has its address`)
+    return user && withAdviceToAllow(entry, `${kindAndName(user)} still has its address`)
   })
 }

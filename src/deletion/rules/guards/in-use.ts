@@ -1,5 +1,5 @@
 import type { ResourceChange } from '../../../changes/change.ts'
-import { idOf, keyOf, type KindId } from '../../../model/identity.ts'
+import { idOf, keyOf, kindAndName, type KindId } from '../../../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../../../model/kinds.ts'
 import { namespaceOf, type KubeObject } from '../../../model/object.ts'
 import { accountsBoundBy, objectsUsedBy } from '../../../model/usage.ts'
@@ -80,9 +80,7 @@ export function spareWhatIsUsed(deletions: Deletion[], { pods, replaced, workloa
   const holder = lists.includes(undefined) ? workloads.find(holdBackOf) : undefined
   return protectWhere(deletions, (entry) => {
     const user = needed.get(keyOf(entry))
-    if (user) return `${user.kind}/${user.metadata.name} ${isKind(user, Kind.pod) ? 'still' : 'now'} uses it`
-    return holder && isUsedByPods(entry)
-      ? `the old pods of ${holder.kind}/${holder.metadata.name} may use it`
-      : undefined
+    if (user) return `${kindAndName(user)} ${isKind(user, Kind.pod) ? 'still' : 'now'} uses it`
+    return holder && isUsedByPods(entry) ? `the old pods of ${kindAndName(holder)} may use it` : undefined
   })
 }

@@ -1,5 +1,5 @@
 import { isLeaving } from '../../../health/pods.ts'
-import type { ReleaseId } from '../../../model/identity.ts'
+import { kindAndName, type ReleaseId } from '../../../model/identity.ts'
 import type { KubeObject } from '../../../model/object.ts'
 import { isMarkedKeep, isOwnedBy } from '../../../model/ownership.ts'
 import type { Deletion } from '../deletion.ts'
@@ -26,7 +26,7 @@ export function whyNamespaceStays(
   if (namespace === release.namespace) others.delete(release.name)
   if (others.size > 0) return `release ${[...others].join(', ')} is still in it`
   const kept = contents.objects.find(isMarkedKeep)
-  return kept ? `deleting it would delete ${kept.kind}/${kept.metadata.name}, which stays` : whyUnknown(contents)
+  return kept ? `deleting it would delete ${kindAndName(kept)}, which stays` : whyUnknown(contents)
 }
 
 /** Why a namespace cannot be said to hold only what the release made, and what Kubernetes adds by itself. */
@@ -49,5 +49,5 @@ export function whyNotOursAlone(
     // A dependent counts with its owner.
     Boolean(object.metadata.ownerReferences?.length)
   const foreign = contents.objects.find((object) => !isAccountedFor(object))
-  return foreign ? `${foreign.kind}/${foreign.metadata.name} is still in it` : whyUnknown(contents)
+  return foreign ? `${kindAndName(foreign)} is still in it` : whyUnknown(contents)
 }
