@@ -30,6 +30,9 @@ const collectionKey = (kind: KindId, namespace: Collection['namespace']): string
 
 const listKey = ({ type, namespace }: Collection): string => `${type.apiVersion} ${collectionKey(type, namespace)}`
 
+/** For what is asked for early. A failure shows when the answer is used. */
+const ignore = (): undefined => undefined
+
 const unlisted = ignoring(403, 404, 405)
 
 /** The cluster as it was when first asked: each object is read once, in as few requests as will do. */
@@ -58,11 +61,9 @@ export class LiveState {
   /** Asks for what the history lists, so that the answers arrive while the desired objects are worked out. */
   async prefetch(known: InventoryEntry[]): Promise<void> {
     this.expect(known)
-    const ignore = (): undefined => undefined
     const owned = known.filter(({ mode }) => mode === 'owned')
     const oneOfEach = new Map(owned.map((entry) => [collectionKey(entry, entry.namespace), entry]))
     for (const entry of oneOfEach.values()) {
-      // A failure shows when the answer is used.
       this.discovery
         .exact(entry)
         .then((type) => type && this.get(type, entry))
@@ -78,7 +79,6 @@ export class LiveState {
   /** The same for an install, from the kinds that its manifests show before they are worked out. */
   async prefetchNames(kinds: KindId[]): Promise<void> {
     const { namespace } = this.#release
-    const ignore = (): undefined => undefined
     for (const [first, ...others] of Map.groupBy(kinds, groupKind).values()) {
       if (!first || others.length + 1 < listFrom) continue
       this.discovery
@@ -109,6 +109,20 @@ export class LiveState {
     return remembered(this.#lists, collectionKey(collection.type, collection.namespace), list)
   }
 
+  /** A kind's objects in these namespaces, or in all for `''`. Undefined where it is not served, or none may be listed. */
+  async allOf(kind: KindId, namespaces: string[]): Promise<KubeObject[] | undefined> {
+    const type = 'plural' in kind ? (kind as ApiType) : await this.discovery.anyVersion(kind).catch(ignoring(403))
+    const lists = type
+      ? await Promise.all([...new Set(namespaces)].map((namespace) => this.all({ type, namespace })))
+      : []
+    return lists.some(Boolean) ? lists.flatMap((items) => items ?? []) : undefined
+  }
+
+  /** In the whole cluster, or else in these namespaces. */
+  async everywhere(kind: KindId, namespaces: string[]): Promise<KubeObject[]> {
+    return (await this.allOf(kind, [''])) ?? (await this.allOf(kind, namespaces)) ?? []
+  }
+
   /** The pods of a namespace that run or are about to; undefined where they may not be listed. */
   async runningPods(namespace: string): Promise<KubeObject[] | undefined> {
     return (await this.all({ type: knownTypes.pod, namespace }))?.filter((pod) => !isLeaving(pod) && !isOver(pod))
@@ -116,11 +130,11 @@ export class LiveState {
 
   /** Kubernetes' own and KEDA's; undefined where neither may be listed. */
   async autoscalers(namespace: string): Promise<KubeObject[] | undefined> {
-    const scaledObjects = async (): Promise<KubeObject[] | undefined> => {
-      const type = await this.discovery.exact(scaledObjectKind).catch(ignoring(403))
-      return type && this.all({ type, namespace })
-    }
-    const [plain, keda] = await Promise.all([this.all({ type: knownTypes.autoscaler, namespace }), scaledObjects()])
+    const scaledObject = this.discovery.exact(scaledObjectKind).catch(ignoring(403))
+    const [plain, keda] = await Promise.all([
+      this.all({ type: knownTypes.autoscaler, namespace }),
+      scaledObject.then((type) => type && this.all({ type, namespace }))
+    ])
     return (plain ?? keda) && [...(plain ?? []), ...(keda ?? [])]
   }
 

@@ -15,13 +15,8 @@ export async function withRollout(session: Session, state: LiveState, snapshot: 
   if (snapshot.desired.action === 'install' && strategy !== 'rolling')
     note(session, `A first install has no stable version to protect, so there is no ${strategy} rollout.`)
   if (!rollout) return snapshot
-  const services = await Promise.all(
-    rolloutNamespaces(snapshot.changes).map((namespace) => state.all({ type: knownTypes.service, namespace }))
-  )
-  const layout = layOutRollout(
-    snapshot,
-    services.flatMap((list) => list ?? [])
-  )
+  const services = await state.allOf(knownTypes.service, rolloutNamespaces(snapshot.changes))
+  const layout = layOutRollout(snapshot, services ?? [])
   if (!layout) {
     if (snapshot.changes.some(({ action }) => action !== 'none'))
       session.tell({

@@ -1,4 +1,3 @@
-import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import type { UnprovenPort } from '../model/check.ts'
@@ -7,7 +6,7 @@ import { isService } from '../model/kinds.ts'
 import { namespaceOf, type KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import { judgeWiring, type Finding } from './rules/broken-links.ts'
-import { isRoute, linksOf } from './rules/links.ts'
+import { httpRouteKind, isRoute, linksOf } from './rules/links.ts'
 import { changesLinks, withKnownLinks, type ReleaseChange, type Surroundings } from './rules/release-change.ts'
 
 async function readInto(
@@ -22,22 +21,6 @@ async function readInto(
       if (items) lists.set(namespace, items)
     })
   )
-}
-
-/** The routes that may lead to Services in these namespaces. An HTTPRoute can do so from any other. */
-async function routesInto(state: LiveState, namespaces: string[]): Promise<KubeObject[]> {
-  if (namespaces.length === 0) return []
-  const inEach = async (type: ApiType): Promise<KubeObject[]> =>
-    (await Promise.all([...new Set(namespaces)].map((namespace) => state.all({ type, namespace })))).flatMap(
-      (items) => items ?? []
-    )
-  const httpRoutes = async (): Promise<KubeObject[]> => {
-    const type = await state.discovery
-      .anyVersion({ apiVersion: 'gateway.networking.k8s.io/v1', kind: 'HTTPRoute' })
-      .catch(ignoring(403))
-    return type ? ((await state.all({ type, namespace: '' })) ?? inEach(type)) : []
-  }
-  return (await Promise.all([inEach(knownTypes.ingress), httpRoutes()])).flat()
 }
 
 /** Finds the ways in that a deploy would break. It reads the cluster only where the release's own objects leave a doubt. */
@@ -57,13 +40,16 @@ export async function checkWiring(
   const around: Surroundings = { services: new Map(), pods: new Map(), routes: [] }
   const judge = (): Finding[] => judgeWiring(releaseId, change, around)
   const doubted = (): string[] => judge().map(({ namespace }) => namespace)
-  const [routes] = await Promise.all([
-    routesInto(state, altered.filter(isService).map(namespaceOf)),
+  const ofServices = altered.filter(isService).map(namespaceOf)
+  const [ingresses = [], httpRoutes] = await Promise.all([
+    state.allOf(knownTypes.ingress, ofServices),
+    // It can lead to a Service from any other namespace.
+    ofServices.length > 0 ? state.everywhere(httpRouteKind, ofServices) : [],
     readInto(around.services, state, knownTypes.service, [...altered.map(namespaceOf), ...doubted()])
   ])
-  around.routes = routes
+  around.routes = [...ingresses, ...httpRoutes]
   // Without the pods, a Service that has only other people's would seem never to have worked.
-  await readInto(around.pods, state, knownTypes.pod, [...altered.filter(isService).map(namespaceOf), ...doubted()])
+  await readInto(around.pods, state, knownTypes.pod, [...ofServices, ...doubted()])
 
   const findings = judge()
   const problems = (areBroken: boolean): Problem[] =>

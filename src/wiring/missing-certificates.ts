@@ -1,5 +1,5 @@
 import type { ResourceChange } from '../changes/change.ts'
-import { ignoring, isDenied } from '../kube/api-error.ts'
+import { isDenied } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { isDeferred } from '../manifest/deferred.ts'
@@ -33,10 +33,7 @@ async function isMissing(state: LiveState, { changes }: Snapshot, id: ObjectId):
   if (changes.some(({ body, resource }) => resource.id.namespace === namespace && mayMake(body, name))) return false
   // What may not be read may well be there.
   if (await state.get(knownTypes.secret, id).then(Boolean, isDenied)) return false
-  const lists = secretMakers.map(async (kind) => {
-    const type = await state.discovery.anyVersion(kind).catch(ignoring(403))
-    return type && state.all({ type, namespace })
-  })
+  const lists = secretMakers.map((kind) => state.allOf(kind, [namespace]))
   return !(await Promise.all(lists)).some((makers) => makers?.some((maker) => mayMake(maker, name)))
 }
 

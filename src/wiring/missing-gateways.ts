@@ -41,11 +41,6 @@ async function areAllMissing(state: LiveState, ids: ObjectId[]): Promise<boolean
   return ids.length > 0 && !(await Promise.all(ids.map(exists))).includes(true)
 }
 
-async function ingressClasses(state: LiveState): Promise<string[]> {
-  const type = await state.discovery.anyVersion(ingressClass)
-  return ((type && (await state.all({ type, namespace: '' }))) ?? []).map(({ metadata }) => metadata.name)
-}
-
 /** Refuses where such a route takes the place of one that is served. A Gateway's other routes have a status to wait for. */
 export async function missingGateways(
   release: ReleaseId,
@@ -68,7 +63,9 @@ export async function missingGateways(
       if (!(await areAllMissing(state, wanted))) return
       const before = live ?? pruned.find((one) => groupKind(one) === groupKind(id) && namespaceOf(one) === id.namespace)
       const isServed = before !== undefined && !(await areAllMissing(state, gatewaysOf(before)))
-      const classes = isIngress ? await ingressClasses(state) : []
+      const classes = ((isIngress && (await state.allOf(ingressClass, ['']))) || []).map(
+        ({ metadata }) => metadata.name
+      )
       const names = listSome(wanted.map((one) => displayName(one, release)))
       const known = classes.length > 0 ? ` The cluster has ${listSome(classes)}.` : ''
       const text = `${displayName(id, release)} names ${names}, which does not exist.${known}`

@@ -72,9 +72,8 @@ function mayTakePart(change: ResourceChange): boolean {
   )
 }
 
-export const rolloutNamespaces = (changes: ResourceChange[]): string[] => [
-  ...new Set(changes.filter(mayTakePart).map(({ resource }) => resource.id.namespace))
-]
+export const rolloutNamespaces = (changes: ResourceChange[]): string[] =>
+  changes.filter(mayTakePart).map(({ resource }) => resource.id.namespace)
 
 /** `otherServices` are all that stand in the cluster, as far as they can be listed. */
 export function findParticipants(changes: ResourceChange[], otherServices: KubeObject[]): Participant[] {

@@ -95,3 +95,5 @@ export function linksOf(object: KubeObject | undefined): string {
   const { labels, containers } = templateOf(object)
   return isKind(object, Kind.job, Kind.cronJob) ? '' : toJson([sorted(labels), portsOf(containers)])
 }
+
+export const httpRouteKind: KindId = { apiVersion: 'gateway.networking.k8s.io/v1', kind: 'HTTPRoute' }

@@ -1,5 +1,5 @@
+import { isLeaving, isOver } from '../../health/pods.ts'
 import { deferredIn } from '../../manifest/deferred.ts'
-import { textAt } from '../../model/field-path.ts'
 import { groupOf, keyOfObject } from '../../model/identity.ts'
 import { fromJson, isSameJson } from '../../model/json.ts'
 import { isCustomResource, isService } from '../../model/kinds.ts'
@@ -67,12 +67,7 @@ export function outsidersOf({ objects, deleted }: ReleaseChange, around: Surroun
 
 export function networksOf(change: ReleaseChange, around: Surroundings): { before: Network; after: Network } {
   const all = [...change.objects, ...change.deleted.map((before) => ({ before, after: undefined }))]
-  const pods = [...around.pods.values()]
-    .flat()
-    .filter(
-      (pod) =>
-        !pod.metadata.deletionTimestamp && !['Succeeded', 'Failed'].includes(textAt(pod, 'status', 'phase') ?? '')
-    )
+  const pods = [...around.pods.values()].flat().filter((pod) => !isLeaving(pod) && !isOver(pod))
   const podsOf = podsByWorkload(pods)
   const workloads = all.flatMap(({ before, after }) => {
     const versions = [before ?? [], after ?? []].flat().filter(makesPods)
