@@ -5,7 +5,7 @@ import { isTask, ttlOf } from '../changes/jobs.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isBarrier } from './graph.ts'
-import { barrier, idsOf, type Operation } from './operation.ts'
+import { barrier, idsOf, toOperation, type Operation } from './operation.ts'
 import type { Edge, Graph } from './snapshot.ts'
 
 /** The keys that are waited for: all that ask for it, and whatever another depends on. */
@@ -40,25 +40,13 @@ export function applyOperations(changes: ResourceChange[], graph: Graph, awaited
     const isShifting = withControllerFields(change.body, change.live) !== change.body && change.action !== 'none'
     const mayBeOutdated = isShared || isShifting || (hasWaited && change.action !== 'none')
     const after = edges.flatMap(idFor)
-    const first = (change.takesNodePorts ?? []).map((taken): Operation => ({
-      type: 'freeNodePort',
-      id: `${name}free node port ${taken.port}`,
-      after,
-      ...taken
-    }))
+    const first = (change.takesNodePorts ?? []).map((taken) =>
+      toOperation(`${name}free node port ${taken.port}`, { type: 'freeNodePort', ...taken }, after)
+    )
     if (isTask(change.resource) && change.resource.declaredName !== id.name && change.action === 'create')
       first.push({ type: 'stopEarlierJobs', id: `${name}stop earlier ${key}`, after, key })
-    const operations: Operation[] = [
-      {
-        type: 'apply',
-        id: `${name}apply ${key}`,
-        after: [...after, ...idsOf(first)],
-        key,
-        mayBeOutdated,
-        mayBecome: possibleActions(change)
-      },
-      ...first
-    ]
+    const task = { type: 'apply', key, mayBeOutdated, mayBecome: possibleActions(change) } as const
+    const operations = [toOperation(`${name}apply ${key}`, task, [...after, ...idsOf(first)]), ...first]
     if (!awaited.has(key)) return operations
     operations.push({ type: 'awaitReady', id: `${name}ready ${key}`, after: [`${name}apply ${key}`], key })
     if (change.jobHash !== undefined && ttlOf(change.body) !== undefined)

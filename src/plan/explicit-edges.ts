@@ -1,6 +1,5 @@
 import { referencesIn } from '../manifest/deferred.ts'
-import type { FieldPath } from '../model/field-path.ts'
-import { keyOf, type ObjectName } from '../model/identity.ts'
+import { keyOf } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import { Label, prefix } from '../model/ownership.ts'
 import { podSpecsOf } from '../model/pod-spec.ts'
@@ -38,14 +37,12 @@ function declaredEdges({ resources, dormant, restores, action }: DesiredRelease,
   const stored = new Map(restores?.data?.inventory.map((entry) => [keyOf(entry), entry.after ?? []]))
   const targetsOf = ({ key, id, object, origin, directives }: Resource): string[] => {
     if (restores || action === 'delete') return directives.hook ? [] : (stored.get(key) ?? [])
-    const wanted: [ObjectName, FieldPath][] = [
-      ...directives.dependsOn.map((name): [ObjectName, FieldPath] => [
-        name,
-        ['metadata', 'annotations', `${prefix}depends-on`]
-      ]),
-      ...referencesIn(object).map(({ reference, path }): [ObjectName, FieldPath] => [reference.target, path])
+    const annotation = ['metadata', 'annotations', `${prefix}depends-on`]
+    const wanted = [
+      ...directives.dependsOn.map((name) => ({ name, path: annotation })),
+      ...referencesIn(object).map(({ reference, path }) => ({ name: reference.target, path }))
     ]
-    return wanted.flatMap(([name, path], index) => {
+    return wanted.flatMap(({ name, path }, index) => {
       try {
         const found = names.find(name, id.namespace).key
         if (active.has(found) || index < directives.dependsOn.length) return found
@@ -56,12 +53,8 @@ function declaredEdges({ resources, dormant, restores, action }: DesiredRelease,
       }
     })
   }
-  return new Map(
-    resources.map((resource) => [
-      resource.key,
-      [...new Set(targetsOf(resource))].filter((key) => active.has(key)).map(ready)
-    ])
-  )
+  const edgesOf = (one: Resource): Edge[] => [...new Set(targetsOf(one))].filter((key) => active.has(key)).map(ready)
+  return new Map(resources.map((resource) => [resource.key, edgesOf(resource)]))
 }
 
 const keysOf = (resources: Resource[]): string[] => resources.map(({ key }) => key)
@@ -73,33 +66,22 @@ function addBarrier(graph: Graph, barrier: string, edges: Edge[], waiting: Resou
   for (const { key } of waiting) addEdges(graph, key, [ready(barrier)])
 }
 
-/** An edge to "everything else", which leaves out the wait for those that opted out of it. */
-const settled = ({ key, directives }: Resource, waits: boolean): Edge => ({
-  on: key,
-  until: waits && directives.wait ? 'ready' : 'written',
-  isExplicit: true
-})
+/** Edges to "everything else", which leave out the wait for those that opted out of it. */
+const settled = (resources: Resource[], waits: boolean): Edge[] =>
+  resources.map(({ key, directives }) => ({ ...ready(key), until: waits && directives.wait ? 'ready' : 'written' }))
 
 function addPhases(graph: Graph, main: Resource[], all: Resource[]): void {
   const before = keysOf(main.filter(({ directives }) => directives.phase === 'before'))
   const needed = reachableFrom(graph, before)
   const runsPods = ({ id, object, directives }: Resource): boolean =>
     directives.mode !== 'external' && (isWorkload(id) || podSpecsOf(object).length > 0)
-  addBarrier(
-    graph,
-    '#before',
-    before.map(ready),
-    main.filter((one) => runsPods(one) && !needed.has(one.key))
-  )
+  const waiting = main.filter((one) => runsPods(one) && !needed.has(one.key))
+  addBarrier(graph, '#before', before.map(ready), waiting)
 
   const after = main.filter(({ directives }) => directives.phase === 'after')
   const later = dependentsOf(graph, keysOf(after))
-  addBarrier(
-    graph,
-    '#all-else',
-    all.filter(({ key }) => !later.has(key)).map((one) => settled(one, true)),
-    after
-  )
+  const earlier = all.filter(({ key }) => !later.has(key))
+  addBarrier(graph, '#all-else', settled(earlier, true), after)
 }
 
 function addOneByOne(graph: Graph, hooks: Resource[]): void {
@@ -112,30 +94,17 @@ function addHooks(graph: Graph, pre: Resource[], main: Resource[], post: Resourc
     ({ id, object }) =>
       isKind(id, Kind.namespace, Kind.crd) || (!isWorkload(id) && object.metadata.labels?.[Label.scripts])
   )
-  for (const { key } of pre)
-    addEdges(
-      graph,
-      key,
-      groundwork.map((one) => settled(one, false))
-    )
+  for (const { key } of pre) addEdges(graph, key, settled(groundwork, false))
   const needed = reachableFrom(graph, keysOf(pre))
-  addBarrier(
-    graph,
-    preHooks,
-    keysOf(pre).map(ready),
-    [...main, ...post].filter(({ key }) => !needed.has(key))
-  )
+  const waiting = [...main, ...post].filter(({ key }) => !needed.has(key))
+  addBarrier(graph, preHooks, keysOf(pre).map(ready), waiting)
 
   const later = dependentsOf(graph, [
     ...keysOf(post),
     ...keysOf(main.filter(({ directives }) => directives.phase === 'after'))
   ])
-  addBarrier(
-    graph,
-    '#main',
-    main.filter(({ key }) => !later.has(key)).map((one) => settled(one, waits)),
-    post
-  )
+  const earlier = main.filter(({ key }) => !later.has(key))
+  addBarrier(graph, '#main', settled(earlier, waits), post)
 }
 
 /** The edges that users asked for. */

@@ -52,11 +52,8 @@ function addUsageEdges(graph: Graph, resources: Resource[], byKey: Map<string, R
           : reachableFrom(graph, [edge.on])
         ).has(resource.key)
       )
-    addEdges(
-      graph,
-      resource.key,
-      edges.filter(({ on }) => on !== resource.key && !leadsBack(on))
-    )
+    const acyclic = edges.filter(({ on }) => on !== resource.key && !leadsBack(on))
+    addEdges(graph, resource.key, acyclic)
     if (firstWave.values().some((reached) => reached.has(resource.key))) firstWave.clear()
   }
 }
@@ -77,12 +74,8 @@ function addTierBarriers(graph: Graph, resources: Resource[], byKey: Map<string,
   const free = members.filter(
     ({ key, id, directives }) => directives.mode !== 'external' && waitsForNothing(key, tierOf(id))
   )
-  for (const tier of Object.values(Tier)) {
-    graph.set(
-      `#tier-${tier}`,
-      free.filter(({ id }) => tierOf(id) < tier).map(({ key }) => written(key))
-    )
-  }
+  const below = (tier: number): Edge[] => free.filter(({ id }) => tierOf(id) < tier).map(({ key }) => written(key))
+  for (const tier of Object.values(Tier)) graph.set(`#tier-${tier}`, below(tier))
   for (const { key, id } of members) addEdges(graph, key, [written(`#tier-${tierOf(id)}`)])
 }
 

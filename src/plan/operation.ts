@@ -87,7 +87,9 @@ export interface Plan {
   deletionBasis?: DeletionBasis
 }
 
-export const barrier = (id: string, after: string[]): Operation => ({ type: 'barrier', id, after })
+export const toOperation = (id: string, task: Task, after: string[] = []): Operation => ({ ...task, id, after })
+
+export const barrier = (id: string, after: string[]): Operation => toOperation(id, { type: 'barrier' }, after)
 
 export const idsOf = (operations: Operation[]): string[] => operations.map(({ id }) => id)
 

@@ -6,6 +6,7 @@ import {
   uninstallHookDeletions
 } from '../deletion/rules/finished-runs.ts'
 import { lastGood } from '../history/revisions.ts'
+import type { Check } from '../model/check.ts'
 import { keyOf, namespaceId, type ReleaseId } from '../model/identity.ts'
 import type { Stage } from '../model/resource.ts'
 import type { History, Revision, StoredRevision } from '../model/revision.ts'
@@ -13,7 +14,7 @@ import { afterEarlierRollout } from '../rollout/rules/return-traffic.ts'
 import { linksOf } from '../wiring/rules/links.ts'
 import { applyOperations, awaitedKeys, withStuckPodDeletion } from './apply-operations.ts'
 import { deleteOperations } from './delete-operations.ts'
-import { inSequence, type Operation, type Plan } from './operation.ts'
+import { inSequence, toOperation, type CanaryTargets, type Operation, type Plan } from './operation.ts'
 import { deletionBasisOf, type Snapshot } from './snapshot.ts'
 
 // The commands differ only in which of these makes their Plan.
@@ -25,6 +26,11 @@ export interface PlanOptions {
 
 export const commitId = 'commit'
 
+export const verify = (id: string): Operation[] => [toOperation(id, { type: 'verify' })]
+
+export const checkOperations = (name: string, checks: Check[], canary?: CanaryTargets): Operation[] =>
+  checks.map((check, index) => toOperation(`${name && `${name}: `}check ${index}`, { type: 'check', check, canary }))
+
 /** Makes sure that what was written works: checks and tests run once everything is ready. */
 export function verifyOperations(snapshot: Snapshot, waits: boolean): Operation[] {
   const { changes, graph, desired, unprovenPorts = [] } = snapshot
@@ -32,16 +38,11 @@ export function verifyOperations(snapshot: Snapshot, waits: boolean): Operation[
   const { tests = [], others = [] } = Object.groupBy(changes, ({ resource }) =>
     resource.stage === 'test' ? 'tests' : 'others'
   )
-  const verify = (id: string): Operation[] => [{ type: 'verify', id, after: [] }]
+
   const testing = [
     ...(tests.length > 0 ? applyOperations(tests, graph, awaited, 'test') : []),
-    ...(waits ? unprovenPorts : []).map((port, index): Operation => ({
-      type: 'tryPort',
-      id: `port ${index}`,
-      after: [],
-      port
-    })),
-    ...desired.checks.map((check, index): Operation => ({ type: 'check', id: `check ${index}`, after: [], check }))
+    ...(waits ? unprovenPorts : []).map((port, index) => toOperation(`port ${index}`, { type: 'tryPort', port })),
+    ...checkOperations('', desired.checks)
   ]
   const isWiringOpen = !desired.restores && others.some(({ isProvisional, body }) => isProvisional && linksOf(body))
   return inSequence(
@@ -135,11 +136,7 @@ export function planUninstall(snapshot: Snapshot, release: ReleaseId, { wait }: 
 
 /** For a cleanup, and for the namespace of a preview that has no history. */
 export function planDeletionsOnly(deletions: Deletion[], waits: boolean): Plan {
-  return {
-    changes: [],
-    operations: deleteOperations('cleanup', deletions, waits),
-    stopsOnFailure: false
-  }
+  return { changes: [], operations: deleteOperations('cleanup', deletions, waits), stopsOnFailure: false }
 }
 
 /** The history lives in the namespace, so this one write comes before the lock. */

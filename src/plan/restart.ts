@@ -7,8 +7,8 @@ import type { Resource } from '../model/resource.ts'
 import { holdBackOf } from '../workloads/held-back-pods.ts'
 import { applyOperations, awaitedKeys } from './apply-operations.ts'
 import type { DesiredRelease } from './desired-release.ts'
-import { inSequence, type Operation, type Plan } from './operation.ts'
-import type { PlanOptions } from './planners.ts'
+import { inSequence, type Plan } from './operation.ts'
+import { checkOperations, verify, type PlanOptions } from './planners.ts'
 
 /** Undefined where a new template replaces at least one of its pods. */
 export function whyNotRestartable(live: KubeObject | undefined, release: ReleaseId): string | undefined {
@@ -35,16 +35,11 @@ export function restartChange(resource: Resource, live: KubeObject, now: number)
 /** `changes` also holds the workloads that stay as they are, because the checks may ask their pods. */
 export function planRestart(changes: ResourceChange[], desired: DesiredRelease, { wait, failFast }: PlanOptions): Plan {
   const restarts = changes.filter(({ action }) => action !== 'none')
-  const checks = (wait ? desired.checks : []).map((check, index): Operation => ({
-    type: 'check',
-    id: `check ${index}`,
-    after: [],
-    check
-  }))
+
   const operations = inSequence(
     applyOperations(changes, new Map(), awaitedKeys(restarts, new Map(), wait)),
-    checks,
-    [{ type: 'verify', id: 'verify', after: [] }],
+    checkOperations('', wait ? desired.checks : []),
+    verify('verify'),
     [{ type: 'conclude', id: 'conclude', after: [], desired }]
   )
   return { changes, operations, stopsOnFailure: failFast }

@@ -7,8 +7,15 @@ import { untilPause, type Step } from '../../model/rollout.ts'
 import type { StepSummary } from '../../model/run-report.ts'
 import { applyOperations, awaitedKeys, withStuckPodDeletion } from '../../plan/apply-operations.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
-import { inSequence, type CanaryTargets, type Operation, type Plan, type Steering } from '../../plan/operation.ts'
-import { commitAndPrune, commitId, verifyOperations } from '../../plan/planners.ts'
+import {
+  inSequence,
+  toOperation,
+  type CanaryTargets,
+  type Operation,
+  type Plan,
+  type Steering
+} from '../../plan/operation.ts'
+import { checkOperations, commitAndPrune, commitId, verifyOperations } from '../../plan/planners.ts'
 import { deletionBasisOf, type Snapshot } from '../../plan/snapshot.ts'
 import { graphWithCopies } from './layout.ts'
 import { describeShare, podsFor, routesOf, servicesOf } from './participants.ts'
@@ -38,22 +45,13 @@ function canaryTargets(rollout: Rollout): CanaryTargets {
   }
 }
 
-function checkOperations(name: string, checks: Check[], canary: CanaryTargets): Operation[] {
-  return checks.map((check, index) => ({ type: 'check', id: `${name}: check ${index}`, after: [], check, canary }))
-}
-
 /** The checks are watched from the first pass on, so later they only have to be passed again. */
 const passOnce = (checks: Check[]): Check[] => checks.map((check) => ({ ...check, forMs: 0 }))
 
 function shiftOperations(name: string, rollout: Rollout, percent: number): Operation[] {
   const { participants, revision } = rollout
-  const steer = (resource: Resource, to: Steering): Operation => ({
-    type: 'steer',
-    id: `${name}: steer ${resource.key}`,
-    after: [],
-    key: resource.key,
-    to
-  })
+  const steer = (resource: Resource, to: Steering): Operation =>
+    toOperation(`${name}: steer ${resource.key}`, { type: 'steer', key: resource.key, to })
   if (percent === 0) return []
   if (percent === 100)
     return servicesOf(participants).map((service) =>
@@ -68,12 +66,9 @@ function shiftOperations(name: string, rollout: Rollout, percent: number): Opera
     ...routesOf(participants).map((route) => steer(route, { copies: copiesIn(route.id.namespace), percent })),
     ...participants
       .filter(({ routes }) => routes.length === 0)
-      .map((one): Operation => ({
-        type: 'admitPods',
-        id: `${name}: admit ${one.change.resource.key}`,
-        after: [],
-        key: canaryOf(rollout, one).key
-      }))
+      .map((one) =>
+        toOperation(`${name}: admit ${one.change.resource.key}`, { type: 'admitPods', key: canaryOf(rollout, one).key })
+      )
   ]
 }
 
@@ -81,13 +76,7 @@ function shiftOperations(name: string, rollout: Rollout, percent: number): Opera
 function shareOperations(name: string, rollout: Rollout, percent: number, checks: Check[]): Operation[] {
   const grow = rollout.participants.flatMap((one): Operation[] => {
     const { key } = canaryOf(rollout, one)
-    const scale: Operation = {
-      type: 'scaleUp',
-      id: `${name}: scale ${key}`,
-      after: [],
-      key,
-      replicas: podsFor(one, percent)
-    }
+    const scale = toOperation(`${name}: scale ${key}`, { type: 'scaleUp', key, replicas: podsFor(one, percent) })
     return [scale, { type: 'awaitReady', id: `${name}: ready ${key}`, after: [scale.id], key }]
   })
   return inSequence(
@@ -130,29 +119,16 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
   const { strategy, steps, resumed } = desired.rollout as NonNullable<DesiredRelease['rollout']>
   const { participants, copies, copyChanges } = rollout
   const steered = [...servicesOf(participants), ...routesOf(participants)]
-  const returning = returnTraffic(
-    'return traffic',
-    steered,
-    copies.map(({ id }) => id)
-  )
+  const copyIds = copies.map(({ id }) => id)
+  const returning = returnTraffic('return traffic', steered, copyIds)
   const checks = desired.checks.filter((check) => !awaitsPromotion(check, changes, rollout))
   const done = resumed?.steps.length ?? 1
   const due = untilPause(steps.slice(done - 1))
 
   const stages = due.map(({ percent, ms }, offset): Operation[] => {
     const index = done + offset
-    if (percent === undefined)
-      return [
-        {
-          type: 'pause',
-          id: commitId,
-          after: [],
-          index,
-          desired,
-          early: [...rollout.early],
-          howToReach: howToReach(rollout)
-        }
-      ]
+    const pause = { index, desired, early: [...rollout.early], howToReach: howToReach(rollout) }
+    if (percent === undefined) return [toOperation(commitId, { type: 'pause', ...pause })]
     const hold: Operation = { type: 'hold', id: `step ${index}: hold`, after: [], ms }
     const sharing = inSequence(shareOperations(`step ${index}`, rollout, percent, checks), [hold])
     return step(index, watching(index, rollout, checks, sharing))

@@ -3,7 +3,7 @@ import type { ObjectId } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import type { Resource } from '../../model/resource.ts'
 import { deleteOperations } from '../../plan/delete-operations.ts'
-import { inSequence, type Operation } from '../../plan/operation.ts'
+import { inSequence, toOperation, type Operation } from '../../plan/operation.ts'
 import type { Snapshot } from '../../plan/snapshot.ts'
 import { isSteered } from './traffic.ts'
 
@@ -12,13 +12,8 @@ export const drain = (id: string): Operation => ({ type: 'hold', id: `drain ${id
 
 export function returnTraffic(id: string, steered: Pick<Resource, 'type' | 'id'>[], copies: ObjectId[]): Operation {
   const canaries = copies.filter((copy) => isKind(copy, Kind.deployment))
-  return {
-    type: 'returnTraffic',
-    id,
-    after: [],
-    steered: steered.map(({ type, id: object }) => ({ type, id: object })),
-    canaries
-  }
+  const addresses = steered.map(({ type, id: object }) => ({ type, id: object }))
+  return toOperation(id, { type: 'returnTraffic', steered: addresses, canaries })
 }
 
 /** Puts the end of an earlier rollout, paused or killed, before a plan's own operations. */
@@ -31,11 +26,8 @@ export function afterEarlierRollout(
     ...deletions.flatMap(({ live, type, entry }) => (type && isSteered(live) ? { type, id: entry } : []))
   ]
   if (steered.length === 0 && earlierCopies.length === 0) return operations
-  const returning = returnTraffic(
-    'return earlier traffic',
-    steered,
-    earlierCopies.map(({ entry }) => entry)
-  )
+  const copies = earlierCopies.map(({ entry }) => entry)
+  const returning = returnTraffic('return earlier traffic', steered, copies)
   const removal = inSequence(
     earlierCopies.some(isDue) ? [drain('earlier copies')] : [],
     deleteOperations('earlier copies', earlierCopies, true)
