@@ -7,7 +7,7 @@ import type { History } from '../model/revision.ts'
 import { listSome } from '../model/wording.ts'
 import { SecretSearch, withStars } from '../secrets/secret-search.ts'
 import { warn, type Session } from '../session/session.ts'
-import type { Chart, ChartContext } from './render-chart.ts'
+import { renderChart, type Chart, type ChartContext } from './render-chart.ts'
 
 function leafPaths(value: unknown, path: FieldPath = []): FieldPath[] {
   return isFields(value) ? Object.entries(value).flatMap(([key, item]) => leafPaths(item, [...path, key])) : [path]
@@ -31,7 +31,7 @@ type ChartInputs = Pick<ChartContext, 'values' | 'variables' | 'reading' | 'budg
 export async function chartOf(session: Session, history: History, read: ChartInputs): Promise<Chart | undefined> {
   const { settings, release, cluster, env } = session
   if (!settings.chart) return undefined
-  const { renderChart } = await import('./render-chart.ts')
+
   if (settings.chartPassword) {
     session.hideSecret(settings.chartPassword)
     session.hideSecret(toBase64(`${settings.chartUsername}:${settings.chartPassword}`))

@@ -10,7 +10,7 @@ import { storedManifests } from '../manifest/stored.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
-import { warn, type Session } from '../session/session.ts'
+import { learnManifests, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import type { StoredRelease } from '../store/rules/stored-release.ts'
 
@@ -30,17 +30,17 @@ function revisionToCompare(session: Session, stored: StoredRelease): StoredRevis
 
 /** Only reads, so that an account without write access can run it. */
 export async function drift(session: Session): Promise<Result> {
-  const { release, cluster } = session
+  const { release } = session
   const stored = await readStoredRelease(session)
   const revision = revisionToCompare(session, stored)
   const objects = storedManifests(revision).map((manifest) => foldStringData(normalize(manifest).object))
-  objects.forEach(cluster.requestOptions.onObject)
-  session.showOpenly(objects)
+  learnManifests(session, objects)
 
   const entries = [...knownInventory([revision], release).values()].filter((entry) => isExpected(entry, revision))
   const isLocked = lockedRevision(stored) !== undefined
+  const state = new LiveState(session)
   const { resources, found, problems, uncompared } = await compareWithCluster(
-    new LiveState(session),
+    state,
     release,
     entries,
     objects,

@@ -32,14 +32,9 @@ async function readWhole(
     for (const secret of items.filter(({ metadata }) => some.some(({ uid }) => uid === metadata.uid))) {
       const record = collect(problems, () => decodeRecord(secret))
       if (!record) continue
-      const { uid, number, status, description, lastDeployed, data } = record
-      summaries.set(uid, {
-        number,
-        status,
-        description,
-        lastDeployed,
-        data: data && { run: data.run, succeeded: data.succeeded }
-      })
+      const { uid, number, status, description, lastDeployed } = record
+      const data = record.data && { run: record.data.run, succeeded: record.data.succeeded }
+      summaries.set(uid, { number, status, description, lastDeployed, data })
     }
   }
   for (const { message } of problems) warn(session, message)
@@ -57,11 +52,8 @@ export async function list(session: Session): Promise<Result> {
   const latest = [...Map.groupBy(records ?? [], releaseOf).values()]
     .map((all) => all.reduce((a, b) => (revisionOf(b) > revisionOf(a) ? b : a)))
     .sort((a, b) => releaseOf(a).localeCompare(releaseOf(b)))
-  const whole = await readWhole(
-    session,
-    namespace,
-    latest.filter((record) => markOf(record) && !summaryIn(record))
-  )
+  const unsummarised = latest.filter((record) => markOf(record) && !summaryIn(record))
+  const whole = await readWhole(session, namespace, unsummarised)
   const releases = latest.map((record): ReleaseRow => {
     const summary = summaryIn(record) ?? whole.get(record.uid ?? '')
     return {

@@ -1,7 +1,7 @@
 import { noChange, type ResourceChange } from '../changes/change.ts'
 import { changeResult } from '../changes/results.ts'
 import { desiredFromRevision } from '../engine/desired/from-history.ts'
-import { typedResources } from '../engine/desired/typed.ts'
+import { resourcesFromLive } from '../engine/desired/typed.ts'
 import { planAndLock } from '../engine/plan-and-lock.ts'
 import { asPlanned } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
@@ -61,15 +61,8 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
   if (chosen.size === 0) throw new UserError(`Release ${release.name} has no workload that can be restarted.`)
 
   const origin = { file: `revision ${current.number}` }
-  const manifests = [...workloads.values()].map((object) => normalize({ object: structuredClone(object), origin }))
-  // What live objects say must not be exempt from redaction.
-  const resources = await typedResources(
-    { ...session, showOpenly: () => undefined },
-    state.discovery,
-    manifests,
-    {},
-    problems
-  )
+  const objects = [...workloads.values()].map((live) => normalize({ object: structuredClone(live), origin }).object)
+  const resources = await resourcesFromLive(session, state.discovery, objects, current.number)
   const changes = await Promise.all(
     resources.map(async (resource) => {
       const live = workloads.get(resource.key) as KubeObject
@@ -114,12 +107,8 @@ export function restart(first: Session): Promise<Result> {
       const restarting = changes.filter(({ action }) => action !== 'none').length
       session.tell({ type: 'phase', text: `Restarting ${count(restarting, 'workload')}` })
       // Without the store: a new fingerprint in the inventory would hide earlier manual edits from the next deploy.
-      const ran = await runPlan(
-        open.guard(session),
-        planRestart(changes, { ...desired, notes: '' }, settings),
-        asPlanned,
-        'restarted'
-      )
+      const plan = planRestart(changes, { ...desired, notes: '' }, settings)
+      const ran = await runPlan(open.guard(session), plan, asPlanned, 'restarted')
       // A tag that has moved gives the new pods another digest.
       if (open.draft.data.images) open.draft.data.images = ran.result.images ?? open.draft.data.images
       return withLeftoversWarned(session, ran)

@@ -1,7 +1,7 @@
 import { noChange, type ResourceChange } from '../changes/change.ts'
 import { changeResult } from '../changes/results.ts'
 import { oneOffJobDeletion } from '../deletion/rules/finished-runs.ts'
-import { typedResources } from '../engine/desired/typed.ts'
+import { resourcesFromLive } from '../engine/desired/typed.ts'
 import { asPlanned } from '../execute/context.ts'
 import { hideSecretsOf } from '../execute/pod-secrets.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
@@ -16,14 +16,14 @@ import { storedManifests } from '../manifest/stored.ts'
 import { displayName, idOf, type ObjectId, type ObjectName } from '../model/identity.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
-import { messageOf, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
+import { messageOf, refuseIfAny, UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { oneOffJob, planOneOffJob } from '../plan/one-off-job.ts'
 import { planDeletionsOnly } from '../plan/planners.ts'
 import { dryRunCreate } from '../preflight/dry-run.ts'
-import { forClosing, warn, type Session } from '../session/session.ts'
+import { forClosing, learnManifests, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 
 /** As it is in the cluster, so that the task gets the image and configuration that the workload has now. */
@@ -54,13 +54,8 @@ async function exitCodeOf({ cluster }: Session, job: ObjectId, container: string
 async function removeJob(session: Session, job: ObjectId): Promise<boolean> {
   const live = await session.cluster.get({ ...job, type: knownTypes.job })
   if (!live) return true
-  const deletion = oneOffJobDeletion(knownTypes.job, live)
-  const { leftovers } = await runPlan(
-    session,
-    planDeletionsOnly([deletion], !session.cancel.aborted),
-    asPlanned,
-    'completed'
-  )
+  const plan = planDeletionsOnly([oneOffJobDeletion(knownTypes.job, live)], !session.cancel.aborted)
+  const { leftovers } = await runPlan(session, plan, asPlanned, 'completed')
   for (const { message } of leftovers) warn(session, `${message}.`)
   return leftovers.length === 0
 }
@@ -71,8 +66,7 @@ export async function runJob(session: Session): Promise<Result> {
   const stored = await readStoredRelease(session)
   const current = currentRevision(stored.history, session.release, session.preview)
   const objects = storedManifests(current).map(({ object }) => object)
-  objects.forEach(cluster.requestOptions.onObject)
-  session.showOpenly(objects)
+  learnManifests(session, objects)
   const state = new LiveState(session)
   const source = await readSource(session, state, stored.history)
   const namespace = source.metadata.namespace ?? ''
@@ -83,18 +77,7 @@ export async function runJob(session: Session): Promise<Result> {
   const { job, container, remarks } = oneOffJob({ release, source, args, timeoutMs, services, networkPolicies })
   await hideSecretsOf(session.cluster, [source])
 
-  const problems: Problem[] = []
-  const manifest = { object: job, origin: { file: `revision ${current.number}` } }
-  // What a live object and the arguments say must not be exempt from redaction.
-  const resources = await typedResources(
-    { ...session, showOpenly: () => undefined },
-    state.discovery,
-    [manifest],
-    {},
-    problems
-  )
-  refuseIfAny(problems)
-  const resource = resources[0] as Resource
+  const resource = (await resourcesFromLive(session, state.discovery, [job], current.number))[0] as Resource
   await dryRunCreate(cluster, resource, resource.object, false).catch((error: unknown) =>
     refuseIfAny(problemsFor(resource, error))
   )

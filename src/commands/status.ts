@@ -6,19 +6,16 @@ import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.
 import { bareId } from '../model/identity.ts'
 import { UserError } from '../model/problem.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
-import type { Session } from '../session/session.ts'
+import { learnManifests, type Session } from '../session/session.ts'
 import { readRevision, readStoredRelease, readSummaries } from '../store/read-history.ts'
 import { urlOf } from '../wiring/rules/url.ts'
 
 export async function status(session: Session): Promise<Result> {
-  const { release, settings, cluster } = session
+  const { release, settings } = session
   const stored = await readStoredRelease(session)
   const history = await readSummaries(session, stored)
   if (history.length === 0) {
-    return resultOf('not-found', {
-      history: [],
-      remarks: [noSuchRelease(release)]
-    })
+    return resultOf('not-found', { history: [], remarks: [noSuchRelease(release)] })
   }
   const wanted = settings.revision ?? history.at(-1)?.number ?? 0
   const revision = stored.history.find(({ number }) => number === wanted) ?? (await readRevision(session, wanted))
@@ -28,8 +25,7 @@ export async function status(session: Session): Promise<Result> {
     )
   }
   const objects = [...storedManifests(revision), ...storedHooks(revision)].map(({ object }) => object)
-  objects.forEach(cluster.requestOptions.onObject)
-  session.showOpenly(objects)
+  learnManifests(session, objects)
   const declared = [...knownInventory([revision], release).values()].filter((entry) => entry.declared)
   return resultOf(statusOf(revision), {
     succeeded: true,

@@ -16,19 +16,12 @@ import { deletionPolicyOf, type Session } from '../session/session.ts'
 async function withoutHistory(session: Session, state: LiveState, desired: DesiredRelease): Promise<Result> {
   const { release, settings, cluster } = session
   const deletions = await decideDeletions(state, deletionPolicyOf(session, true), { candidates: [], declared: [] })
-  const planDigest = digestOf(
-    { desired, history: [], changes: [], deletions, removes: true },
-    cluster.connection.identity,
-    release
-  )
+  const plan = { desired, history: [], changes: [], deletions, removes: true }
+  const planDigest = digestOf(plan, cluster.connection.identity, release)
   if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, planDigest)
   const remarks = [noSuchRelease(release)]
-  if (settings.dryRun)
-    return resultOf('planned', {
-      remarks,
-      planDigest,
-      resources: deletions.flatMap((deletion) => deletionResult(deletion, 'planned'))
-    })
+  const planned = deletions.flatMap((deletion) => deletionResult(deletion, 'planned'))
+  if (settings.dryRun) return resultOf('planned', { remarks, planDigest, resources: planned })
   const { resources } = withLeftoversWarned(
     session,
     await runPlan(session, planDeletionsOnly(deletions, settings.wait), asPlanned, 'uninstalled')

@@ -20,26 +20,13 @@ import { describeRollback } from './describe-rollback.ts'
 import { pendingDeletions } from './pending-deletions.ts'
 
 export function intentOf(settings: Settings, { desired: { action }, rollout }: Snapshot): Intent {
-  const {
-    timeout,
-    historyMax,
-    allowDataLoss,
-    hooks,
-    restartOnConfigChange,
-    failFast,
-    stableFor,
-    rollbackOnFailure,
-    cleanupOnFail
-  } = settings
+  const { timeout, historyMax, allowDataLoss, hooks, restartOnConfigChange, failFast, stableFor } = settings
   const options = { timeout, historyMax, allowDataLoss, hooks, restartOnConfigChange, failFast, stableFor }
   if (action === 'delete') return { command: 'uninstall', onFailure: 'nothing', options }
   if (action === 'rollback')
     return { command: settings.command === 'abort' ? 'abort' : action, onFailure: 'nothing', options }
-  return {
-    command: 'deploy',
-    onFailure: rollbackOnFailure || rollout ? 'rollback' : cleanupOnFail ? 'cleanup' : 'nothing',
-    options
-  }
+  const onFailure = settings.rollbackOnFailure || rollout ? 'rollback' : settings.cleanupOnFail ? 'cleanup' : 'nothing'
+  return { command: 'deploy', onFailure, options }
 }
 
 export function beginRevision(

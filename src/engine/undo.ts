@@ -34,11 +34,10 @@ async function cleanUp(outer: Session, open: OpenRevision): Promise<Result> {
   const state = new LiveState(session)
   state.expect(created)
   const request = { candidates: created, declared: others, isCleanup: true }
-  const decided = await decideDeletions(state, deletionPolicyOf(session, false), request)
-  const plan = planDeletionsOnly(
-    decided.filter((deletion) => !neverRan(deletion)),
-    true
+  const decided = (await decideDeletions(state, deletionPolicyOf(session, false), request)).filter(
+    (one) => !neverRan(one)
   )
+  const plan = planDeletionsOnly(decided, true)
   const { resources } = withLeftoversWarned(session, await runPlan(session, plan, asPlanned, 'failed', { store: open }))
   const deleted = resources.filter(({ state }) => state === 'gone').length
   const remark =
@@ -58,12 +57,8 @@ async function rollBack(session: Session, open: OpenRevision, latestGood: Stored
 
   // Only what the failed deploy did to secrets is undone.
   const target = good === latestGood ? good : withCurrentSecrets(good, currentSecretsOf(latestGood)).revision
-  const snapshot = await takeSnapshot(
-    session,
-    state,
-    await desiredFromRevision(session, state, history, target, true),
-    history
-  )
+  const desired = await desiredFromRevision(session, state, history, target, true)
+  const snapshot = await takeSnapshot(session, state, desired, history)
   // With the same intent, so that the `post` step finishes a rollback that is cut off.
   await open.handOver(beginRevision(session, snapshot, failed.data.intent as Intent))
   return runRevision(session, snapshot, state, open)

@@ -80,15 +80,9 @@ export async function confirmDeletions(
   takeUp(planned)
   const pruned = due.filter(({ isHookPolicy }) => !isHookPolicy).length
   if (pruned > 0) session.tell({ type: 'phase', text: `Removing ${count(pruned, 'object')}` })
-  const decided =
-    basis && due.length > 0
-      ? await decideDeletionsAgain(
-          new LiveState(session, context.discovery),
-          deletionPolicyOf(session, basis.isUninstall),
-          planned,
-          basis
-        )
-      : planned
+  const state = new LiveState(session, context.discovery)
+  const policy = deletionPolicyOf(session, basis?.isUninstall ?? false)
+  const decided = basis && due.length > 0 ? await decideDeletionsAgain(state, policy, planned, basis) : planned
   takeUp(decided)
   for (const { entry, action } of decided) {
     if (action === 'keep') store?.draft.inventory.delete(keyOf(entry))

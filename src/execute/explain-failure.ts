@@ -69,14 +69,8 @@ async function settle(
     return runsOn ? 'running' : 'abandoned'
   }
   const jobs = runs.filter((run) => run.latest && run.change.jobHash !== undefined && run.isAwaited)
-  const {
-    ended = [],
-    running = [],
-    abandoned = []
-  } = Object.groupBy(
-    jobs.filter((run) => run.state !== 'ready' || fateOf(run) === 'ended'),
-    fateOf
-  )
+  const unsettled = jobs.filter((run) => run.state !== 'ready' || fateOf(run) === 'ended')
+  const { ended = [], running = [], abandoned = [] } = Object.groupBy(unsettled, fateOf)
   const keysOf = (some: ResourceRun[]): string[] => some.map(({ change }) => change.resource.key)
   const operations = planAfterFailure(plan, {
     endedJobs: keysOf(ended),
@@ -110,15 +104,11 @@ function describeUntouched({ runs }: ExecutionContext, operations: Operation[], 
   const heldBack = [...runs.values()].filter(
     ({ state, change }) => isHeldBack(change, state) && !change.resource.copyOf
   )
-  return [...Map.groupBy(heldBack, ({ change }) => blockers.get(applies.get(change.resource.key) ?? ''))].map(
-    ([blocker, some]) => {
-      const why = blocker ? `because ${blocker} failed` : 'because the deploy stopped first'
-      return `Not touched, ${why}: ${listSome(
-        some.map(({ subject }) => subject),
-        8
-      )}.`
-    }
-  )
+  const byBlocker = Map.groupBy(heldBack, ({ change }) => blockers.get(applies.get(change.resource.key) ?? ''))
+  return [...byBlocker].map(([blocker, some]) => {
+    const subjects = some.map(({ subject }) => subject)
+    return `Not touched, because ${blocker ? `${blocker} failed` : 'the deploy stopped first'}: ${listSome(subjects, 8)}.`
+  })
 }
 
 /** Says why a plan failed, and then leaves nothing of it running that should not. */

@@ -34,12 +34,8 @@ async function commit(context: ExecutionContext, desired: DesiredRelease, isLast
 }
 
 async function checkWiringAsWritten({ session, discovery, runs }: ExecutionContext, snapshot: Snapshot): Promise<void> {
-  await refuseBrokenWiring(
-    session,
-    new LiveState(session, discovery),
-    snapshot,
-    ({ resource }) => runs.get(resource.key)?.latest
-  )
+  const state = new LiveState(session, discovery)
+  await refuseBrokenWiring(session, state, snapshot, ({ resource }) => runs.get(resource.key)?.latest)
 }
 
 async function performRolloutTask(

@@ -76,12 +76,9 @@ export async function runPlan(
   const { changes, operations } = plan
   using watches = new Watches(session, session.settings.stableFor)
   const awaited = new Set(operations.flatMap((one) => (one.type === 'awaitReady' ? one.key : [])))
-  const runs = new Map(
-    changes.map((change) => [
-      change.resource.key,
-      new ResourceRun(session.release, change, awaited.has(change.resource.key))
-    ])
-  )
+  const runs = new Map<string, ResourceRun>()
+  for (const change of changes)
+    runs.set(change.resource.key, new ResourceRun(session.release, change, awaited.has(change.resource.key)))
   const context: ExecutionContext = {
     session,
     watches,

@@ -44,30 +44,17 @@ export function digestOf(
   const replaced = plan.changes.filter(
     ({ action, resource }) => action === 'replace' && !isTask(resource) && !isKind(resource.id, Kind.secret)
   )
+  const rollout = desired.rollout ? [[desired.rollout.strategy, desired.rollout.steps]] : []
+  const parts = [...desired.resources.map(approvedPart), ...desired.checks.map(publicPartOf), ...rollout]
+  const content = parts.map((part) => hashOf(part)).sort()
+  const command = [release, desired.action === 'delete', desired.restores?.number, ...(desired.keptSecrets ?? [])]
+  const going = [...due.map(({ entry }) => keyOf(entry)), ...replaced.map(({ resource }) => `replace ${resource.key}`)]
   return [
     cluster.slice(0, 8),
-    hashOf([release, desired.action === 'delete', desired.restores?.number, ...(desired.keptSecrets ?? [])]).slice(
-      0,
-      8
-    ),
+    hashOf(command).slice(0, 8),
     `r${base?.number ?? 0}x${hashOf(base?.uid).slice(0, 6)}`,
-    [0, 1]
-      .map((half) =>
-        hashOf([
-          half,
-          [
-            ...desired.resources.map(approvedPart),
-            ...desired.checks.map(publicPartOf),
-            ...(desired.rollout ? [[desired.rollout.strategy, desired.rollout.steps]] : [])
-          ]
-            .map((part) => hashOf(part))
-            .sort()
-        ])
-      )
-      .join(''),
-    hashOf(
-      [...due.map(({ entry }) => keyOf(entry)), ...replaced.map(({ resource }) => `replace ${resource.key}`)].sort()
-    )
+    hashOf([0, content]) + hashOf([1, content]),
+    hashOf(going.sort())
   ].join('-')
 }
 

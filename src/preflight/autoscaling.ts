@@ -27,12 +27,8 @@ export async function findAutoscaling(
   const isLeaving = (key: string): boolean => {
     const redeclared = declared.find((scaler) => scaler.key === key)
     if (redeclared) return redeclared.directives.mode === 'owned'
-    return (
-      inventory.get(key)?.mode === 'owned' &&
-      session.settings.prune &&
-      session.settings.wait &&
-      !desired.leftAlone.has(key)
-    )
+    const { prune, wait } = session.settings
+    return inventory.get(key)?.mode === 'owned' && prune && wait && !desired.leftAlone.has(key)
   }
   const others = await state.autoscalers(resource.id.namespace)
   const staying = [...own, ...(others ?? []).filter((one) => !isLeaving(keyOfObject(one)))]

@@ -48,12 +48,8 @@ export async function examineResource(
 ): Promise<ResourceChange> {
   const live = unlessLeaving(resource, found)
   const autoscaling = await findAutoscaling(resource, live, context)
-  const { change, needsDryRun } = decideChange(resource, {
-    ...factsFor(context, resource),
-    ...autoscaling,
-    found,
-    inputs
-  })
+  const facts = { ...factsFor(context, resource), ...autoscaling, found, inputs }
+  const { change, needsDryRun } = decideChange(resource, facts)
   context.state.cluster.requestOptions.onObject(change.body)
   if (!needsDryRun) return change
   if (!resource.isServed && pendingChanges.isCrdChanging)

@@ -58,12 +58,10 @@ export class Planning {
       names: new Names(desired.resources),
       readyObject: async (key) => {
         const change = await this.changeFor(key)
-        const isSettled = change?.outcome === 'unchanged' && !change.isProvisional
-        return isSettled &&
-          change.result &&
-          looksReady(change.result, change.resource.directives, change.resource.object)
-          ? change.result
-          : undefined
+        if (!change) return undefined
+        const { outcome, isProvisional, result, resource } = change
+        const isSettled = outcome === 'unchanged' && !isProvisional
+        return isSettled && result && looksReady(result, resource.directives, resource.object) ? result : undefined
       },
       writtenObject: async (key) => {
         const change = await this.changeFor(key)
@@ -195,11 +193,8 @@ export async function planFurtherChanges(
   const desired = { ...snapshot.desired, resources: [...snapshot.desired.resources, ...resources] }
   // They must never take over something that has their name.
   const cautious = { ...session, settings: { ...session.settings, adopt: false } }
-  const planning = new Planning(
-    { ...snapshot, desired, session: cautious, state },
-    snapshot.graph,
-    Promise.resolve(false)
-  )
+  const context = { ...snapshot, desired, session: cautious, state }
+  const planning = new Planning(context, snapshot.graph, Promise.resolve(false))
   const changes = await Promise.all(resources.map(({ key }) => planning.changeFor(key)))
   refuseIfAny(planning.problems)
   return changes.filter((change) => change !== undefined)

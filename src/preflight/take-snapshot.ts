@@ -51,20 +51,15 @@ export async function takeSnapshot(
 
   // Asked now, so that the answer is there when it is needed.
   if (isUninstall) state.runningPods(release.namespace).catch(() => undefined)
-  state.expect(
-    declared.filter((id) => !inventory.has(keyOf(id))),
-    'new'
-  )
+  const added = declared.filter((id) => !inventory.has(keyOf(id)))
+  state.expect(added, 'new')
   const isAsked = settings.createNamespace || (session.preview !== undefined && settings.namespace === undefined)
   const namespaceCheck = state
     .namespace(release.namespace)
     .then((condition) => !isUninstall && mustCreateNamespace(release.namespace, condition, desired.resources, isAsked))
   // Where it is refused, its objects are still checked as far as they can be.
-  const planning = new Planning(
-    context,
-    graph,
-    namespaceCheck.catch(() => true)
-  )
+  const isNamespaceComing = namespaceCheck.catch(() => true)
+  const planning = new Planning(context, graph, isNamespaceComing)
   const examining = Promise.all(desired.resources.map(({ key }) => planning.changeFor(key))).then((planned) =>
     withNodePortMoves(planned.filter((change) => change !== undefined))
   )

@@ -64,3 +64,9 @@ export function warn({ tell }: { tell: Tell }, message: string): void {
 export function deletionPolicyOf({ release, preview, settings }: Session, isUninstall: boolean): DeletionPolicy {
   return { release, preview, isUninstall, allowDataLoss: settings.allowDataLoss }
 }
+
+/** Hides what the release's own manifests hold in Secrets, and lets the rest of them be shown. */
+export function learnManifests({ cluster, showOpenly }: Session, objects: KubeObject[]): void {
+  objects.forEach(cluster.requestOptions.onObject)
+  showOpenly(objects)
+}

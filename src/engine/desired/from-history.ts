@@ -67,10 +67,7 @@ export async function desiredFromRevision(
   const stored = await toResources(session, state, [...manifests, ...hooksFor(revision, 'rollback')], problems)
   const isStillOurs = ({ id, directives }: Resource): boolean =>
     directives.hook !== undefined || (inventory.get(keyOf(id)) ?? directives).mode === 'owned'
-  const { resources } = splitByAction(stored.filter(isStillOurs), 'rollback', {
-    hooks: session.settings.hooks,
-    test: false
-  })
+  const { resources } = splitByAction(stored.filter(isStillOurs), 'rollback', { ...session.settings, test: false })
 
   const nameOf = (id: KindId, name: string): string => `${groupKind(id)}/${name}`
   const unreadable = new Set(manifests.map(({ object }) => nameOf(object, object.metadata.name))).difference(
@@ -104,22 +101,9 @@ export async function desiredFromRevision(
 export async function desiredNothing(session: Session, state: LiveState, history: History): Promise<DesiredRelease> {
   const problems: Problem[] = []
   const good = lastGood(history)
-  const { resources } = splitByAction(
-    await toResources(session, state, good ? hooksFor(good, 'delete') : [], problems),
-    'delete',
-    { hooks: session.settings.hooks, test: false }
-  )
+  const hooks = await toResources(session, state, good ? hooksFor(good, 'delete') : [], problems)
+  const { resources } = splitByAction(hooks, 'delete', { ...session.settings, test: false })
   const chart = history.at(-1)?.chart
-  return {
-    action: 'delete',
-    resources,
-    dormant: [],
-    leftAlone: new Set(),
-    hooks: [],
-    checks: [],
-    chart,
-    description: 'Uninstall',
-    notes: '',
-    problems
-  }
+  const nothing = { dormant: [], leftAlone: new Set<string>(), hooks: [], checks: [], notes: '' }
+  return { ...nothing, action: 'delete', resources, chart, description: 'Uninstall', problems }
 }

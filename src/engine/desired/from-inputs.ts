@@ -75,12 +75,8 @@ export async function desiredFromInputs(
   // A move is no install: images stay, and install hooks do not run again.
   const past = former?.history ?? history
   const chart = await chartOf(session, past, read)
-  const { checks, others } = readChecks(
-    [...(chart?.manifests ?? []), ...read.manifests],
-    settings.checks,
-    read.variables,
-    problems
-  )
+  const given = [...(chart?.manifests ?? []), ...read.manifests]
+  const { checks, others } = readChecks(given, settings.checks, read.variables, problems)
   const { manifests, setImages } = await finishManifests(session, others, read, past, problems)
   checkObjectCount(manifests)
   for (const problem of read.reading.warnings) session.tell({ type: 'warning', problem })
@@ -98,16 +94,9 @@ export async function desiredFromInputs(
 
   const action = lastGood(history) ? 'upgrade' : 'install'
   const unreadable = await unreadableCrds(state, all)
-  const { resources, dormant } = splitByAction(
-    await withSharing(
-      release,
-      state,
-      all.filter((one) => !unreadable.includes(one)),
-      former?.movesWhole ? former.release : undefined
-    ),
-    lastGood(past) ? 'upgrade' : 'install',
-    settings
-  )
+  const readable = all.filter((one) => !unreadable.includes(one))
+  const shared = await withSharing(release, state, readable, former?.movesWhole ? former.release : undefined)
+  const { resources, dormant } = splitByAction(shared, lastGood(past) ? 'upgrade' : 'install', settings)
   dormant.push(...unreadable)
   for (const check of problems.length === 0 ? checks : [])
     problems.push(

@@ -3,13 +3,15 @@ import { isBundle } from '../../bundles/rules/bundle.ts'
 import type { GivenValues } from '../../charts/rules/values.ts'
 import { earlierImages } from '../../images/rules/earlier-images.ts'
 import { addPullSecrets, replaceImages } from '../../images/rules/replace-images.ts'
-import { checkDocumentCount, documentsOf, isOwnText, readManifests, type SourceText } from '../../manifest/documents.ts'
+import { checkDocumentCount, documentsOf, isOwnText, readManifests } from '../../manifest/documents.ts'
 import { leftEncrypted, markDecrypted } from '../../manifest/encrypted.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
 import { newReading, type Reading } from '../../manifest/yaml.ts'
 import type { SetImage } from '../../model/image.ts'
+import { annotationOf } from '../../model/object.ts'
+import { prefix } from '../../model/ownership.ts'
 import { collect, keepProblems, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
@@ -19,14 +21,14 @@ import { Budget } from '../../sources/budget.ts'
 import { readListedFiles } from '../../sources/listed-files.ts'
 import { readSources } from '../../sources/manifest-sources.ts'
 import { decryptAll, decryptedSecrets } from './decrypting.ts'
-import type { PatchFiles } from './patch-files.ts'
+import { readPatchFiles, type PatchFiles } from './patch-files.ts'
 import { dropCustomNulls } from './schemas.ts'
 
 /** The inputs' files, read. That needs no cluster, and is done once however often the plan is made. */
 export interface Read {
   manifests: Manifest[]
   values: GivenValues
-  patches?: PatchFiles
+  patches: PatchFiles
   /** The secrets that came out of SOPS files. */
   decrypted: string[]
   /** Whether a file or an input holds this text as it is. */
@@ -37,34 +39,19 @@ export interface Read {
   budget: Budget
 }
 
-function variablesOf({ settings, release, run }: Session, pullRequest: number | undefined): Variables {
-  return {
-    vars: settings.vars,
-    secrets: settings.secrets,
-    release: { ...release, commit: run.commit, pr: pullRequest?.toString() },
-    allowsMissingSecrets: settings.dryRun
-  }
-}
-
-/** Loaded only where there are patches. */
-async function readPatchesInput(
-  items: string[],
-  readFiles: (paths: string[]) => Promise<SourceText[]>,
-  reading: Reading
-): Promise<PatchFiles | undefined> {
-  if (items.length === 0) return undefined
-  const { readPatchFiles } = await import('./patch-files.ts')
-  return readPatchFiles(await readFiles(items), readFiles, reading)
-}
-
 export async function readManifestsInput(session: Session): Promise<Read> {
-  const { settings, env, cluster } = session
+  const { settings, release, run, env, cluster } = session
   // On a push, finding the pull request takes a request to GitHub, which only a reference to it is worth.
-  const variablesFor = async (texts: string[]): Promise<Variables> =>
-    variablesOf(
-      session,
-      texts.some((text) => text.includes('release.pr')) ? await session.findPullRequest() : undefined
-    )
+  const variablesFor = async (texts: string[]): Promise<Variables> => {
+    const pr = texts.some((text) => text.includes('release.pr')) ? await session.findPullRequest() : undefined
+    const { vars, secrets, dryRun } = settings
+    return {
+      vars,
+      secrets,
+      release: { ...release, commit: run.commit, pr: pr?.toString() },
+      allowsMissingSecrets: dryRun
+    }
+  }
   const [reading, budget] = [newReading(), new Budget()]
   const readFiles = (input: string) => async (paths: string[]) =>
     decryptAll(await readListedFiles(input, paths, budget, env, cluster.signal), env, cluster.signal)
@@ -75,17 +62,13 @@ export async function readManifestsInput(session: Session): Promise<Read> {
   checkDocumentCount(saved)
   const sources = await decryptAll(saved, env, cluster.signal)
   const valueFiles = await readFiles('values')(items.values)
-  const patches = await readPatchesInput(items.patches, readFiles('patches'), reading)
-  const all = [...sources, ...valueFiles, ...(patches?.sources ?? [])]
-  const decrypted = decryptedSecrets(all, session.release)
+  const patches = await readPatchFiles(await readFiles('patches')(items.patches), readFiles('patches'), reading)
+  const all = [...sources, ...valueFiles, ...patches.sources]
+  const decrypted = decryptedSecrets(all, release)
   for (const secret of decrypted.flatMap(writtenForms)) session.hideSecret(secret)
   if (all.some(({ encrypted }) => encrypted)) session.hideSecret(env.SOPS_AGE_KEY ?? '')
-  const variables = await variablesFor([
-    ...all.map(({ text }) => text),
-    settings.notes,
-    settings.url ?? '',
-    ...[...settings.set, ...settings.setString].flat()
-  ])
+  const typed = [...all.map(({ text }) => text), ...[...settings.set, ...settings.setString].flat()]
+  const variables = await variablesFor([...typed, settings.notes, settings.url ?? ''])
 
   const problems: Problem[] = []
   const manifests = sources.flatMap((source) => {
@@ -102,7 +85,6 @@ export async function readManifestsInput(session: Session): Promise<Read> {
     hasReferences: isOwnText(source)
   }))
   const values = { files, set: settings.set, setString: settings.setString }
-  const typed = [...all.map(({ text }) => text), ...[...settings.set, ...settings.setString].flat()]
   const isLiteral = (text: string): boolean => typed.some((one) => one.includes(text))
   return { manifests, values, patches, decrypted, isLiteral, problems, variables, reading, budget }
 }
@@ -116,7 +98,8 @@ export async function finishManifests(
   problems: Problem[]
 ): Promise<{ manifests: Manifest[]; setImages: SetImage[] }> {
   const { settings, release } = session
-  const clean = (patches?.apply(given, variables, problems) ?? given).flatMap(
+  const patched = patches.apply(given, variables, problems)
+  const clean = patched.flatMap(
     ({ object, origin }) =>
       collect(problems, () => normalize({ object: structuredClone(object), origin }, reading.warnings)) ?? []
   )
@@ -126,13 +109,8 @@ export async function finishManifests(
   const isWhole = problems.length === 0
   const expand = (): Promise<Manifest[]> => readAndExpandBundles(clean, release.namespace, budget, reading.warnings)
   const expanded = isWhole ? await expand().catch((error: unknown) => keepProblems(problems, error)) : undefined
-  if (!expanded)
-    return {
-      manifests: clean.filter(
-        ({ object }) => !isBundle(object) && !object.metadata.annotations?.['kube-release/scripts']
-      ),
-      setImages: []
-    }
+  const isPlain = ({ object }: Manifest): boolean => !isBundle(object) && !annotationOf(object, `${prefix}scripts`)
+  if (!expanded) return { manifests: clean.filter(isPlain), setImages: [] }
   const replaced = collect(problems, () => replaceImages(expanded, settings.images, earlierImages(history, expanded)))
   for (const change of replaced?.notes ?? []) note(session, `Image of ${change}`)
   addPullSecrets(expanded, settings.imagePullSecrets)

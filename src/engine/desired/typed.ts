@@ -4,9 +4,10 @@ import type { Discovery } from '../../kube/discovery.ts'
 import { toResources } from '../../manifest/resources.ts'
 import { typesDefinedBy } from '../../model/crd.ts'
 import type { ApiType, KindId } from '../../model/identity.ts'
-import type { Problem } from '../../model/problem.ts'
+import type { KubeObject } from '../../model/object.ts'
+import { refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Manifest, Resource } from '../../model/resource.ts'
-import type { Session } from '../../session/session.ts'
+import { learnManifests, type Session } from '../../session/session.ts'
 
 const kindKey = ({ apiVersion, kind }: KindId): string => `${apiVersion} ${kind}`
 
@@ -34,8 +35,8 @@ export async function typedResources(
     }
   }
   const types = new Map(await Promise.all([...kinds].map(lookUp)))
-  for (const { object } of manifests) session.cluster.requestOptions.onObject(object)
-  session.showOpenly(manifests.map(({ object }) => object))
+  const objects = manifests.map(({ object }) => object)
+  learnManifests(session, objects)
   const setting = {
     release: session.release,
     labels,
@@ -44,4 +45,24 @@ export async function typedResources(
     findType: (id: KindId) => types.get(kindKey(id)) ?? ''
   }
   return toResources(manifests, setting, problems)
+}
+
+/** For objects that are made from live ones. What those hold must not be exempt from redaction. */
+export async function resourcesFromLive(
+  session: Session,
+  discovery: Discovery,
+  objects: KubeObject[],
+  revision: number
+): Promise<Resource[]> {
+  const problems: Problem[] = []
+  const manifests = objects.map((object) => ({ object, origin: { file: `revision ${revision}` } }))
+  const resources = await typedResources(
+    { ...session, showOpenly: () => undefined },
+    discovery,
+    manifests,
+    {},
+    problems
+  )
+  refuseIfAny(problems)
+  return resources
 }
