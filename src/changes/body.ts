@@ -3,7 +3,7 @@ import { foldStringData } from '../manifest/normalize.ts'
 import type { ObjectName, ReleaseId } from '../model/identity.ts'
 import { hashOf } from '../model/json.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
-import { isFields, omit, withMetadata, withoutAnnotations, type Fields, type KubeObject } from '../model/object.ts'
+import { isFields, omit, withMetadata, type Fields, type KubeObject } from '../model/object.ts'
 import { Annotation, prefix, withOwnership } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
@@ -42,6 +42,12 @@ export function withSpec(object: KubeObject, fields: Fields): KubeObject {
   return { ...object, spec: omit(spec, (field) => spec[field] === undefined) }
 }
 
+function withoutDirectives(object: KubeObject): KubeObject {
+  const annotations = omit(object.metadata.annotations, (name) => name.startsWith(prefix))
+  const metadata = omit(object.metadata, (field) => field === 'annotations')
+  return withMetadata({ ...object, metadata }, { annotations })
+}
+
 /** Builds exactly what is sent for a resource. Planning and rollout both call it, with what they know. */
 export function buildBody(resource: Resource, inputs: ResolvedInputs, basis: Basis): Body {
   const { release, hashKey, live } = basis
@@ -50,7 +56,7 @@ export function buildBody(resource: Resource, inputs: ResolvedInputs, basis: Bas
   let restartedBy: string[] = []
   let jobHash: string | undefined
 
-  if (isPatched(resource, live, release)) body = withoutAnnotations(body, (name) => name.startsWith(prefix))
+  if (isPatched(resource, live, release)) body = withoutDirectives(body)
   else if (resource.directives.mode !== 'external') body = withOwnership(body, release)
 
   if (isTask(resource) && isKind(body, Kind.job)) {
@@ -58,12 +64,8 @@ export function buildBody(resource: Resource, inputs: ResolvedInputs, basis: Bas
     body = withMetadata(body, { annotations: { [Annotation.jobHash]: jobHash } })
   }
   if (usesConfigHash(resource) && !isPatched(resource, live, release)) {
-    ;({ body, restartedBy } = stampConfig(body, {
-      live,
-      hashKey,
-      states: inputs.config,
-      seen: basis.entry?.configSeen
-    }))
+    const stamping = { live, hashKey, states: inputs.config, seen: basis.entry?.configSeen }
+    ;({ body, restartedBy } = stampConfig(body, stamping))
   } else if (isRolledOut(body) && resource.directives.mode === 'owned') body = keepStamp(body, live)
 
   const steady = basis.isAutoscaled ? withSpec(body, { replicas: undefined }) : body

@@ -58,17 +58,8 @@ export type ResourceChange = Readonly<{
 /** A change that leaves the resource's object as it is. */
 export function noChange(resource: Resource, live?: KubeObject): ResourceChange {
   const untouched = { action: 'none', outcome: 'unchanged', isProvisional: false, isAdopted: false } as const
-  return {
-    ...untouched,
-    resource,
-    live,
-    result: live,
-    body: resource.object,
-    hash: '',
-    isAutoscaled: false,
-    restartedBy: [],
-    overwrites: []
-  }
+  const unwritten = { body: resource.object, hash: '', isAutoscaled: false, restartedBy: [], overwrites: [] }
+  return { ...untouched, ...unwritten, resource, live, result: live }
 }
 
 export function skipped(change: ResourceChange): ResourceChange {

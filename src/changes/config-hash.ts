@@ -1,9 +1,9 @@
-import { textAt, valueAt } from '../model/field-path.ts'
+import { textAt } from '../model/field-path.ts'
 import { keyOf } from '../model/identity.ts'
 import { hashOf } from '../model/json.ts'
 import { annotationOf, isFields, omit, withMetadata, type Fields, type KubeObject } from '../model/object.ts'
-import { allConfigUsesOf, podTemplateOf, type ConfigUse } from '../model/pod-spec.ts'
 import { Annotation } from '../model/ownership.ts'
+import { allConfigUsesOf, podTemplateOf, type ConfigUse } from '../model/pod-spec.ts'
 
 /** A ConfigMap or Secret before and after this run. Undefined is one that does not exist. */
 export interface ConfigState {
@@ -58,10 +58,7 @@ export interface Stamping {
 
 /** The stamp that the pods already have. Removing it would restart them. */
 export function keepStamp(body: KubeObject, live: KubeObject | undefined): KubeObject {
-  return withStamp(
-    body,
-    valueAt(live, 'spec', 'template', 'metadata', 'annotations', Annotation.configHash) as string | undefined
-  )
+  return withStamp(body, textAt(live, 'spec', 'template', 'metadata', 'annotations', Annotation.configHash))
 }
 
 /**
@@ -87,13 +84,8 @@ export function stampConfig(
     if (inUse.has(name) && previous !== hash) changed.add(`${use.source.kind}/${use.source.name}`)
   }
   const names = Object.keys(current).sort()
-  const bare = {
-    ...body,
-    metadata: {
-      ...body.metadata,
-      annotations: omit(body.metadata.annotations, (name) => name === Annotation.configSources)
-    }
-  }
+  const annotations = omit(body.metadata.annotations, (name) => name === Annotation.configSources)
+  const bare = { ...body, metadata: { ...body.metadata, annotations } }
   if (names.length === 0) return { body: keepStamp(bare, live), restartedBy: [] }
 
   const isNew = !live || changed.size > 0

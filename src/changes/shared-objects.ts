@@ -47,15 +47,10 @@ export function changedSharedObjects({ changes, inventory }: Snapshot, release: 
     const sharers = sharersOf(live, release)
     if (sharers.length === 0 || isSameJson(contentOf(live), contentOf(result))) continue
     const [subject, other] = [displayName(resource.id, release), `release ${release.name} in ${listSome(sharers)}`]
+    const differs = `${subject} belongs to ${other}, whose manifest of it differs. Make the two the same, or give each environment's a name of its own.`
     if (inventory.has(keyOf(resource.id)))
       findings.warnings.push(problemAt(resource.origin, `${subject} is shared, so it also changes for ${other}.`))
-    else if (isShared(resource))
-      findings.refusals.push(
-        problemAt(
-          resource.origin,
-          `${subject} belongs to ${other}, whose manifest of it differs. Make the two the same, or give each environment's a name of its own.`
-        )
-      )
+    else if (isShared(resource)) findings.refusals.push(problemAt(resource.origin, differs))
   }
   return findings
 }

@@ -173,13 +173,8 @@ export class Requests {
   async #throughProxy(endpoint: Endpoint, path: string, signal: AbortSignal, headers = this.#headers): Promise<Reply> {
     const { resource, namespace, name, port, scheme } = endpoint
     const target = `${scheme}:${name}:${encodeURIComponent(port)}`
-    const request = {
-      method: 'GET' as const,
-      path: `/api/v1/namespaces/${namespace}/${resource}/${target}/proxy${path}`,
-      forwarded: headers,
-      signal
-    }
-    const answer = await this.#open(request)
+    const proxied = `/api/v1/namespaces/${namespace}/${resource}/${target}/proxy${path}`
+    const answer = await this.#open({ method: 'GET', path: proxied, forwarded: headers, signal })
     const reply = await readReply(answer)
     const refusal = refusalIn(reply)
     if (isDenied(refusal)) throw new MissingPermission(['get'], `${resource}/proxy`, namespace)
@@ -197,14 +192,8 @@ export class Requests {
     path: string,
     signal: AbortSignal
   ): Promise<Reply> {
-    const request = {
-      method: 'GET' as const,
-      path: `/api/v1/namespaces/${namespace}/pods/${name}/portforward`,
-      query: { ports: String(port) },
-      forwarded: upgradeHeaders(),
-      signal
-    }
-    const upgrade = await this.#open(request)
+    const target = { path: `/api/v1/namespaces/${namespace}/pods/${name}/portforward`, query: { ports: String(port) } }
+    const upgrade = await this.#open({ method: 'GET', ...target, forwarded: upgradeHeaders(), signal })
     if (upgrade.status !== 101) {
       const refusal = refusalIn(await readReply(upgrade)) ?? new ApiError(upgrade.status, undefined)
       throw isDenied(refusal)

@@ -88,7 +88,7 @@ function tellWaiting(access: CheckAccess, { name }: Check, { faults }: Attempt, 
   if (faults[0] && !before[0]) access.tell({ type: 'waiting', subject: `Check ${name}`, text: faults[0].message })
 }
 
-/** Asks until the check has passed and held for its `for`, has failed, or the access's signal ends. */
+/** Asks until the check has passed and held for its `for`, has failed, or the cluster's signal ends. */
 export async function runCheck(access: CheckAccess, check: Check, targets: CheckTargets): Promise<CheckResult> {
   const attempts = new Attempts(access, check, () => targets, check.timeoutMs ?? defaultTimeoutMs.usual)
   const tally = new Tally(check.failures)
@@ -142,12 +142,8 @@ export async function watchCheck(
   let faults: CheckFault[] = []
   // Attempts overlap, so that a pod which hangs costs one timeout and not one for each failure.
   const atOnce = Math.min(check.failures, mostAttemptsAtOnce)
-  const pace = {
-    intervalMs: check.intervalMs,
-    atOnce,
-    isHurried: () => over.aborted && faults.length === 0,
-    wake: over
-  }
+  const isHurried = (): boolean => over.aborted && faults.length === 0
+  const pace = { intervalMs: check.intervalMs, atOnce, isHurried, wake: over }
   for await (const attempt of repeat(attempts, pace, access.cluster.signal)) {
     if (isFinal(attempt)) return failed(check, 'failed', attempt.faults)
     tellWaiting(access, check, attempt, faults)

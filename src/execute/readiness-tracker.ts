@@ -1,22 +1,14 @@
 import { assess } from '../health/assess.ts'
 import { exceptOldTrouble } from '../health/custom-resource.ts'
-import { isAtWork, isLeaving } from '../health/pods.ts'
+import { isAtWork } from '../health/pods.ts'
 import { VerdictTimer, type Judgement } from '../health/verdict-timer.ts'
-import {
-  failed,
-  GracePeriod,
-  pending,
-  type Cause,
-  type HealthContext,
-  type Pod,
-  type Verdict
-} from '../health/verdict.ts'
+import { failed, GracePeriod, pending, type Cause, type HealthContext, type Verdict } from '../health/verdict.ts'
 import { addressOf } from '../kube/address.ts'
 import type { Address } from '../kube/cluster.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
-import { isScaledToZero } from '../model/pod-spec.ts'
+import { isLeaving, type KubeObject } from '../model/object.ts'
+import { isScaledToZero, type Pod } from '../model/pod-spec.ts'
 import type { Resource } from '../model/resource.ts'
 import { formatDuration } from '../model/wording.ts'
 import type { ReleaseAccess } from '../session/session.ts'

@@ -1,5 +1,5 @@
-import type { Pod } from '../health/verdict.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import type { Pod } from '../model/pod-spec.ts'
 import { messageOf } from '../model/problem.ts'
 import { warn } from '../session/session.ts'
 import type { ExecutionContext } from './context.ts'

@@ -1,9 +1,12 @@
 import type { V1ContainerStateTerminated, V1ContainerStatus } from '@kubernetes/client-node'
 import type { Raw } from '../model/object.ts'
+import type { Pod } from '../model/pod-spec.ts'
 import { formatDuration } from '../model/wording.ts'
-import { GracePeriod, type Cause, type KubeEvent, type Pod } from './verdict.ts'
+import { GracePeriod, type Cause, type KubeEvent } from './verdict.ts'
 
 export type ContainerStatus = Raw<V1ContainerStatus>
+
+type TopicAndCause = [topic: string, Omit<Cause, 'key'>]
 
 type Termination = Raw<V1ContainerStateTerminated>
 
@@ -78,11 +81,11 @@ function exitCause(view: ContainerView, exit: Termination): Omit<Cause, 'key'> {
   return { text, graceMs, log: { container: status.name, previous: status.state?.terminated === undefined } }
 }
 
-function waitingCause(
-  view: ContainerView,
-  reason: string,
-  message: string
-): [topic: string, Omit<Cause, 'key'>] | undefined {
+function waitingCause(view: ContainerView, reason: string, message: string): TopicAndCause | undefined {
+  const cannotStart = (mayPass: RegExp): Omit<Cause, 'key'> => ({
+    text: `cannot start: ${message}`,
+    graceMs: mayPass.test(message) ? GracePeriod.endless : GracePeriod.brief
+  })
   switch (reason) {
     case 'InvalidImageName':
       return ['image', { text: `has an invalid image name: ${message}`, graceMs: GracePeriod.none }]
@@ -93,29 +96,20 @@ function waitingCause(
     case 'ImageInspectError':
     case 'RegistryUnavailable':
       return ['image', pullCause(view, message)]
-    case 'CreateContainerConfigError': {
+    case 'CreateContainerConfigError':
       // A Secret or key often arrives late, from an operator.
-      const mayArrive = /not found|couldn't find key|failed to sync/.test(message)
-      return [
-        'config',
-        { text: `cannot start: ${message}`, graceMs: mayArrive ? GracePeriod.endless : GracePeriod.brief }
-      ]
-    }
+      return ['config', cannotStart(/not found|couldn't find key|failed to sync/)]
     case 'CreateContainerError':
     case 'RunContainerError':
-    case 'PostStartHookError': {
-      const isBusyNode = /deadline exceeded|is reserved for|already in use/.test(message)
-      return [
-        'exit',
-        { text: `cannot start: ${message}`, graceMs: isBusyNode ? GracePeriod.endless : GracePeriod.brief }
-      ]
-    }
+    case 'PostStartHookError':
+      // A busy node says these.
+      return ['exit', cannotStart(/deadline exceeded|is reserved for|already in use/)]
     default:
       return undefined
   }
 }
 
-function findCause(view: ContainerView): [topic: string, Omit<Cause, 'key'>] | undefined {
+function findCause(view: ContainerView): TopicAndCause | undefined {
   const { status, role, pod } = view
   const { waiting, terminated, running } = status.state ?? {}
   const blocked = waitingCause(view, waiting?.reason ?? '', waiting?.message ?? '')

@@ -7,12 +7,8 @@ import { isObserved, notObserved, passed, type HealthContext, type Verdict } fro
 
 export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext): Verdict {
   if (!isObserved(set)) return notObserved()
-  const {
-    desiredNumberScheduled = 0,
-    currentNumberScheduled = 0,
-    updatedNumberScheduled = 0,
-    numberAvailable = 0
-  } = set.status ?? {}
+  const { desiredNumberScheduled = 0, currentNumberScheduled = 0 } = set.status ?? {}
+  const { updatedNumberScheduled = 0, numberAvailable = 0 } = set.status ?? {}
   if (desiredNumberScheduled === 0) return passed('No node matches it, so it runs no pod.')
 
   const holdBack = holdBackOf(set)
@@ -20,18 +16,15 @@ export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext)
   const wanted = desiredNumberScheduled - heldBack
   const isUpdated = updatedNumberScheduled >= wanted
 
-  const verdict = assessPodSet(
-    {
-      workload: set,
-      creator: set,
-      wanted,
-      available: Math.min(numberAvailable, updatedNumberScheduled),
-      isComplete: isUpdated && numberAvailable >= wanted,
-      pods: context.podsOf(set),
-      isCurrent: (pod) => isUpToDate(pod, set)
-    },
-    context
-  )
+  const verdict = assessPodSet(context, {
+    workload: set,
+    creator: set,
+    wanted,
+    available: Math.min(numberAvailable, updatedNumberScheduled),
+    isComplete: isUpdated && numberAvailable >= wanted,
+    pods: context.podsOf(set),
+    isCurrent: (pod) => isUpToDate(pod, set)
+  })
   if (verdict.state !== 'ready' || !holdBack || heldBack === 0) return verdict
   return { ...verdict, note: describeHoldBack(holdBack, heldBack) }
 }

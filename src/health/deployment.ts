@@ -38,18 +38,15 @@ function assessRollout(deployment: Typed<V1Deployment>, context: HealthContext):
   const sets = context.replicaSetsOf(deployment)
   const current = currentSetOf(deployment, sets ?? [])
   const pods = sets && context.podsOf(deployment) && sets.flatMap((set) => context.podsOf(set) ?? [])
-  const verdict = assessPodSet(
-    {
-      workload: deployment,
-      creator: sets ? current : deployment,
-      wanted,
-      available: Math.max(0, availableReplicas - (replicas - updatedReplicas)),
-      isComplete,
-      pods,
-      isCurrent: (pod) => isChildOf(pod, current)
-    },
-    context
-  )
+  const verdict = assessPodSet(context, {
+    workload: deployment,
+    creator: sets ? current : deployment,
+    wanted,
+    available: Math.max(0, availableReplicas - (replicas - updatedReplicas)),
+    isComplete,
+    pods,
+    isCurrent: (pod) => isChildOf(pod, current)
+  })
   // The condition outlives the rollout that earned it.
   const progress = conditionOf(deployment, 'Progressing')
   const hasGivenUp =
@@ -65,16 +62,13 @@ export function assessReplicaSet(set: Typed<V1ReplicaSet>, context: HealthContex
   if (!isObserved(set)) return notObserved()
   const wanted = set.spec?.replicas ?? 1
   const available = set.status?.availableReplicas ?? 0
-  return assessPodSet(
-    {
-      workload: set,
-      creator: set,
-      wanted,
-      available,
-      isComplete: available >= wanted,
-      pods: context.podsOf(set),
-      isCurrent: () => true
-    },
-    context
-  )
+  const pods = { pods: context.podsOf(set), isCurrent: (): boolean => true }
+  return assessPodSet(context, {
+    ...pods,
+    workload: set,
+    creator: set,
+    wanted,
+    available,
+    isComplete: available >= wanted
+  })
 }

@@ -32,15 +32,10 @@ export function assessPvc(claim: KubeObject, context: HealthContext): Verdict {
 }
 
 export function assessService(service: KubeObject, context: HealthContext): Verdict {
-  if (
-    textAt(service, 'spec', 'type') !== 'LoadBalancer' ||
-    listAt(service, 'status', 'loadBalancer', 'ingress').length > 0
-  )
-    return ready()
-  return pending(
-    'no address yet',
-    because(context.warningsOf(service).at(-1)?.message ?? 'No load balancer has given it an address')
-  )
+  const hasAddress = listAt(service, 'status', 'loadBalancer', 'ingress').length > 0
+  if (textAt(service, 'spec', 'type') !== 'LoadBalancer' || hasAddress) return ready()
+  const why = context.warningsOf(service).at(-1)?.message ?? 'No load balancer has given it an address'
+  return pending('no address yet', because(why))
 }
 
 export function assessCrd(definition: KubeObject): Verdict {

@@ -3,7 +3,7 @@ import { valueAt } from '../model/field-path.ts'
 import type { KubeObject, Typed } from '../model/object.ts'
 import { count } from '../model/wording.ts'
 import { creationCause } from './pod-set.ts'
-import { groupCauses, isOver, isRunning, podCauses } from './pods.ts'
+import { groupCauses, isOver, isRunning } from './pods.ts'
 import {
   conditionOf,
   failed,
@@ -44,10 +44,7 @@ export function assessJob(job: Job, context: HealthContext): Verdict {
   )
   const share = (pods: number): string =>
     newestFirst.length > 1 ? ` (${pods} of ${count(newestFirst.length, 'pod')})` : ''
-  const causes = groupCauses(
-    newestFirst.flatMap((pod) => podCauses(pod, context, true)),
-    share
-  )
+  const causes = groupCauses(newestFirst, context, true, share)
   if (end) {
     const { reason, message } =
       failureTypes.map((type) => conditionOf(job, type)).find((one) => one?.status === 'True') ?? {}

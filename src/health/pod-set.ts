@@ -1,17 +1,8 @@
-import type { KubeObject } from '../model/object.ts'
-import { podTemplateOf } from '../model/pod-spec.ts'
+import { isLeaving, type KubeObject } from '../model/object.ts'
+import { podTemplateOf, type Pod } from '../model/pod-spec.ts'
 import { count } from '../model/wording.ts'
-import { groupCauses, isLeaving, isOver, isPodReady, podCauses, stability, stableMsFor } from './pods.ts'
-import {
-  conditionOf,
-  GracePeriod,
-  pending,
-  ready,
-  type Cause,
-  type Pod,
-  type HealthContext,
-  type Verdict
-} from './verdict.ts'
+import { groupCauses, isOver, isPodReady, stability, stableMsFor } from './pods.ts'
+import { conditionOf, GracePeriod, pending, ready, type Cause, type HealthContext, type Verdict } from './verdict.ts'
 
 /** What Deployments, StatefulSets, DaemonSets and ReplicaSets have in common. */
 export interface PodSet {
@@ -55,7 +46,7 @@ function oldPodsNote(old: Pod[]): string {
   return serving === 1 ? '; the old pod still serves' : `; the ${serving} old pods still serve`
 }
 
-export function assessPodSet(set: PodSet, context: HealthContext): Verdict {
+export function assessPodSet(context: HealthContext, set: PodSet): Verdict {
   const { workload, wanted, pods } = set
   const staying = pods?.filter((pod) => !isLeaving(pod)) ?? []
   const current = staying.filter(set.isCurrent)
@@ -72,10 +63,8 @@ export function assessPodSet(set: PodSet, context: HealthContext): Verdict {
 
   const alive = current.filter((pod) => !isOver(pod))
   const share = (affected: number): string => ` (${affected} of ${count(current.length, 'new pod')}${oldPodsNote(old)})`
-  const causes = groupCauses(
-    current.filter((pod) => !isPodReady(pod)).flatMap((pod) => podCauses(pod, context)),
-    share
-  )
+  const unready = current.filter((pod) => !isPodReady(pod))
+  const causes = groupCauses(unready, context, false, share)
   const existing = pods ? alive.length : set.available
   if (set.creator && existing < wanted) {
     const blocked = creationCause(set.creator, context, existing, pods?.some(isLeaving) ?? false)

@@ -1,4 +1,5 @@
-import type { KubeObject } from '../model/object.ts'
+import { isLeaving } from '../model/object.ts'
+import type { Pod } from '../model/pod-spec.ts'
 import { containerCause, type ContainerStatus, type ContainerView } from './containers.ts'
 import {
   conditionOf,
@@ -11,7 +12,6 @@ import {
   type Cause,
   type HealthContext,
   type Hold,
-  type Pod,
   type Verdict
 } from './verdict.ts'
 
@@ -19,8 +19,6 @@ import {
 const defaultStableMs = 5000
 
 export const isPodReady = (pod: Pod): boolean => isTrue(pod, 'Ready')
-
-export const isLeaving = (object: KubeObject): boolean => object.metadata.deletionTimestamp !== undefined
 
 export const isOver = (pod: Pod): boolean => pod.status?.phase === 'Failed' || pod.status?.phase === 'Succeeded'
 
@@ -44,56 +42,44 @@ function roleOf(pod: Pod, name: string): ContainerView['role'] {
 }
 
 export function podCauses(pod: Pod, context: HealthContext, isOfJob = false): Cause[] {
-  const patient = (key: string, text: string): Cause[] => [
-    { key, text, graceMs: GracePeriod.endless, pod: pod.metadata.name }
+  const waitingFor = (key: string, text: string, isGate?: boolean): Cause[] => [
+    { key, text, isGate, graceMs: GracePeriod.endless, pod: pod.metadata.name }
   ]
   const { reason, message, phase } = pod.status ?? {}
   if (phase === 'Failed' && reason)
-    return patient(reason, `The pod was stopped (${reason})${message ? `: ${message}` : ''}`)
+    return waitingFor(reason, `The pod was stopped (${reason})${message ? `: ${message}` : ''}`)
   const scheduling = conditionOf(pod, 'PodScheduled')
-  if (scheduling?.status === 'False') {
-    return patient(
-      'scheduling',
-      `No node takes the pod: ${(scheduling.message ?? scheduling.reason ?? '').replace(/\s*(no new claims|preemption:).*/s, '')}`
-    )
-  }
+  const whyNot = (scheduling?.message ?? scheduling?.reason ?? '').replace(/\s*(no new claims|preemption:).*/s, '')
+  if (scheduling?.status === 'False') return waitingFor('scheduling', `No node takes the pod: ${whyNot}`)
 
   const warnings = context.warningsOf(pod)
   const causes = statusesOf(pod).flatMap((status) => {
     const role = roleOf(pod, status.name)
-    return (
-      containerCause({
-        pod,
-        status,
-        role,
-        warnings,
-        startedAt: context.startedAt,
-        isRetriedByJob: isOfJob && role !== 'Sidecar'
-      }) ?? []
-    )
+    const isRetriedByJob = isOfJob && role !== 'Sidecar'
+    return containerCause({ pod, status, role, warnings, startedAt: context.startedAt, isRetriedByJob }) ?? []
   })
   const setUp = warnings.findLast((event) => /^Failed(Mount|AttachVolume|CreatePodSandBox)$/.test(event.reason ?? ''))
   if (causes.length > 0) return causes
-  if (phase === 'Pending' && setUp) return patient('set-up', `The pod cannot be set up: ${setUp.message}`)
+  if (phase === 'Pending' && setUp) return waitingFor('set-up', `The pod cannot be set up: ${setUp.message}`)
   if (phase !== 'Running' || isOfJob) return []
   return (pod.spec?.readinessGates ?? []).flatMap(({ conditionType }) => {
     const gate = conditionOf(pod, conditionType)
     if (gate?.status === 'True') return []
     const why = gate ? describeCondition(gate) : `no controller has set ${conditionType}`
-    return patient(`gate/${conditionType}`, `The pod's readiness gate is not met: ${why}`).map((cause) => ({
-      ...cause,
-      isGate: true
-    }))
+    return waitingFor(`gate/${conditionType}`, `The pod's readiness gate is not met: ${why}`, true)
   })
 }
 
 /** One entry a cause, the most hopeless first. `share` words how many pods have it. */
-export function groupCauses(causes: Cause[], share: (pods: number) => string): Cause[] {
+export function groupCauses(
+  pods: Pod[],
+  context: HealthContext,
+  isOfJob: boolean,
+  share: (pods: number) => string
+): Cause[] {
   const urgency = (cause: Cause): number => Math.min(cause.graceMs, cause.isRunning ? 2e9 : 1e9)
-  const groups = Map.groupBy(
-    causes.toSorted((a, b) => urgency(a) - urgency(b)),
-    ({ key }) => key
-  )
+  const causes = pods.flatMap((pod) => podCauses(pod, context, isOfJob)).sort((a, b) => urgency(a) - urgency(b))
+  const groups = Map.groupBy(causes, ({ key }) => key)
   return [...groups.values()].map((group) => {
     const first = group[0] as Cause
     return { ...first, text: first.text.replace(/[.\s]+$/, '') + share(group.length) }
@@ -106,28 +92,21 @@ export function stableMsFor(containers: { readinessProbe?: unknown }[], context:
 
 /** Any restart or replacement changes the key. Time that the pods were ready before the deploy counts. */
 export function stability(pods: Pod[], context: HealthContext): Hold {
-  const needed = stableMsFor(
-    pods.flatMap((pod) => pod.spec?.containers ?? []),
-    context
-  )
+  const containers = pods.flatMap((pod) => pod.spec?.containers ?? [])
+  const needed = stableMsFor(containers, context)
   const starts = pods.flatMap((pod) => [
     conditionOf(pod, 'Ready')?.lastTransitionTime,
     ...statusesOf(pod).map(({ state }) => state?.running?.startedAt)
   ])
   const latest = Math.max(0, ...starts.map((time) => Date.parse(time ?? '') || 0))
-  const key = pods.map(
-    (pod) =>
-      `${pod.metadata.uid}:${statusesOf(pod)
-        .map(({ restartCount }) => restartCount)
-        .join()}`
-  )
+  const key = pods.map((pod) => [pod.metadata.uid, ...statusesOf(pod).map(({ restartCount }) => restartCount)].join())
   return { key: key.sort().join(), ms: Math.max(0, needed - Math.max(0, context.startedAt - latest)) }
 }
 
 export function assessPod(pod: Pod, context: HealthContext, mustComplete: boolean): Verdict {
   if (pod.status?.phase === 'Succeeded') return ready('completed')
   if (isPodReady(pod) && !mustComplete) return ready('ready', { hold: stability([pod], context) })
-  const causes = groupCauses(podCauses(pod, context, mustComplete), () => '')
+  const causes = groupCauses([pod], context, mustComplete, () => '')
   return pod.status?.phase === 'Failed'
     ? failed('failed', causes)
     : pending(pod.status?.phase?.toLowerCase() ?? 'pending', causes)

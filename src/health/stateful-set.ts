@@ -1,11 +1,12 @@
 import type { V1StatefulSet } from '@kubernetes/client-node'
 import { findStuckPod } from '../deletion/rules/stuck-pod.ts'
 import type { Typed } from '../model/object.ts'
+import type { Pod } from '../model/pod-spec.ts'
 import { describeHoldBack, holdBackOf, ordinalOf } from '../workloads/held-back-pods.ts'
 import { isUpToDate } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
 import { isPodReady } from './pods.ts'
-import { isObserved, notObserved, ready, type HealthContext, type Pod, type Verdict } from './verdict.ts'
+import { isObserved, notObserved, ready, type HealthContext, type Verdict } from './verdict.ts'
 
 type StatefulSet = Typed<V1StatefulSet>
 
@@ -26,7 +27,7 @@ export function assessStatefulSet(set: StatefulSet, context: HealthContext): Ver
   const isComplete = replicas === total && updatedReplicas >= wanted && availableReplicas >= total - unready
 
   const available = Math.min(availableReplicas, updatedReplicas)
-  const verdict = assessPodSet({ workload: set, creator: set, wanted, available, isComplete, pods, isCurrent }, context)
+  const verdict = assessPodSet(context, { workload: set, creator: set, wanted, available, isComplete, pods, isCurrent })
   if (verdict.state !== 'ready') {
     return { ...verdict, blocker: findStuckPod(set, pods ?? [], (pod) => !isCurrent(pod) && !isHeldBack(pod), context) }
   }

@@ -53,12 +53,8 @@ function readErrors(status: Fields): Finding[] {
 
 function readReplicas(object: KubeObject, status: Fields): Finding[] {
   const numberIn = (...values: unknown[]): number | undefined => values.find((value) => typeof value === 'number')
-  const wanted = numberIn(
-    valueAt(object, 'spec', 'replicas'),
-    status.desiredReplicas,
-    status.desiredNumberScheduled,
-    status.replicas
-  )
+  const replicas = valueAt(object, 'spec', 'replicas')
+  const wanted = numberIn(replicas, status.desiredReplicas, status.desiredNumberScheduled, status.replicas)
   const updated = numberIn(status.updatedReplicas, status.updatedNumberScheduled)
   // Go leaves out a count of 0. An operator that counts updated replicas counts ready ones too.
   const ready = numberIn(status.availableReplicas, status.readyReplicas, status.numberReady, updated && 0)
@@ -103,11 +99,7 @@ function partsOf(holder: Fields, prefix = '', depth = 2): Part[] {
 
 function readParts(status: Fields, read: (part: Fields) => Finding[]): Finding[] {
   return partsOf(status).flatMap(({ label, fields }) =>
-    read(fields).map((finding) => ({
-      ...finding,
-      key: `${label}.${finding.key}`,
-      text: `In ${label}, ${finding.text}`
-    }))
+    read(fields).map((one) => ({ ...one, key: `${label}.${one.key}`, text: `In ${label}, ${one.text}` }))
   )
 }
 
@@ -130,16 +122,8 @@ export function readConventions(object: KubeObject): Finding[] {
   if (saysReady(conditions)) return whole
   const parts = readParts(status, (part) => [...readConditions(conditionsIn(part), generation), ...readFractions(part)])
   if (states.length > 0) return [...whole, ...parts]
-  return [
-    ...whole,
-    ...parts,
-    ...readStates(status, partStateFields),
-    // A part of unknown health is often one that nobody checks.
-    ...readParts(status, (part) =>
-      readStates(
-        omit(part, (name) => part[name] === 'Unknown'),
-        stateFields
-      )
-    )
-  ]
+  // A part of unknown health is often one that nobody checks.
+  const known = (part: Fields): Fields => omit(part, (name) => part[name] === 'Unknown')
+  const partStates = readParts(status, (part) => readStates(known(part), stateFields))
+  return [...whole, ...parts, ...readStates(status, partStateFields), ...partStates]
 }

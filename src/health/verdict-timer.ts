@@ -1,4 +1,5 @@
-import type { Pod, Verdict } from './verdict.ts'
+import type { Pod } from '../model/pod-spec.ts'
+import type { Verdict } from './verdict.ts'
 
 export interface Judgement {
   /** `hopeless` is a pending object whose trouble has outlasted its grace period. */

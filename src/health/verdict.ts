@@ -1,8 +1,7 @@
-import type { CoreV1Event, V1Pod } from '@kubernetes/client-node'
+import type { CoreV1Event } from '@kubernetes/client-node'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import type { KubeObject, Typed } from '../model/object.ts'
-
-export type Pod = Typed<V1Pod>
+import type { Pod } from '../model/pod-spec.ts'
 
 export type KubeEvent = Typed<CoreV1Event>
 

@@ -141,13 +141,8 @@ export class RevisionDraft {
   static resume(snapshot: Snapshot): RevisionDraft {
     const revision = snapshot.history.at(-1) as Revision
     const inventory = [...inventoryFor(snapshot, revision.number).values()]
-    const data = revision.data && {
-      ...revision.data,
-      inventory,
-      secrets: snapshot.desired.secrets,
-      isPaused: undefined,
-      paused: undefined
-    }
+    const unpaused = { isPaused: undefined, paused: undefined }
+    const data = revision.data && { ...revision.data, ...unpaused, inventory, secrets: snapshot.desired.secrets }
     return new RevisionDraft({ ...revision, description: `Running: ${snapshot.desired.description}`, data })
   }
 
@@ -172,13 +167,7 @@ export class RevisionDraft {
   /** The last record of a release that left protected objects behind. */
   markUninstalled(): void {
     const description = 'Uninstalled; protected objects were kept'
-    this.#revision = {
-      ...this.#revision,
-      status: 'uninstalled',
-      description,
-      manifest: '',
-      hooks: [],
-      values: undefined
-    }
+    const empty = { manifest: '', hooks: [], values: undefined }
+    this.#revision = { ...this.#revision, ...empty, status: 'uninstalled', description }
   }
 }

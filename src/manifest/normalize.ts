@@ -1,7 +1,7 @@
 import { formatPath, valueAt, type FieldPath } from '../model/field-path.ts'
 import { toBase64 } from '../model/json.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
-import { isFields, omit, withoutAnnotations, type KubeObject } from '../model/object.ts'
+import { isFields, omit, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
@@ -29,9 +29,9 @@ const controllerAnnotations: string[] = [
 
 export function withoutServerFields(object: KubeObject): KubeObject {
   const metadata = omit(object.metadata, (key) => serverMetadata.includes(key))
-  return withoutAnnotations({ ...omit(object, (key) => key === 'status'), metadata }, (key) =>
-    controllerAnnotations.includes(key)
-  )
+  metadata.annotations = omit(metadata.annotations, (key) => controllerAnnotations.includes(key))
+  if (Object.keys(metadata.annotations ?? {}).length === 0) delete metadata.annotations
+  return { ...omit(object, (key) => key === 'status'), metadata }
 }
 
 function textMapsOf(object: KubeObject): FieldPath[] {

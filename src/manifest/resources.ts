@@ -49,18 +49,8 @@ function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): R
   if (annotationOf(object, `${prefix}restart-on-config-change`) === undefined)
     directives.restartOnConfigChange = setting.restartOnConfigChange ?? true
   directives.runsAlways ||= isGenerated || (directives.hook !== undefined && isKind(type, Kind.job, Kind.pod))
-  return {
-    object,
-    origin,
-    id,
-    key: keyOf(id),
-    stage: 'main',
-    declaredName,
-    type,
-    isServed: type === served,
-    whyNoType,
-    directives
-  }
+  const identity = { id, key: keyOf(id), declaredName }
+  return { object, origin, ...identity, stage: 'main', type, isServed: type === served, whyNoType, directives }
 }
 
 /** As in Helm, a hook may share its name with an ordinary object, or with a hook for other events. */
@@ -81,12 +71,8 @@ export function toResources(manifests: Manifest[], setting: Setting, problems: P
     if (!first) namesakes.push(resource)
     else {
       const places = `${formatPlace(first.origin)} and ${formatPlace(resource.origin)}`
-      problems.push(
-        problemAt(
-          resource.origin,
-          `${resource.id.kind}/${resource.declaredName} is declared twice, in ${places}. Keep one.`
-        )
-      )
+      const message = `${resource.id.kind}/${resource.declaredName} is declared twice, in ${places}. Keep one.`
+      problems.push(problemAt(resource.origin, message))
     }
   }
   return [...byName.values()].flat()

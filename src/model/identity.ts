@@ -80,12 +80,9 @@ export function matchesName(wanted: ObjectName, id: ObjectId): boolean {
 export const keyOfObject = (object: KubeObject): string => keyOf(idOf(object))
 
 /** Without what an inventory entry or the like adds to it. */
-export const bareId = ({ apiVersion, kind, namespace, name }: ObjectId): ObjectId => ({
-  apiVersion,
-  kind,
-  namespace,
-  name
-})
+export function bareId({ apiVersion, kind, namespace, name }: ObjectId): ObjectId {
+  return { apiVersion, kind, namespace, name }
+}
 
 export const kindAndName = ({ kind, metadata }: KubeObject): string =>
   `${kind}/${metadata.name ?? metadata.generateName}`

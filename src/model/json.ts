@@ -32,10 +32,8 @@ function toSortedJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(toSortedJson).join()}]`
   if (!isFields(value)) return typeof value === 'bigint' ? String(value) : JSON.stringify(value ?? null)
   const keys = Object.keys(value).filter((key) => value[key] !== undefined)
-  return `{${keys
-    .sort()
-    .map((key) => `${JSON.stringify(key)}:${toSortedJson(value[key])}`)
-    .join()}}`
+  const pairs = keys.sort().map((key) => `${JSON.stringify(key)}:${toSortedJson(value[key])}`)
+  return `{${pairs.join()}}`
 }
 
 export function isSameJson(a: unknown, b: unknown): boolean {

@@ -67,10 +67,4 @@ export type Labels = Record<string, string>
 
 export const namespaceOf = (object: KubeObject): string => object.metadata.namespace ?? ''
 
-export function withoutAnnotations(object: KubeObject, isDropped: (name: string) => boolean): KubeObject {
-  const annotations = omit(object.metadata.annotations, isDropped)
-  return withMetadata(
-    { ...object, metadata: omit(object.metadata, (field) => field === 'annotations') },
-    { annotations }
-  )
-}
+export const isLeaving = (object: KubeObject): boolean => object.metadata.deletionTimestamp !== undefined

@@ -1,8 +1,8 @@
-import type { V1Container, V1PodSpec } from '@kubernetes/client-node'
+import type { V1Container, V1Pod, V1PodSpec } from '@kubernetes/client-node'
 import { listAt, textAt, valueAt } from './field-path.ts'
 import type { ObjectId } from './identity.ts'
 import { isCustomResource, isWorkload } from './kinds.ts'
-import { isFields, type Fields, type KubeObject, type Labels, type Raw } from './object.ts'
+import { isFields, type Fields, type KubeObject, type Labels, type Raw, type Typed } from './object.ts'
 
 export type PodSpec = Raw<V1PodSpec>
 
@@ -69,13 +69,10 @@ export function configUsesOf(spec: PodSpec, namespace: string): ConfigUse[] {
   const containers = containersOf(spec)
   const variables = containers.flatMap((container) => listAt(container, 'env').map((env) => valueAt(env, 'valueFrom')))
   const volumes = listAt(spec, 'volumes').flatMap((volume) => [volume, ...listAt(volume, 'projected', 'sources')])
+  const sources = containers.flatMap((container) => listAt(container, 'envFrom'))
   return [
     ...inEach(variables, 'configMapKeyRef', 'secretKeyRef'),
-    ...inEach(
-      containers.flatMap((container) => listAt(container, 'envFrom')),
-      'configMapRef',
-      'secretRef'
-    ),
+    ...inEach(sources, 'configMapRef', 'secretRef'),
     ...inEach(volumes, 'configMap', 'secret')
   ]
 }
@@ -96,3 +93,5 @@ export function templateOf(object: KubeObject): { labels: Labels; containers: Co
 
 /** Of all its pod templates. */
 export const containersIn = (object: KubeObject): Container[] => podSpecsOf(object).flatMap(containersOf)
+
+export type Pod = Typed<V1Pod>

@@ -26,7 +26,7 @@ export interface PlanOptions {
 
 export const commitId = 'commit'
 
-export const verify = (id: string): Operation[] => [toOperation(id, { type: 'verify' })]
+export const awaitAllReady = (id: string): Operation[] => [toOperation(id, { type: 'verify' })]
 
 export const checkOperations = (name: string, checks: Check[], canary?: CanaryTargets): Operation[] =>
   checks.map((check, index) => toOperation(`${name && `${name}: `}check ${index}`, { type: 'check', check, canary }))
@@ -47,9 +47,9 @@ export function verifyOperations(snapshot: Snapshot, waits: boolean): Operation[
   const isWiringOpen = !desired.restores && others.some(({ isProvisional, body }) => isProvisional && linksOf(body))
   return inSequence(
     isWiringOpen ? [{ type: 'checkWiring', id: 'wiring', after: [], snapshot }] : [],
-    verify('verify'),
+    awaitAllReady('verify'),
     testing,
-    testing.length > 0 ? verify('verify again') : [],
+    testing.length > 0 ? awaitAllReady('verify again') : [],
     [{ type: 'conclude', id: 'conclude', after: [], desired }]
   )
 }

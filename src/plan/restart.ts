@@ -8,7 +8,7 @@ import { holdBackOf } from '../workloads/held-back-pods.ts'
 import { applyOperations, awaitedKeys } from './apply-operations.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import { inSequence, type Plan } from './operation.ts'
-import { checkOperations, verify, type PlanOptions } from './planners.ts'
+import { awaitAllReady, checkOperations, type PlanOptions } from './planners.ts'
 
 /** Undefined where a new template replaces at least one of its pods. */
 export function whyNotRestartable(live: KubeObject | undefined, release: ReleaseId): string | undefined {
@@ -39,7 +39,7 @@ export function planRestart(changes: ResourceChange[], desired: DesiredRelease, 
   const operations = inSequence(
     applyOperations(changes, new Map(), awaitedKeys(restarts, new Map(), wait)),
     checkOperations('', wait ? desired.checks : []),
-    verify('verify'),
+    awaitAllReady('verify'),
     [{ type: 'conclude', id: 'conclude', after: [], desired }]
   )
   return { changes, operations, stopsOnFailure: failFast }

@@ -1,4 +1,5 @@
 import { canaryCheckTargets, recordCheck } from '../checks/check-operations.ts'
+import type { CheckTargets } from '../checks/endpoints.ts'
 import { watchCheck } from '../checks/run-check.ts'
 import { NotReady, type ExecutionContext } from '../execute/context.ts'
 import { resolveReferences } from '../execute/references.ts'
@@ -39,20 +40,12 @@ export async function watchCanary(
     return over.aborted && unfinished === 0 ? false : undefined
   }
   const watchPods = async (): Promise<void> => {
-    if (
-      await watches
-        .until(findTrouble, signal)
-        .catch((error: unknown) => (signal.aborted ? false : Promise.reject(error as Error)))
-    )
-      throw new NotReady()
+    const unlessEnded = (error: Error): Promise<boolean> | false => !signal.aborted && Promise.reject(error)
+    if (await watches.until(findTrouble, signal).catch(unlessEnded)) throw new NotReady()
   }
   const watchOne = async (check: Check): Promise<void> => {
-    const ended = await watchCheck(
-      withSignal(session, signal),
-      resolveReferences(context, check),
-      () => canaryCheckTargets(context, canary),
-      over
-    )
+    const targets = (): CheckTargets => canaryCheckTargets(context, canary)
+    const ended = await watchCheck(withSignal(session, signal), resolveReferences(context, check), targets, over)
     unfinished--
     // Cut short, it has found nothing, unless it alone kept the step from ending in time.
     if (!signal.aborted || (over.aborted && (signal.reason as Interruption).kind === 'timeout'))

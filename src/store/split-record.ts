@@ -24,23 +24,14 @@ const bytesPerEntry = 48
 
 type Bulk = Pick<Revision, 'manifest' | 'hooks' | 'values' | 'notes'> & Pick<ReleaseData, 'paused' | 'secrets'>
 
-const bulkOf = ({ manifest, hooks, values, notes, data }: Revision): Bulk => ({
-  manifest,
-  hooks,
-  values,
-  notes,
-  paused: data?.paused,
-  secrets: data?.secrets
-})
+function bulkOf({ manifest, hooks, values, notes, data }: Revision): Bulk {
+  return { manifest, hooks, values, notes, paused: data?.paused, secrets: data?.secrets }
+}
 
-const withoutBulk = (revision: Revision): Revision => ({
-  ...revision,
-  manifest: stubManifest,
-  hooks: [],
-  values: undefined,
-  notes: '',
-  data: revision.data && { ...revision.data, paused: undefined, secrets: undefined }
-})
+function withoutBulk(revision: Revision): Revision {
+  const data = revision.data && { ...revision.data, paused: undefined, secrets: undefined }
+  return { ...revision, manifest: stubManifest, hooks: [], values: undefined, notes: '', data }
+}
 
 const sha256Of = (bytes: Buffer): string => createHash('sha256').update(bytes).digest('hex')
 
@@ -61,14 +52,9 @@ export function encodeRecord(release: ReleaseId, revision: Revision): EncodedRec
   checkBulkSize(bulkOf(revision))
   const bytes = compress(bulkOf(revision))
   const parts = { count: Math.ceil(bytes.length / partBytes), sha256: sha256Of(bytes) }
-  return {
-    content: encodeRevision(release, withoutBulk(revision), parts),
-    parts,
-    chunks: partSuffixes(parts).map((suffix, index) => [
-      suffix,
-      bytes.subarray(index * partBytes, (index + 1) * partBytes)
-    ])
-  }
+  const chunkAt = (index: number): Buffer => bytes.subarray(index * partBytes, (index + 1) * partBytes)
+  const chunks = partSuffixes(parts).map((suffix, index): [string, Buffer] => [suffix, chunkAt(index)])
+  return { content: encodeRevision(release, withoutBulk(revision), parts), parts, chunks }
 }
 
 function checkBulkSize(bulk: unknown): void {

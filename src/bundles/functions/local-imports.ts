@@ -22,15 +22,8 @@ export function resolveLocal(specifier: string, importer: string, workspace: Wor
   // Asked first, so that a path outside the workspace is refused as it was written.
   const exact = workspace.find(path)
   const prefersSource = importer.endsWith('ts')
-  const extensions = [
-    ...(prefersSource ? ['.ts', '.js'] : ['.js', '.ts']),
-    '.mts',
-    '.mjs',
-    '.cts',
-    '.cjs',
-    '.json',
-    '.d.ts'
-  ]
+  const first = prefersSource ? ['.ts', '.js'] : ['.js', '.ts']
+  const extensions = [...first, '.mts', '.mjs', '.cts', '.cjs', '.json', '.d.ts']
   const source = path.replace(/\.([cm]?)js$/, '.$1ts')
   const asFile = [
     ...(prefersSource ? [source, path] : [path, source]),

@@ -77,13 +77,8 @@ function configMapFor(name: string, namespace: string, files: Folder): KubeObjec
   }
   // The hash in the name makes a changed script a changed pod template, and leaves old pods their old scripts.
   const metadata = { name: `${name}-scripts-${hashOf([data, binaryData]).slice(0, 10)}`, namespace }
-  return {
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata,
-    data,
-    ...(Object.keys(binaryData).length > 0 && { binaryData })
-  }
+  const binary = Object.keys(binaryData).length > 0 && { binaryData }
+  return { apiVersion: 'v1', kind: 'ConfigMap', metadata, data, ...binary }
 }
 
 /** Rewrites the workload in place, and returns the objects that it now needs. */
@@ -97,14 +92,9 @@ function attach(
   const template = podTemplateOf(user.object)
   const containers = template ? containersOf(template.spec) : []
   const container = containerName ? containers.find((one) => one.name === containerName) : template?.spec.containers[0]
-  if (!template || !container) {
-    throw new UserError(
-      `There is no container ${containerName ?? 'to run'}.${didYouMean(
-        containerName ?? '',
-        containers.map((one) => one.name)
-      )}`
-    )
-  }
+  const names = containers.map((one) => one.name)
+  if (!template || !container)
+    throw new UserError(`There is no container ${containerName ?? 'to run'}.${didYouMean(containerName ?? '', names)}`)
   if (container.image && !container.command && !container.args) {
     throw new UserError(`Give container ${container.name} a command: the bundle replaces its image's entry point.`)
   }
@@ -141,15 +131,8 @@ function attach(
     expansion.warnings.push(problemAt(user.origin, message))
   )
   const spec = { podSelector: { matchLabels: selector }, policyTypes: ['Egress'], egress }
-  return [
-    configMap,
-    {
-      apiVersion: 'networking.k8s.io/v1',
-      kind: 'NetworkPolicy',
-      metadata: { name: `${name}-egress`, namespace, labels: selector },
-      spec
-    }
-  ]
+  const metadata = { name: `${name}-egress`, namespace, labels: selector }
+  return [configMap, { apiVersion: 'networking.k8s.io/v1', kind: 'NetworkPolicy', metadata, spec }]
 }
 
 /** Replaces the ScriptBundles by what the workloads that use them need. */
@@ -172,10 +155,8 @@ export function expandBundles(manifests: Manifest[], expansion: Expansion): Mani
     if (!scripts) continue
     try {
       const bundle = flatten(scripts.bundle, declared, expansion.folders)
-      const origin = {
-        file: declared.get(scripts.bundle)?.origin.file ?? '',
-        line: declared.get(scripts.bundle)?.origin.line
-      }
+      const { file = '', line } = declared.get(scripts.bundle)?.origin ?? {}
+      const origin = { file, line }
       for (const object of attach(user, scripts.bundle, scripts.container, bundle, expansion)) {
         generated.set(`${object.kind}/${object.metadata.namespace}/${object.metadata.name}`, { object, origin })
       }

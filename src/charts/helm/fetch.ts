@@ -24,13 +24,8 @@ async function openDependency(repositories: Repositories, [name, version = '', s
   if (isRegistry(source)) {
     if (!repositories.hasLogin) return
     const chart = `${source.replace(/\/$/, '')}/${name}`
-    const tried = await repositories.run([
-      'show',
-      'chart',
-      `--version=${version}`,
-      ...(await repositories.caFlags()),
-      chart
-    ])
+    const flags = [`--version=${version}`, ...(await repositories.caFlags())]
+    const tried = await repositories.run(['show', 'chart', ...flags, chart])
     if (!tried.succeeded && refusedLogin.test(reasonOf(tried))) await repositories.logIn(source)
     return
   }
@@ -105,9 +100,6 @@ export async function fetchChart(helm: Helm, chart: string, choice: ChartChoice)
   const unpacked = readdirSync(target).find((name) => existsSync(join(target, name, 'Chart.yaml')))
   if (fetched.succeeded && unpacked) return join(target, unpacked)
   const shown = chart.replace(/(?<=:\/\/)[^/]*@|\?.*/g, '')
-  throw fetchFailure(
-    `the chart ${shown}`,
-    fetched.succeeded ? 'It holds no Chart.yaml' : reasonOf(fetched),
-    repositories
-  )
+  const reason = fetched.succeeded ? 'It holds no Chart.yaml' : reasonOf(fetched)
+  throw fetchFailure(`the chart ${shown}`, reason, repositories)
 }

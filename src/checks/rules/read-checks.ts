@@ -133,11 +133,7 @@ function requestOfLine(line: string, namespace: string): CheckRequest {
     /^service\/((?:[^/:]+\/)?[^/:]+):([^/?]+)(.*)$/is.exec(line) ?? /^service\/([^/:]+)()$/i.exec(line) ?? []
   if (!name) throw new UserError('Write Service/name:port/path, or a URL that starts with https:// or http://.')
   const named = values.asService(name)
-  const service = {
-    namespace: named.namespace ?? namespace,
-    name: named.name,
-    port: port ? values.asPort(port) : undefined
-  }
+  const service = { ...named, namespace: named.namespace ?? namespace, port: port ? values.asPort(port) : undefined }
   return { service, path: values.asPath(path || '/'), headers: {} }
 }
 

@@ -1,7 +1,8 @@
-import { isLeaving, isPodReady, podCauses } from '../../health/pods.ts'
-import { GracePeriod, type HealthContext, type Pod, type Verdict } from '../../health/verdict.ts'
+import { isPodReady, podCauses } from '../../health/pods.ts'
+import { GracePeriod, type HealthContext, type Verdict } from '../../health/verdict.ts'
 import { textAt } from '../../model/field-path.ts'
-import type { KubeObject } from '../../model/object.ts'
+import { isLeaving, type KubeObject } from '../../model/object.ts'
+import type { Pod } from '../../model/pod-spec.ts'
 import { ordinalOf } from '../../workloads/held-back-pods.ts'
 
 /**

@@ -1,11 +1,11 @@
-import { decryptedAnnotation } from '../../secrets/decrypted.ts'
 import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import { toJson } from '../../model/json.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { annotationOf, isFields, type Fields, type KubeObject } from '../../model/object.ts'
+import { annotationOf, isFields, overlay, type Fields, type KubeObject } from '../../model/object.ts'
 import { fieldManager, patchManager } from '../../model/ownership.ts'
 import type { FieldDrift } from '../../model/run-report.ts'
+import { decryptedAnnotation } from '../../secrets/decrypted.ts'
 import { isEmptyValue, isSameValue } from './same-value.ts'
 
 // The server notes who wrote each field last. While that is still this release, a value that differs from the
@@ -115,14 +115,10 @@ function compare(expected: unknown, found: unknown, all: Claim[], path: FieldPat
 
   const isSelector = selectors.includes(path.at(-1) as string) && claims.some(isWhole)
   const added = Object.keys(isSelector ? found : {}).filter((key) => !(key in expected) && key !== rolloutKey)
+  const claimsOf = (key: string): Claim[] => below(claims, (one) => one === `f:${key}`)
   return [
-    ...Object.entries(expected).flatMap(([key, value]) =>
-      compare(
-        value,
-        valueAt(found, key),
-        below(claims, (one) => one === `f:${key}`),
-        [...path, key]
-      )
+    ...Object.keys(expected).flatMap((key) =>
+      compare(expected[key], valueAt(found, key), claimsOf(key), [...path, key])
     ),
     ...added.map((key) => ({ path: [...path, key], expected: undefined, found: found[key], claims }))
   ]
@@ -152,12 +148,7 @@ export function driftedFields(
   isAutoscaled: boolean
 ): FieldDrift[] {
   const { apiVersion, kind, metadata } = live
-  const comparable = {
-    ...expected,
-    apiVersion,
-    kind,
-    metadata: { ...expected.metadata, namespace: metadata.namespace }
-  }
+  const comparable = overlay(expected, { apiVersion, kind, metadata: { namespace: metadata.namespace } })
   const claims = claimsOn(live, release).filter((claim) => !isWhole(claim))
   const isMeantToChange = ({ path }: Difference): boolean =>
     // A manifest holds a placeholder there, for a certificate manager to replace.

@@ -1,9 +1,8 @@
 import { statusesOf } from '../../health/pods.ts'
-import type { Pod } from '../../health/verdict.ts'
 import { isDeferred } from '../../manifest/deferred.ts'
 import { fullRepository, parseImageRule, splitImage, type ImageRule } from '../../model/image.ts'
 import type { KubeObject } from '../../model/object.ts'
-import { containersIn, containersOf, type Container } from '../../model/pod-spec.ts'
+import { containersIn, containersOf, type Container, type Pod } from '../../model/pod-spec.ts'
 import { collect } from '../../model/problem.ts'
 
 /** An object as its manifest has it, and the pods that it has made. */

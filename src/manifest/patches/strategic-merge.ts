@@ -64,14 +64,8 @@ function mergeLists(object: KubeObject, base: unknown[], patch: unknown[], path:
   const isSame = directive === 'merge' ? sameItemIn(object, path) : undefined
   if (!isSame) return items
   // As in kustomize, the patch's items come first.
-  const merged = items.map((item, index) =>
-    merge(
-      object,
-      base.findLast((old) => isSame(item, old)),
-      item,
-      [...path, index]
-    )
-  )
+  const counterpartOf = (item: unknown): unknown => base.findLast((old) => isSame(item, old))
+  const merged = items.map((item, index) => merge(object, counterpartOf(item), item, [...path, index]))
   return [
     ...merged.filter((item) => item !== undefined),
     ...base.filter((old) => !items.some((item) => isSame(item, old)))

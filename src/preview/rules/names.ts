@@ -10,14 +10,8 @@ export function previewName(base: string, pullRequest: number): string {
   const suffix = `-pr-${pullRequest}`
   if (!base.includes('.') && base.length + suffix.length <= longestRelease) return base + suffix
   const hash = `-${hashOf(base).slice(0, 8)}`
-  return (
-    base
-      .replaceAll('.', '-')
-      .slice(0, longestRelease - suffix.length - hash.length)
-      .replace(/-+$/, '') +
-    hash +
-    suffix
-  )
+  const start = base.replaceAll('.', '-').slice(0, longestRelease - suffix.length - hash.length)
+  return start.replace(/-+$/, '') + hash + suffix
 }
 
 export function previewEnvironment(environment: string, pullRequest: number): string {

@@ -8,11 +8,8 @@ import { servicesBehind } from './traffic.ts'
 /** What a canary or blue-green rollout does besides its steps. */
 export function describeRollout(release: ReleaseId, { changes, rollout }: Snapshot): string[] {
   if (!rollout) return []
-  const names = (some: ResourceChange[]): string =>
-    listSome(
-      some.map(({ resource }) => displayName(resource.id, release)),
-      10
-    )
+  const nameOf = ({ resource }: ResourceChange): string => displayName(resource.id, release)
+  const names = (some: ResourceChange[]): string => listSome(some.map(nameOf), 10)
   const tried = rollout.participants.map(({ change }) => change)
   const later = changes.filter(
     (change) =>

@@ -1,6 +1,8 @@
 import type { ContainerStatus } from '../../health/containers.ts'
-import { isLeaving, isPodReady, statusesOf } from '../../health/pods.ts'
-import { GracePeriod, type Cause, type Pod } from '../../health/verdict.ts'
+import { isPodReady, statusesOf } from '../../health/pods.ts'
+import { GracePeriod, type Cause } from '../../health/verdict.ts'
+import { isLeaving } from '../../model/object.ts'
+import type { Pod } from '../../model/pod-spec.ts'
 
 /** A probe may miss a beat under its first load. */
 const unreadyMs = 3000

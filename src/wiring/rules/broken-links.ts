@@ -109,14 +109,8 @@ class Wiring {
       if (link && !this.#isDecidedLater(link, service.metadata)) {
         const hasWorked = (link.type === 'selector' ? working : same).length > 0
         const text = `${link.text}.${link.type === 'selector' ? this.#formerPods(old) : ''}`
-        const isBroken = this.#report(
-          subject,
-          text,
-          link.path,
-          hasWorked,
-          this.#doubt(link, service.metadata),
-          namespaceOf(service)
-        )
+        const doubt = this.#doubt(link, service.metadata)
+        const isBroken = this.#report(subject, text, link.path, hasWorked, doubt, namespaceOf(service))
         if (isBroken !== undefined) this.#reported.set(service, isBroken || this.#reported.get(service) === true)
       } else if (!link && old && port && same[0])
         this.#judgePortNumber(subject, port, this.#before.isDeclared(old, same[0]))
@@ -155,14 +149,8 @@ class Wiring {
 
       const name = displayName({ apiVersion: 'v1', kind: 'Service', ...backend }, this.#release)
       const text = `sends requests to ${name}, which ${isPruned ? 'is no longer in the manifests and would be pruned' : link.text}.`
-      this.#report(
-        subject,
-        text,
-        backend.path,
-        hasWorked,
-        isPruned ? undefined : this.#doubt(link, backend),
-        backend.namespace
-      )
+      const doubt = isPruned ? undefined : this.#doubt(link, backend)
+      this.#report(subject, text, backend.path, hasWorked, doubt, backend.namespace)
     }
   }
 

@@ -1,5 +1,5 @@
-import { isLeaving } from '../../../health/pods.ts'
 import { isCustomResource, isKind, Kind } from '../../../model/kinds.ts'
+import { isLeaving } from '../../../model/object.ts'
 import { allowsLossOf, withAdviceToAllow, type Candidate, type Guard } from '../deletion.ts'
 
 function whatWouldBeLost({ entry, live }: Candidate, isUninstall: boolean): string | undefined {

@@ -67,11 +67,8 @@ export function spareWhatIsUsed(deletions: Deletion[], { pods, replaced, workloa
   if (!isCleanup && !going.some(isUsedByPods)) return deletions
   const kept = deletions.filter(isKept).flatMap(({ live }) => live ?? [])
   const lists = [...new Set(going.filter(isUsedByPods).map(namespaceOf))].map((namespace) => pods.get(namespace))
-  const staying = podsThatStay(
-    lists.flatMap((list) => list ?? []),
-    [...going, ...replaced],
-    kept
-  )
+  const running = lists.flatMap((list) => list ?? [])
+  const staying = podsThatStay(running, [...going, ...replaced], kept)
   const needed = neededBy(
     [...staying, ...kept.filter(isWorkload), ...(isCleanup ? [...workloads, ...kept] : [])],
     going.filter((object) => isCleanup || !isKind(object, Kind.namespace))

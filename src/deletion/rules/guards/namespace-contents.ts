@@ -1,6 +1,5 @@
-import { isLeaving } from '../../../health/pods.ts'
 import { kindAndName, type ReleaseId } from '../../../model/identity.ts'
-import type { KubeObject } from '../../../model/object.ts'
+import { isLeaving, type KubeObject } from '../../../model/object.ts'
 import { isMarkedKeep, isOwnedBy } from '../../../model/ownership.ts'
 import type { Deletion } from '../deletion.ts'
 

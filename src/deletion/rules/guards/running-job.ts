@@ -1,8 +1,8 @@
 import { jobEnd } from '../../../health/job.ts'
-import { isAtWork, isLeaving } from '../../../health/pods.ts'
+import { isAtWork } from '../../../health/pods.ts'
 import { valueAt } from '../../../model/field-path.ts'
 import { isKind, Kind } from '../../../model/kinds.ts'
-import { namespaceOf, type KubeObject } from '../../../model/object.ts'
+import { isLeaving, namespaceOf, type KubeObject } from '../../../model/object.ts'
 import { isPodOf, type PodsByNamespace } from '../../../workloads/pods.ts'
 import { protectWhere, type Deletion } from '../deletion.ts'
 

@@ -1,8 +1,7 @@
-import { isLeaving } from '../../../health/pods.ts'
 import { listAt, textAt, valueAt } from '../../../model/field-path.ts'
 import type { ObjectId } from '../../../model/identity.ts'
 import { isKind, Kind } from '../../../model/kinds.ts'
-import { isSubset, type KubeObject } from '../../../model/object.ts'
+import { isLeaving, isSubset, type KubeObject } from '../../../model/object.ts'
 import type { InventoryEntry } from '../../../model/revision.ts'
 import { allowsLossOf, withAdviceToAllow, type Guard } from '../deletion.ts'
 
