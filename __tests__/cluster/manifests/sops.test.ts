@@ -146,12 +146,15 @@ test.concurrent('a generator that reads an encrypted file is refused, unless the
 
 test.concurrent("commands that have no key hide a Check's encrypted url, and so does Helm", async () => {
   const { box, encrypt, env } = await withKey()
-  let status = 200
-  const { address } = await serve((_request, response) => response.writeHead(status).end())
+  // Once broken it fails every second request, since a check that never passes has 30 s of grace.
+  let [isBroken, requests] = [false, 0]
+  const { address } = await serve((_request, response) =>
+    response.writeHead(isBroken && requests++ % 2 ? 500 : 200).end()
+  )
   const http = { url: `${address}/hooks/hush-path`, headers: { authorization: 'Bearer hush-header' } }
   await encrypt(
     'check.yaml',
-    toYaml(check('hook', { http, interval: '1s', timeout: '2s' })),
+    toYaml(check('hook', { http, for: '1s', failures: 1, interval: '1s', timeout: '20s' })),
     '--encrypted-regex=^(url|headers)$'
   )
   const app = (version) => [
@@ -166,9 +169,9 @@ test.concurrent("commands that have no key hide a Check's encrypted url, and so 
   const runs = [await box.expect('restarted', null, restart)]
   await box.expect('paused', app('v2'), { ...inputs, ...blueGreen('pause') }, { env })
   const shown = await Promise.all(helms.map(([, helm]) => box.helm(['get', 'metadata', 'shop', '-o', 'json'], helm)))
-  status = 500
+  isBroken = true
   runs.push(await box.expect('rolled-back', null, { command: 'promote' }), await box.fail(null, restart))
-  expect(runs.at(-1).log).toContain('500')
+  expect(runs.at(-1).log).toContain('answered 500')
   expect([...shown, ...runs.map(({ everything }) => everything)].join()).not.toMatch(
     new RegExp(`hush-|${btoa('hush-value')}`)
   )
