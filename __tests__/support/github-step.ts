@@ -36,8 +36,8 @@ export async function githubStep(github, inputs = {}, event = { pull: 7 }, resul
   process.stdout.write = (text) => Boolean((log += text))
   try {
     const commit = await source.commit()
-    reporter.hear({ type: 'connected', release, cluster: clusterKey })
-    if (status === 'deployed') reporter.hear({ type: 'locked', revision, commit })
+    reporter.onProgress({ type: 'connected', release, cluster: clusterKey })
+    if (status === 'deployed') reporter.onProgress({ type: 'locked', revision, commit })
     const outcome = { status, succeeded: status !== 'failed', dryRun: settings.dryRun, release, revision, commit }
     await reporter.conclude({ ...refusedReport([], new Map()), ...outcome, ...result })
     expect(github.violations).toEqual([])

@@ -145,6 +145,7 @@ test.concurrent("the post step uses the main step's settings and cluster, and le
   box.write({ config: 'A later step has replaced it.' })
   const parents = { release: 'other', namespace: 'other', command: 'sweep', comment: false, version: '1' }
   const post = await startAction(parents, { step: 'post', env: Object.fromEntries(saved) }).ended
+  expect(post.warnings).not.toContain('could not')
   expect([await box.statuses(), lastStates(github), readdirSync(temp)]).toEqual([
     ['superseded', 'failed', 'deployed'],
     ['success', 'failure'],

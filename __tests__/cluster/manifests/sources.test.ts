@@ -119,6 +119,8 @@ describe('a release from a file, a kustomization and two URLs', () => {
   })
 })
 
+const lineOf = (manifest, text) => toYaml(manifest).split(text)[0].split('\n').length
+
 test.concurrent('all mistakes in the files come in one run, each with its place and the fix', async () => {
   const box = await sandbox()
   box.write({
@@ -137,7 +139,7 @@ test.concurrent('all mistakes in the files come in one run, each with its place 
     "names.yaml:5: ${secrets.KEY}: A secret's value may only go into a Secret",
     'names.yaml:12: ${secrets.EMPTY}: It is empty',
     'removed.yaml:1: Deployment/web: This cluster does not serve Deployment as extensions/v1beta1. Use apiVersion apps/v1',
-    'template.yaml:15: This is an unrendered {{ }} template',
+    `template.yaml:${lineOf(idle('web'), image)}: This is an unrendered {{ }} template`,
     'tab.yaml:4: This line is indented with a tab',
     'base64-encoded placeholder in key'
   ])
@@ -149,7 +151,8 @@ test.concurrent('an image that matches nothing, and a number where the server wa
   const web = idle('web', { container: { env: [{ name: 'PORT', value: 80 }] } })
   const { log } = await box.fail([web, nightly], { images: 'reg:5000/ap:2' })
   expect(log).toContain('reg:5000/ap:2 matches no container')
-  expect(log).toMatch(/k8s.yaml:27: Deployment\/web: \S+env\[name=PORT\].value must be text. Put it in quotes/)
+  expect(log).toContain(`k8s.yaml:${lineOf(web, 'value: 80')}: Deployment/web: `)
+  expect(log).toMatch(/Deployment\/web: \S+env\[name=PORT\].value must be text. Put it in quotes/)
 })
 
 test.concurrent('too many objects are refused', async () => {

@@ -1,4 +1,4 @@
-import { randomBytes } from 'node:crypto'
+import { randomBytes, randomFillSync } from 'node:crypto'
 import { mustBe } from '../../support/action.ts'
 import { chartFiles, helms } from '../../support/charts.ts'
 import { decodeRecord, encodeRecord, sandbox, toYaml } from '../../support/cluster.ts'
@@ -8,13 +8,16 @@ import { eventually } from '../../support/processes.ts'
 
 const KiB = 1024
 
-/** Text that compression hardly shrinks. */
-const noise = (size) => randomBytes((size * 3) / 4).toString('base64')
+/** Bytes of text that compression shrinks by a quarter. Not base64, which a run decodes in its search for secrets. */
+function noise(size) {
+  const codes = randomFillSync(new Uint16Array(Math.ceil(size / 3))).map((code) => 0x4e00 + (code % 0x5000))
+  return Buffer.from(codes.buffer).toString('utf16le')
+}
 
 /** Just too much for one Secret. Its `a` tells the versions apart. */
-const large = (a, size = 350 * KiB) => ['x', 'y', 'z'].map((name) => configMap(name, { a, blob: noise(size) }))
+const large = (a, size = 380 * KiB) => ['x', 'y', 'z'].map((name) => configMap(name, { a, blob: noise(size) }))
 
-const inTwoParts = (a) => large(a, 440 * KiB)
+const inTwoParts = (a) => large(a, 460 * KiB)
 
 const partsIn = async (box, revision) =>
   (await box.list('secret', '-l', `owner=kube-release${revision ? `,version=${revision}` : ''}`)).filter(
@@ -47,7 +50,7 @@ test.concurrent('a release past 1 MiB deploys, settles, rolls back and is trimme
 
 test.concurrent('references that take the record past 1 MiB are stored like any other value', async () => {
   const box = await sandbox()
-  const blob = noise(350 * KiB)
+  const blob = noise(380 * KiB)
   const copies = ['x', 'y', 'z'].map((name) => configMap(name, { blob: '${ref:ConfigMap/issued:data.blob}' }))
   const issued = object('v1', 'ConfigMap', 'issued', {}, { mode: 'external', 'depends-on': 'ConfigMap/gate' })
   const running = box.start([pending('gate'), issued, ...copies])
@@ -63,6 +66,9 @@ test.concurrent('references that take the record past 1 MiB are stored like any 
   ])
 })
 
+/** Node's optimizing compiler, which most runs are too short to pay for. */
+const optimized = { nodeArgs: ['--opt'] }
+
 const asList = (items) => JSON.stringify({ apiVersion: 'v1', kind: 'List', items })
 
 test.concurrent('a chain of 2,000 references is planned, and a shorter one deployed and uninstalled', async () => {
@@ -73,21 +79,20 @@ test.concurrent('a chain of 2,000 references is planned, and a shorter one deplo
         configMap(`c${index}`, { a: index < length - 1 ? `\${ref:ConfigMap/c${index + 1}:data.a}` : 'end' })
       )
     )
-  expect((await box.plan(chain(2000))).resources).toHaveLength(2000)
+  expect((await box.plan(chain(2000), {}, optimized)).resources).toHaveLength(2000)
   await box.deploy(chain(20))
   expect(await box.value('c0')).toBe('end')
   await box.uninstall()
   await isEmpty(box)
 })
 
-test('32 MiB of manifests deploy', async () => {
+test.concurrent('32 MiB of manifests deploy', async () => {
   const box = await sandbox()
-  // An eighth of it is noise, which is enough to split the record and keeps the test light.
-  const blob = () => noise(64 * KiB).padEnd(512 * KiB, 'x')
-  box.write({
-    'all.json': asList(Array.from({ length: 64 }, (_item, index) => configMap(`c${index}`, { blob: blob() })))
-  })
-  const { resources } = await box.deploy(null, { manifests: 'all.json', timeout: '4m' })
+  // Enough of it is random to split the record. The rest is cheap to compress and to search.
+  const blob = (index) => (index < 3 ? randomBytes(384 * KiB).toString('base64') : '!'.repeat(512 * KiB))
+  const objects = Array.from({ length: 64 }, (_item, index) => configMap(`c${index}`, { blob: blob(index) }))
+  box.write({ 'all.json': asList(objects) })
+  const { resources } = await box.deploy(null, { manifests: 'all.json', timeout: '4m' }, optimized)
   expect([resources.length, await box.statuses()]).toEqual([64, ['deployed']])
   expect((await box.get('configmap', 'c63')).data.blob).toHaveLength(512 * KiB)
 })
@@ -172,7 +177,7 @@ test.concurrent(
 test.concurrent('either Helm lists a split release, deletes nothing, and does not block the next deploy', async () => {
   const box = await sandbox()
   // A test hook is stored with each revision, but is never sent to the server.
-  const bulk = ['x', 'y'].map((name) => configMap(name, { blob: noise(525 * KiB) }, { 'helm.sh/hook': 'test' }))
+  const bulk = ['x', 'y'].map((name) => configMap(name, { blob: noise(570 * KiB) }, { 'helm.sh/hook': 'test' }))
   const app = (a) => [configMap('a', { a }), configMap('b'), ...bulk]
   box.write(chartFiles({ 'templates/a.yaml': toYaml(configMap('a', { a: 'helm' })) }))
   await box.deploy(app('1'))
