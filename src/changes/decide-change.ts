@@ -121,5 +121,7 @@ const actionsByMode: Record<Mode, Action[]> = {
 export function possibleActions({ resource, action, isApproved, isSkipped }: ResourceChange): Action[] {
   if (isSkipped) return ['none']
   const mayReplace = !isApproved || isTask(resource) || action === 'replace' || action === 'create'
-  return actionsByMode[resource.directives.mode].filter((one) => one !== 'replace' || mayReplace)
+  return [...new Set([action, ...actionsByMode[resource.directives.mode]])].filter(
+    (one) => one !== 'replace' || mayReplace
+  )
 }

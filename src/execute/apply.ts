@@ -61,7 +61,7 @@ async function replan(
   const decided = await replanner(planned, { cluster: session.cluster, mayBeOutdated, latest })
   if (!mayBecome.includes(decided.action))
     throw new UserError(
-      `It now needs a ${decided.action}, which the approved plan did not have. Plan again, and approve the new plan.`
+      `It now needs a ${decided.action}, which the approved plan did not have. Plan again. If the new plan still shows an update, delete the object before you deploy.`
     )
   run.change = decided
   // Taking a rollout's own steering back is no change to the release, and an object that this run made stays new.
