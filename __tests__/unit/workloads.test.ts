@@ -25,6 +25,7 @@ const cron = untagged(object('batch/v1', 'CronJob', 'backup'))
 const rollout = untagged(object('argoproj.io/v1alpha1', 'Rollout', 'web'))
 const bare = untagged(object('v1', 'Pod', 'debug'))
 const podOfJob = (name) => podOf(untagged(job(name)))
+const withOwners = (one, ...more) => withMeta(one, { ownerReferences: [...one.metadata.ownerReferences, ...more] })
 const rolloutPod = podOfDeployment('web', { labels: { 'rollouts-pod-template-hash': '5d8f' } })
 
 test.each([
@@ -44,6 +45,8 @@ test.each([
   ["a Deployment's, for a CronJob of that name", podOfDeployment('backup'), cron, false],
   ["a Rollout's", rolloutPod, rollout, true],
   ["a Deployment's, for a Rollout of that name", podOfDeployment('web'), rollout, false],
+  ['one that it owns beside its controller', withOwners(podOf(agent), { uid: db.metadata.uid }), db, false],
+  ["a cluster-wide resource's", podOf(rollout), withMeta(rollout, { namespace: undefined }), true],
   ['itself', bare, bare, true],
   ['another bare pod', withMeta(bare, { name: 'other', uid: 'other' }), bare, false],
   ["nobody's", withMeta(bare, { name: 'web' }), web, false]
@@ -130,6 +133,8 @@ test.each([
   expect(report({ result: liveOf(manifest) }).restarts).toBe(restarts)
   // Without a dry run's result, a partition that someone set by hand still counts.
   expect(report({ body: untagged(statefulSet('db')), restartedBy: ['ConfigMap/a'] }).restarts).toBe(restarts)
+
+  expect(report({ action: 'replace', result: manifest, keepsPods: false }).restarts).toBe(true)
 
   const verdictWith = (old) => {
     const pods = [0, 1, 2].map((index) => pod(serving, { name: `db-${index}`, set: index < old ? 'old' : 'new' }))
@@ -219,4 +224,8 @@ test.each([
   ["zero pods and KEDA's own autoscaler", web, sized(0), [kedas], true, undefined]
 ])('who owns the replicas of a workload with %s', (_name, declared, live, scalers, isAutoscaled, startsAt) => {
   expect(autoscalingOf(declared, live, scalers ?? [], scalers !== undefined)).toEqual({ isAutoscaled, startsAt })
+})
+
+test('a partition holds nothing back in a StatefulSet that is scaled to zero', () => {
+  expect(whyNotRestartable(liveOf(statefulSet('db', { spec: partitioned(2, 0) })), release)).toBeUndefined()
 })

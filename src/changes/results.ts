@@ -19,6 +19,9 @@ export function restartsPods({ resource, live, result, action, keepsPods }: Reso
     : !isSameJson(valueAt(live, 'spec', 'template'), valueAt(result, 'spec', 'template'))
 }
 
+const keepsAllPods = ({ action, keepsPods, result, live, body }: ResourceChange): boolean =>
+  (action !== 'replace' || keepsPods === true) && holdsAllPods(result ?? overlay(live ?? body, body))
+
 export const isHeldBack = ({ outcome }: ResourceChange, state: State): boolean =>
   state === 'skipped' && outcome !== 'unchanged'
 
@@ -45,8 +48,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
     change: outcome,
     state,
     runs: isTask(resource) && (outcome === 'created' || outcome === 'replaced'),
-    restarts:
-      !holdsAllPods(result ?? overlay(live ?? body, body)) && (restartsPods(change) || change.restartedBy.length > 0),
+    restarts: !keepsAllPods(change) && (restartsPods(change) || change.restartedBy.length > 0),
     details: details.filter((detail) => typeof detail === 'string'),
     diff: (showsDiff && diffOf(change.action === 'create' ? undefined : old, result ?? body, body)) || undefined
   }

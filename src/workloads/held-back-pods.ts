@@ -21,7 +21,8 @@ export function holdBackOf(workload: KubeObject): HoldBack | undefined {
   const partition = toJson(valueAt(strategy, 'rollingUpdate', 'partition') ?? valueAt(strategy, 'partition') ?? 0)
   const pods = Number(/\d+/.exec(partition)?.[0] ?? 0)
   if (pods === 0) return undefined
-  return { pods, isAll: pods >= Number(valueAt(workload, 'spec', 'replicas') ?? 1), reason: `its partition is ${pods}` }
+  const replicas = Number(valueAt(workload, 'spec', 'replicas') ?? 1)
+  return { pods, isAll: replicas > 0 && pods >= replicas, reason: `its partition is ${pods}` }
 }
 
 export const holdsAllPods = (workload: KubeObject): boolean => holdBackOf(workload)?.isAll ?? false

@@ -11,18 +11,18 @@ const withoutSuffix = (name: string): string => name.replace(/-[^-]+$/, '')
 /** Whether a workload made this pod. The workload may be a manifest, which has no UID. */
 export function isPodOf(pod: KubeObject, workload: KubeObject): boolean {
   const { uid, name } = workload.metadata
-  if (namespaceOf(pod) !== namespaceOf(workload)) return false
+  if (namespaceOf(workload) && namespaceOf(pod) !== namespaceOf(workload)) return false
   if (isKind(workload, Kind.pod)) return pod.metadata.name === name
   const labels = pod.metadata.labels ?? {}
   // Argo's Rollout makes ReplicaSets as a Deployment does.
   const hash = labels[isCustomResource(workload) ? 'rollouts-pod-template-hash' : 'pod-template-hash']
   const makesReplicaSets = isKind(workload, Kind.deployment) || isCustomResource(workload)
-  return (pod.metadata.ownerReferences ?? []).some(
-    (owner) =>
-      (uid ? owner.uid === uid : owner.kind === workload.kind && owner.name === name) ||
-      (makesReplicaSets && owner.name === `${name}-${hash}`) ||
-      (isKind(workload, Kind.cronJob) && owner.kind === 'Job' && withoutSuffix(owner.name) === name)
-  )
+  const owners = pod.metadata.ownerReferences ?? []
+  const owner = owners.length === 1 ? owners[0] : owners.find(({ controller }) => controller)
+  if (!owner) return false
+  if (uid ? owner.uid === uid : owner.kind === workload.kind && owner.name === name) return true
+  if (isKind(workload, Kind.cronJob)) return owner.kind === 'Job' && withoutSuffix(owner.name) === name
+  return makesReplicaSets && owner.name === `${name}-${hash}`
 }
 
 /** Finds each workload's pods by name first, so that not every pod is compared with every workload. */
