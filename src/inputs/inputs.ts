@@ -279,9 +279,6 @@ export const inputs = {
 
 export type Settings = { [Key in keyof typeof inputs]: ReturnType<(typeof inputs)[Key]['parse']> }
 
-/** How a message begins that is about an input: `Input timeout`, or `--timeout` on the command line. */
-export type Label = (name: string) => string
-
 export interface NamedInput extends Input<unknown> {
   key: keyof Settings
   /** As users write it: `dry-run`. */

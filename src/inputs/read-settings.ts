@@ -1,8 +1,11 @@
 import { distance } from 'fastest-levenshtein'
 import { messageOf, nearest, refuseIfAny, type Problem } from '../model/problem.ts'
+import { stepsOf, whyTooLong } from '../model/rollout.ts'
 import type { Environment } from '../model/text-file.ts'
-import { inputs, namedInputs, type Label, type Settings } from './inputs.ts'
-import { stepContradictions } from './steps.ts'
+import { inputs, namedInputs, type Settings } from './inputs.ts'
+
+/** How a message begins that is about an input: `Input timeout`, or `--timeout` on the command line. */
+type Label = (name: string) => string
 
 /** The names of the inputs that are in use and mean nothing without a chart. */
 function chartInputsIn(settings: Settings): string[] {
@@ -19,6 +22,20 @@ function chartInputsIn(settings: Settings): string[] {
     crds: settings.crds !== inputs.crds.default
   }
   return namedInputs.filter(({ key }) => inUse[key]).map(({ name }) => name)
+}
+
+function stepContradictions({ command, strategy, steps, timeout, wait }: Settings, label: Label): string[] {
+  if (command !== 'deploy') return []
+  if (strategy === 'rolling') return steps.length > 0 ? [`${label('steps')} needs strategy: canary or blue-green.`] : []
+  const split = steps.find(({ percent = 0 }) => percent % 100 !== 0)
+  const tooLong = whyTooLong(stepsOf(strategy, steps), timeout)
+  return [
+    !wait && `${label('strategy')}: ${strategy} has to wait for the new pods, so it cannot be used with wait: false.`,
+    strategy === 'blue-green' &&
+      split &&
+      `${label('steps')}: "${split.text}" splits the traffic, and blue-green switches at once. Write 0%, 100% or pause, or use strategy: canary.`,
+    tooLong && `${label('steps')}: ${tooLong}`
+  ].filter((message) => typeof message === 'string')
 }
 
 function contradictions(settings: Settings, label: Label): string[] {

@@ -1,7 +1,6 @@
 import { collect, UserError } from '../model/problem.ts'
-import { stepsOf, whyTooLong, type Step } from '../model/rollout.ts'
+import type { Step } from '../model/rollout.ts'
 import { shorten, splitLines } from '../model/wording.ts'
-import type { Label, Settings } from './inputs.ts'
 import { duration, list, type Parser } from './values.ts'
 
 const form = 'Write PERCENT% [DURATION], such as 10% 1m, or pause.'
@@ -29,18 +28,4 @@ export const parseSteps: Parser<Step[]> = (value, env) => {
     steps.push({ text: `${percent}%${time && ` ${time}`}`, percent, ms })
   }
   return steps
-}
-
-export function stepContradictions({ command, strategy, steps, timeout, wait }: Settings, label: Label): string[] {
-  if (command !== 'deploy') return []
-  if (strategy === 'rolling') return steps.length > 0 ? [`${label('steps')} needs strategy: canary or blue-green.`] : []
-  const split = steps.find(({ percent = 0 }) => percent % 100 !== 0)
-  const tooLong = whyTooLong(stepsOf(strategy, steps), timeout)
-  return [
-    !wait && `${label('strategy')}: ${strategy} has to wait for the new pods, so it cannot be used with wait: false.`,
-    strategy === 'blue-green' &&
-      split &&
-      `${label('steps')}: "${split.text}" splits the traffic, and blue-green switches at once. Write 0%, 100% or pause, or use strategy: canary.`,
-    tooLong && `${label('steps')}: ${tooLong}`
-  ].filter((message) => typeof message === 'string')
 }
