@@ -1,4 +1,3 @@
-import * as fc from 'fast-check'
 import pLimit from 'p-limit'
 import type { Fields, KubeObject } from '../../../src/model/object.ts'
 import { sandbox } from '../../support/cluster.ts'
@@ -9,15 +8,16 @@ import { canary, frontFor, fronts, hostOf, shapeOf, type Front } from '../../sup
 import { answersOf, startTraffic } from '../../support/traffic.ts'
 import { serviceFor, versionedApp } from '../../support/versioned-app.ts'
 
-/** Every kill costs a whole rollout, so the suite takes a sample unless this is set. */
+/** Every kill costs a whole rollout, so the suite makes only the most telling ones unless this is set. */
 const killsAtEveryWrite = Boolean(process.env.KUBE_RELEASE_ALL_KILLS)
-
-const sampleSize = 3
 
 const recoveries = ['abort', 'deploy', 'rollback', 'canary'] as const
 
+/** A write by its number, or by its method and address. */
+type Write = number | RegExp
+
 /** Kills a rollout just after a write has reached the server, and recovers. Gives the number of writes that it made. */
-async function killAt(front: Front, atWrite: number): Promise<number> {
+async function killAt(front: Front, atWrite: Write, recovery: (typeof recoveries)[number]): Promise<number> {
   const [box, proxy] = [await sandbox(), await faultProxy()]
   const app = (version: string): KubeObject[] => [
     configMap('settings', { words: version }),
@@ -40,8 +40,11 @@ async function killAt(front: Front, atWrite: number): Promise<number> {
   const running = box.start(app('v2'), { ...canary('50% 1s'), kubeconfig: proxy.kubeconfig() })
   let writes = 0
   // Heartbeats come with time, and change nothing.
-  killAfter(proxy, running, ({ body }) => !isHeartbeat(body) && ++writes === atWrite)
-  await running.ended
+  killAfter(proxy, running, ({ method, url, body }) =>
+    atWrite instanceof RegExp ? atWrite.test(`${method} ${url}`) : !isHeartbeat(body) && ++writes === atWrite
+  )
+  const run = await running.ended
+  if (atWrite instanceof RegExp) expect(run).toMatchObject({ code: null })
   proxy.close()
   // What a real lock's 30 s would give the controllers time for.
   await box.kubectl('rollout', 'status', 'deployment/web', '--timeout=90s')
@@ -49,7 +52,6 @@ async function killAt(front: Front, atWrite: number): Promise<number> {
   const [recoveredAt, stablePods] = [performance.now(), await stableUids()]
 
   await box.expireLock()
-  const recovery = recoveries[atWrite % recoveries.length] ?? 'abort'
   const isPromoted = (await box.statuses())[1] === 'deployed'
   if (recovery === 'deploy') await box.expect(['deployed', 'unchanged'], app('v2'))
   else if (recovery === 'canary') await box.expect(['deployed', 'unchanged'], app('v2'), canary('50%'))
@@ -76,28 +78,37 @@ async function killAt(front: Front, atWrite: number): Promise<number> {
   // After a kill at the very end, an abort has nothing to do, and leaves it to a deploy to tidy the history.
   const { changes } = await box.expect(isPromoted ? ['unchanged', 'deployed'] : 'unchanged', app(version))
   expect(new Set(Object.values(changes))).toEqual(new Set(['unchanged']))
-  await box.kubectl('delete', 'namespace', box.namespace, '--wait=false')
+  // A whole sweep's pods would be too many to leave until the file ends.
+  if (killsAtEveryWrite) await box.kubectl('delete', 'namespace', box.namespace, '--wait=false')
   return writes
 }
 
 const isHeartbeat = (body: string): boolean =>
   body.startsWith('[') && body.includes('heartbeat') && !body.includes('/data/release')
 
-test.concurrent.each(fronts)(
-  'behind an %s, a rollout that is killed at a write leaves users served, and the next command leaves nothing over',
-  async (front) => {
-    const writes = await killAt(front, Infinity)
-    expect(writes).toBeGreaterThanOrEqual(12)
-    const all = Array.from({ length: writes }, (_, index) => index + 1)
-    const sample = fc.shuffledSubarray(all, { minLength: sampleSize, maxLength: sampleSize })
-    const points = killsAtEveryWrite ? all : (await fc.sample(sample, { seed: front.length, numRuns: 1 })).flat()
-    const errors = await pLimit(sampleSize).map(points, (atWrite) =>
-      killAt(front, atWrite).then(
-        () => [],
-        (error: Error) => `Killed at write ${atWrite}: ${error.message}`
+const promise = 'leaves users served, and the next command leaves nothing over'
+
+test.concurrent.each([
+  ['Ingress', 'as its first pod gets traffic', /^PATCH \S+\/pods\//, 'abort'],
+  ['HTTPRoute', 'while its copies have all the traffic', /^PATCH \S+\/deployments\/web\?/, 'deploy']
+] as const)(`behind an %s, a rollout that is killed %s ${promise}`, async (front, _when, write, recovery) => {
+  await killAt(front, write, recovery)
+})
+
+if (killsAtEveryWrite)
+  test.concurrent.each(fronts)(
+    `behind an %s, a rollout that is killed at any write ${promise}`,
+    async (front) => {
+      const writes = await killAt(front, Infinity, 'abort')
+      expect(writes).toBeGreaterThanOrEqual(12)
+      const all = Array.from({ length: writes }, (_, index) => index + 1)
+      const errors = await pLimit(3).map(all, (atWrite) =>
+        killAt(front, atWrite, recoveries[atWrite % recoveries.length]).then(
+          () => [],
+          (error: Error) => `Killed at write ${atWrite}: ${error.message}`
+        )
       )
-    )
-    expect(errors.flat()).toEqual([])
-  },
-  killsAtEveryWrite ? 1_800_000 : 480_000
-)
+      expect(errors.flat()).toEqual([])
+    },
+    1_800_000
+  )

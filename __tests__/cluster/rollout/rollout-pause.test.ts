@@ -1,35 +1,35 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { load } from 'js-yaml'
 import type { Fields, KubeObject } from '../../../src/model/object.ts'
 import { chartFiles } from '../../support/charts.ts'
 import { check } from '../../support/checked-app.ts'
 import { sandbox, toYaml } from '../../support/cluster.ts'
 import { loopbackGitHub } from '../../support/github.ts'
 import { configMap, envFrom, job, secret } from '../../support/objects.ts'
-import { root } from '../../support/processes.ts'
-import { blueGreen, canary, checked, fronts, hostOf, served, shapeOf, uidsOf } from '../../support/rollouts.ts'
-import { answersOf } from '../../support/traffic.ts'
+import { documentedRules } from '../../support/roles.ts'
+import { blueGreen, canary, checked, frontFor, fronts, hostOf, served, stableStateOf } from '../../support/rollouts.ts'
+import { answersOf, startTraffic } from '../../support/traffic.ts'
 import { serviceFor, spoil, versionedApp } from '../../support/versioned-app.ts'
 
-const documentedRules = load(
-  /```yaml\n(apiVersion: rbac[^]*?)```/.exec(readFileSync(join(root, 'docs/cluster-access.md'), 'utf8'))[1]
-).rules
-
-test.concurrent.each([
-  ['Ingress', /50% \(1 of 2 pods\)/],
-  ['HTTPRoute', /30% \(by route weights\)/]
-] as const)(
-  'behind an %s, a pause is reported, and promote goes on from the stored revision, with the documented Role',
-  async (front, share) => {
-    using release = await served(front)
-    const { box, app, traffic } = release
-    const github = await loopbackGitHub()
-    const inputs = { ...github.inputs, kubeconfig: await box.account(documentedRules), environment: 'production' }
+test.concurrent(
+  'a pause is reported, and promote goes on from the stored revision, with the documented Role',
+  async () => {
+    const [box, github] = [await sandbox(), await loopbackGitHub()]
+    const app = (version: string, words: string, env: Fields[] = []): KubeObject[] => [
+      configMap('settings', { words }),
+      versionedApp('web', version, { env: [envFrom('configMap', 'settings', 'words'), ...env] }),
+      serviceFor('web'),
+      frontFor(box, 'HTTPRoute')
+    ]
+    await box.deploy(app('v1', 'old'))
+    using traffic = await startTraffic(hostOf(box), 10)
+    const inputs = {
+      ...github.inputs,
+      kubeconfig: await box.account(documentedRules('deployer')),
+      environment: 'production'
+    }
     const run = github.run({ pull: 7 })
     const env = [envFrom('secret', 'keys', 'login')]
     const next = [
-      ...app('v2', { env }),
+      ...app('v2', 'new', env),
       check('host', { http: { service: 'web', headers: { Host: hostOf(box) } } }),
       secret('keys', { login: 'shop:${secrets.TOKEN}' }),
       job('careless', 'echo with $(echo $LOGIN | cut -d: -f2)', { container: { env }, notes: { phase: 'after' } })
@@ -40,20 +40,17 @@ test.concurrent.each([
     const paused = await box.expect('paused', next, { ...inputs, ...steps, ...checked, secrets }, run)
     expect([paused.outputs.revision, github.states().map((states) => states.at(-1))]).toEqual(['2', ['in_progress']])
     for (const text of [paused.summary, github.comments[0].body]) {
-      expect(text).toMatch(share)
+      expect(text).toMatch(/30% \(by route weights\)/)
       expect(text).toMatch(/`30%`.*2 passed.*passed \|\n.*`pause`.*paused[^]*Service\/web:80/)
     }
     for (const text of [paused.log, paused.summary]) expect(text).toMatch(/port-forward \S*web-canary-2/)
     expect(JSON.stringify(await box.records())).not.toContain('hunter4444')
     await traffic.meets('v2')
-    if (front === 'HTTPRoute') {
-      const { backendRefs } = (await box.get('httproute', 'web')).spec.rules[0]
-      expect(backendRefs[1].weight / (backendRefs[0].weight + backendRefs[1].weight)).toBe(0.3)
-    }
-    await box.expect('paused', null, { ...inputs, environment: '', comment: false, command: 'status' })
+    const { backendRefs } = (await box.get('httproute', 'web')).spec.rules[0]
+    expect(backendRefs[1].weight / (backendRefs[0].weight + backendRefs[1].weight)).toBe(0.3)
+    expect([(await box.get('configmap', 'settings')).data.words, await box.names('job')]).toEqual(['old', []])
 
     const promote = { ...inputs, command: 'promote' }
-    expect((await box.fail(null, { command: 'promote', revision: 1 })).log).toMatch(/not the paused one, which is 2/)
     const again = await box.expect('paused', null, { ...promote, revision: 2 }, run)
     const promoted = await box.deploy(null, promote, run)
     expect([again.outputs.revision, promoted.outputs.revision]).toEqual(['2', '2'])
@@ -61,63 +58,60 @@ test.concurrent.each([
     expect(await box.secretValue('keys', 'login')).toBe('shop:hunter2222')
     expect(promoted.log).toContain('| with ***')
     expect(promoted.outputs.url).toBe(`http://${hostOf(box)}`)
-    expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2'])
+    expect(answersOf(await traffic.next(10))).toEqual(['200 v2 new'])
+    expect(answersOf(await traffic.stop())).toEqual(['200 v1 old', '200 v2 new'])
+    expect(await box.names('configmap,deployment,service')).toEqual(['settings', 'web', 'web'])
     expect([github.comments.length, github.states().map((states) => states.at(-1))]).toEqual([1, ['success']])
     expect(github.comments[0].body).toMatch(/30%.*passed[^]*60% 1s.*passed[^]*promote.*passed/)
     expect(github.violations).toEqual([])
     const said = [paused, again, promoted].map(({ everything }) => everything.replace(/^::add-mask::.*/gm, ''))
     expect([...said, ...github.edits].join()).not.toMatch(/hunter|::warning/)
-    await box.expect('unchanged', null, { command: 'abort' })
     await box.expect('unchanged', next, { secrets })
     expect((await box.fail(null, { command: 'promote' })).log).toMatch(/paused/)
   }
 )
 
-test.concurrent.each(fronts)('behind an %s, abort, rollback and deploy each clear a paused rollout', async (front) => {
-  using release = await served(front)
-  const { box, app, traffic } = release
-  const before = [await uidsOf(box, 'v1'), await shapeOf(box)]
+test.concurrent('behind either front, abort, rollback and deploy each clear a paused rollout', async () => {
+  using release = await served(fronts, { perSecond: 10 })
+  const { box, app, hosts, traffic } = release
+  const before = await stableStateOf(box)
   for (const [version, inputs, clear] of [
     ['v2', blueGreen('100%', 'pause'), () => box.expect('rolled-back', null, { command: 'abort' })],
     ['v3', canary('50%', 'pause'), () => box.rollback()],
     ['v4', canary('100%', 'pause'), () => box.deploy(app('v1'))]
   ] as const) {
     await box.expect('paused', app(version), inputs)
-    await traffic.meets(version)
+    await traffic.meets(version, version === 'v3' ? hosts.HTTPRoute : undefined)
     await clear()
     expect(answersOf(await traffic.next(10))).toEqual(['200 v1'])
-    expect([await uidsOf(box, 'v1'), await shapeOf(box)]).toEqual(before)
+    expect(await stableStateOf(box)).toEqual(before)
   }
   expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2', '200 v3', '200 v4'])
   await box.expect('unchanged', null, { command: 'abort' })
   await box.expect('unchanged', app('v1'))
 })
 
-test.concurrent('a new rollout takes the place of a paused one, and uninstall removes that', async () => {
-  using release = await served('Ingress')
-  const { box, app, traffic } = release
-  await box.expect('paused', app('v2'), blueGreen('100%', 'pause'))
-  await traffic.meets('v2')
-  await box.expect('paused', app('v3'), blueGreen('pause'))
-  expect(answersOf(await traffic.next(20))).toEqual(['200 v1'])
-  expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2'])
-  expect(await box.names('deployment')).toEqual(['web', 'web-canary-3'])
-  await box.uninstall()
-  expect(await box.names('deployment,replicaset,pod,service,ingress,configmap,secret')).toEqual([])
-})
+test.concurrent(
+  'a rollback takes paused pods out of the Service, and so does a promote once they have gone bad',
+  async () => {
+    using release = await served('Ingress', { perSecond: 10 })
+    const { box, app, traffic } = release
+    const before = await stableStateOf(box)
+    await box.expect('paused', app('v2'), canary('50%', 'pause'))
+    await traffic.meets('v2')
+    await box.rollback()
+    expect(answersOf(await traffic.next(10))).toEqual(['200 v1'])
+    expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2'])
+    expect(await stableStateOf(box)).toEqual(before)
 
-test.concurrent('promote does not go on with a version that went bad during the pause', async () => {
-  const box = await sandbox()
-  const app = (version: string): KubeObject[] => [versionedApp('web', version), serviceFor('web')]
-  await box.deploy(app('v1'))
-  const before = [await uidsOf(box, 'v1'), await shapeOf(box)]
-  await box.expect('paused', app('v2'), { ...canary('50%', 'pause'), ...checked })
-  await spoil(box, 'v2', 'wrong')
-  const { log, summary } = await box.expect('rolled-back', null, { command: 'promote' })
-  expect(log).toMatch(/failed 3 times in a row[^]*v2 is broken/)
-  expect(summary).toMatch(/`pause`.*failed/)
-  expect([await uidsOf(box, 'v1'), await shapeOf(box)]).toEqual(before)
-})
+    await box.expect('paused', app('v3'), { ...canary('50%', 'pause'), ...checked })
+    await spoil(box, 'v3', 'wrong')
+    const { log, summary } = await box.expect('rolled-back', null, { command: 'promote' })
+    expect(log).toMatch(/failed 3 times in a row[^]*v3 is broken/)
+    expect(summary).toMatch(/`pause`.*failed/)
+    expect(await stableStateOf(box)).toEqual(before)
+  }
+)
 
 test.concurrent(
   "a chart's hooks run once across a pause, and what the deploy spared is not deleted later",

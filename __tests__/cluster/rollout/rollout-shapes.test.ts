@@ -4,13 +4,13 @@ import { sandbox } from '../../support/cluster.ts'
 import { ingress } from '../../support/gateway.ts'
 import { autoscaler, configMap, envFrom, idle, job, secret, service, statefulSet } from '../../support/objects.ts'
 import { eventually } from '../../support/processes.ts'
-import { blueGreen, canary, checked, frontFor, fronts, hostOf, served, shapeOf, uidsOf } from '../../support/rollouts.ts'
+import { canary, checked, frontFor, hostOf, served, shapeOf, uidsOf } from '../../support/rollouts.ts'
 import { answersOf, startTraffic } from '../../support/traffic.ts'
 import { podsOf, serviceFor, versionedApp } from '../../support/versioned-app.ts'
 
-test.concurrent.each(fronts)(
-  'behind an %s, new configuration reaches only the new version until promotion, and Jobs and other workloads keep their turn',
-  async (front) => {
+test.concurrent(
+  'new configuration reaches only the new version until promotion, and Jobs and other workloads keep their turn',
+  async () => {
     const box = await sandbox()
     const env = [envFrom('configMap', 'settings', 'words'), envFrom('secret', 'keys', 'more_words')]
     const app = (age: string): KubeObject[] => [
@@ -18,7 +18,7 @@ test.concurrent.each(fronts)(
       secret('keys', { more_words: `${age}-key` }),
       versionedApp('web', 'v1', { env }),
       serviceFor('web'),
-      frontFor(box, front),
+      frontFor(box, 'Ingress'),
       idle('worker', { run: age }),
       statefulSet('queue', { run: age, spec: { replicas: 0 } })
     ]
@@ -44,7 +44,7 @@ test.concurrent.each(fronts)(
       (await podsOf(box, 'v1')).filter(({ metadata }) => !metadata.name?.includes('canary'))
     await box.kubectl('delete', 'pod', (await stablePods())[0].metadata.name)
     await eventually(async () => (await stablePods())[0]?.status.containerStatuses?.[0].ready)
-    using traffic = await startTraffic(hostOf(box))
+    using traffic = await startTraffic(hostOf(box), 10)
     const both = ['200 v1 new-setting new-key', '200 v1 old-setting old-key']
     await eventually(async () => answersOf(await traffic.next(10)).join() === both.join())
     const settled = performance.now()
@@ -59,41 +59,49 @@ test.concurrent.each(fronts)(
   }
 )
 
-test.concurrent.each([
-  ['canary', canary('50%', 'pause'), 1],
-  ['blue-green', blueGreen('100%', 'pause'), 2]
-])('%s with several Deployments, an autoscaled one, and several Services on one', async (name, inputs, apiPods) => {
-  const box = await sandbox()
-  const app = (web: string, api: string): KubeObject[] => [
-    versionedApp('web', web),
-    versionedApp('api', api, { replicas: null }),
-    autoscaler('api', 2),
-    ...[serviceFor('web'), serviceFor('web', 'admin'), serviceFor('api')],
-    ...[frontFor(box, 'HTTPRoute'), frontFor(box, 'Ingress', 'admin'), frontFor(box, 'HTTPRoute', 'api')]
-  ]
-  await box.deploy(app('v1', 'v10'))
-  await eventually(async () => (await box.get('deployment', 'api')).status.readyReplicas === 2)
-  const before = await shapeOf(box)
-  using web = await startTraffic(hostOf(box), 7)
-  using admin = await startTraffic(hostOf(box, 'admin'), 7)
-  using api = await startTraffic(hostOf(box, 'api'), 7)
+test.concurrent(
+  'a share and a whole switch with several Deployments, an autoscaled one, and several Services on one',
+  async () => {
+    const box = await sandbox()
+    const app = (web: string, api: string): KubeObject[] => [
+      versionedApp('web', web),
+      versionedApp('api', api, { replicas: null }),
+      autoscaler('api', 2),
+      ...[serviceFor('web'), serviceFor('web', 'admin'), serviceFor('api')],
+      ...[frontFor(box, 'HTTPRoute'), frontFor(box, 'Ingress', 'admin'), frontFor(box, 'HTTPRoute', 'api')]
+    ]
+    await box.deploy(app('v1', 'v10'))
+    await eventually(async () => (await box.get('deployment', 'api')).status.readyReplicas === 2)
+    const before = await shapeOf(box)
+    using web = await startTraffic(hostOf(box), 5)
+    using admin = await startTraffic(hostOf(box, 'admin'), 5)
+    using api = await startTraffic(hostOf(box, 'api'), 5)
+    const apiPods = async (): Promise<number[]> => [
+      (await uidsOf(box, 'v10')).length,
+      (await uidsOf(box, 'v20')).length
+    ]
 
-  await box.expect('paused', app('v2', 'v20'), { ...inputs, ...checked })
-  // Beside a route's weights, the Service behind the Ingress moves only at 100%.
-  await Promise.all([web.meets('v2'), api.meets('v20'), name === 'blue-green' && admin.meets('v2')])
-  expect([(await uidsOf(box, 'v10')).length, (await uidsOf(box, 'v20')).length]).toEqual([2, apiPods])
+    await box.expect('paused', app('v2', 'v20'), { ...canary('50%', 'pause', '100%', 'pause'), ...checked })
+    await Promise.all([web.meets('v2'), api.meets('v20')])
+    expect(await apiPods()).toEqual([2, 1])
 
-  await box.deploy(null, { command: 'promote' })
-  await web.next(7)
-  expect((await Promise.all([web, admin, api].map((one) => one.stop()))).map(answersOf)).toEqual([
-    ['200 v1', '200 v2'],
-    ['200 v1', '200 v2'],
-    ['200 v10', '200 v20']
-  ])
-  expect(Object.keys(await shapeOf(box))).toEqual(Object.keys(before))
-  expect((await box.get('deployment', 'api')).spec.replicas).toBe(2)
-  await box.expect('unchanged', app('v2', 'v20'))
-})
+    // Beside a route's weights, the Service behind the Ingress moves only at 100%, which is all that blue-green does.
+    await box.expect('paused', null, { command: 'promote' })
+    await Promise.all([web.meets('v2'), api.meets('v20'), admin.meets('v2')])
+    expect(await apiPods()).toEqual([2, 2])
+
+    await box.deploy(null, { command: 'promote' })
+    await web.next(5)
+    expect((await Promise.all([web, admin, api].map((one) => one.stop()))).map(answersOf)).toEqual([
+      ['200 v1', '200 v2'],
+      ['200 v1', '200 v2'],
+      ['200 v10', '200 v20']
+    ])
+    expect(Object.keys(await shapeOf(box))).toEqual(Object.keys(before))
+    expect((await box.get('deployment', 'api')).spec.replicas).toBe(2)
+    await box.expect('unchanged', app('v2', 'v20'))
+  }
+)
 
 test.concurrent('a route to a new port, and a check of a workload that takes no part, wait for promotion', async () => {
   const box = await sandbox()
@@ -108,7 +116,7 @@ test.concurrent('a route to a new port, and a check of a workload that takes no 
     check('queue', { http: { service: 'queue', contains: `${version}0` } })
   ]
   await box.deploy(app('v1', [80]))
-  using traffic = await startTraffic(hostOf(box))
+  using traffic = await startTraffic(hostOf(box), 10)
   expect((await box.fail(app('v2', [81]), canary('50%'))).log).toContain('because its ports would have to differ')
   const { log } = await box.deploy(app('v2', [80, 81]), canary('50%'))
   expect(log).toMatch(/updated +Service\/web[^]*updated +Ingress\/web[^]*Check queue/)
@@ -117,7 +125,7 @@ test.concurrent('a route to a new port, and a check of a workload that takes no 
 })
 
 test.concurrent('a failure after the stable Deployment was updated is rolled back, and leaves no copy', async () => {
-  using release = await served('HTTPRoute')
+  using release = await served('HTTPRoute', { perSecond: 2 })
   const { box, app, traffic } = release
   const before = await shapeOf(box)
   await box.expect('rolled-back', [...app('v2'), job('smoke', 'false', { notes: { phase: 'after' } })], canary('50%'))

@@ -1,87 +1,111 @@
+import type { Fields } from '../../../src/model/object.ts'
 import { mustBe } from '../../support/action.ts'
-import { blueGreen, canary, checked, fronts, served, shapeOf, uidsOf } from '../../support/rollouts.ts'
+import {
+  blueGreen,
+  canary,
+  checked,
+  fronts,
+  served,
+  shapeOf,
+  stableStateOf,
+  uidsOf,
+  type Served
+} from '../../support/rollouts.ts'
 import { answersOf } from '../../support/traffic.ts'
 import { spoil } from '../../support/versioned-app.ts'
 
-describe.each(fronts)('behind an %s', (front) => {
-  test.concurrent('no request meets a version that crashes, or one that fails a check', async () => {
-    const [crashing, wrong] = await Promise.all(
-      (['crashing', 'wrong'] as const).map(async (mode) => {
-        using release = await served(front)
-        const { box, app, traffic } = release
-        const before = [await uidsOf(box, 'v1'), await shapeOf(box)]
-        const strategy = (mode === 'crashing') === (front === 'Ingress') ? canary('50% 1s') : blueGreen('100% 1s')
-        const inputs = { ...strategy, ...checked, 'rollback-on-failure': false }
-        const { log } = await box.expect('rolled-back', app('v2', { mode }), inputs)
-        expect(answersOf(await traffic.stop())).toEqual(['200 v1'])
-        expect([await uidsOf(box, 'v1'), await shapeOf(box)]).toEqual(before)
-        expect(await box.statuses()).toEqual(['superseded', 'failed', 'deployed'])
-        return log
-      })
-    )
-    expect(crashing).toMatch(/exited with code 3[^]*cannot reach the database/)
-    expect(wrong).toMatch(/404[^]*v2 is broken/)
-  })
+/** Spoils a version once users meet it, and expects the rollout to take it out. */
+async function goesBad(
+  { box, app, traffic }: Served,
+  version: string,
+  mode: 'wrong' | 'crashing',
+  inputs: Fields,
+  host?: string
+): Promise<void> {
+  const before = await stableStateOf(box)
+  const running = box.start(app(version), inputs)
+  await traffic.meets(version, host)
+  await spoil(box, version, mode)
+  const { log, summary } = mustBe('rolled-back', await running.ended)
+  expect(log).toContain(mode === 'wrong' ? `${version} is broken` : 'exited with code 4')
+  expect(summary).toMatch(/% 2m.*failed/)
+  expect(answersOf(await traffic.next(20))).toEqual(['200 v1'])
+  expect(await stableStateOf(box)).toEqual(before)
+}
 
-  test.concurrent('a version that goes bad during a step is taken out: by a check, or when it crashes', async () => {
-    using release = await served(front)
-    const { box, app, traffic } = release
-    const before = [await uidsOf(box, 'v1'), await shapeOf(box)]
-    for (const [version, mode, inputs, cause] of [
-      ['v2', 'wrong', { ...canary('50% 2m'), ...checked }, 'v2 is broken'],
-      ['v3', 'crashing', blueGreen('100% 2m'), 'exited with code 4']
-    ] as const) {
-      const running = box.start(app(version), inputs)
-      await traffic.meets(version)
-      await spoil(box, version, mode)
-      const { log, summary } = mustBe('rolled-back', await running.ended)
-      expect(log).toContain(cause)
-      expect(summary).toMatch(/% 2m.*failed/)
-      expect(answersOf(await traffic.next(20))).toEqual(['200 v1'])
-      expect([await uidsOf(box, 'v1'), await shapeOf(box)]).toEqual(before)
-    }
-  })
+/** Expects a rollout to fail no request, and to end as a rolling deploy would have. Gives the requests. */
+async function goesWell({ box, app, traffic }: Served, [from, to]: number[], inputs: Fields) {
+  const [before, pods, first] = [await shapeOf(box), await uidsOf(box, `v${from}`), traffic.visits.length]
+  const { changes } = await box.deploy(app(`v${to}`), { ...inputs, ...checked })
+  const unchanged = Object.fromEntries(Object.keys(before).map((name) => [name, 'unchanged']))
+  expect(changes).toEqual({ ...unchanged, 'Deployment/web': 'updated' })
+  expect(answersOf(await traffic.next(20))).toEqual([`200 v${to}`])
+  const visits = traffic.visits.slice(first)
+  expect(answersOf(visits)).toEqual([`200 v${from}`, `200 v${to}`])
 
-  test.concurrent.each([
-    ['canary', canary('25% 1s', '50% 1s')],
-    ['blue-green', blueGreen('100% 1s')]
-  ])('a good %s rollout fails no request, and ends as a rolling deploy would have', async (strategy, inputs) => {
-    using release = await served(front, 2)
-    const { box, app, traffic } = release
-    const before = await shapeOf(box)
-    const { changes } = await box.deploy(app('v2'), { ...inputs, ...checked })
-    expect(changes).toEqual({
-      'Deployment/web': 'updated',
-      'Service/web': 'unchanged',
-      [`${front}/web`]: 'unchanged'
-    })
-    expect(answersOf(await traffic.next(20))).toEqual(['200 v2'])
-    const visits = await traffic.stop()
-    expect(answersOf(visits)).toEqual(['200 v1', '200 v2'])
-    // Requests that are under way at the switch may end in any order, but the versions do not take turns.
-    const turns = visits.filter(({ version }, index) => index > 0 && version !== visits[index - 1].version)
-    if (strategy === 'blue-green') expect(turns.length).toBeLessThanOrEqual(5)
+  const expected = JSON.stringify(before)
+    .replace(`"value":"v${from}"`, `"value":"v${to}"`)
+    .replace(`revision":"${from}"`, `revision":"${to}"`)
+  expect(await shapeOf(box)).toEqual(JSON.parse(expected))
+  expect([(await uidsOf(box, `v${from}`)).length, (await uidsOf(box, `v${to}`)).length]).toEqual([0, pods.length])
+  expect((await box.statuses()).slice(-2)).toEqual(['superseded', 'deployed'])
+  await box.expect('unchanged', app(`v${to}`))
+  return visits
+}
 
-    const expected = JSON.stringify(before)
-      .replace('"value":"v1"', '"value":"v2"')
-      .replace('revision":"1"', 'revision":"2"')
-    expect(await shapeOf(box)).toEqual(JSON.parse(expected))
-    expect([(await uidsOf(box, 'v1')).length, (await uidsOf(box, 'v2')).length]).toEqual([0, 2])
-    expect(await box.statuses()).toEqual(['superseded', 'deployed'])
-    await box.expect('unchanged', app('v2'))
-  })
+test.concurrent('behind either front, no request meets a version that crashes, or one that fails a check', async () => {
+  using release = await served(fronts, { perSecond: 6 })
+  const { box, app, traffic } = release
+  const before = await stableStateOf(box)
+  for (const [mode, strategy, cause] of [
+    ['crashing', blueGreen('100% 1s'), /exited with code 3[^]*cannot reach the database/],
+    ['wrong', canary('50% 1s'), /404[^]*v2 is broken/]
+  ] as const) {
+    const inputs = { ...strategy, ...checked, 'rollback-on-failure': false }
+    expect((await box.expect('rolled-back', app('v2', { mode }), inputs)).log).toMatch(cause)
+    expect(await stableStateOf(box)).toEqual(before)
+    expect((await box.statuses()).slice(-3)).toEqual(['superseded', 'failed', 'deployed'])
+  }
+  expect(answersOf(await traffic.stop())).toEqual(['200 v1'])
 })
 
-test.concurrent('a cancel returns the traffic at once, and the post step removes the copies', async () => {
-  using release = await served('HTTPRoute')
-  const { box, app, traffic } = release
-  const before = [await uidsOf(box, 'v1'), await shapeOf(box)]
+test.concurrent('a version is taken out of a step by a cancel, by a check, and when it crashes', async () => {
+  using release = await served(fronts, { perSecond: 10 })
+  const { box, app, hosts, traffic } = release
+  const before = await stableStateOf(box)
   const running = box.start(app('v2'), canary('50% 2m'))
-  await traffic.meets('v2')
+  await traffic.meets('v2', hosts.HTTPRoute)
   running.child.kill('SIGINT')
   await running.ended
+  // The cancel returns the traffic at once, and the post step removes the copies.
   expect((await shapeOf(box))['HTTPRoute/web']).toEqual(before[1]['HTTPRoute/web'])
   await running.post()
-  expect(answersOf(await traffic.stop())).toEqual(['200 v1', '200 v2'])
-  expect([await uidsOf(box, 'v1'), await shapeOf(box)]).toEqual(before)
+  expect(answersOf(traffic.visits)).toEqual(['200 v1', '200 v2'])
+  expect(await stableStateOf(box)).toEqual(before)
+
+  await goesBad(release, 'v3', 'wrong', { ...canary('50% 2m'), ...checked }, hosts.HTTPRoute)
+  await goesBad(release, 'v4', 'crashing', blueGreen('100% 2m'))
 })
+
+test.concurrent(
+  'where pods give the share, a canary that goes bad is taken out, and a good one fails no request',
+  async () => {
+    using release = await served('Ingress', { replicas: 2, perSecond: 10 })
+    await goesBad(release, 'v9', 'wrong', { ...canary('25% 2m'), ...checked })
+    await goesWell(release, [1, 2], canary('25% 1s', '50% 1s'))
+  }
+)
+
+test.concurrent(
+  'a good canary by route weights, and a good blue-green behind either front, fail no request',
+  async () => {
+    using release = await served(fronts)
+    await goesWell(release, [1, 2], canary('25% 1s', '50% 1s'))
+    const visits = await goesWell(release, [2, 3], blueGreen('100% 1s'))
+    // Requests that are under way at the switch may end in any order, but the versions do not take turns.
+    for (const own of Map.groupBy(visits, ({ host }) => host).values()) {
+      const turns = own.filter(({ version }, index) => index > 0 && version !== own[index - 1].version)
+      expect(turns.length).toBeLessThanOrEqual(5)
+    }
+  }
+)
