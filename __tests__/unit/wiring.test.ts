@@ -98,7 +98,7 @@ const cases: Case[] = [
     'a renamed container port',
     [web, front()],
     [deployment('web', ports('www')), front()],
-    [/^broken: .*targetPort "http", .*they have www/]
+    [/^broken: Service\/web sends port 80 to the targetPort "http", .*they have www/]
   ],
   [
     'a port of another protocol',
@@ -145,6 +145,12 @@ const cases: Case[] = [
     [/^broken: HTTPRoute\/web .*no port 80/]
   ],
   ['a pruned backend', [web, front(), door], [web, door], [/^broken: Ingress\/web .*would be pruned/]],
+  [
+    'a pruned backend of two ways in',
+    [web, front(), door, route(toWeb)],
+    [web, door, route(toWeb)],
+    [/^broken: Ingress\/web .* would be pruned/, /^broken: HTTPRoute\/web .* would be pruned/]
+  ],
   [
     'a second backend that takes a share',
     [web, front(), route(toWeb)],

@@ -14,6 +14,31 @@ const atWeb = (name: string, http: Fields = {}, spec: Fields = {}): KubeObject =
 const setMode = (box: Box, pod: string, mode: string): Promise<string> =>
   box.kubectl('get', '--raw', `/api/v1/namespaces/${box.namespace}/pods/${pod}:8080/proxy/set/${mode}`)
 
+test.concurrent("a real Prometheus judges the new pods' metrics", async () => {
+  const [box, monitoring] = await Promise.all([sandbox(), sandbox()])
+  await monitoring.apply(prometheus(`pods.${box.namespace}.svc.cluster.local`))
+  const asks = (query: string, max = 0.01): KubeObject =>
+    check('errors', {
+      prometheus: { service: `${monitoring.namespace}/prometheus`, port: 9090, query, max },
+      interval: '1s'
+    })
+  const errors = 'max(max_over_time(error_ratio{pod=~"${check.pods}"}[5m]))'
+  const app = (mode: string): KubeObject[] => [
+    checkedApp('web', mode),
+    service('pods', { clusterIP: 'None', selector: { app: 'web' } })
+  ]
+  await monitoring.kubectl('rollout', 'status', 'deployment/prometheus')
+
+  await box.deploy([...app('bad'), asks(errors, 0.5)])
+  expect((await box.fail([...app('bad'), asks(errors)], { timeout: '8s' })).log).toContain(
+    'gave 0.5, which is above the max of 0.01'
+  )
+  // The old pod's series is still in Prometheus.
+  await box.deploy([...app('good'), asks(errors)])
+  expect((await box.fail([...app('good'), asks('no_such_metric')], { timeout: '8s' })).log).toContain('gave no data')
+  expect((await box.fail([...app('good'), asks('sum(')])).log).toContain('unclosed left parenthesis')
+})
+
 test.concurrent(
   'a version that is ready but answers 500 is rolled back, and the report shows its answer as text',
   async () => {
@@ -38,20 +63,6 @@ test.concurrent(
     expect(await box.statuses()).toEqual(['superseded', 'failed', 'deployed'])
   }
 )
-
-test.concurrent('an unchanged deploy asks every pod, and one that goes bad fails it', async () => {
-  const box = await sandbox()
-  const app = [checkedApp('web', 'good', 2), serviceOf('web')]
-  expect((await box.deploy([...app, atWeb('answers', { contains: 'ok' })])).log).toContain('2 pods answered 200')
-  const [, pod] = await box.names('pod')
-
-  await setMode(box, pod, 'bad')
-  const unchanged = await box.fail([...app, atWeb('answers', { contains: 'ok' })], { timeout: '8s' })
-  expect(unchanged.log).toContain(`at pod ${pod} answered 500`)
-
-  await setMode(box, pod, 'good')
-  await box.expect('unchanged', [...app, atWeb('answers', { contains: 'ok' })])
-})
 
 test.concurrent(
   "headers reach the pod, the cluster's credentials do not, and a missing permission is named",
@@ -95,6 +106,20 @@ test.concurrent(
   }
 )
 
+test.concurrent('an unchanged deploy asks every pod, and one that goes bad fails it', async () => {
+  const box = await sandbox()
+  const app = [checkedApp('web', 'good', 2), serviceOf('web')]
+  expect((await box.deploy([...app, atWeb('answers', { contains: 'ok' })])).log).toContain('2 pods answered 200')
+  const [, pod] = await box.names('pod')
+
+  await setMode(box, pod, 'bad')
+  const unchanged = await box.fail([...app, atWeb('answers', { contains: 'ok' })], { timeout: '8s' })
+  expect(unchanged.log).toContain(`at pod ${pod} answered 500`)
+
+  await setMode(box, pod, 'good')
+  await box.expect('unchanged', [...app, atWeb('answers', { contains: 'ok' })])
+})
+
 test.concurrent('a URL gets grace, must then hold, and has no say in a rollback', async () => {
   const box = await sandbox()
   const seen: IncomingHttpHeaders[] = []
@@ -107,7 +132,6 @@ test.concurrent('a URL gets grace, must then hold, and has no say in a rollback'
     check('holds', { http: { url: address }, for: length, interval: '100ms' })
   const kubeconfig = await box.account('edit')
 
-  await box.deploy(configMap('a', { a: '1' }), { kubeconfig })
   await box.plan([configMap('a', { a: '2' }), holds('1s')], { kubeconfig })
   expect(seen).toEqual([])
   await box.deploy([configMap('a', { a: '2' }), holds('1s')], { kubeconfig })
@@ -133,29 +157,4 @@ test.concurrent('a bad Check is refused with its line before any write', async (
   expect(run.log).toContain('Input checks, line 1')
   expect(proxy.writes()).toEqual([])
   proxy.close()
-})
-
-test.concurrent("a real Prometheus judges the new pods' metrics", async () => {
-  const [box, monitoring] = await Promise.all([sandbox(), sandbox()])
-  await monitoring.apply(prometheus(`pods.${box.namespace}.svc.cluster.local`))
-  const asks = (query: string, max = 0.01): KubeObject =>
-    check('errors', {
-      prometheus: { service: `${monitoring.namespace}/prometheus`, port: 9090, query, max },
-      interval: '1s'
-    })
-  const errors = 'max(max_over_time(error_ratio{pod=~"${check.pods}"}[5m]))'
-  const app = (mode: string): KubeObject[] => [
-    checkedApp('web', mode),
-    service('pods', { clusterIP: 'None', selector: { app: 'web' } })
-  ]
-  await monitoring.kubectl('rollout', 'status', 'deployment/prometheus')
-
-  await box.deploy([...app('bad'), asks(errors, 0.5)])
-  expect((await box.fail([...app('bad'), asks(errors)], { timeout: '8s' })).log).toContain(
-    'gave 0.5, which is above the max of 0.01'
-  )
-  // The old pod's series is still in Prometheus.
-  await box.deploy([...app('good'), asks(errors)])
-  expect((await box.fail([...app('good'), asks('no_such_metric')], { timeout: '8s' })).log).toContain('gave no data')
-  expect((await box.fail([...app('good'), asks('sum(')])).log).toContain('unclosed left parenthesis')
 })

@@ -33,40 +33,64 @@ test.concurrent('a deploy that would cut users off is refused before any write',
     ingress: ingress('web', shop),
     route: httpRoute('web', api)
   }
-  const changed = (changes: Record<string, KubeObject | never[]>): KubeObject[] =>
-    Object.values({ ...good, ...changes }).flat()
+  const changed = (changes: Record<string, KubeObject>): KubeObject[] => Object.values({ ...good, ...changes })
   expect((await box.deploy(changed({}))).log).not.toContain('::warning')
   await Promise.all([shop, api].map(isServed))
 
   const proxy = await faultProxy()
-  const refusals: [Record<string, KubeObject | never[]>, RegExp][] = [
-    [{ service: serviceOf('web', typo) }, /k8s\.yaml:\d+: Service\/web selects app=wbe, which matches no pod/],
-    [{ web: app('web', 'www') }, /Service\/web sends port 80 to the targetPort "http"/],
-    [{ web: app('www') }, /Its pods came from Deployment\/web, which .* would be pruned/],
-    [{ ingress: ingress('web', shop, { service: 'wbe' }) }, /Ingress\/web .* Service\/wbe, which does not exist/],
-    [{ route: httpRoute('web', api, { port: 81 }) }, /HTTPRoute\/web .* has no port 81/],
-    [{ ingress: withSpec(good.ingress, { ingressClassName: 'ngnix' }) }, /IngressClass\/ngnix, which does not exist/],
+  // The table tests have the other kinds of broken link.
+  const refusals: [Record<string, KubeObject>, RegExp[]][] = [
+    [
+      { service: serviceOf('web', typo), route: httpRoute('web', api, { port: 81 }) },
+      [/k8s\.yaml:\d+: Service\/web selects app=wbe, which matches no pod/, /HTTPRoute\/web .* has no port 81/]
+    ],
+    [{ web: app('www') }, [/Its pods came from Deployment\/web, which .* would be pruned/]],
+    [
+      {
+        ingress: withSpec(good.ingress, { ingressClassName: 'ngnix' }),
+        route: withSpec(good.route, { parentRefs: [{ name: 'gatewy' }] })
+      },
+      [/IngressClass\/ngnix, which does not exist/, /Gateway\/gatewy, which does not exist/]
+    ],
     [
       { ingress: withSpec(ingress('renamed', shop, { service: 'web' }), { ingressClassName: 'ngnix' }) },
-      /Ingress\/renamed names IngressClass\/ngnix/
-    ],
-    [{ route: withSpec(good.route, { parentRefs: [{ name: 'gatewy' }] }) }, /Gateway\/gatewy, which does not exist/],
-    [{ service: [] }, /Ingress\/web .* would be pruned[^]*HTTPRoute\/web .* would be pruned/]
+      [/Ingress\/renamed names IngressClass\/ngnix/]
+    ]
   ]
-  for (const [changes, expected] of refusals)
-    expect((await box.fail(changed(changes), { kubeconfig: proxy.kubeconfig() })).log).toMatch(expected)
+  for (const [changes, expected] of refusals) {
+    const { log } = await box.fail(changed(changes), { kubeconfig: proxy.kubeconfig() })
+    for (const pattern of expected) expect(log).toMatch(pattern)
+  }
   await box.fail(changed({ service: serviceOf('web', typo) }), { kubeconfig: proxy.kubeconfig(), 'dry-run': true })
   expect(proxy.writes().map(({ url }) => url)).toEqual([])
   proxy.close()
   expect(await Promise.all([shop, api].map((host) => visit(host)))).toMatchObject([{ status: 200 }, { status: 200 }])
 
-  await box.plan(changed({ service: serviceOf('web', typo, { wait: 'false' }) }))
-  await box.plan(changed({ web: app('web', 'http', 0) }))
   const renamed = changed({ ingress: ingress('front', `x${shop}`, { service: 'web' }) })
   expect((await box.plan(renamed)).log).toContain(`no longer serves ${shop}.`)
   await box.deploy([good.web, configMap('rest')])
   await eventually(async () => (await visit(shop)).status === 404)
 })
+
+test.concurrent(
+  'a port where nothing listens fails, also when run again, and so does a break behind a reference',
+  async () => {
+    const box = await sandbox()
+    // It listens on 8080.
+    const web = app('web')
+    web.spec.template.spec.containers[0].ports[0].containerPort = 9090
+    const front = (targetPort, spec = {}) => service('web', { ports: [{ port: 80, targetPort }], ...spec })
+    await box.deploy([web, front(9090)])
+    for (let run = 1; run <= 2; run++)
+      expect((await box.fail([web, front(8081)])).log).toMatch(/to port 8081, where pod web-\S+ refuses connections/)
+    await box.deploy([web, front(9090)])
+    expect((await box.deploy([web, front(8080)])).warnings).toContain('which no container of its pods declares')
+
+    const selector = { app: '${ref:ConfigMap/target:data.app}' }
+    const { log } = await box.fail([web, configMap('target', { app: 'wbe' }), front(8080, { selector })])
+    expect(log).toContain('Service/web selects app=wbe, which matches no pod')
+  }
+)
 
 test.concurrent('ways in from outside the release count, as far as the account can see them', async () => {
   const box = await sandbox()
@@ -86,33 +110,33 @@ test.concurrent('ways in from outside the release count, as far as the account c
   await isServed(host)
 })
 
-test.concurrent('a link that never worked is a warning, and sound wiring costs no request', async () => {
-  const box = await sandbox()
-  const proxy = await faultProxy()
-  const sound = [
-    idle('web'),
-    serviceOf('web', { ports: [{ port: 80 }] }),
-    ingress('web', `${box.namespace}.test`, { notes: { wait: 'false' } })
-  ]
-  await box.deploy(sound)
-  await box.deploy([...sound, configMap('more')], { kubeconfig: proxy.kubeconfig() })
-  const wholeLists = proxy.requests.filter(({ url }) => /\/(services|ingresses|httproutes|pods)\?limit=500$/.test(url))
-  expect(wholeLists.map(({ url }) => url)).toEqual([])
-  proxy.close()
-  expect((await box.deploy([...sound, serviceOf('later')])).log).toMatch(/::warning.*Service\/later selects app=later/)
-})
+test.concurrent(
+  'sound wiring costs no request, a link that never worked is a warning, and an address keeps its Service',
+  async () => {
+    const [box, proxy] = [await sandbox(), await faultProxy()]
+    const sound = (url: string): KubeObject[] => [
+      idle('web'),
+      serviceOf('web', { ports: [{ port: 80 }] }),
+      ingress('web', `${box.namespace}.test`, { notes: { wait: 'false' } }),
+      idle('db'),
+      configMap('config', { url })
+    ]
+    await box.deploy([...sound('http://db'), service('db')])
+    await box.deploy([...sound('http://db'), service('db'), configMap('more')], { kubeconfig: proxy.kubeconfig() })
+    const wholeLists = proxy.requests.filter(({ url }) =>
+      /\/(services|ingresses|httproutes|pods)\?limit=500$/.test(url)
+    )
+    expect(wholeLists.map(({ url }) => url)).toEqual([])
+    proxy.close()
 
-test.concurrent('a break that shows only once a reference is resolved fails the deploy', async () => {
-  const box = await sandbox()
-  await box.deploy([app('web'), serviceOf('web')])
-  const target = configMap('target', { app: 'wbe' })
-  const failed = await box.fail([
-    app('web'),
-    target,
-    serviceOf('web', { selector: { app: '${ref:ConfigMap/target:data.app}' } })
-  ])
-  expect(failed.log).toContain('Service/web selects app=wbe, which matches no pod')
-})
+    const { log } = await box.deploy([...sound('http://db'), serviceOf('later')])
+    expect(log).toMatch(/::warning.*Service\/later selects app=later/)
+    expect(log).toContain('ConfigMap/config still has its address')
+    expect(await box.names('service')).toEqual(['db', 'later', 'web'])
+    await box.deploy(sound('https://db.example.com'))
+    expect(await box.names('service')).toEqual(['web'])
+  }
+)
 
 test.concurrent('an Ingress whose TLS Secret nothing makes gets a warning, and no https address', async () => {
   const box = await sandbox()
@@ -130,30 +154,3 @@ test.concurrent('an Ingress whose TLS Secret nothing makes gets a warning, and n
     expect(await box.deploy(manifests)).toMatchObject({ warnings: '', outputs: { url: `https://${host}` } })
   expect((await box.fail(secured({}, 'wbe-tls'))).log).toMatch(/TLS Secret wbe-tls.*breaks a way in that works now/)
 })
-
-test.concurrent('a Service that left the manifests stays for as long as the release has its address', async () => {
-  const box = await sandbox()
-  const config = (url) => configMap('config', { url })
-  await box.deploy([idle('db'), service('db'), config('http://db')])
-  expect((await box.deploy([idle('db'), config('http://db')])).log).toContain('ConfigMap/config still has its address')
-  expect(await box.names('service')).toEqual(['db'])
-  await box.deploy([idle('db'), config('https://db.example.com')])
-  expect(await box.names('service')).toEqual([])
-})
-
-test.concurrent(
-  'a targetPort that no container declares fails where nothing listens, also when run again',
-  async () => {
-    const box = await sandbox()
-    const front = (targetPort) => service('web', { ports: [{ port: 80, targetPort }] })
-    await box.deploy([app('web'), front(8080)])
-    for (let run = 1; run <= 2; run++)
-      expect((await box.fail([app('web'), front(8081)])).log).toMatch(
-        /to port 8081, where pod web-\S+ refuses connections/
-      )
-    await box.deploy([app('web'), front(8080)])
-    const undeclared = app('web')
-    undeclared.spec.template.spec.containers[0].ports[0].containerPort = 9090
-    expect((await box.deploy([undeclared, front(8080)])).warnings).toContain('which no container of its pods declares')
-  }
-)
