@@ -67,6 +67,5 @@ export async function lifeUnderFaults(seed) {
   )
   check('runs of the Job', runs.length, 1)
   proxy.close()
-  await box.kubectl('delete', 'namespace', box.namespace, '--wait=false')
   return { wrong, faults, requests: proxy.requests.length }
 }

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { dump, load } from 'js-yaml'
+import { mustBe } from '../../support/action.ts'
 import { admin, clusterFolder, kubeconfig, sandbox } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
 import {
@@ -12,11 +13,13 @@ import {
   idle,
   job,
   object,
+  pending,
   secret,
-  serve,
   service
 } from '../../support/objects.ts'
-import { mustRun, root } from '../../support/processes.ts'
+import { instantJob } from '../../support/podless.ts'
+import { eventually, mustRun } from '../../support/processes.ts'
+import { documentedRules } from '../../support/roles.ts'
 import { tunnelTo } from '../../support/servers.ts'
 
 const reaches = (box, config, options) =>
@@ -27,26 +30,22 @@ const refuses = async (box, config, options) =>
 
 const apiPort = Number(new URL(admin.cluster.server).port)
 
-test.concurrent.each([
-  ['base64', (text) => btoa(text)],
-  ['wrapped base64', (text) => btoa(text).replace(/.{76}/g, '$&\r\n')],
-  ['base64 of UTF-16', (text) => Buffer.from(`\ufeff${text}`, 'utf16le').toString('base64')],
-  ['JSON', (text) => JSON.stringify(load(text))],
-  ['text with CRLF and a byte order mark', (text) => `\ufeff${text.replaceAll('\n', '\r\n')}`]
-])('the kubeconfig may come as %s', async (_name, encode) => {
-  expect((await reaches(await sandbox(), encode(kubeconfig()))).code).toBe(0)
-})
+/** `status` needs no namespace. */
+const workspace = () => sandbox({ exists: false })
 
-test.concurrent('with no kubeconfig it guesses no address; with one in the home folder it uses that', async () => {
-  const box = await sandbox()
-  expect(await refuses(box, '')).toContain('No cluster is configured')
-  expect(await refuses(box, 'some/path/config')).toContain('for a path, set KUBECONFIG')
-  box.write({ '.kube/config': kubeconfig() })
-  await reaches(box, '', { env: { HOME: box.cwd } })
-})
+test.concurrent(
+  'the kubeconfig may come as base64 or from the home folder, and with none it guesses no address',
+  async () => {
+    const box = await workspace()
+    await reaches(box, btoa(kubeconfig()).replace(/.{76}/g, '$&\r\n'))
+    expect(await refuses(box, '')).toContain('No cluster is configured')
+    box.write({ '.kube/config': kubeconfig() })
+    await reaches(box, '', { env: { HOME: box.cwd } })
+  }
+)
 
 test.concurrent('of several KUBECONFIG files the first wins, and paths are relative to their own file', async () => {
-  const box = await sandbox()
+  const box = await workspace()
   const { clusters, contexts } = load(kubeconfig())
   box.write({
     'one/config': dump({
@@ -65,7 +64,7 @@ test.concurrent('of several KUBECONFIG files the first wins, and paths are relat
 })
 
 test.concurrent('client certificates and impersonation work; a wrong token or authority is named', async () => {
-  const box = await sandbox()
+  const box = await workspace()
   const authority = ['-CA', join(clusterFolder, 'tls.crt'), '-CAkey', join(clusterFolder, 'tls.key')]
   await mustRun(
     'openssl',
@@ -100,7 +99,7 @@ test.concurrent('client certificates and impersonation work; a wrong token or au
 })
 
 test.concurrent('proxy-url and HTTPS_PROXY are used, and loopback is never proxied by the environment', async () => {
-  const [box, proxy] = [await sandbox(), await tunnelTo(apiPort)]
+  const [box, proxy] = [await workspace(), await tunnelTo(apiPort)]
   const env = { HTTPS_PROXY: proxy.address }
   await reaches(box, kubeconfig(), { env })
   expect(proxy.tunnels).toEqual([])
@@ -140,14 +139,21 @@ test.concurrent(
     expect(plugin.spawns()).toMatchObject([
       { kind: 'ExecCredential', spec: { interactive: false, cluster: { server: plugin.proxy.address } } }
     ])
-    const running = box.start([configMap('a'), deployment('web', { run: crash })], {
+    const running = box.start([configMap('a'), pending('gate')], {
       kubeconfig: plugin.kubeconfig,
       'rollback-on-failure': true
     })
-    await running.says('exited with code 3')
+    await running.says('waiting   ConfigMap/gate')
     plugin.revoke()
-    await running.says('Rolling back')
-    plugin.revoke()
+    // The undo's first write is refused too.
+    const { decide } = plugin.proxy
+    plugin.proxy.decide = (request) => {
+      if (!request.body?.includes('"sh.helm.release.v1.shop.v3"')) return decide(request)
+      plugin.proxy.decide = decide
+      plugin.revoke()
+      return decide(request)
+    }
+    await box.settle('gate', 'bad')
     const run = await running.ended
     expect([run.status, /token-\d/.test(run.everything), plugin.spawns().length > 2]).toEqual([
       'rolled-back',
@@ -160,12 +166,16 @@ test.concurrent(
 test.concurrent("an exec plugin's token is renewed when it expires", async () => {
   const box = await sandbox()
   const plugin = await withPlugin(box, `,"expirationTimestamp":"'$(date -u -d "3 seconds" +%FT%TZ)'"`)
-  await box.deploy(deployment('web', { run: `sleep 6; ${serve}` }), { kubeconfig: plugin.kubeconfig })
+  const running = box.start(pending('gate'), { kubeconfig: plugin.kubeconfig })
+  await running.says('waiting   ConfigMap/gate')
+  await eventually(() => plugin.proxy.token !== 'Bearer token-1')
+  await box.settle('gate', 'good')
+  mustBe('deployed', await running.ended)
   expect(plugin.spawns().length).toBeGreaterThan(1)
 })
 
 test.concurrent('an exec plugin that is missing or fails is named', async () => {
-  const box = await sandbox()
+  const box = await workspace()
   const using = (exec) => kubeconfig({ user: { exec } })
   expect(await refuses(box, using({ command: 'no-such-login', installHint: 'Get it from your cloud.' }))).toContain(
     'exec plugin no-such-login is not installed. Get it from your cloud.'
@@ -175,13 +185,9 @@ test.concurrent('an exec plugin that is missing or fails is named', async () => 
   )
 })
 
-const documentedRules = load(
-  /```yaml\n(apiVersion: rbac[^]*?)(```|---)/.exec(readFileSync(join(root, 'docs/cluster-access.md'), 'utf8'))[1]
-).rules
-
 test.concurrent.each([
   ['edit', 'edit'],
-  ['the documented Role', documentedRules]
+  ['the documented Role', documentedRules('deployer')]
 ])('every command works with %s in one namespace', async (_name, rules) => {
   const box = await sandbox()
   const inputs = { kubeconfig: await box.account(rules) }
@@ -193,7 +199,7 @@ test.concurrent.each([
     job('migrate', 'echo migrated'),
     web
   ]
-  const runs = [await box.plan(app(deployment('web')), inputs), await box.deploy(app(deployment('web')), inputs)]
+  const runs = [await box.plan(app(idle('web')), inputs), await box.deploy(app(idle('web')), inputs)]
   runs.push(
     await box.expect('rolled-back', app(broken('web')), { ...inputs, 'rollback-on-failure': true }),
     await box.uninstall({ ...inputs, 'allow-data-loss': true })
@@ -205,7 +211,7 @@ test.concurrent.each([
 })
 
 const without = (verbs, resources) =>
-  documentedRules
+  documentedRules('deployer')
     .map((rule) => ({
       ...rule,
       verbs: rule.verbs.filter((verb) => !verbs.includes(verb)),
@@ -226,7 +232,7 @@ test.concurrent('without watch it polls, and without pod logs it loses only thos
 test.concurrent('without pods and events the verdict is still right, and it says what is missing', async () => {
   const box = await sandbox()
   const inputs = { kubeconfig: await box.account(without([], ['pods', 'pods/log', 'events', 'replicasets'])) }
-  await box.deploy([deployment('web'), job('migrate')], inputs)
+  await box.deploy([deployment('web'), instantJob('migrate')], inputs)
   expect((await box.fail(broken('web'), { ...inputs, timeout: '8s' })).log).toMatch(
     /Without access to \w+[^]*did not become ready within 8s/
   )

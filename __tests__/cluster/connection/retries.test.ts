@@ -1,7 +1,7 @@
 import { deny } from '../../support/admission.ts'
-import { sandbox } from '../../support/cluster.ts'
+import { sandbox, toYaml } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
-import { configMap, pending, secret } from '../../support/objects.ts'
+import { configMap, object, secret, service } from '../../support/objects.ts'
 import { eventually } from '../../support/processes.ts'
 
 test.concurrent(
@@ -17,28 +17,41 @@ test.concurrent(
   }
 )
 
-test.concurrent.each([409, 422, 429, 500])('a write that gets %i for good is sent a few times only', async (code) => {
+test.concurrent('a write that gets 409, 422, 429 or 500 for good is sent a few times only', async () => {
   const box = await sandbox()
+  box.write({ 'k8s.yaml': toYaml(configMap('a')) })
   const isRefused = ({ isWrite, url }) => isWrite && url.includes('/configmaps/a')
-  const proxy = await faultProxy((request) => (isRefused(request) ? code : undefined))
-  expect((await box.fail(configMap('a'), { kubeconfig: proxy.kubeconfig(), timeout: '10s' })).log).toContain(
-    'ConfigMap/a'
+  await Promise.all(
+    [409, 422, 429, 500].map(async (code) => {
+      const proxy = await faultProxy((request) => (isRefused(request) ? code : undefined))
+      const inputs = { release: `gets-${code}`, manifests: 'k8s.yaml', kubeconfig: proxy.kubeconfig(), timeout: '10s' }
+      expect((await box.fail(null, inputs)).log).toContain('ConfigMap/a')
+      const { length } = proxy.requests.filter(isRefused)
+      expect(length).toBeGreaterThan(0)
+      expect(length).toBeLessThan(30)
+    })
   )
-  const { length } = proxy.requests.filter(isRefused)
-  expect(length).toBeGreaterThan(0)
-  expect(length).toBeLessThan(30)
-  expect(await box.statuses()).toEqual(['failed'])
+  expect(await box.statuses()).toEqual(Array(4).fill('failed'))
 })
 
-test.concurrent.each(['throttle', 500, 'expire-watch', 'end-watch'])(
-  'a watch that meets %s for good is tried less and less often',
-  async (fault) => {
-    const box = await sandbox()
-    const proxy = await faultProxy(({ isWatch }) => (isWatch ? fault : undefined))
-    const { log } = await box.fail(pending('gate'), { kubeconfig: proxy.kubeconfig(), timeout: '12s' })
-    expect(log).toContain('ConfigMap/gate')
-    const reads = proxy.requests.filter(({ method, url }) => method === 'GET' && url.includes('/configmaps'))
+test.concurrent('a watch that is throttled, fails, expires or ends for good is tried less and less often', async () => {
+  // Each kind has a watch of its own.
+  const faults = { configmaps: 'throttle', services: 500, serviceaccounts: 'expire-watch', limitranges: 'end-watch' }
+  const pluralOf = ({ url }) => /\/namespaces\/\w+\/(\w+)/.exec(url)?.[1]
+  const box = await sandbox()
+  const proxy = await faultProxy((request) => (request.isWatch ? faults[pluralOf(request)] : undefined))
+  const never = { 'ready-when': 'metadata.labels.state=good' }
+  const app = [
+    configMap('gate', {}, never),
+    service('gate', { selector: undefined }, never),
+    object('v1', 'ServiceAccount', 'gate', {}, never),
+    object('v1', 'LimitRange', 'gate', {}, never)
+  ]
+  const { log } = await box.fail(app, { kubeconfig: proxy.kubeconfig(), timeout: '12s' })
+  for (const { kind } of app) {
+    expect(log).toContain(`✗ ${kind}/gate`)
+    const reads = proxy.requests.filter((one) => one.method === 'GET' && pluralOf(one) === `${kind.toLowerCase()}s`)
     expect(reads.filter(({ isWatch }) => isWatch).length).toBeGreaterThan(1)
     expect(reads.length).toBeLessThan(40)
   }
-)
+})
