@@ -76,18 +76,19 @@ test.concurrent(
   'a port where nothing listens fails, also when run again, and so does a break behind a reference',
   async () => {
     const box = await sandbox()
-    // It listens on 8080.
-    const web = app('web')
-    web.spec.template.spec.containers[0].ports[0].containerPort = 9090
     const front = (targetPort, spec = {}) => service('web', { ports: [{ port: 80, targetPort }], ...spec })
-    await box.deploy([web, front(9090)])
+    await box.deploy([app('web'), front(8080)])
     for (let run = 1; run <= 2; run++)
-      expect((await box.fail([web, front(8081)])).log).toMatch(/to port 8081, where pod web-\S+ refuses connections/)
-    await box.deploy([web, front(9090)])
-    expect((await box.deploy([web, front(8080)])).warnings).toContain('which no container of its pods declares')
+      expect((await box.fail([app('web'), front(8081)])).log).toMatch(
+        /to port 8081, where pod web-\S+ refuses connections/
+      )
+    await box.deploy([app('web'), front(8080)])
+    const undeclared = app('web')
+    undeclared.spec.template.spec.containers[0].ports[0].containerPort = 9090
+    expect((await box.deploy([undeclared, front(8080)])).warnings).toContain('which no container of its pods declares')
 
     const selector = { app: '${ref:ConfigMap/target:data.app}' }
-    const { log } = await box.fail([web, configMap('target', { app: 'wbe' }), front(8080, { selector })])
+    const { log } = await box.fail([undeclared, configMap('target', { app: 'wbe' }), front(8080, { selector })])
     expect(log).toContain('Service/web selects app=wbe, which matches no pod')
   }
 )
