@@ -39,6 +39,7 @@ function planOf(front, strategy, steps) {
     changes,
     graph,
     history: [{ number: 1 }],
+    inventory: new Map(),
     deletions: [],
     earlierCopies: [],
     removes: true
