@@ -144,7 +144,9 @@ test.concurrent("the post step uses the main step's settings and cluster, and le
 
   box.write({ config: 'A later step has replaced it.' })
   const parents = { release: 'other', namespace: 'other', command: 'sweep', comment: false, version: '1' }
-  const post = await startAction(parents, { step: 'post', env: Object.fromEntries(saved) }).ended
+  // The runner gives every step GitHub's address, by which @actions/github chooses its proxy.
+  const postEnv = { ...Object.fromEntries(saved), GITHUB_API_URL: github.address }
+  const post = await startAction(parents, { step: 'post', env: postEnv }).ended
   expect(post.warnings).not.toContain('could not')
   expect([await box.statuses(), lastStates(github), readdirSync(temp)]).toEqual([
     ['superseded', 'failed', 'deployed'],
@@ -156,8 +158,8 @@ test.concurrent("the post step uses the main step's settings and cluster, and le
     expect(state + main.everything + post.everything).not.toContain(secret)
 })
 
-test.concurrent("a timeout names the cluster's last fault", async () => {
+test.concurrent("a timeout names the cluster's last error", async () => {
   const [box, proxy] = [await sandbox(), await faultProxy(() => 503)]
   const { log } = await box.fail(configMap('a'), { kubeconfig: proxy.kubeconfig(), timeout: '3s' })
-  expect(log).toMatch(/last answer was a fault: .*injected 503/)
+  expect(log).toMatch(/Last API error: .*injected 503/)
 })
