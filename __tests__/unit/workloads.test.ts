@@ -45,7 +45,7 @@ test.each([
   ["a Deployment's, for a CronJob of that name", podOfDeployment('backup'), cron, false],
   ["a Rollout's", rolloutPod, rollout, true],
   ["a Deployment's, for a Rollout of that name", podOfDeployment('web'), rollout, false],
-  ['one that it owns beside its controller', withOwners(podOf(agent), { uid: db.metadata.uid }), db, false],
+  ['one that it owns beside its controller', withOwners(podOf(agent), { name: 'db', uid: db.metadata.uid }), db, false],
   ["a cluster-wide resource's", podOf(rollout), withMeta(rollout, { namespace: undefined }), true],
   ['itself', bare, bare, true],
   ['another bare pod', withMeta(bare, { name: 'other', uid: 'other' }), bare, false],
