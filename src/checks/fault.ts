@@ -1,6 +1,5 @@
 import { isDenied } from '../kube/api-error.ts'
-import { messageOf } from '../model/problem.ts'
-import type { Explanation } from '../model/run-report.ts'
+import { messageOf, type Explanation } from '../model/problem.ts'
 import { asSentence } from '../model/wording.ts'
 
 /** Why one attempt at a check did not pass. */

@@ -1,5 +1,4 @@
-import type { Place } from './problem.ts'
-import type { Failure } from './run-report.ts'
+import type { Failure, Place } from './problem.ts'
 
 /** One port of a Service, by its number or its name. */
 export interface ServicePort {
@@ -47,11 +46,7 @@ export interface Check {
   timeoutMs?: number
 }
 
-export interface CheckResult {
-  name: string
-  passed: boolean
-  /** Never quotes an answer. */
-  summary: string
+export interface CheckResult extends CheckSummary {
   failure?: Failure
 }
 
@@ -71,4 +66,11 @@ export function shownUrl(address: string): string {
 export function privateHeadersOf({ request }: Check): string[] {
   const isPublic = /^(host|accept(-\w+)?|content-type|user-agent|origin|x-forwarded-(host|proto))$/
   return Object.entries(request.headers).flatMap(([name, value]) => (isPublic.test(name) ? [] : value))
+}
+
+export interface CheckSummary {
+  name: string
+  passed: boolean
+  /** Never quotes an answer. */
+  summary: string
 }

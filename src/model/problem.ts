@@ -84,3 +84,19 @@ export function didYouMean(typed: string, known: string[]): string {
   if (match === undefined || distance(plain(typed), match) > Math.max(2, typed.length / 2)) return ''
   return ` Did you mean ${known.find((name) => plain(name) === match)}?`
 }
+
+export interface Explanation {
+  text: string
+  logs?: string[]
+  /** What a check's request got back. The redactor cuts it short, after hiding. */
+  answer?: string
+}
+
+/** Why one object did not become ready. */
+export interface Failure {
+  headline: string
+  place?: Place
+  explanations: Explanation[]
+  events: string[]
+  nextCommand: string
+}

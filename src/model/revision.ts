@@ -4,8 +4,7 @@ import type { ImageRule, SetImage } from './image.ts'
 import type { Fields, KubeObject } from './object.ts'
 import type { Place } from './problem.ts'
 import type { Hook, Mode } from './resource.ts'
-import type { Step, Strategy } from './rollout.ts'
-import type { StepSummary } from './run-report.ts'
+import type { Step, StepSummary, Strategy } from './rollout.ts'
 
 /** Who deploys: a workflow run, or a person at a terminal. */
 export interface Run {

@@ -1,3 +1,4 @@
+import type { CheckSummary } from './check.ts'
 import { formatDuration } from './wording.ts'
 
 export type Strategy = 'canary' | 'blue-green'
@@ -27,4 +28,14 @@ export function whyTooLong(steps: Step[], timeoutMs: number): string | undefined
   const ms = untilPause(steps).reduce((sum, step) => sum + (step.ms ?? 0), 0)
   if (ms < timeoutMs) return undefined
   return `The steps take ${formatDuration(ms)}, which does not fit the timeout of ${formatDuration(timeoutMs)}. Raise timeout, or shorten the steps.`
+}
+
+/** One step of a canary or blue-green rollout. The first is `start`, with no traffic, and the last `promote`. */
+export interface StepSummary {
+  /** As in the `steps` input. */
+  name: string
+  /** The new version's real share of the traffic, in words: `25% (1 of 4 pods)`. */
+  share: string
+  state: 'planned' | 'passed' | 'failed' | 'paused' | 'not reached'
+  checks: CheckSummary[]
 }

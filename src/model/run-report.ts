@@ -1,7 +1,9 @@
+import type { CheckSummary } from './check.ts'
 import type { ObjectId, ReleaseId } from './identity.ts'
 import type { Fields } from './object.ts'
-import type { Place, Problem } from './problem.ts'
+import type { Failure, Problem } from './problem.ts'
 import type { Preview, RevisionStatus } from './revision.ts'
+import type { StepSummary, Strategy } from './rollout.ts'
 
 export type Command =
   'deploy' | 'promote' | 'abort' | 'rollback' | 'uninstall' | 'status' | 'list' | 'drift' | 'restart' | 'run' | 'sweep'
@@ -62,22 +64,6 @@ export interface JobOutput {
   status: Fields
 }
 
-export interface Explanation {
-  text: string
-  logs?: string[]
-  /** What a check's request got back. The redactor cuts it short, after hiding. */
-  answer?: string
-}
-
-/** Why one object did not become ready. */
-export interface Failure {
-  headline: string
-  place?: Place
-  explanations: Explanation[]
-  events: string[]
-  nextCommand: string
-}
-
 export interface HistoryRow {
   revision: number
   status: RevisionStatus | 'paused'
@@ -109,22 +95,6 @@ export interface FieldDrift {
 
 export type Drift = ObjectId & FieldDrift
 
-export interface CheckSummary {
-  name: string
-  passed: boolean
-  summary: string
-}
-
-/** One step of a canary or blue-green rollout. The first is `start`, with no traffic, and the last `promote`. */
-export interface StepSummary {
-  /** As in the `steps` input. */
-  name: string
-  /** The new version's real share of the traffic, in words: `25% (1 of 4 pods)`. */
-  share: string
-  state: 'planned' | 'passed' | 'failed' | 'paused' | 'not reached'
-  checks: CheckSummary[]
-}
-
 /** What a command found and did. */
 export interface Result {
   status: Status
@@ -137,7 +107,7 @@ export interface Result {
   /** That revision's, each in the form of the `images` input. */
   images?: string[]
   checks?: CheckSummary[]
-  rollout?: { strategy: 'canary' | 'blue-green'; steps: StepSummary[] }
+  rollout?: { strategy: Strategy; steps: StepSummary[] }
   resources: ResourceResult[]
   jobs: Record<string, JobOutput>
   problems: Problem[]

@@ -5,8 +5,7 @@ import type { Fields } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { ReleaseAction, Resource } from '../model/resource.ts'
 import type { HeldSecrets, Revision, StoredHook } from '../model/revision.ts'
-import type { Step, Strategy } from '../model/rollout.ts'
-import type { StepSummary } from '../model/run-report.ts'
+import type { Step, StepSummary, Strategy } from '../model/rollout.ts'
 
 /** What a command wants the release to be. Deploy, rollback and uninstall differ only in this. */
 export type DesiredRelease = Readonly<{

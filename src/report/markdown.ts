@@ -1,6 +1,7 @@
 import { displayName } from '../model/identity.ts'
-import { formatPlace, type Problem } from '../model/problem.ts'
-import type { Failure, RunReport, StepSummary } from '../model/run-report.ts'
+import { formatPlace, type Failure, type Problem } from '../model/problem.ts'
+import type { StepSummary } from '../model/rollout.ts'
+import type { RunReport } from '../model/run-report.ts'
 import { count, shorten } from '../model/wording.ts'
 import { code, fenced, folded, htmlCode, link, prose, table } from './markdown-text.ts'
 import {

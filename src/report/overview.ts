@@ -1,12 +1,12 @@
 import { displayName } from '../model/identity.ts'
+import type { StepSummary } from '../model/rollout.ts'
 import {
   isChange,
   type Command,
   type Drift,
   type ReleaseRow,
   type ResourceResult,
-  type RunReport,
-  type StepSummary
+  type RunReport
 } from '../model/run-report.ts'
 import { count, formatDuration, listSome } from '../model/wording.ts'
 

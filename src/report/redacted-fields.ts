@@ -1,8 +1,9 @@
+import type { CheckSummary } from '../model/check.ts'
 import { mapStrings } from '../model/field-path.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import type { Place, Problem } from '../model/problem.ts'
 import type { ClusterKey, Progress } from '../model/progress.ts'
-import type { CheckSummary, JobOutput, Result, RunReport } from '../model/run-report.ts'
+import type { JobOutput, Result, RunReport } from '../model/run-report.ts'
 import { shorten } from '../model/wording.ts'
 
 // What the redactor does with each field that leaves a run. A field that has no rule here does not compile, and one

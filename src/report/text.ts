@@ -1,7 +1,8 @@
+import type { CheckSummary } from '../model/check.ts'
 import { displayName } from '../model/identity.ts'
-import { formatPlace, type Problem } from '../model/problem.ts'
+import { formatPlace, type Failure, type Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
-import type { CheckSummary, Command, Failure, HistoryRow, RunReport } from '../model/run-report.ts'
+import type { Command, HistoryRow, RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
 import {
   changeRows,

@@ -1,4 +1,5 @@
-import type { CheckSummary, StepSummary } from '../model/run-report.ts'
+import type { CheckSummary } from '../model/check.ts'
+import type { StepSummary } from '../model/rollout.ts'
 import { scopeOf, type Scope } from '../system/signals.ts'
 import { ServingPods } from './rules/serving-pods.ts'
 

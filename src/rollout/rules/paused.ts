@@ -5,7 +5,7 @@ import { isKind, Kind } from '../../model/kinds.ts'
 import { placeOf, UserError } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History, PausedRollout, StoredRevision } from '../../model/revision.ts'
-import type { StepSummary } from '../../model/run-report.ts'
+import type { StepSummary } from '../../model/rollout.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 
 // What a paused revision stores, so that `promote` needs nothing else.
