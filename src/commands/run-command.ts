@@ -1,8 +1,11 @@
 import type { Settings } from '../inputs/inputs.ts'
+import { clusterKeyOf } from '../kube/cluster-key.ts'
 import { Cluster } from '../kube/cluster.ts'
 import { Connection } from '../kube/connection.ts'
 import { loadAccess, NoCredentials, type Access, type KubeconfigChoice } from '../kube/kubeconfig.ts'
+import { uniqueBy } from '../model/collections.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
+import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemsOf, UserError } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
@@ -15,7 +18,6 @@ import { ProgressLog } from '../report/progress-log.ts'
 import { Redactor } from '../report/redactor.ts'
 import { withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
-import { clusterKeyOf } from '../kube/cluster-key.ts'
 import type { AskState } from './deploy-preview.ts'
 
 /** What the action or the command line hands to the core. */
@@ -118,19 +120,11 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
   }
   log.flush()
   // One error, such as expired credentials, hits every request that is under way.
-  result.problems = [...new Map(result.problems.map((problem) => [JSON.stringify(problem), problem])).values()]
+  result.problems = uniqueBy(result.problems, toJson)
   const hasTimedOut = !result.succeeded && (isTimeout(thrown) || isTimeout(session?.cluster.signal.reason))
   if (hasTimedOut && connection?.lastError) result.problems.push({ message: `Last API error: ${connection.lastError}` })
   const { command, dryRun } = settings
   const durationMs = performance.now() - started
-  return redactor.report({
-    commit,
-    ...result,
-    command,
-    dryRun,
-    release,
-    durationMs,
-    cancelled: cancel.aborted,
-    warnings: log.warnings
-  })
+  const ending = { durationMs, cancelled: cancel.aborted, warnings: log.warnings }
+  return redactor.report({ commit, ...result, command, dryRun, release, ...ending })
 }

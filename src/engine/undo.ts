@@ -7,7 +7,7 @@ import { neverWorked } from '../history/rollback-target.ts'
 import { LiveState } from '../kube/live-state.ts'
 import type { OpenRevision } from '../lock/with-revision.ts'
 import { keyOf } from '../model/identity.ts'
-import { problemsOf } from '../model/problem.ts'
+import { prefixed, problemsOf } from '../model/problem.ts'
 import type { Intent, StoredRevision } from '../model/revision.ts'
 import { resultOf, type ResourceResult, type Result } from '../model/run-report.ts'
 import { count } from '../model/wording.ts'
@@ -81,14 +81,8 @@ export async function undo(outer: Session, open: OpenRevision, failure: Result):
   if (recovery.type === 'none' || outer.cancel.aborted || !open.isHeld) return failure
   const session = withTimeout({ ...outer, settings: { ...outer.settings, wait: true, prune: true } })
   const undoing = recovery.type === 'rollback' ? rollBack(session, open, recovery.to) : cleanUp(session, open)
-  const undone = await undoing.catch((error: unknown) =>
-    resultOf('failed', {
-      problems: problemsOf(error).map((problem) => ({
-        ...problem,
-        message: `The ${recovery.type} failed: ${problem.message}`
-      }))
-    })
-  )
+  const named = prefixed(`The ${recovery.type} failed: `)
+  const undone = await undoing.catch((error: unknown) => resultOf('failed', { problems: problemsOf(error).map(named) }))
   return {
     ...failure,
     status: undone.status,

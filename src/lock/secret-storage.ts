@@ -64,7 +64,7 @@ export class SecretStorage implements LockStorage {
     return this.index.records.map(stateOf)
   }
 
-  async create(revision: Revision, mark: string): Promise<RecordState | undefined> {
+  async create(revision: Revision, mark: string): Promise<void> {
     const { release, preview } = this.#session
     const { content } = this.#encode(revision)
     const labels = {
@@ -90,7 +90,6 @@ export class SecretStorage implements LockStorage {
         `The Secret ${metadata.name} is in the way, and is not labelled as a release record. Restore its labels, or delete it.`
       )
     }
-    return created && stateOf(created.metadata)
   }
 
   async update(number: number, from: string | undefined, to: string, revision?: Revision): Promise<Error | undefined> {

@@ -1,7 +1,7 @@
 import { listAt, mapStrings, textAt, valueAt, type FieldPath } from '../model/field-path.ts'
 import { limits } from '../model/limits.ts'
 import { isFields, type Fields, type KubeObject } from '../model/object.ts'
-import { collect, problemAt, refuseIfAny, UserError, type Origin, type Problem } from '../model/problem.ts'
+import { collect, errorAt, refuseIfAny, UserError, type Origin, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import { readDocuments, splitDocuments, type Reading, type YamlDocument } from './yaml.ts'
 
@@ -51,7 +51,7 @@ export function innerOrigin(origin: Origin, path: FieldPath): Origin {
 
 function toManifests(value: unknown, origin: Origin, inherited: Fields = {}): Manifest[] {
   const refuse = (message: string, path?: FieldPath): never => {
-    throw new UserError([problemAt(origin, message, path)])
+    throw errorAt(origin, message, path)
   }
   if (!isFields(value)) {
     return refuse('This is not a Kubernetes object. Write one mapping with apiVersion, kind and metadata a document.')
@@ -83,7 +83,7 @@ function checkEncoding({ value, origin, source }: YamlDocument): void {
   if (!source.includes('\ufffd')) return
   mapStrings(value, (text, path) => {
     if (!text.includes('\ufffd')) return text
-    throw new UserError([problemAt(origin, 'This value is not valid UTF-8. Save the file as UTF-8.', path)])
+    throw errorAt(origin, 'This value is not valid UTF-8. Save the file as UTF-8.', path)
   })
 }
 

@@ -4,7 +4,7 @@ import { isSameJson } from '../model/json.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
 import { isFields, type Fields } from '../model/object.ts'
 import { containersOf, podSpecsOf, type Container } from '../model/pod-spec.ts'
-import { problemAt, UserError, type Problem } from '../model/problem.ts'
+import { problemAt, restating, UserError, type Problem } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 
 // kubectl takes a list with two items of one key. A server-side apply does not, so they are folded into one here.
@@ -91,10 +91,7 @@ function foldAll({ object }: Manifest, warn: Warn): void {
 /** Changes the object in place. */
 export function foldRepeatedItems(manifest: Manifest, warnings: Problem[]): void {
   const { object, origin } = manifest
-  const about = (message: string): Problem => problemAt(origin, `${kindAndName(object)}: ${message}`)
-  try {
-    foldAll(manifest, (message) => warnings.push(about(message)))
-  } catch (error) {
-    throw error instanceof UserError ? new UserError([about(error.message)]) : error
-  }
+  const about = ({ message }: Problem): Problem => problemAt(origin, `${kindAndName(object)}: ${message}`)
+  const warn: Warn = (message) => warnings.push(about({ message }))
+  restating(about, () => foldAll(manifest, warn))
 }

@@ -1,10 +1,10 @@
+import { remembered } from '../model/collections.ts'
 import { typesDefinedBy } from '../model/crd.ts'
 import { idOf, keyOf, type ApiType, type KindId, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, omit, withMetadata } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
-import { collect, formatPlace, problemAt, UserError, type Problem } from '../model/problem.ts'
-import { remembered } from '../model/collections.ts'
+import { collect, errorAt, formatPlace, problemAt, type Problem } from '../model/problem.ts'
 import type { Manifest, Resource } from '../model/resource.ts'
 import { readDirectives } from './directives.ts'
 
@@ -27,8 +27,7 @@ function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): R
   const known =
     typeof served === 'string' ? defined.find((own) => own.apiVersion === apiVersion && own.kind === kind) : served
   const whyNoType = known ? undefined : (served as string)
-  if (!known && !directives.hook)
-    throw new UserError([problemAt(origin, `${kind}/${declaredName}: ${whyNoType}`, ['apiVersion'])])
+  if (!known && !directives.hook) throw errorAt(origin, `${kind}/${declaredName}: ${whyNoType}`, ['apiVersion'])
   const type = known ?? { apiVersion, kind, plural: '', namespaced: true }
 
   const placed = omit(metadata, (key) => key === 'namespace')
@@ -36,9 +35,7 @@ function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): R
   const isGenerated = metadata.name === undefined
   if (isGenerated) {
     if (!isKind(type, Kind.job, Kind.pod) || directives.mode !== 'owned') {
-      throw new UserError([
-        problemAt(origin, 'generateName is for owned Jobs and Pods only. Use name.', ['metadata', 'generateName'])
-      ])
+      throw errorAt(origin, 'generateName is for owned Jobs and Pods only. Use name.', ['metadata', 'generateName'])
     }
     // Named here and not by the server, so that the history lists it before it exists and a retry cannot start a second.
     placed.name = declaredName.slice(0, 58) + setting.nameSuffix()

@@ -1,7 +1,7 @@
 import { constructFromEvents, dump, parseEvents, YAMLException, type Event } from 'js-yaml'
 import type { FieldPath } from '../model/field-path.ts'
 import { limits } from '../model/limits.ts'
-import { collect, problemAt, UserError, refuseIfAny, type Origin, type Problem } from '../model/problem.ts'
+import { collect, errorAt, problemAt, refuseIfAny, type Origin, type Problem } from '../model/problem.ts'
 import { firstLineOf, lineFinder, newlinesBefore } from './yaml-lines.ts'
 import { mergeKey, Pairs, readingSchema, writingSchema } from './yaml-schema.ts'
 
@@ -88,7 +88,7 @@ function explain(error: YAMLException, source: string): string {
 function toPlain(root: unknown, origin: Origin, reading: Reading): unknown {
   const seen = new Set<unknown>()
   const refuse = (message: string, path: FieldPath): never => {
-    throw new UserError([problemAt(origin, message, path)])
+    throw errorAt(origin, message, path)
   }
   const copy = (node: unknown, path: FieldPath, isRepeat: boolean): unknown => {
     const weight = 1 + (typeof node === 'string' ? node.length >> 6 : 0)
@@ -133,13 +133,13 @@ function toPlain(root: unknown, origin: Origin, reading: Reading): unknown {
 
 function readDocument(text: string, file: string, line: number, reading: Reading): YamlDocument[] {
   if (exceedsValueLimit(text)) {
-    throw new UserError([problemAt({ file, line }, `This document has more than ${limits.values} values. Split it.`)])
+    throw errorAt({ file, line }, `This document has more than ${limits.values} values. Split it.`)
   }
   // YAML would take the comment for a part of the next key.
   const comment = /^\s*[{/]/.test(text) ? text.search(/^[ \t]*\/[/*]/m) : -1
   if (comment !== -1) {
     const place = { file, line: line + newlinesBefore(text, comment) }
-    throw new UserError([problemAt(place, 'JSON has no comments. Remove them, or write YAML.')])
+    throw errorAt(place, 'JSON has no comments. Remove them, or write YAML.')
   }
   try {
     const { source, events } = parseLeniently(text)
@@ -160,7 +160,7 @@ function readDocument(text: string, file: string, line: number, reading: Reading
     const [offset, message] = isOdd
       ? [newlinesBefore(text, odd), 'This line holds a no-break space. Use plain spaces.']
       : [error.mark?.line ?? 0, explain(error, text)]
-    throw new UserError([problemAt({ file, line: line + offset }, message)])
+    throw errorAt({ file, line: line + offset }, message)
   }
 }
 

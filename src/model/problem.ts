@@ -46,6 +46,10 @@ export class UserError extends Error {
   }
 }
 
+export function errorAt(origin: Origin | undefined, message: string, path?: FieldPath): UserError {
+  return new UserError([problemAt(origin, message, path)])
+}
+
 export function refuseIfAny(problems: Problem[]): void {
   if (problems.length > 0) throw new UserError(problems)
 }
@@ -66,6 +70,19 @@ export function collect<T>(problems: Problem[], check: () => T): T | undefined {
     return keepProblems(problems, error)
   }
 }
+
+/** Throws the problems of `work` as `restate` gives them, such as with a place or an input's name. */
+export function restating<T>(restate: (problem: Problem) => Problem, work: () => T): T {
+  try {
+    return work()
+  } catch (error) {
+    throw error instanceof UserError ? new UserError(error.problems.map(restate)) : error
+  }
+}
+
+export const prefixed =
+  (lead: string) =>
+  (problem: Problem): Problem => ({ ...problem, message: lead + problem.message })
 
 export function keepProblems(problems: Problem[], error: unknown): undefined {
   if (!(error instanceof UserError)) throw error

@@ -1,8 +1,8 @@
+import { remembered } from '../model/collections.ts'
 import { typesDefinedBy } from '../model/crd.ts'
 import { groupKind, keyOf } from '../model/identity.ts'
 import { isService, isWebhook, Tier, tierOf } from '../model/kinds.ts'
-import { problemAt, UserError, type Problem } from '../model/problem.ts'
-import { remembered } from '../model/collections.ts'
+import { errorAt, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { objectsUsedBy } from '../model/usage.ts'
 import { shorten } from '../model/wording.ts'
@@ -22,12 +22,10 @@ function refuseCycle(graph: Graph, byKey: Map<string, Resource>): void {
   const members = cycle.flatMap((key) => byKey.get(key) ?? [])
   const names = [...members, ...members.slice(0, 1)].map(({ id, declaredName }) => `${id.kind}/${declaredName}`)
   const kinds = cycle.some(isBarrier) ? 'depends-on, reference, phase or hook' : 'depends-on or reference'
-  throw new UserError([
-    problemAt(
-      members[0]?.origin,
-      `These wait for each other: ${shorten(names.join(' → '), 1000)}. Remove one ${kinds}.`
-    )
-  ])
+  throw errorAt(
+    members[0]?.origin,
+    `These wait for each other: ${shorten(names.join(' → '), 1000)}. Remove one ${kinds}.`
+  )
 }
 
 /** Each object after what it names. These yield where they would close a cycle. */

@@ -9,7 +9,7 @@ import { knownInventory, latestData } from '../history/revisions.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import { collect, keepProblems, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
+import { collect, keepProblems, prefixed, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import type { History } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph } from '../plan/graph.ts'
@@ -82,7 +82,7 @@ export async function takeSnapshot(
     (removes && !planning.hasRefusedWorkload && deletions.some(isDue))
   const restoresTheRest = desired.restores && createsNamespace === false && hasWork
   if (!restoresTheRest) refuseIfAny(refused)
-  const unrestored = refused.map((problem) => ({ ...problem, message: `Not restored: ${problem.message}` }))
+  const unrestored = refused.map(prefixed('Not restored: '))
   for (const problem of planning.hasRefusedWorkload ? [] : unrestored) session.tell({ type: 'warning', problem })
   const snapshot: Snapshot = {
     desired,

@@ -1,6 +1,6 @@
 import { isPlainlyNoManifest, type SourceText } from '../manifest/documents.ts'
 import { encryptedDocuments } from '../manifest/encrypted.ts'
-import { problemAt, UserError } from '../model/problem.ts'
+import { errorAt, type UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { listSome, shorten } from '../model/wording.ts'
 import { runProgram } from '../system/program.ts'
@@ -20,7 +20,7 @@ export async function decrypted(source: SourceText, env: Environment, signal: Ab
   const { file, text, kind } = source
   const encrypted = encryptedDocuments(text, file)
   if (encrypted.length === 0 || (kind === 'found' && isPlainlyNoManifest(encrypted))) return source
-  const refuse = (why: string): UserError => new UserError([problemAt({ file }, why)])
+  const refuse = (why: string): UserError => errorAt({ file }, why)
   if (kind === 'kustomized')
     throw refuse(
       'It holds an object that SOPS has encrypted, which kustomize breaks. List that file in manifests instead.'

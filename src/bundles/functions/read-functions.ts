@@ -1,6 +1,6 @@
 import { isBuiltin } from 'node:module'
 import { posix } from 'node:path'
-import { refuseIfAny, UserError, type Place, type Problem } from '../../model/problem.ts'
+import { collect, refuseIfAny, restating, UserError, type Place, type Problem } from '../../model/problem.ts'
 import type { Budget } from '../../sources/budget.ts'
 import { packageName, type Bundle, type Folder, type Functions } from '../rules/bundle.ts'
 import { mountPath } from '../rules/entry-point.ts'
@@ -28,16 +28,6 @@ interface Reading {
   targets: Map<Import, Target>
   problems: Problem[]
   warnings: Problem[]
-}
-
-/** Keeps a refusal, at this place unless it has one of its own. */
-function attempt(problems: Problem[], place: Place, work: () => void): void {
-  try {
-    work()
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error
-    problems.push(...error.problems.map((problem) => ({ place, ...problem })))
-  }
 }
 
 /** A package.json under its own name would decide how Node loads the modules beside it. */
@@ -142,14 +132,14 @@ export function readFunctions(
     warnings
   }
   const entries: Record<string, string> = {}
-  for (const [name, { value, place }] of Object.entries(given))
-    attempt(problems, place, () => dependencies.addGiven(name, value))
+  const attempt = (place: Place, work: () => unknown): unknown =>
+    collect(problems, () => restating((problem) => ({ place, ...problem }), work))
+  for (const [name, { value, place }] of Object.entries(given)) attempt(place, () => dependencies.addGiven(name, value))
   for (const [name, { value, place }] of Object.entries(functions))
-    attempt(problems, place, () => (entries[name] = loadFunction(value, reading)))
+    attempt(place, () => (entries[name] = loadFunction(value, reading)))
   // The loop also reaches the modules that it adds.
   for (const [file, module] of reading.modules) {
-    for (const one of module?.imports ?? [])
-      attempt(problems, { file, line: one.line }, () => follow(one, file, reading))
+    for (const one of module?.imports ?? []) attempt({ file, line: one.line }, () => follow(one, file, reading))
   }
   refuseIfAny(problems)
 

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync, type Stats } from 'node:fs'
 import { isAbsolute, relative, resolve, sep } from 'node:path'
 import { MiB } from '../../model/limits.ts'
-import { messageOf, UserError } from '../../model/problem.ts'
+import { errorAt, messageOf, UserError } from '../../model/problem.ts'
 import { decodeText } from '../../model/text-file.ts'
 import type { Budget } from '../../sources/budget.ts'
 
@@ -59,6 +59,6 @@ export function parseJsonFile(file: string, text: string): unknown {
   } catch (error) {
     const line = Number(/\(line (\d+)/.exec(messageOf(error))?.[1] ?? 1)
     // The parser's message quotes the file, which may not be meant for a log.
-    throw new UserError([{ message: `${file} does not parse as JSON.`, place: { file, line } }])
+    throw errorAt({ file, line }, `${file} does not parse as JSON.`)
   }
 }

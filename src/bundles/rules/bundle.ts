@@ -5,9 +5,9 @@ import { isFields, type Fields, type KubeObject, type Raw } from '../../model/ob
 import {
   collect,
   didYouMean,
+  errorAt,
   problemAt,
   refuseIfAny,
-  UserError,
   type Origin,
   type Place,
   type Problem
@@ -126,9 +126,7 @@ function readFields(given: Fields, known: Record<string, Check>, path: string[],
 export function readBundleSpec({ object, origin }: Manifest): BundleSpec {
   const spec = valueAt(object, 'spec') ?? {}
   if (object.apiVersion !== 'kube-release/v1' || object.kind !== 'ScriptBundle' || !isFields(spec)) {
-    throw new UserError([
-      problemAt(origin, 'Write apiVersion: kube-release/v1, kind: Check or ScriptBundle, and a spec mapping.')
-    ])
+    throw errorAt(origin, 'Write apiVersion: kube-release/v1, kind: Check or ScriptBundle, and a spec mapping.')
   }
   return readFields(spec, checks, ['spec'], origin)
 }

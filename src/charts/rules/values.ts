@@ -1,7 +1,7 @@
-import { isFields, overlay, type Fields } from '../../model/object.ts'
-import { collect, problemAt, refuseIfAny, UserError, type Problem } from '../../model/problem.ts'
 import { plainText, substitute, type Placement, type Variables } from '../../manifest/references.ts'
 import type { YamlDocument } from '../../manifest/yaml.ts'
+import { isFields, overlay, type Fields } from '../../model/object.ts'
+import { collect, prefixed, problemAt, refuseIfAny, restating, UserError, type Problem } from '../../model/problem.ts'
 
 // Merges values as Helm does, so that they can reach it as one document, on its standard input.
 
@@ -101,9 +101,8 @@ export function mergeValues(given: GivenValues, variables: Variables): ChartValu
     }
   }
   for (const { input, key, text } of settingsOf(given)) {
-    const found: Problem[] = []
-    collect(found, () => (merged = withValueAt(merged, parseKey(key), parseValue(text, input !== 'set', variables))))
-    problems.push(...found.map(({ message }) => ({ message: `Input ${input}, ${key}: ${message}` })))
+    const set = (): unknown => withValueAt(merged, parseKey(key), parseValue(text, input !== 'set', variables))
+    merged = collect(problems, () => restating(prefixed(`Input ${input}, ${key}: `), set)) ?? merged
   }
   refuseIfAny(problems)
   const integers: string[] = []

@@ -1,11 +1,21 @@
 import * as values from './field-values.ts'
+import { isDeferred } from '../../manifest/deferred.ts'
+import { plainText, substitute, type Variables } from '../../manifest/references.ts'
 import { isCheck, shownUrl, type Check, type CheckRequest } from '../../model/check.ts'
 import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
 import { isFields } from '../../model/object.ts'
-import { collect, didYouMean, formatPlace, placeOf, problemAt, UserError, type Problem } from '../../model/problem.ts'
+import {
+  collect,
+  didYouMean,
+  formatPlace,
+  placeOf,
+  prefixed,
+  problemAt,
+  restating,
+  UserError,
+  type Problem
+} from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
-import { isDeferred } from '../../manifest/deferred.ts'
-import { plainText, substitute, type Variables } from '../../manifest/references.ts'
 
 const defaults = { forMs: 0, failures: 3, intervalMs: { http: 1000, prometheus: 10_000 } }
 
@@ -170,11 +180,8 @@ export function readChecks(
       return readObject(manifest, variables.release.namespace, problems) ?? []
     })
   const listed = [...new Set(lines)].flatMap((line) => {
-    const found: Problem[] = []
-    const check = collect(found, () => readLine(line, variables))
-    for (const { message } of found)
-      problems.push({ message: `Input checks, line ${lines.indexOf(line) + 1}: ${message}` })
-    return check ?? []
+    const named = prefixed(`Input checks, line ${lines.indexOf(line) + 1}: `)
+    return collect(problems, () => restating(named, () => readLine(line, variables))) ?? []
   })
   return { checks: [...declared, ...listed], others: manifests.filter(({ object }) => !isCheck(object)) }
 }

@@ -10,7 +10,7 @@ import { groupKind, keyOf, type KindId } from '../../model/identity.ts'
 import { isSameJson } from '../../model/json.ts'
 import { annotationOf } from '../../model/object.ts'
 import { Annotation } from '../../model/ownership.ts'
-import { collect, type Problem } from '../../model/problem.ts'
+import { collect, prefixed, type Problem } from '../../model/problem.ts'
 import type { Manifest, ReleaseAction, Resource } from '../../model/resource.ts'
 import type { History, InventoryEntry, Revision, StoredRevision } from '../../model/revision.ts'
 import { splitLines } from '../../model/wording.ts'
@@ -90,10 +90,7 @@ export async function desiredFromRevision(
     description: (command === 'rollback' && splitLines(description ?? '')[0]) || `Rollback to ${revision.number}`,
     notes: revision.notes,
     restores: revision,
-    problems: problems.map((problem) => ({
-      ...problem,
-      message: `Revision ${revision.number} cannot be restored. ${problem.message}`
-    }))
+    problems: problems.map(prefixed(`Revision ${revision.number} cannot be restored. `))
   }
 }
 

@@ -1,5 +1,8 @@
-import { isDenied } from '../../kube/api-error.ts'
+import { chartOf } from '../../charts/chart-input.ts'
 import { readChecks } from '../../checks/rules/read-checks.ts'
+import { lastGood } from '../../history/revisions.ts'
+import { isDenied } from '../../kube/api-error.ts'
+import type { LiveState } from '../../kube/live-state.ts'
 import { referencesIn } from '../../manifest/deferred.ts'
 import { checkObjectCount } from '../../manifest/documents.ts'
 import { plainText, substitute } from '../../manifest/references.ts'
@@ -7,49 +10,28 @@ import { typesDefinedBy } from '../../model/crd.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import { parseImageRule } from '../../model/image.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { collect, UserError, type Problem } from '../../model/problem.ts'
+import { collect, prefixed, UserError, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
 import { stepsOf } from '../../model/rollout.ts'
 import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
-import { heldSecrets } from '../../secrets/held-secrets.ts'
-import { lastGood } from '../../history/revisions.ts'
 import { splitByAction, toStoredHooks } from '../../plan/hooks.ts'
 import { Names } from '../../plan/names.ts'
-import type { LiveState } from '../../kube/live-state.ts'
-import { strayObjects } from '../../preview/rules/pull-request.ts'
-import type { Session } from '../../session/session.ts'
-import { chartOf } from '../../charts/chart-input.ts'
-import { formerHistory } from './former-history.ts'
 import { fixedRoutes } from '../../preview/rules/fixed-routes.ts'
+import { strayObjects } from '../../preview/rules/pull-request.ts'
+import { heldSecrets } from '../../secrets/held-secrets.ts'
+import type { Session } from '../../session/session.ts'
+import { formerHistory } from './former-history.ts'
 import { finishManifests, type Read } from './reading.ts'
 import { withSharing } from './sharing.ts'
 import { typedResources } from './typed.ts'
 
-function unknownReferences(value: unknown, resources: Resource[], { namespace }: ReleaseId): string[] {
+function unknownReferences(value: unknown, resources: Resource[], { namespace }: ReleaseId): Problem[] {
   const problems: Problem[] = []
   for (const { reference } of referencesIn(value))
     collect(problems, () => new Names(resources).find(reference.target, namespace))
-  return problems.map(({ message }) => message)
-}
-
-function closingText(
-  input: 'notes' | 'url',
-  session: Session,
-  read: Read,
-  resources: Resource[],
-  problems: Problem[]
-): string {
-  const found: Problem[] = []
-  const text =
-    collect(found, () =>
-      substitute(session.settings[input] ?? '', undefined, read.variables, { ...plainText, ref: () => undefined })
-    ) ?? ''
-  if (problems.length === 0)
-    found.push(...unknownReferences(text, resources, session.release).map((message) => ({ message })))
-  problems.push(...found.map(({ message }) => ({ message: `Input ${input}: ${message}` })))
-  return text
+  return problems
 }
 
 /** An account that is confined to its namespace cannot read a CRD, but it can see that the CRD's kinds are served. */
@@ -99,12 +81,16 @@ export async function desiredFromInputs(
   const { resources, dormant } = splitByAction(shared, lastGood(past) ? 'upgrade' : 'install', settings)
   dormant.push(...unreadable)
   for (const check of problems.length === 0 ? checks : [])
-    problems.push(
-      ...unknownReferences(check, resources, release).map((message) => ({
-        message: `Check ${check.name}: ${message}`,
-        place: check.place
-      }))
-    )
+    for (const { message } of unknownReferences(check, resources, release))
+      problems.push({ message: `Check ${check.name}: ${message}`, place: check.place })
+  const closingText = (input: 'notes' | 'url'): string => {
+    const found: Problem[] = []
+    const placement = { ...plainText, ref: () => undefined }
+    const text = collect(found, () => substitute(settings[input] ?? '', undefined, read.variables, placement)) ?? ''
+    if (problems.length === 0) found.push(...unknownReferences(text, resources, release))
+    problems.push(...found.map(prefixed(`Input ${input}: `)))
+    return text
+  }
   const { strategy } = settings
   const description =
     splitLines(settings.description ?? '')[0] || (action === 'install' ? 'Install complete' : 'Upgrade complete')
@@ -127,8 +113,8 @@ export async function desiredFromInputs(
     chart: chart?.about,
     values: chart?.config,
     description,
-    notes: [closingText('notes', session, read, resources, problems), chart?.notes].filter(Boolean).join('\n\n'),
-    url: closingText('url', session, read, resources, problems) || undefined,
+    notes: [closingText('notes'), chart?.notes].filter(Boolean).join('\n\n'),
+    url: closingText('url') || undefined,
     problems
   }
 }

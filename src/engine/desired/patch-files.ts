@@ -4,7 +4,7 @@ import { applyPatches } from '../../manifest/patches/apply.ts'
 import { patchEntriesIn, readPatches, type PatchEntry } from '../../manifest/patches/patch.ts'
 import type { Variables } from '../../manifest/references.ts'
 import type { Reading } from '../../manifest/yaml.ts'
-import { collect, problemAt, UserError, type Problem } from '../../model/problem.ts'
+import { collect, errorAt, problemAt, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 
 export interface PatchFiles {
@@ -29,9 +29,7 @@ export async function readPatchFiles(
       if (entry.path !== undefined) {
         // It may come from a pull request or a download, so it cannot reach the runner's other files.
         if (!isOwn || isAbsolute(entry.path) || entry.path.split(/[/\\]/).includes('..'))
-          throw new UserError([
-            problemAt(entry.origin, 'path must name a file in the folder of this one, or below it.')
-          ])
+          throw errorAt(entry.origin, 'path must name a file in the folder of this one, or below it.')
         const named = await readFiles([join(dirname(source.file), entry.path)])
         sources.push(...named)
         entry.body = named.flatMap((file) => [...documentsOf(file, reading)])

@@ -3,7 +3,7 @@ import { textAt, valueAt } from '../../model/field-path.ts'
 import { kindAndName } from '../../model/identity.ts'
 import { annotationOf, isFields, omit, overlay, type Fields, type KubeObject } from '../../model/object.ts'
 import { prefix } from '../../model/ownership.ts'
-import { collect, problemAt, UserError, type Origin, type Problem } from '../../model/problem.ts'
+import { collect, errorAt, problemAt, UserError, type Origin, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { listSome } from '../../model/wording.ts'
 import { innerOrigin } from '../documents.ts'
@@ -55,7 +55,7 @@ function withOperations(object: KubeObject, patch: JsonPatch, variables: Variabl
     if (isPlace && !applyPatch(result, [isAdd ? { ...operation, op: 'add' } : operation])[0]) continue
     const why = operation.op === 'test' ? 'its value is another' : 'the object has no such path'
     const message = `${kindAndName(object)}: ${operation.op} ${operation.path} failed, because ${why}.`
-    throw new UserError([problemAt(origin, message)])
+    throw errorAt(origin, message)
   }
   return result
 }

@@ -1,7 +1,7 @@
 import type { Operation } from 'rfc6902'
 import { textAt, valueAt, type FieldPath } from '../../model/field-path.ts'
 import { isFields, type Fields } from '../../model/object.ts'
-import { didYouMean, problemAt, UserError, type Origin } from '../../model/problem.ts'
+import { didYouMean, errorAt, problemAt, restating, type Origin } from '../../model/problem.ts'
 import { innerOrigin } from '../documents.ts'
 import { plainText, substitute, type Variables } from '../references.ts'
 import { readYaml, type Reading } from '../yaml.ts'
@@ -43,7 +43,7 @@ export interface PatchEntry {
 const entryFields = ['target', 'patch', 'path', 'options']
 
 const refuse = (origin: Origin, message: string, path?: FieldPath): never => {
-  throw new UserError([problemAt(origin, message, path)])
+  throw errorAt(origin, message, path)
 }
 
 function bodyOf(patch: unknown, origin: Origin, reading: Reading): Placed[] {
@@ -92,12 +92,7 @@ function readOperation(item: unknown, origin: Origin): Operation {
 
 /** Gives a message without a place the place of the patch. */
 export function atPatch<T>(origin: Origin, work: () => T, lead = ''): T {
-  try {
-    return work()
-  } catch (error) {
-    if (!(error instanceof UserError)) throw error
-    throw new UserError(error.problems.map((one) => (one.place ? one : problemAt(origin, lead + one.message))))
-  }
+  return restating((one) => (one.place ? one : problemAt(origin, lead + one.message)), work)
 }
 
 /** Without `variables` the text is somebody else's, and holds no references. */

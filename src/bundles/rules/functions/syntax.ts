@@ -1,5 +1,5 @@
 import { parse, type Expression, type File, type ParseError } from '@babel/parser'
-import { UserError } from '../../../model/problem.ts'
+import { errorAt } from '../../../model/problem.ts'
 
 export type Statement = File['program']['body'][number]
 
@@ -23,7 +23,7 @@ export function parseModule(file: string, text: string): Statement[] {
     const reason = missingPlugin
       ? `Node cannot run this syntax (${String([missingPlugin].flat()[0])})`
       : message.replace(/\.? \(\d+:\d+\)$/, '')
-    throw new UserError([{ message: `${file} does not parse: ${reason}.`, place: { file, line: loc?.line } }])
+    throw errorAt({ file, line: loc?.line }, `${file} does not parse: ${reason}.`)
   }
 }
 
