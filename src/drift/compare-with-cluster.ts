@@ -3,7 +3,7 @@ import { isDenied } from '../kube/api-error.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { bareId, displayName, keyOf, keyOfObject, type ReleaseId } from '../model/identity.ts'
 import { isLeaving, namespaceOf, type KubeObject } from '../model/object.ts'
-import { messageOf, type Problem } from '../model/problem.ts'
+import { messageOf, problemOf, type Problem } from '../model/problem.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import type { Drift, FieldDrift, ResourceResult, State } from '../model/run-report.ts'
 import { autoscalingOf, isSwitchedOff } from '../workloads/autoscalers.ts'
@@ -61,7 +61,7 @@ export async function compareWithCluster(
       return [fields.length > 0 ? 'drifted' : 'in-sync', fields]
     } catch (error) {
       if (!isDenied(error)) throw error
-      problems.push({ message: `${displayName(entry, release)} could not be compared: ${messageOf(error)}` })
+      problems.push(problemOf(displayName(entry, release), ` could not be compared: ${messageOf(error)}`))
       return ['unchecked', []]
     }
   }

@@ -8,7 +8,7 @@ import { LiveState } from '../kube/live-state.ts'
 import { keyOf } from '../model/identity.ts'
 import { annotationOf } from '../model/object.ts'
 import { patchManager } from '../model/ownership.ts'
-import { messageOf, type Problem } from '../model/problem.ts'
+import { messageOf, problemOf, type Problem } from '../model/problem.ts'
 import type { ResourceResult } from '../model/run-report.ts'
 import { count, listSome } from '../model/wording.ts'
 import { deletionPolicyOf } from '../session/session.ts'
@@ -98,7 +98,7 @@ export function describeDeletions({ deletions, watches }: ExecutionContext): {
 } {
   const runs = [...deletions.values()]
   const leftovers = runs.flatMap((run) =>
-    run.obstacle(watches) ? { message: `${run.subject} is not gone: ${run.obstacle(watches)}` } : []
+    run.obstacle(watches) ? problemOf(run.subject, ` is not gone: ${run.obstacle(watches)}`) : []
   )
   const unreached = runs.filter(({ state, deletion }) => state === 'planned' && isDue(deletion))
   const blocking = runs.filter((run) => run.obstacle(watches)).map(({ subject }) => subject)

@@ -4,7 +4,7 @@ import { jobEnd } from '../health/job.ts'
 import { ApiError } from '../kube/api-error.ts'
 import { problemsFor } from '../kube/rejection.ts'
 import { valueAt } from '../model/field-path.ts'
-import { placeOf, problemsOf, UserError, type Failure, type Problem } from '../model/problem.ts'
+import { placeOf, problemOf, problemsOf, UserError, type Failure, type Problem } from '../model/problem.ts'
 import type { Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
@@ -131,7 +131,7 @@ export async function explainFailure(
   if (interruption && (!isTimeout || failures.length === 0)) problems.unshift(...problemsOf(interruption))
   for (const { subject, activity, change, state } of isTimeout ? runs : []) {
     if (activity && state !== 'failed')
-      problems.push({ message: `${subject} was still ${activity}.`, place: placeOf(change.resource.origin) })
+      problems.push(problemOf(subject, ` was still ${activity}.`, placeOf(change.resource.origin)))
   }
   if (lockLoss && lockLoss !== interruption) problems.unshift(...problemsOf(lockLoss))
   const remarks = store && !lockLoss ? await settle(context, plan, closing, interruption) : []

@@ -124,6 +124,7 @@ export async function runPlan(
 
 /** What could not be deleted is then no failure. */
 export function withLeftoversWarned(access: ReleaseAccess, { result, leftovers }: PlanResult): Result {
-  for (const { message } of leftovers) warn(access, `${message}. The next run tries again.`)
+  for (const one of leftovers)
+    access.tell({ type: 'warning', problem: { ...one, message: `${one.message}. The next run tries again.` } })
   return result
 }

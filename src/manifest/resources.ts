@@ -4,7 +4,16 @@ import { idOf, keyOf, type ApiType, type KindId, type ReleaseId } from '../model
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, omit, withMetadata } from '../model/object.ts'
 import { prefix } from '../model/ownership.ts'
-import { collect, errorAt, formatPlace, problemAt, type Problem } from '../model/problem.ts'
+import {
+  collect,
+  errorAt,
+  formatPlace,
+  placeOf,
+  problemAt,
+  problemOf,
+  UserError,
+  type Problem
+} from '../model/problem.ts'
 import type { Manifest, Resource } from '../model/resource.ts'
 import { readDirectives } from './directives.ts'
 
@@ -27,7 +36,8 @@ function toResource(manifest: Manifest, setting: Setting, defined: ApiType[]): R
   const known =
     typeof served === 'string' ? defined.find((own) => own.apiVersion === apiVersion && own.kind === kind) : served
   const whyNoType = known ? undefined : (served as string)
-  if (!known && !directives.hook) throw errorAt(origin, `${kind}/${declaredName}: ${whyNoType}`, ['apiVersion'])
+  if (!known && !directives.hook)
+    throw new UserError([problemOf(`${kind}/${declaredName}`, `: ${whyNoType}`, placeOf(origin, ['apiVersion']))])
   const type = known ?? { apiVersion, kind, plural: '', namespaced: true }
 
   const placed = omit(metadata, (key) => key === 'namespace')

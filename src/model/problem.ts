@@ -46,6 +46,11 @@ export class UserError extends Error {
   }
 }
 
+/** With its subject named, a problem that many objects have is shown once. */
+export function problemOf(subject: string, rest: string, place?: Place): Problem {
+  return { message: subject + rest, subject, place }
+}
+
 export function errorAt(origin: Origin | undefined, message: string, path?: FieldPath): UserError {
   return new UserError([problemAt(origin, message, path)])
 }

@@ -9,7 +9,7 @@ import { knownInventory, latestData } from '../history/revisions.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
-import { collect, keepProblems, prefixed, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
+import { collect, keepProblems, prefixed, problemOf, refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import type { History } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph } from '../plan/graph.ts'
@@ -74,7 +74,7 @@ export async function takeSnapshot(
     entry.isCopy && !isUninstall ? 'earlierCopies' : 'deletions'
   )
   for (const { entry, reason, isUnreadable } of isUninstall ? deletions : [])
-    if (isUnreadable) problems.push({ message: `${entry.kind}/${entry.name}: ${reason}` })
+    if (isUnreadable) problems.push(problemOf(`${entry.kind}/${entry.name}`, `: ${reason}`))
   const refused = inOrderOfFiles([...problems, ...planning.problems])
   const removes = isUninstall || (settings.prune && settings.wait)
   const hasWork =

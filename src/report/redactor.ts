@@ -1,10 +1,11 @@
 import { stripVTControlCharacters } from 'node:util'
-import { decryptedValuesIn } from '../secrets/decrypted.ts'
+import { knownLater } from '../manifest/deferred.ts'
 import { valueAt } from '../model/field-path.ts'
 import { fromBase64 } from '../model/json.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
-import { distinctiveLength, SecretSearch, withStars } from '../secrets/secret-search.ts'
 import { splitLines } from '../model/wording.ts'
+import { decryptedValuesIn } from '../secrets/decrypted.ts'
+import { distinctiveLength, SecretSearch, withStars } from '../secrets/secret-search.ts'
 import { OpenText } from './open-text.ts'
 import { progressRule, reportRule } from './redacted-fields.ts'
 
@@ -62,6 +63,7 @@ export class Redactor {
       const values = valueAt(object, section)
       for (const value of Object.values(isFields(values) ? values : {})) {
         const text = section === 'data' ? fromBase64(String(value)) : String(value)
+        if (text === knownLater) continue
         // Bytes that are not text can be shown only as base64.
         const shown = text.includes('\ufffd') ? String(value) : text
         if (!this.#found.has(shown)) this.#parts = undefined

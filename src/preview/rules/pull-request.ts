@@ -1,6 +1,6 @@
 import { latestData } from '../../history/revisions.ts'
 import type { ReleaseId } from '../../model/identity.ts'
-import { problemAt, UserError, type Problem } from '../../model/problem.ts'
+import { placeOf, problemOf, UserError, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History, Preview } from '../../model/revision.ts'
 import { formatDuration } from '../../model/wording.ts'
@@ -50,10 +50,8 @@ export function strayObjects(resources: Resource[], release: ReleaseId): Problem
       const why = id.namespace
         ? `is in namespace ${id.namespace}. Remove its metadata.namespace`
         : 'belongs to the whole cluster. Deploy it in a release of its own'
-      return problemAt(origin, `${id.kind}/${declaredName} ${why}: a preview stays inside its namespace.`, [
-        'metadata',
-        'namespace'
-      ])
+      const place = placeOf(origin, ['metadata', 'namespace'])
+      return problemOf(`${id.kind}/${declaredName}`, ` ${why}: a preview stays inside its namespace.`, place)
     })
 }
 
