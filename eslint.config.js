@@ -75,7 +75,8 @@ export default defineConfig(
     plugins: { local: { rules: { 'no-import-circle': noImportCircle, 'pure-imports': pureImports(pure) } } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      'local/no-import-circle': 'error'
+      'local/no-import-circle': 'error',
+      curly: ['error', 'multi']
     }
   },
   layerRules,

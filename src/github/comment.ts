@@ -26,12 +26,8 @@ async function findOwn(rest: Rest, common: Common, pullRequest: number, key: Rel
     ))
   let possible: number | undefined
   for (let page = 1; ; page++) {
-    const { data, headers } = await rest.issues.listComments({
-      ...common,
-      issue_number: pullRequest,
-      per_page: 100,
-      page
-    })
+    const paging = { per_page: 100, page }
+    const { data, headers } = await rest.issues.listComments({ ...common, issue_number: pullRequest, ...paging })
     for (const { id, user, body } of data) {
       const match = matchOf(key, stampIn(body))
       if (!match || (user?.type !== 'Bot' && user?.login !== (await ownLogin()))) continue

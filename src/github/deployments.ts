@@ -47,17 +47,9 @@ export async function setDeploymentStatus(
   // A redacted URL would be a broken link.
   const isLink = url !== undefined && /^https?:\/\//.test(url) && !url.includes('***')
   const links = { log_url: target.runUrl, environment_url: isLink ? url : undefined }
-  await api.call((rest, common) =>
-    // GitHub's own deactivation would also hit other releases in the environment.
-    rest.repos.createDeploymentStatus({
-      ...common,
-      ...links,
-      deployment_id: id,
-      state,
-      description: shorten(description, 140),
-      auto_inactive: false
-    })
-  )
+  // GitHub's own deactivation would also hit other releases in the environment.
+  const status = { deployment_id: id, state, description: shorten(description, 140), auto_inactive: false }
+  await api.call((rest, common) => rest.repos.createDeploymentStatus({ ...common, ...links, ...status }))
 }
 
 /** Other releases' Deployments come in between, but a new release must not read all that an environment has. */

@@ -87,20 +87,14 @@ export class GitHubReporter {
   }
 
   #markdown(report: RunReport): string {
-    return reportMarkdown(report, {
-      limit: commentLimit,
-      withLogs: this.#settings.comment === 'with-logs',
-      runUrl: this.#runUrl
-    })
+    const withLogs = this.#settings.comment === 'with-logs'
+    return reportMarkdown(report, { limit: commentLimit, withLogs, runUrl: this.#runUrl })
   }
 
   async #isTeardown(): Promise<boolean> {
-    return (
-      this.#settings.command === 'uninstall' ||
-      (this.#settings.command === 'deploy' &&
-        this.#settings.preview &&
-        (await this.#findPullRequest())?.isClosed === true)
-    )
+    const { command, preview } = this.#settings
+    if (command !== 'deploy') return command === 'uninstall'
+    return preview && (await this.#findPullRequest())?.isClosed === true
   }
 
   async #announce({ revision, commit }: { revision: number; commit?: string }): Promise<void> {
@@ -143,11 +137,8 @@ export class GitHubReporter {
       if (state === 'success') return deactivate(api, target, 'Superseded', id)
       // Taking the lock has cleared any rollout that was paused before.
       const cleared = this.#announcing && (await findUnfinished(api, target, id))
-      if (cleared)
-        await setDeploymentStatus(api, target, cleared, {
-          state: 'failure',
-          description: 'Replaced before it was complete'
-        })
+      const replaced = { state: 'failure', description: 'Replaced before it was complete' } as const
+      if (cleared) await setDeploymentStatus(api, target, cleared, replaced)
     })
   }
 
@@ -155,14 +146,8 @@ export class GitHubReporter {
     for (const { release, preview, result } of report.dryRun ? [] : (report.swept ?? [])) {
       const { environment, pullRequest } = preview
       if (!result.succeeded) continue
-      const markdown = this.#markdown({
-        ...report,
-        ...result,
-        release,
-        command: 'uninstall',
-        commit: undefined,
-        warnings: []
-      })
+      const own = { release, command: 'uninstall' as const, commit: undefined, warnings: [] }
+      const markdown = this.#markdown({ ...report, ...result, ...own })
       const key = { release, cluster: this.#key?.cluster }
       if (this.#settings.comment !== 'false') {
         await this.#ask('A comment could not be updated', 'pull-requests: write', (api) =>

@@ -2,7 +2,7 @@ import { appendFileSync } from 'node:fs'
 import * as core from '@actions/core'
 import { toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
-import type { Problem } from '../model/problem.ts'
+import type { Explanation, Problem } from '../model/problem.ts'
 import type { RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
 import { reportMarkdown } from '../report/markdown.ts'
@@ -19,14 +19,14 @@ const mostAnnotations = 10
 /** A job's outputs may take 1 MB together, counted as UTF-16. */
 const longestOutput = 400_000
 
+const withAnswer = ({ text, answer }: Explanation): string => (answer ? `${text} ${answer}` : text)
+
 export function showReport(report: RunReport, runUrl: string | undefined): void {
   endPhase()
   info(['', ...reportLines(report)].join('\n'))
   const errors: Problem[] = [
     ...report.failures.map(({ headline, place, explanations }) => ({
-      message: [`${headline}.`, ...explanations.map(({ text, answer }) => (answer ? `${text} ${answer}` : text))].join(
-        ' '
-      ),
+      message: [`${headline}.`, ...explanations.map(withAnswer)].join(' '),
       place
     })),
     ...mergeRepeats(report.problems),

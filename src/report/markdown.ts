@@ -1,15 +1,16 @@
 import { displayName } from '../model/identity.ts'
 import { formatPlace, type Failure, type Problem } from '../model/problem.ts'
 import type { StepSummary } from '../model/rollout.ts'
-import type { RunReport } from '../model/run-report.ts'
+import type { ResourceResult, RunReport } from '../model/run-report.ts'
 import { count, shorten } from '../model/wording.ts'
 import { code, fenced, folded, htmlCode, link, prose, table } from './markdown-text.ts'
 import {
   changeRows,
   checkTally,
   factsOf,
+  historyTable,
   releaseTable,
-  strategyNames,
+  stepHeader,
   tally,
   unchangedIn,
   verdictOf,
@@ -109,11 +110,8 @@ function changeTable(rows: Row[], report: RunReport): string[] {
     ]
   })
   const columns = cells.some(([, , details]) => details) ? 3 : 2
-  const tableOf = (part: string[][]): string =>
-    table(
-      ['Change', 'Object', 'Note'].slice(0, columns),
-      part.map((row) => row.slice(0, columns))
-    )
+  const cut = (row: string[]): string[] => row.slice(0, columns)
+  const tableOf = (part: string[][]): string => table(cut(['Change', 'Object', 'Note']), part.map(cut))
   const isPlainTeardown = report.status === 'uninstalled' && columns === 2
   const [visible, rest] = isPlainTeardown
     ? [[], cells]
@@ -124,15 +122,6 @@ function changeTable(rows: Row[], report: RunReport): string[] {
     ...(visible.length > 0 ? [tableOf(visible)] : []),
     ...(rest.length > 0 ? [folded(summary, tableOf(rest) + unlisted)] : [])
   ]
-}
-
-function historyTable({ history }: RunReport): string[] {
-  if (!history?.length) return []
-  const rows = history.map((row) => [
-    String(row.revision),
-    ...[row.status, row.deployedAt.replace(/\.\d+/, ''), row.commit.slice(0, 7), row.description].map(prose)
-  ])
-  return [table(['Revision', 'Status', 'Deployed at', 'Commit', 'Description'], rows)]
 }
 
 /** The first rows of a table that may be long. */
@@ -159,7 +148,7 @@ function stepTable({ rollout }: RunReport): string[] {
     prose(shorten(checkTally(step), 300)),
     `${stepIcons[step.state]}&nbsp;${step.state}`
   ])
-  return [table([`${strategyNames[rollout.strategy]} step`, "New version's share", 'Checks', 'Result'], rows)]
+  return [table(stepHeader(rollout.strategy), rows)]
 }
 
 function checkTable({ checks = [] }: RunReport): string[] {
@@ -171,8 +160,12 @@ function checkTable({ checks = [] }: RunReport): string[] {
 
 /** In order of importance, which is also the order in which they are kept when space runs out. */
 function blocksOf(report: RunReport, { withLogs }: Page): string[] {
-  const { url, notes, release, drift } = report
+  const { url, notes, release, drift, history = [], releases = [] } = report
+  const historyRows = history.map((row) => historyTable.cells(row).map(prose))
+  const releaseRows = releases.map((row) => releaseTable.cells(row).map(prose))
   const rows = changeRows(report)
+  const diffBlock = ({ diff, ...id }: ResourceResult): string | [] =>
+    diff ? folded(`Diff of ${htmlCode(displayName(id, release))}`, fenced(shorten(diff, most.block), 'diff')) : []
   const totals = tally(report)
   const unchanged = unchangedIn(report)
     .filter(({ isHeldBack }) => !isHeldBack)
@@ -183,26 +176,15 @@ function blocksOf(report: RunReport, { withLogs }: Page): string[] {
     ...report.failures.flatMap((failure) => failureBlocks(failure, withLogs)),
     ...stepTable(report),
     ...driftTable(report),
-    ...someRows(
-      releaseTable.header,
-      (report.releases ?? []).map((row) => releaseTable.cells(row).map(prose)),
-      most.releases
-    ),
+    ...someRows(releaseTable.header, releaseRows, most.releases),
     ...report.remarks.map((remark) => prose(shorten(remark, 1500))),
     ...problemList(report.warnings, '⚠️ '),
     ...checkTable(report),
-    ...historyTable(report),
+    ...someRows(historyTable.header, historyRows, Infinity),
     ...(rows.length > 0 || (drift && totals) ? [`**${totals}**`] : []),
     ...changeTable(rows, report),
     ...(notes ? [folded('Notes', fenced(shorten(notes, most.block)), true)] : []),
-    ...rows.flatMap(({ resource }) =>
-      resource.diff
-        ? folded(
-            `Diff of ${htmlCode(displayName(resource, release))}`,
-            fenced(shorten(resource.diff, most.block), 'diff')
-          )
-        : []
-    ),
+    ...rows.flatMap(({ resource }) => diffBlock(resource)),
     ...(unchanged.length > 0
       ? [folded(count(unchanged.length, 'unchanged object'), fenced(shorten(unchanged.join('\n'), most.block)))]
       : [])

@@ -1,3 +1,4 @@
+import { remembered } from '../model/collections.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
 
 /** Matches a value only where no letter or digit continues it. */
@@ -21,9 +22,7 @@ export class OpenText {
   }
 
   contains(value: string): boolean {
-    const answer = this.#answers.get(value) ?? this.#search(value)
-    this.#answers.set(value, answer)
-    return answer
+    return remembered(this.#answers, value, () => this.#search(value))
   }
 
   #search(value: string): boolean {

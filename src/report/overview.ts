@@ -1,12 +1,14 @@
 import { displayName } from '../model/identity.ts'
-import type { StepSummary } from '../model/rollout.ts'
+import type { StepSummary, Strategy } from '../model/rollout.ts'
 import {
   isChange,
   type Command,
   type Drift,
+  type HistoryRow,
   type ReleaseRow,
   type ResourceResult,
-  type RunReport
+  type RunReport,
+  type Status
 } from '../model/run-report.ts'
 import { count, formatDuration, listSome } from '../model/wording.ts'
 
@@ -16,17 +18,19 @@ export type Outcome = 'good' | 'bad' | 'plan' | 'paused' | 'removed' | 'neutral'
 
 const planWords: Partial<Record<Command, string>> = { deploy: 'Plan', rollback: 'Plan to roll back' }
 
-export function verdictOf({ status, succeeded, command, cancelled, releases = [] }: RunReport): {
+interface Headline {
   outcome: Outcome
   words: string
-} {
+}
+
+export function verdictOf({ status, succeeded, command, cancelled, releases = [] }: RunReport): Headline {
   if (command === 'status' && succeeded) return { outcome: 'neutral', words: `Status ${status}` }
   if (status === 'drifted') return { outcome: 'bad', words: 'Drifted' }
   if (!succeeded) {
     const what = cancelled ? 'Cancelled' : 'Failed'
     return { outcome: 'bad', words: status === 'rolled-back' ? `${what} and rolled back` : what }
   }
-  const verdicts: Record<string, { outcome: Outcome; words: string }> = {
+  const verdicts: Partial<Record<Status, Headline>> = {
     deployed: { outcome: 'good', words: command === 'promote' ? 'Promoted' : 'Deployed' },
     paused: { outcome: 'paused', words: 'Paused' },
     unchanged: { outcome: 'good', words: 'Unchanged' },
@@ -66,7 +70,12 @@ export const releaseTable = {
   ]
 }
 
-export const strategyNames = { canary: 'Canary', 'blue-green': 'Blue-green' } as const
+export const stepHeader = (strategy: Strategy): string[] => [
+  strategy === 'canary' ? 'Canary step' : 'Blue-green step',
+  "New version's share",
+  'Checks',
+  'Result'
+]
 
 /** `2 passed`, or `answers failed, 1 passed`; empty where none ran. */
 export function checkTally({ checks }: StepSummary): string {
@@ -142,3 +151,14 @@ export function tally(report: RunReport): string {
 }
 
 export const hasChanges = ({ resources }: RunReport): boolean => resources.some(isChange)
+
+export const historyTable = {
+  header: ['Revision', 'Status', 'Deployed at', 'Commit', 'Description'],
+  cells: ({ revision, status, deployedAt, commit, description }: HistoryRow): string[] => [
+    String(revision),
+    status,
+    deployedAt.replace(/\.\d+/, ''),
+    commit.slice(0, 7),
+    description
+  ]
+}

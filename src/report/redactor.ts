@@ -19,12 +19,8 @@ function partsOf(value: string): string[] {
     .filter((line) => line.length >= distinctiveLength)
   const embedded =
     /:\/\/(?:[^\s:/@]*:(?=[^\s@])|(?=[^\s:/@]{8,}:?@))([^\s@]+?):?@|(?:password|passwd|secret|token|key|auth)["']?[ \t]*[:=][ \t]*["']?([^\s"',;&]{6,})/gi
-  return [
-    value,
-    value.trim(),
-    ...lines,
-    ...[...value.matchAll(embedded)].map(([, inUrl, assigned]) => inUrl ?? assigned ?? '')
-  ]
+  const passwords = [...value.matchAll(embedded)].map(([, inUrl, assigned]) => inUrl ?? assigned ?? '')
+  return [value, value.trim(), ...lines, ...passwords]
 }
 
 /** Colours and cursor movements could split a secret, or rewrite a terminal. */
@@ -88,10 +84,8 @@ export class Redactor {
   #without(text: string, isSecret: (part: string) => boolean): string {
     const { search, given } = (this.#parts ??= this.#allParts())
     const plain = toPlainText(text)
-    return withStars(
-      plain,
-      search.find(plain).filter(({ secret }) => given.has(secret) || isSecret(secret))
-    )
+    const hidden = search.find(plain).filter(({ secret }) => given.has(secret) || isSecret(secret))
+    return withStars(plain, hidden)
   }
 
   #allParts(): { search: SecretSearch; given: Set<string> } {

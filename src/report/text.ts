@@ -2,15 +2,16 @@ import type { CheckSummary } from '../model/check.ts'
 import { displayName } from '../model/identity.ts'
 import { formatPlace, type Failure, type Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
-import type { Command, HistoryRow, RunReport } from '../model/run-report.ts'
+import type { Command, RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
 import {
   changeRows,
   checkTally,
   driftSentence,
   factsOf,
+  historyTable,
   releaseTable,
-  strategyNames,
+  stepHeader,
   tally,
   verdictOf,
   type Outcome,
@@ -57,33 +58,20 @@ function checkLine({ name, passed, summary }: CheckSummary, paint: Paint): strin
 }
 
 function columns(header: string[], cells: string[][]): string[] {
-  const rows = [header, ...cells.map((row) => row.map((cell) => splitLines(cell).join(' ')))]
+  if (cells.length === 0) return []
+  const rows = [
+    header.map((title) => title.toUpperCase()),
+    ...cells.map((row) => row.map((cell) => splitLines(cell).join(' ')))
+  ]
   const widths = header.map((_title, column) => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0))
-  return rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-      .join('  ')
-      .trimEnd()
-  )
-}
-
-function historyLines(history: HistoryRow[]): string[] {
-  return columns(
-    ['REVISION', 'STATUS', 'DEPLOYED AT', 'COMMIT', 'DESCRIPTION'],
-    history.map((row) => [
-      String(row.revision),
-      row.status,
-      row.deployedAt.replace(/\.\d+/, ''),
-      row.commit.slice(0, 7),
-      row.description
-    ])
-  )
+  const pad = (cell: string, column: number): string => cell.padEnd(widths[column] ?? 0)
+  return rows.map((row) => row.map(pad).join('  ').trimEnd())
 }
 
 function stepLines({ rollout }: RunReport): string[] {
   if (!rollout) return []
   return columns(
-    [`${strategyNames[rollout.strategy].toUpperCase()} STEP`, "NEW VERSION'S SHARE", 'CHECKS', 'RESULT'],
+    stepHeader(rollout.strategy),
     rollout.steps.map((step) => [step.name, step.share || '-', checkTally(step) || '-', step.state])
   )
 }
@@ -100,7 +88,7 @@ function rowLines({ word, effect, resource }: Row, report: RunReport, paint: Pai
 
 /** The closing report. Changes that were logged as they happened are not repeated. */
 export function reportLines(report: RunReport, paint: Paint = noPaint): string[] {
-  const { release, dryRun, history, url, notes, planDigest, command } = report
+  const { release, dryRun, history = [], releases = [], url, notes, planDigest, command } = report
   const { outcome, words } = verdictOf(report)
   const [mark, colour] = marks[outcome]
   const subjects: Partial<Record<Command, string>> = { sweep: 'previews', list: '' }
@@ -110,13 +98,8 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
     ...changeRows(report)
       .filter(({ effect }) => dryRun || effect === 'keep' || effect === 'undeleted')
       .flatMap((row) => rowLines(row, report, paint)),
-    ...(history?.length ? historyLines(history) : []),
-    ...(report.releases?.length
-      ? columns(
-          releaseTable.header.map((title) => title.toUpperCase()),
-          report.releases.map(releaseTable.cells)
-        )
-      : []),
+    ...columns(historyTable.header, history.map(historyTable.cells)),
+    ...columns(releaseTable.header, releases.map(releaseTable.cells)),
     ...(report.drift ?? []).map((one) => `${paint('red', '✗')} ${driftSentence(one, report)}`),
     ...stepLines(report),
     // A check that failed is among the failures, with its cause.
