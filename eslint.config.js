@@ -75,8 +75,7 @@ export default defineConfig(
     plugins: { local: { rules: { 'no-import-circle': noImportCircle, 'pure-imports': pureImports(pure) } } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
-      'local/no-import-circle': 'error',
-      curly: ['error', 'multi']
+      'local/no-import-circle': 'error'
     }
   },
   layerRules,
