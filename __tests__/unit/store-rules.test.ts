@@ -1,4 +1,4 @@
-import { isLastHeldBy, isLocked, lockedRevision, signOfLife } from '../../src/lock/lock-state.ts'
+import { isLastHeldBy, isLocked, lockedRevision, lastHeartbeat } from '../../src/lock/lock-state.ts'
 import { mustRead } from '../../src/store/rules/stored-release.ts'
 import { planTidying } from '../../src/store/rules/tidying.ts'
 import { revisionOf } from '../support/decisions.ts'
@@ -117,7 +117,10 @@ test.each([
   ["Helm's upgrade", record('pending-upgrade', undefined, edited), [heartbeat(2, 9)], 1, 900],
   ["Helm's uninstall", record('uninstalling', undefined, edited), [], 7, 900]
 ])('the last sign of life: %s', (_name, metadata, attachments, at, expiry) => {
-  expect(signOfLife(metadata, { records: [metadata], attachments })).toEqual({ at: at * 1000, expiryMs: expiry * 1000 })
+  expect(lastHeartbeat(metadata, { records: [metadata], attachments })).toEqual({
+    at: at * 1000,
+    expiryMs: expiry * 1000
+  })
 })
 
 test.each([

@@ -1,4 +1,4 @@
-import { isObserved } from '../health/verdict.ts'
+import { isObserved } from '../health/status.ts'
 import type { Cluster, Collection } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { remembered } from '../model/collections.ts'

@@ -4,7 +4,7 @@ import { MiB } from '../model/limits.ts'
 import { messageOf } from '../model/problem.ts'
 import { codeOf, type Answer } from '../system/http.ts'
 
-export const longestAnswer = MiB
+const longestAnswer = MiB
 
 /** An answer, read up to `longestAnswer`. */
 export interface Reply {

@@ -24,7 +24,7 @@ interface Pace {
   intervalMs: number
   atOnce: number
   /** Asked after each attempt: whether the next is due at once. */
-  isHurried: () => boolean
+  isDueAtOnce: () => boolean
   /** Makes the next one due as well. */
   wake?: AbortSignal
 }
@@ -45,7 +45,7 @@ async function* repeat(attempts: Attempts, pace: Pace, parent: AbortSignal): Asy
       if (attempt) {
         void open.shift()
         yield attempt
-        if (pace.isHurried() && open.length === 0) due = Promise.resolve(undefined)
+        if (pace.isDueAtOnce() && open.length === 0) due = Promise.resolve(undefined)
       } else {
         open.push(attempts.make(signal))
         const waiting = scopeOf(signal, ...(pace.wake && !pace.wake.aborted ? [pace.wake] : []))
@@ -99,7 +99,7 @@ export async function runCheck(access: CheckAccess, check: Check, targets: Check
   const pace = {
     intervalMs: check.intervalMs,
     atOnce: 1,
-    isHurried: () =>
+    isDueAtOnce: () =>
       faults.length === 0 && !tally.isPassing && (firstPassMs === undefined || elapsedMs - firstPassMs >= check.forMs)
   }
   for await (const attempt of repeat(attempts, pace, access.cluster.signal)) {
@@ -142,8 +142,8 @@ export async function watchCheck(
   let faults: CheckFault[] = []
   // Attempts overlap, so that a pod which hangs costs one timeout and not one for each failure.
   const atOnce = Math.min(check.failures, mostAttemptsAtOnce)
-  const isHurried = (): boolean => over.aborted && faults.length === 0
-  const pace = { intervalMs: check.intervalMs, atOnce, isHurried, wake: over }
+  const isDueAtOnce = (): boolean => over.aborted && faults.length === 0
+  const pace = { intervalMs: check.intervalMs, atOnce, isDueAtOnce, wake: over }
   for await (const attempt of repeat(attempts, pace, access.cluster.signal)) {
     if (isFinal(attempt)) return failed(check, 'failed', attempt.faults)
     tellWaiting(access, check, attempt, faults)

@@ -1,7 +1,7 @@
-import { ApiError, hasStatus, ignoring } from '../kube/api-error.ts'
-import { versionPath, type Cluster } from '../kube/cluster.ts'
+import { ApiError, hasStatus } from '../kube/api-error.ts'
+import type { Cluster } from '../kube/cluster.ts'
+import { Discovery } from '../kube/discovery.ts'
 import { knownTypes } from '../kube/known-types.ts'
-import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import type { ApiType } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { NamespaceContents } from './rules/guards/namespace-contents.ts'
@@ -9,23 +9,6 @@ import type { NamespaceContents } from './rules/guards/namespace-contents.ts'
 const unlessRefused = (error: unknown): undefined => {
   if (error instanceof ApiError) return undefined
   throw error
-}
-
-/** Every type whose objects go with their namespace. */
-async function namespacedTypes(cluster: Cluster): Promise<ApiType[] | undefined> {
-  const typesOf = async (apiVersion: string): Promise<ApiType[]> =>
-    listAt(await cluster.read(versionPath(apiVersion)).catch(ignoring(404)), 'resources')
-      .filter((resource) => valueAt(resource, 'namespaced') && listAt(resource, 'verbs').includes('deletecollection'))
-      .map((resource) => ({
-        apiVersion,
-        kind: textAt(resource, 'kind') ?? '',
-        plural: textAt(resource, 'name') ?? '',
-        namespaced: true
-      }))
-  const groups = listAt(await cluster.read('/apis'), 'groups').flatMap(
-    (group) => textAt(group, 'preferredVersion', 'groupVersion') ?? []
-  )
-  return Promise.all(['v1', ...groups].map(typesOf)).then((types) => types.flat(), unlessRefused)
 }
 
 async function listTypes(cluster: Cluster, namespace: string, types: ApiType[]): Promise<NamespaceContents> {
@@ -46,6 +29,8 @@ export const listData = (cluster: Cluster, namespace: string): Promise<Namespace
   listTypes(cluster, namespace, [knownTypes.secret, knownTypes.pvc, knownTypes.configMap])
 
 export async function listEverything(cluster: Cluster, namespace: string): Promise<NamespaceContents> {
-  const types = (await namespacedTypes(cluster))?.filter(({ kind }) => kind !== 'Event')
+  const types = (await new Discovery(cluster).namespacedTypes().catch(unlessRefused))?.filter(
+    ({ kind }) => kind !== 'Event'
+  )
   return types ? listTypes(cluster, namespace, types) : { objects: [], unlisted: 'what else is in it' }
 }

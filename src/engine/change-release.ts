@@ -33,7 +33,7 @@ export interface Goal {
   /** Asked under the lock. A result calls the change off. */
   reconsider?: () => Promise<Result | undefined>
   /** The plan will be refused anyway, so there is no need to queue for the lock. */
-  isDoomed?: boolean
+  willBeRefused?: boolean
 }
 
 /** The one path for every change: plan on revision N, take N+1 as the lock, execute. */
@@ -58,7 +58,7 @@ export function changeRelease(first: Session, goal: Goal, discovery = new Discov
     if (unchanged) return confirmUnchanged(session, unchanged, state, stored)
     return writeRevision(session, isGated ? asApproved(snapshot) : snapshot, state, stored, goal.reconsider)
   }
-  return planAndLock(first, attempt, !settings.dryRun && !goal.isDoomed)
+  return planAndLock(first, attempt, !settings.dryRun && !goal.willBeRefused)
 }
 
 /** Creates the release's namespace. Where the manifests declare it, the plan that follows finds it there. */

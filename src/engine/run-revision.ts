@@ -44,7 +44,7 @@ function describeFailure({ failures, problems }: Result): string {
   return `Failed: ${failures[0]?.headline ?? problems[0]?.message.split(': ')[0] ?? 'unknown cause'}`
 }
 
-function wayBack({ desired, history }: Snapshot, { resources }: Result): string[] {
+function adviceToRollBack({ desired, history }: Snapshot, { resources }: Result): string[] {
   const hasChanged = resources.some((one) => isChange(one) && one.change !== 'created')
   const good = lastGood(history)
   if (desired.restores || !hasChanged || !good) return []
@@ -110,7 +110,7 @@ export async function runRevision(
   // A rollout that works is never undone because the cluster did not answer about its record.
   else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed') draft.fail(describeFailure(result))
   if (!result.succeeded && (restores ?? draft.data.intent?.onFailure !== 'rollback'))
-    result.remarks.push(...planResult.versions, ...wayBack(snapshot, result))
+    result.remarks.push(...planResult.versions, ...adviceToRollBack(snapshot, result))
   if (result.succeeded && former?.movesWhole)
     result.remarks.push(
       `The history has moved here. Remove the old one with command: uninstall and namespace: ${former.release.namespace}, which leaves all that has moved.`

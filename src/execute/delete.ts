@@ -73,17 +73,17 @@ export async function confirmDeletions(
 ): Promise<void> {
   const { session, store } = context
   const due = planned.filter(isDue)
-  const takeUp = (deletions: Deletion[]): void => {
+  const register = (deletions: Deletion[]): void => {
     for (const deletion of deletions)
       context.deletions.set(keyOf(deletion.entry), new DeletionRun(session.release, deletion))
   }
-  takeUp(planned)
+  register(planned)
   const pruned = due.filter(({ isHookPolicy }) => !isHookPolicy).length
   if (pruned > 0) session.tell({ type: 'phase', text: `Removing ${count(pruned, 'object')}` })
   const state = new LiveState(session, context.discovery)
   const policy = deletionPolicyOf(session, basis?.isUninstall ?? false)
   const decided = basis && due.length > 0 ? await decideDeletionsAgain(state, policy, planned, basis) : planned
-  takeUp(decided)
+  register(decided)
   for (const { entry, action } of decided) {
     if (action === 'keep') store?.draft.inventory.delete(keyOf(entry))
     else if (action === 'forget') store?.draft.forget(entry, session.cluster.connection.now())

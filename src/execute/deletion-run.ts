@@ -5,7 +5,7 @@ import type { KubeObject } from '../model/object.ts'
 import type { State } from '../model/run-report.ts'
 import type { Watches } from './watches.ts'
 
-function whatHolds({ metadata }: KubeObject): string {
+function whyStillThere({ metadata }: KubeObject): string {
   const finalizers = metadata.finalizers?.filter((name) => name !== 'foregroundDeletion') ?? []
   if (finalizers.length > 0) return `held by the finalizer ${finalizers.join(', ')}`
   return metadata.finalizers?.length ? 'its pods are still ending' : 'still terminating'
@@ -28,6 +28,6 @@ export class DeletionRun {
   /** Why it is still there, although it was asked to go. */
   obstacle(watches: Watches): string | undefined {
     const terminating = this.state === 'terminating' ? this.terminating : undefined
-    return terminating ? whatHolds(watches.latest(terminating.address, terminating.object).object) : this.refusal
+    return terminating ? whyStillThere(watches.latest(terminating.address, terminating.object).object) : this.refusal
   }
 }

@@ -54,14 +54,14 @@ function problemsIn({ runs }: ExecutionContext, operations: Operation[], journal
 }
 
 /** Stops the Jobs that were given up on, and deletes the hooks that ask for it. */
-async function settle(
+async function cleanUpJobsAndHooks(
   context: ExecutionContext,
   plan: Plan,
   closing: Session,
   interruption: Interruption | undefined
 ): Promise<string[]> {
   const runs = [...context.runs.values()]
-  const fateOf = ({ latest, state, tracker }: ResourceRun): 'ended' | 'running' | 'abandoned' => {
+  const jobStateOf = ({ latest, state, tracker }: ResourceRun): 'ended' | 'running' | 'abandoned' => {
     if (latest && jobEnd(latest)) return 'ended'
     // Nothing is a reason to cut a migration off halfway. Its status speaks where its pods cannot be seen.
     const hasBegun = state !== 'failed' && ['ready', 'succeeded'].some((field) => valueAt(latest, 'status', field))
@@ -69,8 +69,8 @@ async function settle(
     return runsOn ? 'running' : 'abandoned'
   }
   const jobs = runs.filter((run) => run.latest && run.change.jobHash !== undefined && run.isAwaited)
-  const unsettled = jobs.filter((run) => run.state !== 'ready' || fateOf(run) === 'ended')
-  const { ended = [], running = [], abandoned = [] } = Object.groupBy(unsettled, fateOf)
+  const unsettled = jobs.filter((run) => run.state !== 'ready' || jobStateOf(run) === 'ended')
+  const { ended = [], running = [], abandoned = [] } = Object.groupBy(unsettled, jobStateOf)
   const keysOf = (some: ResourceRun[]): string[] => some.map(({ change }) => change.resource.key)
   const operations = planAfterFailure(plan, {
     endedJobs: keysOf(ended),
@@ -134,7 +134,7 @@ export async function explainFailure(
       problems.push(problemOf(subject, ` was still ${activity}.`, placeOf(change.resource.origin)))
   }
   if (lockLoss && lockLoss !== interruption) problems.unshift(...problemsOf(lockLoss))
-  const remarks = store && !lockLoss ? await settle(context, plan, closing, interruption) : []
+  const remarks = store && !lockLoss ? await cleanUpJobsAndHooks(context, plan, closing, interruption) : []
   return {
     problems,
     failures,

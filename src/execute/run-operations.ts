@@ -8,7 +8,7 @@ import { perform } from './perform.ts'
 
 const reminderMs = 10_000
 
-function remind({ session, runs, deletions, watches }: ExecutionContext): void {
+function logStillWaiting({ session, runs, deletions, watches }: ExecutionContext): void {
   const busy = [...runs.values()].filter(({ state, activity }) => state === 'pending' || activity)
   const lines = busy.map(({ subject, tracker, activity }) => `${subject} (${activity ?? tracker?.verdict.summary})`)
   if (lines.length > 0) note(session, `Still waiting for ${listSome(lines, 10)}.`)
@@ -40,7 +40,7 @@ export function runOperations(
 ): Promise<Journal> {
   const stop = scopeOf(outer.session.cluster.signal)
   const context = { ...outer, stopped: stop.signal }
-  const reminder = setInterval(() => remind(context), reminderMs)
+  const reminder = setInterval(() => logStillWaiting(context), reminderMs)
   return execute(operations, {
     perform: (operation) => performLogged(operation, context),
     stop,

@@ -40,7 +40,7 @@ function showNotices({ session, runs }: ExecutionContext): void {
 }
 
 /** What a plan does at once after a failure, a timeout or a cancel. */
-async function limitDamage(context: ExecutionContext, operations: Operation[]): Promise<void> {
+async function runFailureOperations(context: ExecutionContext, operations: Operation[]): Promise<void> {
   const { session, rollout, result } = context
   const journal = await runOperations({ ...context, session: forClosing(session) }, operations, false)
   const error = [...journal.values()].find(({ state }) => state !== 'done')?.error
@@ -102,7 +102,7 @@ export async function runPlan(
   // A run that was cut off may not have heard yet. Whoever holds the lock now tidies up after it.
   const lockLoss = hasFailed ? await store?.whyLost() : undefined
   if (hasFailed && plan.onFailure) context.rollout.end('failed', context.result.checks)
-  if (hasFailed && plan.onFailure && !lockLoss) await limitDamage(context, plan.onFailure)
+  if (hasFailed && plan.onFailure && !lockLoss) await runFailureOperations(context, plan.onFailure)
   const { resources: deleted, leftovers } = describeDeletions(context)
   for (const { id, type } of operations) {
     const { state, error } = journal.get(id) ?? {}

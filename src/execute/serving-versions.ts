@@ -1,6 +1,6 @@
 import { restartsPods } from '../changes/results.ts'
 import { isServing } from '../health/pods.ts'
-import { isObserved } from '../health/verdict.ts'
+import { isObserved } from '../health/status.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { containersIn, type Pod } from '../model/pod-spec.ts'

@@ -3,7 +3,7 @@ import { stubOf } from '../changes/body.ts'
 import type { ResourceChange } from '../changes/change.ts'
 import { withControllerFields } from '../changes/foreign-fields.ts'
 import { hasPredecessors, holdsReplicasAlone, withPredecessorsFields } from '../changes/managers.ts'
-import { isObserved } from '../health/verdict.ts'
+import { isObserved } from '../health/status.ts'
 import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
 import type { Address, Cluster } from '../kube/cluster.ts'
@@ -30,10 +30,10 @@ export async function waitUntilGone(
   object: KubeObject
 ): Promise<void> {
   // Access that came from a Role in a namespace goes with the namespace.
-  const isOutOfSight = (): boolean =>
+  const isNoLongerReadable = (): boolean =>
     isKind(object, Kind.namespace) && watches.watch(address, object).denial !== undefined
   await watches.until(
-    () => watches.latest(address, object).isGone || isOutOfSight() || undefined,
+    () => watches.latest(address, object).isGone || isNoLongerReadable() || undefined,
     access.cluster.signal
   )
 }
@@ -115,7 +115,7 @@ export async function write(
 
   const started = performance.now()
   let lastError: Error | undefined
-  const mayHeal = (error: Error): boolean => {
+  const isTransient = (error: Error): boolean => {
     const isEarly = performance.now() - started < 10_000
     if (isWebhookDown(error) && !lastError) note(access, `${subject} waits for a webhook: ${error.message}`)
     // A new CRD, Role or default service account takes a moment to be seen everywhere.
@@ -140,7 +140,7 @@ export async function write(
     minTimeout: 50,
     maxTimeout: 1000,
     signal: cluster.signal,
-    shouldRetry: ({ error }) => mayHeal(error)
+    shouldRetry: ({ error }) => isTransient(error)
   }).catch((error: unknown) => {
     throw cluster.signal.aborted && isWebhookDown(lastError) ? (lastError as Error) : error
   })

@@ -9,16 +9,8 @@ import { assessApiService, assessCrd, assessPvc, assessSecret, assessService } f
 import { assessJob } from './job.ts'
 import { assessPod } from './pods.ts'
 import { assessStatefulSet } from './stateful-set.ts'
-import {
-  failed,
-  GracePeriod,
-  isObserved,
-  notObserved,
-  pending,
-  ready,
-  type HealthContext,
-  type Verdict
-} from './verdict.ts'
+import { isObserved } from './status.ts'
+import { failed, GracePeriod, notObserved, pending, ready, type HealthContext, type Verdict } from './verdict.ts'
 
 type Rule = (object: KubeObject, context: HealthContext, directives: Directives) => Verdict
 

@@ -1,6 +1,6 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { meaningOfName, type Meaning } from './status-words.ts'
-import { describeCondition, type Condition } from './verdict.ts'
+import { describeCondition, type Condition } from './status.ts'
 
 /** One thing that a custom resource's status says. */
 export interface Finding {

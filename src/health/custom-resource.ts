@@ -6,12 +6,10 @@ import type { StatusTest } from '../model/resource.ts'
 import { asSentence } from '../model/wording.ts'
 import type { Finding } from './conditions.ts'
 import { readStatus } from './operators.ts'
+import { conditionOf, describeCondition, isStatusStale } from './status.ts'
 import {
-  conditionOf,
-  describeCondition,
   failed,
   GracePeriod,
-  isStatusStale,
   notObserved,
   passed,
   pending,

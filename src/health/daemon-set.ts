@@ -3,7 +3,8 @@ import type { Typed } from '../model/object.ts'
 import { describeHoldBack, holdBackOf } from '../workloads/held-back-pods.ts'
 import { isUpToDate } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
-import { isObserved, notObserved, passed, type HealthContext, type Verdict } from './verdict.ts'
+import { isObserved } from './status.ts'
+import { notObserved, passed, type HealthContext, type Verdict } from './verdict.ts'
 
 export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext): Verdict {
   if (!isObserved(set)) return notObserved()

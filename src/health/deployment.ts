@@ -4,17 +4,8 @@ import type { Typed } from '../model/object.ts'
 import { isChildOf } from '../workloads/pods.ts'
 import { currentSetOf } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
-import {
-  conditionOf,
-  GracePeriod,
-  isObserved,
-  notObserved,
-  passed,
-  pending,
-  ready,
-  type HealthContext,
-  type Verdict
-} from './verdict.ts'
+import { conditionOf, isObserved } from './status.ts'
+import { GracePeriod, notObserved, passed, pending, ready, type HealthContext, type Verdict } from './verdict.ts'
 
 export function assessDeployment(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
   if (!deployment.spec?.paused) return assessRollout(deployment, context)

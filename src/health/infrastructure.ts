@@ -1,18 +1,7 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
-import {
-  conditionOf,
-  describeCondition,
-  failed,
-  isTrue,
-  passed,
-  GracePeriod,
-  pending,
-  ready,
-  type Cause,
-  type HealthContext,
-  type Verdict
-} from './verdict.ts'
+import { conditionOf, describeCondition, isTrue } from './status.ts'
+import { failed, GracePeriod, passed, pending, ready, type Cause, type HealthContext, type Verdict } from './verdict.ts'
 
 const because = (text: string | undefined): Cause[] =>
   text ? [{ key: 'status', text, graceMs: GracePeriod.endless }] : []

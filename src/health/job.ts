@@ -4,17 +4,8 @@ import type { KubeObject, Typed } from '../model/object.ts'
 import { count } from '../model/wording.ts'
 import { creationCause } from './pod-set.ts'
 import { groupCauses, isOver, isRunning } from './pods.ts'
-import {
-  conditionOf,
-  failed,
-  GracePeriod,
-  isTrue,
-  passed,
-  pending,
-  ready,
-  type HealthContext,
-  type Verdict
-} from './verdict.ts'
+import { conditionOf, isTrue } from './status.ts'
+import { failed, GracePeriod, passed, pending, ready, type HealthContext, type Verdict } from './verdict.ts'
 
 export type Job = Typed<V1Job>
 

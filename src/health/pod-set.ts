@@ -2,7 +2,8 @@ import { isLeaving, type KubeObject } from '../model/object.ts'
 import { podTemplateOf, type Pod } from '../model/pod-spec.ts'
 import { count } from '../model/wording.ts'
 import { groupCauses, isOver, isPodReady, stability, stableMsFor } from './pods.ts'
-import { conditionOf, GracePeriod, pending, ready, type Cause, type HealthContext, type Verdict } from './verdict.ts'
+import { conditionOf } from './status.ts'
+import { GracePeriod, pending, ready, type Cause, type HealthContext, type Verdict } from './verdict.ts'
 
 /** What Deployments, StatefulSets, DaemonSets and ReplicaSets have in common. */
 export interface PodSet {
@@ -32,12 +33,12 @@ export function creationCause(
   if (message === undefined) return []
   // The controller backs off, and may not have tried since this deploy mended the cause.
   const isStale = !event && Date.parse(condition?.lastTransitionTime ?? '') < context.startedAt
-  const mayHeal =
+  const isTransient =
     isStale ||
     /failed calling webhook|status unknown for quota/.test(message) ||
     (isMakingRoom && /exceeded quota/.test(message))
   const text = `Pods cannot be created: ${message.replace(/^.*?is forbidden: |^Error creating: /, '')}`
-  return [{ key: `create/${existing}`, text, graceMs: mayHeal ? GracePeriod.endless : GracePeriod.persistent }]
+  return [{ key: `create/${existing}`, text, graceMs: isTransient ? GracePeriod.endless : GracePeriod.persistent }]
 }
 
 function oldPodsNote(old: Pod[]): string {

@@ -1,12 +1,10 @@
 import { isLeaving } from '../model/object.ts'
 import type { Pod } from '../model/pod-spec.ts'
 import { containerCause, type ContainerStatus, type ContainerView } from './containers.ts'
+import { conditionOf, describeCondition, isTrue } from './status.ts'
 import {
-  conditionOf,
-  describeCondition,
   failed,
   GracePeriod,
-  isTrue,
   pending,
   ready,
   type Cause,

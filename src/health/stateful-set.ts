@@ -6,7 +6,8 @@ import { describeHoldBack, holdBackOf, ordinalOf } from '../workloads/held-back-
 import { isUpToDate } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
 import { isPodReady } from './pods.ts'
-import { isObserved, notObserved, ready, type HealthContext, type Verdict } from './verdict.ts'
+import { isObserved } from './status.ts'
+import { notObserved, ready, type HealthContext, type Verdict } from './verdict.ts'
 
 type StatefulSet = Typed<V1StatefulSet>
 

@@ -9,19 +9,21 @@ type Label = (name: string) => string
 
 /** The names of the inputs that are in use and mean nothing without a chart. */
 function chartInputsIn(settings: Settings): string[] {
-  const { chartRepo, chartVersion, chartUsername, chartPassword, chartCa } = settings
-  const inUse: Partial<Record<keyof Settings, unknown>> = {
-    chartRepo,
-    chartVersion,
-    chartUsername,
-    chartPassword,
-    chartCa,
-    values: settings.values[0],
-    set: settings.set[0],
-    setString: settings.setString[0],
-    crds: settings.crds !== inputs.crds.default
-  }
-  return namedInputs.filter(({ key }) => inUse[key]).map(({ name }) => name)
+  const keys = [
+    'chartRepo',
+    'chartVersion',
+    'chartUsername',
+    'chartPassword',
+    'chartCa',
+    'values',
+    'set',
+    'setString'
+  ] as const
+  const inUse: unknown[] = [
+    ...keys.filter((key) => settings[key]?.length),
+    settings.crds !== inputs.crds.default && 'crds'
+  ]
+  return namedInputs.filter(({ key }) => inUse.includes(key)).map(({ name }) => name)
 }
 
 function stepContradictions({ command, strategy, steps, timeout, wait }: Settings, label: Label): string[] {

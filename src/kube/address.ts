@@ -3,11 +3,10 @@ import type { Resource } from '../model/resource.ts'
 import type { Address } from './cluster.ts'
 import { knownTypes } from './known-types.ts'
 
-export const addressOf = ({ type, id }: Pick<Resource, 'type' | 'id'>): Address => ({
-  type,
-  namespace: id.namespace,
-  name: id.name
-})
+export function addressOf({ type, id }: Pick<Resource, 'type' | 'id'>): Address {
+  return { type, namespace: id.namespace, name: id.name }
+}
+
 export function configAddress({ kind, namespace, name }: ObjectId): Address {
   return { type: kind === 'Secret' ? knownTypes.secret : knownTypes.configMap, namespace, name }
 }

@@ -113,51 +113,29 @@ export class Cluster {
       // An apply refuses unknown fields by itself. Strict would only parse it again, for keys that JSON cannot repeat.
       fieldValidation: 'Ignore'
     }
-    return this.#write(
-      subjectOf(address, body),
-      {
-        method: 'PATCH',
-        path: pathOf(address),
-        contentType: 'application/apply-patch+yaml',
-        body,
-        query,
-        accept: options.isAnswerUnused ? metadataOnly('PartialObjectMetadata') : undefined
-      },
-      options.dryRun
-    )
+    const accept = options.isAnswerUnused ? metadataOnly('PartialObjectMetadata') : undefined
+    const request = { contentType: 'application/apply-patch+yaml', body, query, accept }
+    return this.#write('PATCH', pathOf(address), subjectOf(address, body), request, options.dryRun)
   }
 
   create(collection: Collection, body: KubeObject, dryRun?: boolean): Promise<KubeObject> {
     const path = pathOf({ type: collection.type, namespace: collection.namespace })
     const subject = subjectOf({ ...collection, name: body.metadata.generateName ?? body.metadata.name }, body)
-    return this.#write(
-      subject,
-      { method: 'POST', path, body, query: { fieldManager, fieldValidation: 'Strict' } },
-      dryRun
-    )
+    return this.#write('POST', path, subject, { body, query: { fieldManager, fieldValidation: 'Strict' } }, dryRun)
   }
 
   /** A JSON patch where `body` is a list, else a merge patch. */
   patch(address: Address, body: JsonPatch | Fields, manager = 'kube-release'): Promise<KubeObject> {
     const contentType = `application/${Array.isArray(body) ? 'json' : 'merge'}-patch+json`
-    return this.#write(subjectOf(address), {
-      method: 'PATCH',
-      path: pathOf(address),
-      contentType,
-      body,
-      query: { fieldManager: manager }
-    })
+    const query = { fieldManager: manager }
+    return this.#write('PATCH', pathOf(address), subjectOf(address), { contentType, body, query })
   }
 
   /** A patch in which null removes a field, and lists are merged as the kind says. */
   merge(address: Address, body: KubeObject, dryRun?: boolean): Promise<KubeObject> {
     const contentType = `application/${isCustomResource(address.type) ? '' : 'strategic-'}merge-patch+json`
     const query = { fieldManager, fieldValidation: 'Strict' }
-    return this.#write(
-      subjectOf(address, body),
-      { method: 'PATCH', path: pathOf(address), contentType, body, query },
-      dryRun
-    )
+    return this.#write('PATCH', pathOf(address), subjectOf(address, body), { contentType, body, query }, dryRun)
   }
 
   /**
@@ -168,15 +146,10 @@ export class Cluster {
   async delete(
     address: Address,
     uid: string | undefined,
-    propagationPolicy: 'Foreground' | 'Background' | 'Orphan',
-    dryRun?: boolean
+    propagationPolicy: 'Foreground' | 'Background' | 'Orphan'
   ): Promise<KubeObject | undefined> {
-    const body = { preconditions: { uid }, propagationPolicy, dryRun: dryRun ? ['All'] : undefined }
-    const answer = await this.#write(
-      subjectOf(address),
-      { method: 'DELETE', path: pathOf(address), body },
-      dryRun
-    ).catch(ignoring(404, 409))
+    const body = { preconditions: { uid }, propagationPolicy }
+    const answer = await this.#write('DELETE', pathOf(address), subjectOf(address), { body }).catch(ignoring(404, 409))
     return answer?.metadata.deletionTimestamp ? answer : undefined
   }
 
@@ -186,11 +159,8 @@ export class Cluster {
     let page: Page | undefined
     do {
       try {
-        page = (await this.read(path, {
-          ...selector,
-          limit: isWhole ? undefined : '500',
-          continue: page?.metadata.continue
-        })) as Page
+        const limit = isWhole ? undefined : '500'
+        page = (await this.read(path, { ...selector, limit, continue: page?.metadata.continue })) as Page
       } catch (error) {
         // The continue token has expired, and so might the next one.
         if (page && !isWhole && hasStatus(error, 410)) return this.#pages(collection, selector, true)
@@ -202,8 +172,10 @@ export class Cluster {
   }
 
   async #write(
+    method: ApiRequest['method'],
+    path: string,
     subject: string | undefined,
-    request: Omit<ApiRequest, 'signal'>,
+    request: Partial<ApiRequest>,
     dryRun?: boolean
   ): Promise<KubeObject> {
     const query = { ...request.query, dryRun: dryRun ? 'All' : undefined }
@@ -212,9 +184,8 @@ export class Cluster {
     const warnings: string[] = []
     const onWarnings = (texts: string[]): void => void warnings.push(...texts)
     try {
-      return this.#seen(
-        await this.connection.send({ ...this.requestOptions, ...request, query, beforeAttempt, onWarnings })
-      )
+      const sent = { ...this.requestOptions, ...request, method, path, query, beforeAttempt, onWarnings }
+      return this.#seen(await this.connection.send(sent))
     } finally {
       // Only once the answer has been seen, because a warning may quote a Secret's value.
       const { onWarning } = this.requestOptions

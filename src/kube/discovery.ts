@@ -42,14 +42,20 @@ export class Discovery {
     const other = (await this.anyVersion(id)) ?? (await this.#inCommonGroup(id))
     if (other)
       return `This cluster does not serve ${kind} as ${apiVersion}. Use apiVersion ${other.apiVersion}, and check its fields.`
-    const guess = didYouMean(
-      kind,
-      (await this.#typesOf(apiVersion)).map((type) => type.kind)
-    )
+    const kinds = (await this.#typesOf(apiVersion)).map((type) => type.kind)
+    const guess = didYouMean(kind, kinds)
     const advice = isCustomResource(id)
       ? `${guess} Install its CustomResourceDefinition first, or add that to the manifests.`
       : guess || ' Kubernetes may have removed it.'
     return `This cluster has no kind ${kind} in ${apiVersion}.${advice}`
+  }
+
+  /** Every type whose objects go with their namespace. This alone asks about all groups. */
+  async namespacedTypes(): Promise<ApiType[]> {
+    const groups = listAt(await this.#cluster.read('/apis'), 'groups')
+    const versions = ['v1', ...groups.flatMap((group) => textAt(group, 'preferredVersion', 'groupVersion') ?? [])]
+    const types = await Promise.all(versions.map((apiVersion) => this.#typesOf(apiVersion, 'deletecollection')))
+    return types.flat().filter(({ namespaced }) => namespaced)
   }
 
   /** For `apiVersion: v1` on a Deployment, and the like. */
@@ -66,9 +72,10 @@ export class Discovery {
     )
   }
 
-  async #typesOf(apiVersion: string): Promise<ApiType[]> {
+  async #typesOf(apiVersion: string, verb?: string): Promise<ApiType[]> {
     if (!isApiVersion(apiVersion)) return []
     return listAt(await this.#ask(versionPath(apiVersion)), 'resources')
+      .filter((resource) => !verb || listAt(resource, 'verbs').includes(verb))
       .map((resource) => ({
         apiVersion,
         kind: textAt(resource, 'kind') ?? '',

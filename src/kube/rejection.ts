@@ -17,13 +17,8 @@ export function immutableFields(error: unknown, live: KubeObject, body: KubeObje
     ? ['selector', 'serviceName', 'volumeClaimTemplates', 'podManagementPolicy', 'revisionHistoryLimit']
     : Object.keys(body.spec ?? {})
   const differing = candidates.filter((field) => !isSubset(valueAt(body, 'spec', field), valueAt(live, 'spec', field)))
-  return [
-    ...new Set(
-      fields.flatMap((field) =>
-        field === 'spec' && differing.length > 0 ? differing.map((name) => `spec.${name}`) : field
-      )
-    )
-  ]
+  const ofSpec = differing.length > 0 ? differing.map((name) => `spec.${name}`) : 'spec'
+  return [...new Set(fields.flatMap((field) => (field === 'spec' ? ofSpec : field)))]
 }
 
 function adviceFor(detail: string): string {

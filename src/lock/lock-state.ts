@@ -25,7 +25,7 @@ export function lockedRevision({ history }: StoredRelease): ReleaseRecord | unde
   return latest && isLocked(latest.secret.metadata) ? latest : undefined
 }
 
-export function signOfLife(record: Metadata, { attachments }: RecordIndex): { at: number; expiryMs: number } {
+export function lastHeartbeat(record: Metadata, { attachments }: RecordIndex): { at: number; expiryMs: number } {
   const latestOf = (times: (string | undefined)[]): number =>
     Math.max(...times.map((time) => Date.parse(time ?? '') || 0))
   if (markOf(record)) {

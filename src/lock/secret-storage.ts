@@ -74,11 +74,8 @@ export class SecretStorage implements LockStorage {
       status: revision.status,
       ...(preview && { [Label.previewOf]: previewLabel(preview.repository) })
     }
-    const metadata = {
-      name: recordName(release, revision.number),
-      labels,
-      annotations: this.#annotations(mark, revision)
-    }
+    const annotations = this.#annotations(mark, revision)
+    const metadata = { name: recordName(release, revision.number), labels, annotations }
     const secret = { apiVersion: 'v1', kind: 'Secret', type: recordType, metadata, data: { release: content } }
     const cluster = this.#cluster().with({ isUrgent: false })
     const hadRecords = this.index.records.length > 0

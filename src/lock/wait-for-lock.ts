@@ -19,7 +19,7 @@ import {
   type StoredRelease
 } from '../store/rules/stored-release.ts'
 import { encodeRecord } from '../store/split-record.ts'
-import { isLocked, lockedRevision, markOf, signOfLife } from './lock-state.ts'
+import { isLocked, lockedRevision, markOf, lastHeartbeat } from './lock-state.ts'
 import { releasedBy, systemClock, type Clock } from './lock.ts'
 
 /** An unfinished record as it is left for good. */
@@ -79,7 +79,7 @@ async function waitUntilFree(session: Session, locked: ReleaseRecord, first: Rec
     if (!record || revisionOf(record) !== number || !isLocked(record)) return
     // Helm gives up on a stub at once, and leaves its mark behind.
     if (locked.isStub && !markOf(record)) return takeOver(session, record, number, 'as Helm cannot work on the large')
-    const { at, expiryMs } = signOfLife(record, index)
+    const { at, expiryMs } = lastHeartbeat(record, index)
     if (at !== seen.at) seen = { at, since: clock.now() }
     const silentMs = Math.max(cluster.connection.now() - at, clock.now() - seen.since)
     if (silentMs >= expiryMs) return takeOver(session, record, number, `silent for ${formatDuration(silentMs)} on`)

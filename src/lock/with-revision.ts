@@ -124,13 +124,8 @@ export class OpenRevision {
 
   #announce(): void {
     const { number, status, data } = this.draft
-    this.#session.tell({
-      type: 'locked',
-      revision: number,
-      holder: this.#lock.holder,
-      wasDeployed: status === 'deployed',
-      commit: data.run.commit
-    })
+    const held = { revision: number, holder: this.#lock.holder, commit: data.run.commit }
+    this.#session.tell({ type: 'locked', ...held, wasDeployed: status === 'deployed' })
   }
 }
 

@@ -149,7 +149,7 @@ export function planNamespace({ changes }: Snapshot, release: ReleaseId): Plan {
 }
 
 /** What a failed run leaves unsettled, by key. */
-export interface Unsettled {
+export interface LeftByFailure {
   endedJobs: string[]
   /** Given up on, and so stopped before they can run later. */
   abandonedJobs: string[]
@@ -160,7 +160,7 @@ export interface Unsettled {
 
 export function planAfterFailure(
   { changes, deletionBasis }: Plan,
-  { endedJobs, abandonedJobs, failed, succeeded }: Unsettled
+  { endedJobs, abandonedJobs, failed, succeeded }: LeftByFailure
 ): Operation[] {
   const hooks = deletionBasis ? hookDeletionsAfterFailure(changes, failed, succeeded) : []
   return [

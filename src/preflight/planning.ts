@@ -192,8 +192,8 @@ export async function planFurtherChanges(
 ): Promise<ResourceChange[]> {
   const desired = { ...snapshot.desired, resources: [...snapshot.desired.resources, ...resources] }
   // They must never take over something that has their name.
-  const cautious = { ...session, settings: { ...session.settings, adopt: false } }
-  const context = { ...snapshot, desired, session: cautious, state }
+  const withoutAdopt = { ...session, settings: { ...session.settings, adopt: false } }
+  const context = { ...snapshot, desired, session: withoutAdopt, state }
   const planning = new Planning(context, snapshot.graph, Promise.resolve(false))
   const changes = await Promise.all(resources.map(({ key }) => planning.changeFor(key)))
   refuseIfAny(planning.problems)

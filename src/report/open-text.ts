@@ -2,8 +2,7 @@ import { remembered } from '../model/collections.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
 
 /** Matches a value only where no letter or digit continues it. */
-export const asWord = (value: string): RegExp =>
-  new RegExp(`(?<![A-Za-z0-9])${RegExp.escape(value)}(?![A-Za-z0-9])`, 'g')
+const asWord = (value: string): RegExp => new RegExp(`(?<![A-Za-z0-9])${RegExp.escape(value)}(?![A-Za-z0-9])`, 'g')
 
 /** The values in a release's own manifests, outside their Secrets. They are exempt from redaction. */
 export class OpenText {

@@ -7,19 +7,19 @@ import { plainText, substitute, type Variables } from '../references.ts'
 import { readYaml, type Reading } from '../yaml.ts'
 import { readTarget, targetNamedBy, type Target } from './target.ts'
 
-interface Aimed {
+interface Targeted {
   origin: Origin
   target: Target
   hasReferences: boolean
 }
 
-export interface PartialPatch extends Aimed {
+export interface PartialPatch extends Targeted {
   partial: Fields
   mayRename: boolean
   mayChangeKind: boolean
 }
 
-export interface JsonPatch extends Aimed {
+export interface JsonPatch extends Targeted {
   operations: Operation[]
 }
 

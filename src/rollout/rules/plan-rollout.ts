@@ -27,7 +27,7 @@ const canaryOf = ({ copies }: Rollout, { change }: Participant): Resource =>
   copies.find(({ copyOf }) => copyOf === change.resource.key) as Resource
 
 /** One row a step, between `start` and `promote`. */
-export function plannedSteps({ participants }: Rollout, steps: Step[]): StepSummary[] {
+function plannedSteps({ participants }: Rollout, steps: Step[]): StepSummary[] {
   const rows = [{ text: 'start', percent: 0 }, ...steps, { text: 'promote', percent: 100 }]
   return rows.map(({ text }, index) => {
     const percent = rows.slice(0, index + 1).findLast((row) => row.percent !== undefined)?.percent ?? 0
