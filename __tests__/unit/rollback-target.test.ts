@@ -70,3 +70,8 @@ test.each([
   const deployed = [{ status: 'deployed', data: { succeeded: true, run: run(9) } }]
   expect(whyOutdated(current, deployed) !== undefined).toBe(givesWay)
 })
+
+test('a run that gives way names the one that has deployed', () => {
+  const deployed = [{ status: 'deployed', data: { succeeded: true, run: run(5) } }]
+  expect(whyOutdated(run(4), deployed)).toContain('run 5 of deploy')
+})
