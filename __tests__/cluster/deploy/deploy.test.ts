@@ -1,24 +1,32 @@
+import { deny } from '../../support/admission.ts'
+import { byHand, ownedBy } from '../../support/by-hand.ts'
 import { kubeconfig, kubectl, sandbox, toYaml, unique } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
 import {
   broken,
   claim,
   configMap,
-  definition,
   deployment,
   envFrom,
   idle,
   job,
   object,
   secret,
-  service,
-  widget
+  service
 } from '../../support/objects.ts'
+import { eventually } from '../../support/processes.ts'
 
 test.concurrent('deploys, tags, waits and reports; a second run changes and writes nothing', async () => {
   const box = await sandbox()
-  const app = [configMap('settings'), service('web'), deployment('web'), job('seed', 'echo seeded')]
-  const first = await box.deploy(app, { labels: 'team=shop' })
+  const app = [
+    configMap('settings'),
+    service('web'),
+    deployment('web'),
+    job('seed', 'echo seeded', { container: { image: 'registry.test/seed:1' } })
+  ]
+  // The namespace defaults to the context's.
+  const fromContext = { namespace: '', kubeconfig: kubeconfig({ namespace: box.namespace }) }
+  const first = await box.deploy(app, { labels: 'team=shop', ...fromContext })
   expect(first.outputs).toMatchObject({ release: 'shop', namespace: box.namespace, revision: '1', changed: 'true' })
   expect(first.resources).toContainEqual({
     apiVersion: 'apps/v1',
@@ -45,6 +53,9 @@ test.concurrent('deploys, tags, waits and reports; a second run changes and writ
   expect(second.outputs).toMatchObject({ revision: '1', changed: 'false' })
   const { uid } = (await box.get('job', 'seed')).metadata
   expect([first.jobs.seed.uid, second.jobs.seed.uid]).toEqual([uid, uid])
+  const [{ status }] = await box.list('pod', '-l', 'app=seed')
+  const pinned = `registry.test/seed@${status.containerStatuses[0].imageID.split('@')[1]}`
+  for (const { outputs } of [first, second]) expect(outputs.images.split('\n')).toContain(pinned)
   expect(proxy.requests.filter(({ method }) => method !== 'GET')).toEqual([])
 
   const third = await box.deploy([configMap('settings', { a: '2' }), ...app.slice(1)], { labels: 'team=shop' })
@@ -65,13 +76,26 @@ test.concurrent('an unchanged release that is broken is not green', async () => 
 
 test.concurrent('every problem comes in one report, with annotations, before any write', async () => {
   const box = await sandbox()
-  await box.apply([configMap('one'), configMap('two'), configMap('three')])
-  await box.deploy(configMap('theirs'), { release: 'other' })
+  await byHand(box).create(
+    configMap('one'),
+    configMap('two'),
+    configMap('three'),
+    ownedBy('other', box, configMap('theirs'))
+  )
+  await deny(box, {
+    resource: 'secrets',
+    operation: 'CREATE',
+    message: 'not that name',
+    unless: "object.metadata.name != 'denied'"
+  })
+  const denied = secret('denied', { key: 'hunter22' })
+  await eventually(() => box.refuses(denied, 'not that name'))
   box.write({
     'k8s/a.yaml': toYaml(['one', 'two', 'three', 'theirs', 'fine'].map((name) => configMap(name))),
     'k8s/b.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  prots: []\n',
     'k8s/c.yaml': 'apiVersion: v1\nkind: Service\nmetadata: {name: api}\nspec:\n  ports:\n  - port: 99999\n',
-    'k8s/d.yaml': 'apiVersion: example.com/v1\nkind: Gadget\nmetadata: {name: g}\n'
+    'k8s/d.yaml': 'apiVersion: example.com/v1\nkind: Gadget\nmetadata: {name: g}\n',
+    'k8s/e.yaml': toYaml([denied, object('kube-release/v1', 'check', 'answers', { spec: {} })])
   })
   const proxy = await faultProxy()
   const { log } = await box.fail(null, { manifests: 'k8s', kubeconfig: proxy.kubeconfig() })
@@ -81,39 +105,57 @@ test.concurrent('every problem comes in one report, with annotations, before any
   expect(log).toContain('::error file=k8s/b.yaml,line=5::Service/web: spec.prots is not a field')
   expect(log).toContain('::error file=k8s/c.yaml,line=6::Service/api: spec.ports[0].port is refused')
   expect(log).toContain('k8s/d.yaml:1: Gadget/g: This cluster has no kind Gadget in example.com/v1')
+  expect(log).toMatch(/Secret\/denied: .*not that name/)
+  expect(log).toContain('kind: Check or ScriptBundle')
   expect(proxy.writes()).toEqual([])
   expect((await box.fail(configMap('theirs'), { adopt: true })).log).toContain('belongs to release other')
 })
 
-test.concurrent('a missing namespace is an error unless it is to be created or is declared', async () => {
-  const box = await sandbox({ exists: false })
-  expect((await box.fail(configMap('a'))).log).toContain('set create-namespace: true')
-  await box.deploy(configMap('a'), { 'create-namespace': true })
-  const declared = await sandbox({ exists: false })
-  const app = [configMap('a'), object('v1', 'Namespace', declared.namespace)]
-  expect((await declared.deploy(app)).changes).toEqual({
-    'ConfigMap/a': 'created',
-    [`Namespace/${declared.namespace}`]: 'created'
-  })
-  await declared.expect('unchanged', app)
-})
+test.concurrent(
+  'a missing namespace is an error unless it is to be created or is declared, and its default account can be patched',
+  async () => {
+    const box = await sandbox({ exists: false })
+    expect((await box.fail(configMap('a'))).log).toContain('set create-namespace: true')
+    const imagePullSecrets = [{ name: 'pull' }]
+    const account = object('v1', 'ServiceAccount', 'default', { imagePullSecrets }, { mode: 'patch' })
+    await box.deploy([configMap('a'), account], { 'create-namespace': true })
+    expect((await box.get('serviceaccount', 'default')).imagePullSecrets).toEqual(imagePullSecrets)
 
-test.concurrent("the namespace defaults to the context's", async () => {
-  const box = await sandbox()
-  const run = await box.deploy(configMap('a'), { namespace: '', kubeconfig: kubeconfig({ namespace: box.namespace }) })
-  expect(run.outputs.namespace).toBe(box.namespace)
-  expect(await box.names('configmap')).toEqual(['a'])
-})
+    const declared = await sandbox({ exists: false })
+    const app = [configMap('a'), object('v1', 'Namespace', declared.namespace)]
+    expect((await declared.deploy(app)).changes).toEqual({
+      'ConfigMap/a': 'created',
+      [`Namespace/${declared.namespace}`]: 'created'
+    })
+    await declared.expect('unchanged', app)
+  }
+)
 
 test.concurrent.each([
-  ['a glob that matches nothing', ['k8s.yaml', 'other/*.yaml'], 'other/*.yaml matches no'],
-  ['a missing path', ['k8s.yaml', 'k8.yaml'], 'k8.yaml does not exist. Did you mean k8s.yaml?'],
-  ['only comments', ['empty.yaml'], 'hold no object'],
-  ['one object twice', ['k8s.yaml', 'again.yaml'], 'ConfigMap/a is declared twice, in k8s.yaml:1 and again.yaml:2']
-])('%s writes nothing', async (_name, manifests, message) => {
+  [
+    'a glob that matches nothing and a missing path',
+    ['k8s.yaml', 'other/*.yaml', 'k8.yaml'],
+    ['other/*.yaml matches no', 'k8.yaml does not exist. Did you mean k8s.yaml?']
+  ],
+  ['only comments', ['empty.yaml'], ['hold no object']],
+  [
+    'one object twice and a port under two names',
+    ['k8s.yaml', 'again.yaml', 'mistakes.yaml'],
+    [
+      'ConfigMap/a is declared twice, in k8s.yaml:1 and again.yaml:2',
+      'Deployment/web: container app lists the port 80/TCP twice, under two names'
+    ]
+  ]
+])('with %s, nothing is written', async (_name, manifests, messages) => {
   const box = await sandbox()
-  box.write({ 'empty.yaml': '# later\n---\n', 'again.yaml': `# copy\n${toYaml(configMap('a'))}` })
-  expect((await box.fail(configMap('a'), { manifests })).log).toContain(message)
+  const ports = ['http', 'metrics'].map((name) => ({ name, containerPort: 80 }))
+  box.write({
+    'empty.yaml': '# later\n---\n',
+    'again.yaml': `# copy\n${toYaml(configMap('a'))}`,
+    'mistakes.yaml': toYaml(idle('web', { container: { ports } }))
+  })
+  const { log } = await box.fail(configMap('a'), { manifests })
+  for (const message of messages) expect(log).toContain(message)
   expect([await box.names('configmap'), await box.records()]).toEqual([[], []])
 })
 
@@ -135,42 +177,6 @@ test.concurrent(
     expect(run.log).toContain('Skipped k8s/values.yaml')
   }
 )
-
-test.concurrent('fields that typed clients drop, and awkward characters, read back exactly', async () => {
-  const box = await sandbox()
-  const group = `${unique('g')}.example.com`
-  const schema = {
-    type: 'object',
-    properties: {
-      spec: {
-        type: 'object',
-        properties: { size: { type: 'integer', default: 3, enum: [1, 3] }, big: { type: 'integer' } }
-      }
-    }
-  }
-  const policy = object('networking.k8s.io/v1', 'NetworkPolicy', 'p', {
-    spec: {
-      podSelector: {},
-      policyTypes: ['Ingress'],
-      ingress: [{ from: [{ podSelector: { matchLabels: { a: 'b' } } }] }]
-    }
-  })
-  const range = object('v1', 'LimitRange', 'r', {
-    spec: { limits: [{ type: 'Container', default: { cpu: '1' }, defaultRequest: { cpu: '1' } }] }
-  })
-  const data = { odd: 'a\u0085b\u007f\u2028 \uffff 🎉' }
-  const big = toYaml(widget(group, 'w', { big: 1 })).replace('big: 1', 'big: 9007199254740993')
-  const app = `${big}---\n${toYaml([policy, range, definition(group, { schema }), configMap('c', data)])}`
-  await box.deploy(app)
-  expect((await box.get('networkpolicy', 'p')).spec).toEqual(policy.spec)
-  expect((await box.get('limitrange', 'r')).spec).toEqual(range.spec)
-  expect((await box.get('crd', `widgets.${group}`)).spec.versions[0].schema.openAPIV3Schema).toEqual(schema)
-  expect((await box.get('configmap', 'c')).data).toEqual(data)
-  expect(await box.kubectl('get', `widgets.${group}`, 'w', '-o', 'jsonpath={.spec}')).toBe(
-    '{"big":9007199254740993,"size":3}'
-  )
-  await box.expect('unchanged', app)
-})
 
 test.concurrent('an unrelated API that is down goes unnoticed', async () => {
   const box = await sandbox()
@@ -199,7 +205,7 @@ test.concurrent(
   'cleanup deletes what this run created, and spares the old, the adopted, the used and the protected',
   async () => {
     const box = await sandbox()
-    await box.apply(configMap('adopted'))
+    await byHand(box).create(configMap('adopted'))
     await box.deploy([configMap('old'), idle('worker')])
     const worker = idle('worker', { container: { env: [envFrom('secret', 'used', 'key')] } })
     const app = [
@@ -223,6 +229,16 @@ test.concurrent(
     expect(await box.names('configmap,secret,deployment,pvc,pod')).toEqual(['adopted', 'old', 'used', 'worker', 'data'])
   }
 )
+
+test.concurrent("the runner's debug log tells of each operation", async () => {
+  const box = await sandbox()
+  const { log } = await box.deploy([configMap('a'), idle('web')], {}, { env: { RUNNER_DEBUG: '1' } })
+  const operations = (text) => log.match(new RegExp(`(?<=^::debug::Operation ).*(?=: ${text}$)`, 'gm')).sort()
+  const started = operations('started')
+  expect(operations(String.raw`done in \d+ ms`)).toEqual(started)
+  for (const operation of [/ConfigMap.*\ba \(apply\)/, /Deployment.*\bweb \(apply\)/, /\(verify\)/, /\(conclude\)/])
+    expect(started).toContainEqual(expect.stringMatching(operation))
+})
 
 test.concurrent('a timeout names what was not ready, and the wait is never silent', async () => {
   const box = await sandbox()

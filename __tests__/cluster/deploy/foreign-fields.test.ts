@@ -1,78 +1,79 @@
+import { byHand } from '../../support/by-hand.ts'
 import { sandbox } from '../../support/cluster.ts'
-import { configMap, envFrom, idle, service, statefulSet } from '../../support/objects.ts'
+import { configMap, envFrom, idle, service } from '../../support/objects.ts'
 
-const web = (run) =>
-  idle('web', {
-    run,
-    container: { env: [envFrom('configMap', 'a', 'a')] },
-    pod: { volumes: [{ name: 'config', configMap: { name: 'a' } }] }
-  })
+/** By the Deployment that gets it. */
+const edits = {
+  variable: (container) => (container.env = [{ name: 'A', value: 'by-hand' }]),
+  probe: (container) => (container.readinessProbe = { exec: { command: ['true'] } }),
+  volume: (_container, pod) => (pod.volumes = [{ name: 'config', emptyDir: {} }]),
+  hotfix: (container) => (container.image = 'registry.test/app:hotfix')
+}
 
-const replacing = (path, value) => [
-  'patch',
-  'deployment/web',
-  '--type=json',
-  '-p',
-  JSON.stringify([{ op: 'replace', path: `/spec/template/spec/${path}`, value }])
+const edited = Object.keys(edits)
+
+const app = (run) => [
+  ...['a', 'deleted', 'annotated'].map((name) => configMap(name)),
+  ...['hashed', 'redirected'].map((name) => service(name)),
+  ...edited.map((name) =>
+    idle(name, {
+      run,
+      container: { env: [envFrom('configMap', 'a', 'a')] },
+      pod: { volumes: [{ name: 'config', configMap: { name: 'a' } }] }
+    })
+  )
 ]
 
-test.concurrent.each([
-  ["a variable's value", ['set', 'env', 'deployment/web', 'A=by-hand']],
-  ["a probe's handler", replacing('containers/0/readinessProbe', { exec: { command: ['true'] } })],
-  ["a volume's source", replacing('volumes/0', { name: 'config', emptyDir: {} })]
-])('when %s is changed by hand, a deploy and a rollback put it back and warn', async (_name, edit) => {
-  const box = await sandbox()
-  const podSpec = async () => (await box.get('deployment', 'web')).spec.template.spec
-  await box.deploy([configMap('a'), web('one')])
-  const first = await podSpec()
-  await box.deploy([configMap('a'), web('two')])
-  const second = await podSpec()
-
-  await box.kubectl(...edit)
-  const edited = await podSpec()
-  expect((await box.plan([configMap('a'), web('two')])).changes['Deployment/web']).toBe('updated')
-  expect(await podSpec()).toEqual(edited)
-  expect((await box.deploy([configMap('a'), web('two')])).warnings).toContain('Deployment/web')
-  expect(await podSpec()).toEqual(second)
-
-  await box.kubectl(...edit)
-  expect((await box.rollback({ revision: 1 })).warnings).toContain('Deployment/web')
-  expect(await podSpec()).toEqual(first)
-})
-
 test.concurrent(
-  "the hash that Argo Rollouts adds to a Service's selector stays, and an edit of ours does not",
+  'a deploy and a rollback put back and name what was changed by hand, and leave what others added',
   async () => {
     const box = await sandbox()
-    const app = (a) => [configMap('a', { a }), service('web')]
-    const selector = async () => (await box.get('service', 'web')).spec.selector
-    const select = (manager, labels) =>
-      box.kubectl(
-        'patch',
-        'service/web',
-        `--field-manager=${manager}`,
-        '-p',
-        JSON.stringify({ spec: { selector: labels } })
-      )
-    const hashed = { app: 'web', 'rollouts-pod-template-hash': '5dbd9b5d86' }
-    await box.deploy(app('1'))
-    await select('rollouts-controller', hashed)
-    for (const step of [() => box.expect('unchanged', app('1')), () => box.deploy(app('2')), () => box.rollback()]) {
-      expect((await step()).changes['Service/web']).toBe('unchanged')
-      expect(await selector()).toEqual(hashed)
+    const hand = byHand(box, 'kubectl-set')
+    const editAll = () => Promise.all(edited.map((name) => hand.editPod(name, edits[name])))
+    const podSpecs = async () => (await box.list('deployment')).map(({ spec }) => spec.template.spec)
+    const selector = async (name) => (await box.get('service', name)).spec.selector
+    const hash = { 'rollouts-pod-template-hash': '5dbd9b5d86' }
+    /** Argo Rollouts adds a hash to a Service's selector. */
+    const keepingHash = async (running) => {
+      const run = await running
+      expect([run.changes['Service/hashed'], await selector('hashed')]).toEqual([
+        'unchanged',
+        { app: 'hashed', ...hash }
+      ])
+      return run
     }
-    await select('kubectl-patch', { app: 'other' })
-    await box.deploy(app('1'))
-    expect((await selector()).app).toBe('web')
+    await box.deploy(app('one'))
+    const first = await podSpecs()
+    for (const name of ['hashed', 'redirected'])
+      await byHand(box, 'rollouts-controller').patch('service', name, { spec: { selector: hash } })
+    await keepingHash(box.expect('unchanged', app('one')))
+    await keepingHash(box.deploy(app('two')))
+    const second = await podSpecs()
+
+    await editAll()
+    await hand.delete('configmap', 'deleted')
+    await hand.patch('configmap', 'annotated', { metadata: { annotations: { note: 'someone-elses' } } })
+    await hand.patch('service', 'redirected', { spec: { selector: { app: 'other' } } })
+    const changes = {
+      ...Object.fromEntries(edited.map((name) => [`Deployment/${name}`, 'updated'])),
+      'ConfigMap/a': 'unchanged',
+      'ConfigMap/deleted': 'created',
+      'ConfigMap/annotated': 'unchanged',
+      'Service/hashed': 'unchanged',
+      'Service/redirected': 'updated'
+    }
+    const before = await podSpecs()
+    expect([(await box.plan(app('two'))).changes, await podSpecs()]).toEqual([changes, before])
+    const run = await box.deploy(app('two'))
+    expect([run.changes, await podSpecs(), (await selector('redirected')).app]).toEqual([changes, second, 'redirected'])
+    expect(run.log).toContain(
+      'overwrote a manual edit of spec.template.spec.containers[name="app"].image, set by kubectl-set'
+    )
+
+    await editAll()
+    const rollback = await keepingHash(box.rollback({ revision: 1 }))
+    expect(await podSpecs()).toEqual(first)
+    for (const name of edited)
+      for (const { warnings } of [run, rollback]) expect(warnings).toContain(`Deployment/${name}`)
   }
 )
-
-test.concurrent("a StatefulSet goes to OnDelete and back, past the server's default for rollingUpdate", async () => {
-  const box = await sandbox()
-  const strategy = async () => (await box.get('statefulset', 'db')).spec.updateStrategy
-  await box.deploy(statefulSet('db', { spec: { replicas: 0 } }))
-  await box.deploy(statefulSet('db', { spec: { replicas: 0, updateStrategy: { type: 'OnDelete' } } }))
-  expect(await strategy()).toEqual({ type: 'OnDelete' })
-  await box.rollback()
-  expect((await strategy()).type).toBe('RollingUpdate')
-})

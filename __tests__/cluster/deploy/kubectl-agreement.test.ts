@@ -1,5 +1,7 @@
-import { sandbox, unique } from '../../support/cluster.ts'
-import { definition, idle, job, widget } from '../../support/objects.ts'
+import { byHand } from '../../support/by-hand.ts'
+import { sandbox, toYaml, unique } from '../../support/cluster.ts'
+import { configMap, definition, idle, job, object, widget } from '../../support/objects.ts'
+import { instantJob } from '../../support/podless.ts'
 import { eventually } from '../../support/processes.ts'
 
 test.concurrent(
@@ -26,11 +28,6 @@ test.concurrent(
     expect(logs).toEqual(Array(2).fill('last|first $(A)|show-2|one two\n'))
     expect(warnings).toContain('Job/show: container app lists the variable A twice. The last one counts.')
     await ours.expect('unchanged', show)
-
-    const twoNames = ['http', 'metrics'].map((name) => ({ name, containerPort: 80 }))
-    expect((await ours.fail([show, idle('web', { container: { ports: twoNames } })])).log).toContain(
-      'Deployment/web: container app lists the port 80/TCP twice, under two names'
-    )
   }
 )
 
@@ -64,6 +61,57 @@ test.concurrent(
     await other.deploy(given, { kubeconfig })
     expect((await other.get(`widgets.${group}`, 'w')).spec).toEqual(expected)
     await other.expect('unchanged', given, { kubeconfig })
-    await box.kubectl('delete', 'crd', `widgets.${group}`, '--wait=false')
+    await byHand(box).delete('crd', `widgets.${group}`)
+  }
+)
+
+test.concurrent(
+  'what typed clients drop and awkward characters read back exactly; they and what the server fills in settle',
+  async () => {
+    const box = await sandbox()
+    const group = `${unique('g')}.example.com`
+    const schema = {
+      type: 'object',
+      properties: {
+        spec: {
+          type: 'object',
+          properties: { size: { type: 'integer', default: 3, enum: [1, 3] }, big: { type: 'integer' } }
+        }
+      }
+    }
+    const policy = object('networking.k8s.io/v1', 'NetworkPolicy', 'p', {
+      spec: {
+        podSelector: {},
+        policyTypes: ['Ingress'],
+        ingress: [{ from: [{ podSelector: { matchLabels: { a: 'b' } } }] }]
+      }
+    })
+    const range = object('v1', 'LimitRange', 'r', {
+      spec: { limits: [{ type: 'Container', default: { cpu: '1' }, defaultRequest: { cpu: '1' } }] }
+    })
+    const data = { odd: 'a\u0085b\u007f\u2028 \uffff 🎉' }
+    const big = toYaml(widget(group, 'w', { big: 1 })).replace('big: 1', 'big: 9007199254740993')
+    const source = await sandbox()
+    await source.apply(idle('web'))
+    const exported = await source.get('deployment', 'web')
+    delete exported.metadata.namespace
+    const aggregated = object('rbac.authorization.k8s.io/v1', 'ClusterRole', unique('role'), {
+      rules: [],
+      aggregationRule: {
+        clusterRoleSelectors: [{ matchLabels: { 'rbac.authorization.k8s.io/aggregate-to-view': 'true' } }]
+      }
+    })
+    const generated = instantJob('migrate-', 'true', { notes: { 'helm.sh/hook': 'pre-install,pre-upgrade' } })
+    const app = `${big}---\n${toYaml([policy, range, definition(group, { schema }), configMap('c', data), exported, aggregated, generated])}`
+    await box.deploy(app)
+    expect((await box.get('networkpolicy', 'p')).spec).toEqual(policy.spec)
+    expect((await box.get('limitrange', 'r')).spec).toEqual(range.spec)
+    expect((await box.get('crd', `widgets.${group}`)).spec.versions[0].schema.openAPIV3Schema).toEqual(schema)
+    expect((await box.get('configmap', 'c')).data).toEqual(data)
+    expect(await box.kubectl('get', `widgets.${group}`, 'w', '-o', 'jsonpath={.spec}')).toBe(
+      '{"big":9007199254740993,"size":3}'
+    )
+    await eventually(async () => (await box.get('clusterrole', aggregated.metadata.name)).rules?.length)
+    await box.expect('unchanged', app)
   }
 )
