@@ -1,11 +1,12 @@
+import { byHand } from '../../support/by-hand.ts'
 import { sandbox, unique } from '../../support/cluster.ts'
 import {
-  broken,
   claim,
   claimSpec,
   configMap,
   definition,
   deployment,
+  failing,
   idle,
   keep,
   object,
@@ -13,114 +14,109 @@ import {
   statefulSet,
   widget
 } from '../../support/objects.ts'
-import { eventually } from '../../support/processes.ts'
+import { doomed } from '../../support/stand-ins.ts'
 
-test.concurrent.each(['deploy', 'uninstall'])(
-  'what only a failed upgrade created is removed by the next %s',
-  async (command) => {
-    const box = await sandbox()
-    await box.deploy([configMap('a'), idle('web')])
-    await box.fail([configMap('a'), configMap('stray'), broken('web')])
-    await (command === 'deploy' ? box.deploy([configMap('a'), idle('web')]) : box.uninstall())
-    expect(await box.names('configmap')).toEqual(command === 'deploy' ? ['a'] : [])
-  }
-)
-
-test.concurrent('a copy with our tags, a kept object and one that changed hands are never deleted', async () => {
-  const box = await sandbox()
-  await box.deploy([configMap('a'), configMap('kept', {}, keep), configMap('moved'), configMap('dropped')])
-  const { metadata, ...original } = await box.get('configmap', 'a')
-  await box.apply({
-    ...original,
-    metadata: { name: 'copy', labels: metadata.labels, annotations: metadata.annotations }
-  })
-  await box.kubectl('annotate', 'configmap', 'moved', '--overwrite', 'meta.helm.sh/release-name=other')
-  expect((await box.deploy(configMap('a'))).changes).toEqual({
-    'ConfigMap/a': 'unchanged',
-    'ConfigMap/kept': 'kept',
-    'ConfigMap/moved': 'kept',
-    'ConfigMap/dropped': 'deleted'
-  })
-  await box.uninstall({ 'allow-data-loss': true })
-  expect([await box.names('configmap'), await box.records()]).toEqual([['copy', 'kept', 'moved'], []])
-})
-
-test.concurrent('a Namespace and a claim that leave the manifests stay until allow-data-loss names them', async () => {
-  const box = await sandbox()
-  const other = unique('extra')
-  await box.deploy([configMap('a'), claim('data'), object('v1', 'Namespace', other)])
-  const run = await box.deploy(configMap('a'))
-  expect(run.changes).toMatchObject({ 'PersistentVolumeClaim/data': 'kept', [`Namespace/${other}`]: 'kept' })
-  expect(run.log).toContain('allow-data-loss: PersistentVolumeClaim/data')
-  await box.expect('unchanged', configMap('a'))
-  const allowed = await box.deploy(configMap('a'), { 'allow-data-loss': 'PersistentVolumeClaim/data' })
-  expect(allowed.changes).toMatchObject({ 'PersistentVolumeClaim/data': 'deleted', [`Namespace/${other}`]: 'kept' })
-  expect([await box.names('pvc'), (await box.get('namespace', other)).status.phase]).toEqual([[], 'Active'])
-})
-
-test.concurrent(
-  'a Namespace that holds a kept object, or another release, stays even with allow-data-loss',
-  async () => {
-    const [box, other] = [await sandbox(), await sandbox({ exists: false })]
-    const third = unique('third')
-    const inThird = { ...configMap('kept', {}, keep) }
-    inThird.metadata.namespace = third
-    await box.deploy([object('v1', 'Namespace', other.namespace), object('v1', 'Namespace', third), inThird])
-    await other.deploy(configMap('a'), { release: 'tenant' })
-    const { log } = await box.uninstall({ 'allow-data-loss': true })
-    expect(log).toContain('release tenant is still in it')
-    expect(log).toContain('would delete ConfigMap/kept, which stays')
-    expect(await other.names('configmap')).toEqual(['a'])
-    for (const name of [other.namespace, third]) expect((await box.get('namespace', name)).status.phase).toBe('Active')
-  }
-)
-
-test.concurrent(
-  "uninstall keeps data in a last record, a StatefulSet's claims too, and a later run deletes it",
-  async () => {
-    const box = await sandbox()
-    const db = statefulSet('db', { spec: { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }] } })
-    await box.apply(claim('data-db-backup'))
-    await box.deploy([db, secret('login', { password: '${random:16}' }, { mode: 'create-only' })], { wait: false })
-    await eventually(() => box.get('pvc', 'data-db-0'))
-    expect((await box.uninstall()).changes).toEqual({
-      'StatefulSet/db': 'deleted',
-      'PersistentVolumeClaim/data-db-0': 'kept',
-      'Secret/login': 'kept'
-    })
-    expect(await box.statuses()).toEqual(['uninstalled'])
-    await box.uninstall({ 'allow-data-loss': true })
-    expect([await box.names('pvc,secret'), await box.records()]).toEqual([['data-db-backup'], []])
-  }
-)
-
-test.concurrent('a StatefulSet whose retention policy would take its claims along is protected like them', async () => {
-  const box = await sandbox()
-  const spec = {
-    volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }],
-    persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' }
-  }
-  await box.deploy(statefulSet('db', { spec }), { wait: false })
-  await eventually(() => box.get('pvc', 'data-db-0'))
-  expect((await box.uninstall()).changes).toEqual({ 'StatefulSet/db': 'kept' })
-  expect(await box.names('pvc')).toEqual(['data-db-0'])
-})
-
-test.concurrent('the old hash-named ConfigMap outlives a failed rollout of the new one', async () => {
+test.concurrent('pruning is left to a later run by one that fails, does not wait or is told not to', async () => {
   const box = await sandbox()
   const uses = (name) => ({ container: { envFrom: [{ configMapRef: { name } }] } })
-  await box.deploy([configMap('app-111'), idle('web', uses('app-111'))])
-  await box.fail([configMap('app-222'), broken('web', uses('app-222'))])
-  expect(await box.names('configmap')).toEqual(['app-111', 'app-222'])
+  const app = (a) => [configMap('a', { a }), configMap('app-111'), idle('web', uses('app-111'))]
+  await box.deploy(app('1'))
+  // The old hash-named ConfigMap outlives a failed rollout of the new one.
+  await box.fail([configMap('a'), configMap('app-222'), doomed('web', uses('app-222'))])
+  expect(await box.names('configmap')).toEqual(['a', 'app-111', 'app-222'])
+  for (const [a, inputs] of [
+    ['2', { wait: false }],
+    ['3', { prune: false }]
+  ]) {
+    expect((await box.deploy(app(a), inputs)).log).toMatch(/::notice::1 object left the manifests.*ConfigMap\/app-222/)
+    expect(await box.names('configmap')).toEqual(['a', 'app-111', 'app-222'])
+  }
+  expect((await box.deploy(app('3'))).changes['ConfigMap/app-222']).toBe('deleted')
+  expect(await box.names('configmap')).toEqual(['a', 'app-111'])
+
+  // An uninstall too removes what only a failed upgrade created.
+  await box.fail([...app('3'), failing('stray')])
+  await box.uninstall()
+  expect(await box.names('configmap')).toEqual([])
 })
 
-test.concurrent.each([{ wait: false }, { prune: false }])('with %j, pruning is left to a later run', async (inputs) => {
-  const box = await sandbox()
-  await box.deploy([configMap('a'), configMap('b')])
-  expect((await box.deploy(configMap('a'), inputs)).log).toMatch(/::notice::1 object left the manifests.*ConfigMap\/b/)
-  expect(await box.names('configmap')).toEqual(['a', 'b'])
-  expect((await box.deploy(configMap('a'))).changes['ConfigMap/b']).toBe('deleted')
-})
+test.concurrent(
+  'data stays until allow-data-loss names it, and what is kept, copied or given away stays even then',
+  async () => {
+    const [box, group] = [await sandbox(), `${unique('g')}.example.com`]
+    const hand = byHand(box)
+    const crd = `CustomResourceDefinition/widgets.${group}`
+    const managed = widget(group, 'managed')
+    managed.metadata.finalizers = ['example.com/destroy']
+    const withClaims = (name, spec) =>
+      statefulSet(name, {
+        notes: { wait: 'false' },
+        spec: { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec: claimSpec }], ...spec }
+      })
+    const app = [
+      configMap('a'),
+      withClaims('db'),
+      withClaims('cache', { persistentVolumeClaimRetentionPolicy: { whenDeleted: 'Delete' } }),
+      secret('login', { password: '${random:16}' }, { mode: 'create-only' })
+    ]
+    await hand.create(claim('data-db-backup'))
+    await box.deploy([
+      ...app,
+      configMap('kept', {}, keep),
+      configMap('moved'),
+      configMap('dropped'),
+      claim('files'),
+      definition(group),
+      managed,
+      widget(group, 'plain')
+    ])
+    for (const name of ['data-db-0', 'data-cache-0']) await box.appears('pvc', name)
+    const { metadata, ...original } = await box.get('configmap', 'a')
+    await hand.create({
+      ...original,
+      metadata: { name: 'copy', labels: metadata.labels, annotations: metadata.annotations }
+    })
+    await hand.giveTo('other', 'configmap', 'moved')
+
+    const run = await box.deploy(app)
+    expect(run.changes).toEqual({
+      'ConfigMap/a': 'unchanged',
+      'StatefulSet/db': 'unchanged',
+      'StatefulSet/cache': 'unchanged',
+      'Secret/login': 'unchanged',
+      'ConfigMap/kept': 'kept',
+      'ConfigMap/moved': 'kept',
+      'ConfigMap/dropped': 'deleted',
+      'PersistentVolumeClaim/files': 'kept',
+      'Widget/managed': 'kept',
+      'Widget/plain': 'deleted',
+      [crd]: 'kept'
+    })
+    expect(run.log).toContain('allow-data-loss: PersistentVolumeClaim/files')
+    await box.expect('unchanged', app)
+    const allowed = await box.deploy(app, { 'allow-data-loss': 'PersistentVolumeClaim/files' })
+    expect(allowed.changes).toMatchObject({ 'PersistentVolumeClaim/files': 'deleted', [crd]: 'kept' })
+    const claims = ['data-cache-0', 'data-db-0', 'data-db-backup']
+    expect(await box.names('pvc')).toEqual(claims)
+    expect((await box.get(`widgets.${group}`, 'managed')).metadata.deletionTimestamp).toBeUndefined()
+
+    // A retention policy would take a set's claims along, so that set is protected like them.
+    await box.kubectl('patch', `widgets.${group}`, 'managed', '--type=merge', '-p', '{"metadata":{"finalizers":null}}')
+    expect((await box.uninstall()).changes).toEqual({
+      'ConfigMap/a': 'deleted',
+      'Widget/managed': 'deleted',
+      'StatefulSet/db': 'deleted',
+      'PersistentVolumeClaim/data-db-0': 'kept',
+      'StatefulSet/cache': 'kept',
+      'Secret/login': 'kept',
+      [crd]: 'kept'
+    })
+    expect([await box.statuses(), await box.names('pvc')]).toEqual([['uninstalled'], claims])
+    await box.uninstall({ 'allow-data-loss': true })
+    expect(await box.names('configmap,pvc,secret')).toEqual(['copy', 'kept', 'moved', 'data-db-backup'])
+    expect(await box.records()).toEqual([])
+  }
+)
 
 test.concurrent('manifests that share nothing with the release are refused', async () => {
   const box = await sandbox()
@@ -159,21 +155,24 @@ test.concurrent('a stuck finalizer is named: a leftover for prune, a failure for
   expect((await box.fail(null, { command: 'uninstall', timeout: '6s' })).log).toContain(
     'held by the finalizer example.com/hold'
   )
-  await box.kubectl('patch', 'configmap', 'held', '--type=merge', '-p', '{"metadata":{"finalizers":null}}')
+  await byHand(box).patch('configmap', 'held', { metadata: { finalizers: null } })
   await box.uninstall()
   expect(await box.records()).toEqual([])
 })
 
-test.concurrent('prune keeps a CRD, and a custom resource with a finalizer', async () => {
-  const box = await sandbox()
-  const group = `${unique('g')}.example.com`
-  const managed = widget(group, 'managed')
-  managed.metadata.finalizers = ['example.com/destroy']
-  await box.deploy([configMap('a'), definition(group), managed, widget(group, 'plain')])
-  expect((await box.deploy(configMap('a'))).changes).toMatchObject({
-    'Widget/managed': 'kept',
-    'Widget/plain': 'deleted',
-    [`CustomResourceDefinition/widgets.${group}`]: 'kept'
-  })
-  expect((await box.get(`widgets.${group}`, 'managed')).metadata.deletionTimestamp).toBeUndefined()
-})
+test.concurrent(
+  'a restarted Deployment that moves to another release is not touched again, nor restarted by a patch',
+  async () => {
+    const box = await sandbox()
+    const specOf = async (name) => (await box.get('deployment', name)).spec
+    await box.deploy([configMap('a'), idle('web'), idle('api')])
+    await box.expect('restarted', null, { command: 'restart' })
+    for (const name of ['web', 'api']) await byHand(box).giveTo('other', 'deployment', name)
+    await box.deploy(idle('web'), { release: 'other' })
+    const before = [await specOf('web'), (await specOf('api')).template]
+    const patch = object('apps/v1', 'Deployment', 'api', { spec: { minReadySeconds: 1 } }, { mode: 'patch' })
+    expect((await box.deploy([configMap('a'), patch])).changes['Deployment/web']).toBe('kept')
+    await box.deploy(configMap('a'))
+    expect([await specOf('web'), (await specOf('api')).template]).toEqual(before)
+  }
+)

@@ -21,43 +21,44 @@ const operatorIn = async (box) =>
 
 const bad = [configMap('a'), ...operator, failing('bad', { 'depends-on': 'ConfigMap/resource' })]
 
-test.concurrent.each([
-  ['prune', true, 'deployed', configMap('a'), {}],
-  ['rollback', true, 'rolled-back', null, { command: 'rollback' }],
-  ['uninstall', true, 'failed', null, { command: 'uninstall' }],
-  ['cleanup', false, 'failed', bad, { 'cleanup-on-fail': true }],
-  ['automatic rollback', false, 'rolled-back', bad, { 'rollback-on-failure': true }]
-])(
-  'when the %s cannot delete a resource, its operator stays until a later run can',
-  async (_route, isDeployed, status, manifests, inputs) => {
-    const box = await sandbox()
+test.concurrent(
+  'when a run cannot delete a resource, by any route, its operator stays until a later run can',
+  async () => {
+    const [box, refusing] = [await sandbox(), await refusingTheResource()]
+    const leavesOperator = async (status, manifests, inputs) => {
+      const run = await box.expect(status, manifests, { ...inputs, ...refusing })
+      expect(await operatorIn(box)).toEqual(['credentials', 'operator', 'resource'])
+      expect(run.log).toMatch(/^::(warning|error).*ConfigMap\/resource/m)
+      expect(run.states['ConfigMap/resource']).toBe('undeleted')
+    }
     await box.deploy(configMap('a'))
-    if (isDeployed) await box.deploy([configMap('a'), ...operator])
-    const run = await box.expect(status, manifests, { ...inputs, ...(await refusingTheResource()) })
-    expect(await operatorIn(box)).toEqual(['credentials', 'operator', 'resource'])
-    expect(run.log).toMatch(/^::(warning|error).*ConfigMap\/resource/m)
-    expect(run.states['ConfigMap/resource']).toBe('undeleted')
+    await leavesOperator('failed', bad, { 'cleanup-on-fail': true })
+    await leavesOperator('rolled-back', bad, { 'rollback-on-failure': true })
+    await box.deploy([configMap('a'), ...operator])
+    await leavesOperator('deployed', configMap('a', { a: '2' }))
+    await leavesOperator('rolled-back', null, { command: 'rollback', revision: 1 })
+    await leavesOperator('failed', null, { command: 'uninstall' })
     await box.uninstall()
     expect([await operatorIn(box), await box.records()]).toEqual([[], []])
   }
 )
 
-test.concurrent.each(['teardown', 'sweep'])(
-  "when a preview's %s cannot delete a resource, its operator and its namespace stay",
-  async (route) => {
+test.concurrent(
+  "when a preview's teardown or a sweep cannot delete a resource, its operator and its namespace stay",
+  async () => {
     const [github, release] = [await loopbackGitHub(`acme/${unique('shop')}`), unique('shop')]
     const box = await sandbox({ exists: false, namespace: `${release}-pr-7` })
-    const inputs = { ...github.inputs, release, namespace: '' }
+    const inputs = { ...github.inputs, release, namespace: '', ...(await refusingTheResource()) }
     await box.deploy(operator, { ...inputs, preview: true }, github.run({ pull: 7 }))
     github.pulls.set(7, 'closed')
-    const [more, event] =
-      route === 'sweep'
-        ? [{ command: 'sweep' }, { name: 'schedule' }]
-        : [{ preview: true }, { pull: 7, action: 'closed' }]
-    const { log } = await box.fail(null, { ...inputs, ...more, ...(await refusingTheResource()) }, github.run(event))
-    expect(log).toContain('ConfigMap/resource')
-    expect(await operatorIn(box)).toEqual(['credentials', 'operator', 'resource'])
-    expect((await box.get('namespace', box.namespace)).status.phase).toBe('Active')
+    for (const [more, event] of [
+      [{ preview: true }, { pull: 7, action: 'closed' }],
+      [{ command: 'sweep' }, { name: 'schedule' }]
+    ]) {
+      expect((await box.fail(null, { ...inputs, ...more }, github.run(event))).log).toContain('ConfigMap/resource')
+      expect(await operatorIn(box)).toEqual(['credentials', 'operator', 'resource'])
+      expect((await box.get('namespace', box.namespace)).status.phase).toBe('Active')
+    }
   }
 )
 
