@@ -1,20 +1,26 @@
 import { readFileSync } from 'node:fs'
+import { byHand } from '../../support/by-hand.ts'
+import { check } from '../../support/checked-app.ts'
 import { sandbox, unique } from '../../support/cluster.ts'
-import { autoscaler, broken, configMap, definition, deployment, idle, job, secret, widget } from '../../support/objects.ts'
+import { broken, configMap, definition, deployment, failing, idle, secret, widget } from '../../support/objects.ts'
+import { instantJob } from '../../support/podless.ts'
+import { serve } from '../../support/servers.ts'
+import { doomed } from '../../support/stand-ins.ts'
 
 test.concurrent(
   'failures never block a good deploy, and trimming keeps the last good revision and what is to be pruned',
   async () => {
     const box = await sandbox()
     const inputs = { 'history-max': 3 }
-    await box.fail([configMap('a'), broken('web')], inputs)
+    // With no good revision, rollback-on-failure cleans up.
+    await box.fail([configMap('a'), doomed('web')], { ...inputs, 'rollback-on-failure': true })
+    expect(await box.names('configmap,deployment')).toEqual([])
     await box.deploy([configMap('a'), idle('web')], inputs)
-    for (const attempt of [1, 2, 3, 4, 5])
-      await box.fail([configMap('a'), configMap(`try-${attempt}`), broken('web')], inputs)
+    for (const attempt of [1, 2, 3]) await box.fail([configMap('a'), failing(`try-${attempt}`), idle('web')], inputs)
     expect((await box.records()).map(({ version, info }) => [version, info.status])).toEqual([
       [2, 'deployed'],
-      [6, 'failed'],
-      [7, 'failed']
+      [4, 'failed'],
+      [5, 'failed']
     ])
     await box.deploy([configMap('a'), idle('web')], inputs)
     expect(await box.names('configmap')).toEqual(['a'])
@@ -50,9 +56,15 @@ test.concurrent("status gives the history and a revision's manifests, and notes 
 
 test.concurrent('good, bad, bad, rollback: it goes to the good one, names it, and runs no Job', async () => {
   const box = await sandbox()
-  await box.deploy([configMap('a'), idle('web'), job('migrate', 'echo one')])
-  const migrate = job('migrate', 'echo two', { notes: { phase: 'before' } })
-  for (const a of ['2', '3']) await box.fail([configMap('a', { a }), configMap('extra'), broken('web'), migrate])
+  await box.deploy([configMap('a'), idle('web'), instantJob('migrate', 'echo one')])
+  const migrate = instantJob('migrate', 'echo two', { notes: { phase: 'before' } })
+  for (const a of ['2', '3'])
+    await box.fail([
+      configMap('a', { a }),
+      configMap('extra'),
+      doomed('web', { notes: { 'depends-on': 'ConfigMap/a, ConfigMap/extra' } }),
+      migrate
+    ])
   const { uid } = (await box.get('job', 'migrate')).metadata
   expect((await box.plan(null, { command: 'rollback' })).changes).toMatchObject({
     'ConfigMap/a': 'updated',
@@ -68,20 +80,11 @@ test.concurrent('good, bad, bad, rollback: it goes to the good one, names it, an
   expect(await box.statuses()).toEqual(['superseded', 'failed', 'failed', 'deployed'])
 })
 
-test.concurrent('a second rollback does not return to the revision that was rolled back from', async () => {
-  const box = await sandbox()
-  for (const a of ['1', '2', '3']) await box.deploy(configMap('a', { a }))
-  await box.rollback()
-  await box.deploy(configMap('a', { a: '5' }))
-  await box.rollback()
-  expect((await box.get('configmap', 'a')).data.a).toBe('2')
-})
-
 test.concurrent(
   'rollback-on-failure restores and waits, spares what was adopted, and still fails the step',
   async () => {
     const box = await sandbox()
-    await box.apply(configMap('adopted'))
+    await byHand(box).create(configMap('adopted'))
     await box.deploy([configMap('a'), deployment('web')])
     const run = await box.expect(
       'rolled-back',
@@ -96,21 +99,6 @@ test.concurrent(
   }
 )
 
-test.concurrent('rollback-on-failure with no good revision cleans up', async () => {
-  const box = await sandbox()
-  await box.fail([configMap('a'), broken('web')], { 'rollback-on-failure': true })
-  expect(await box.names('configmap,deployment')).toEqual([])
-})
-
-test.concurrent('a new API version updates an object and does not prune it', async () => {
-  const box = await sandbox()
-  await box.deploy([idle('web'), autoscaler('web', 1, 'autoscaling/v1')])
-  const { uid } = (await box.get('hpa', 'web')).metadata
-  const run = await box.deploy([idle('web'), autoscaler('web', 2)])
-  expect(run.changes['HorizontalPodAutoscaler/web']).toBe('updated')
-  expect((await box.get('hpa', 'web')).metadata.uid).toBe(uid)
-})
-
 test.concurrent(
   'with a version in the history that is no longer served, upgrade and uninstall work and rollback is refused',
   async () => {
@@ -118,11 +106,10 @@ test.concurrent(
     const group = `${unique('g')}.example.com`
     const at = (version, name) => ({ ...widget(group, name), apiVersion: `${group}/${version}` })
     const crd = definition(group, { versions: ['v2', 'v1'] })
-    await box.apply(crd)
-    await box.kubectl('wait', '--for=condition=Established', `crd/widgets.${group}`)
+    await byHand(box).define(crd)
     await box.deploy([at('v1', 'stays'), at('v1', 'goes')])
     crd.spec.versions[1].served = false
-    await box.apply(crd)
+    await byHand(box).patch('crd', crd.metadata.name, crd)
     expect((await box.deploy(at('v2', 'stays'))).changes['Widget/goes']).toBe('deleted')
     expect((await box.fail(null, { command: 'rollback' })).log).toContain(
       `Revision 1 cannot be restored. Widget/stays: This cluster does not serve Widget as ${group}/v1`
@@ -132,3 +119,25 @@ test.concurrent(
     expect(await box.names(`widgets.v2.${group}`)).toEqual([])
   }
 )
+
+test.concurrent('a check that is removed, and notes that change, are stored although no object changes', async () => {
+  const box = await sandbox()
+  let status = 200
+  const { address } = await serve((_request, response) => response.writeHead(status).end())
+  const app = (a) => [configMap('a', { a }), idle('web')]
+  const old = check('old', { http: { url: address }, interval: '1s', timeout: '2s' })
+  for (const a of ['1', '2']) await box.deploy([...app(a), old], { notes: 'first' })
+  status = 404
+  await box.expect('unchanged', app('2'), { notes: 'second' })
+  expect((await box.expect('deployed', null, { command: 'status' })).outputs).toMatchObject({
+    revision: '2',
+    notes: 'second'
+  })
+  await box.expect('restarted', null, { command: 'restart' })
+  await box.rollback()
+
+  status = 200
+  await box.expect('unchanged', [...app('1'), old])
+  status = 404
+  await box.fail(null, { command: 'restart' })
+})

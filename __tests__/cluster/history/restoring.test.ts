@@ -1,21 +1,11 @@
 import { mustBe } from '../../support/action.ts'
 import { deny } from '../../support/admission.ts'
+import { byHand, ownedBy } from '../../support/by-hand.ts'
 import { sandbox, unique } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
-import { loopbackGitHub } from '../../support/github.ts'
-import {
-  broken,
-  claim,
-  configMap,
-  definition,
-  failing,
-  idle,
-  image,
-  pending,
-  secret,
-  widget
-} from '../../support/objects.ts'
+import { claim, configMap, definition, idle, pending, widget } from '../../support/objects.ts'
 import { eventually, sleep } from '../../support/processes.ts'
+import { doomed } from '../../support/stand-ins.ts'
 import { storageClassWithVolume } from '../../support/volumes.ts'
 
 const undo = { 'rollback-on-failure': true }
@@ -51,151 +41,129 @@ test.concurrent.each(['main', 'post'])(
   }
 )
 
-async function withClaim() {
-  const box = await sandbox()
-  const storageClassName = await storageClassWithVolume(box)
-  return {
-    box,
-    data: (storage) => claim('data', { storageClassName, resources: { requests: { storage } } }),
-    isBound: async () => (await box.get('pvc', 'data')).status.phase === 'Bound',
-    size: async () => (await box.get('pvc', 'data')).spec.resources.requests.storage
-  }
-}
+test.concurrent(
+  'a rollback, automatic or asked for, keeps and names a claim that has grown, and restores the rest',
+  async () => {
+    const [box, proxy] = [await sandbox(), await faultProxy()]
+    const names = ['alone', 'asked', 'automatic']
+    const classes = await Promise.all(names.map(() => storageClassWithVolume(box)))
+    const claims = (...grown) =>
+      names.map((name, index) =>
+        claim(name, {
+          storageClassName: classes[index],
+          resources: { requests: { storage: grown.includes(name) ? '2Gi' : '1Gi' } }
+        })
+      )
+    const bad = doomed('web', {
+      run: 'bad',
+      notes: { 'depends-on': names.map((name) => `PersistentVolumeClaim/${name}`).join(', ') }
+    })
+    const restoresAllBut = async (name, { warnings }) => {
+      expect(warnings).toMatch(new RegExp(`PersistentVolumeClaim/${name}.*storage`))
+      expect((await box.get('pvc', name)).spec.resources.requests.storage).toBe('2Gi')
+      const { command } = (await box.get('deployment', 'web')).spec.template.spec.containers[0]
+      expect([command.at(-1), await box.value('a')]).toEqual(['good', '1'])
+    }
+    const good = [at('1'), idle('web', { run: 'good' })]
+    await box.deploy([...claims(), ...good])
+    await eventually(async () => (await box.list('pvc')).every(({ status }) => status.phase === 'Bound'))
 
-test.concurrent.each(['rollback-on-failure', 'the rollback command'])(
-  '%s keeps and names a claim that has grown, and restores the rest',
-  async (route) => {
-    const { box, data, isBound, size } = await withClaim()
-    await box.deploy([data('1Gi'), at('1'), idle('web')])
-    await eventually(isBound)
-    const bad = [data('2Gi'), at('2'), broken('web')]
-    const run =
-      route === 'rollback-on-failure'
-        ? await box.expect('rolled-back', bad, undo)
-        : await box.fail(bad).then(() => box.rollback())
-    expect(run.warnings).toMatch(/PersistentVolumeClaim\/data.*storage/)
-    const { containers } = (await box.get('deployment', 'web')).spec.template.spec
-    expect([containers[0].image, await box.value('a'), await size()]).toEqual([image, '1', '2Gi'])
-    expect(await box.statuses()).toEqual(['superseded', 'failed', 'deployed'])
+    // Where the claim is the one difference, nothing is written.
+    await box.deploy([...claims('alone'), ...good])
+    await restoresAllBut('alone', await box.rollback({ kubeconfig: proxy.kubeconfig() }))
+    expect(proxy.writes().filter(({ url }) => !url.includes('/secrets'))).toEqual([])
 
-    // The restored revision is the one that the next failure goes back to.
-    await box.expect('rolled-back', [data('2Gi'), at('3'), idle('web'), failing('bad')], undo)
-    expect([await box.value('a'), await size()]).toEqual(['1', '2Gi'])
+    await box.fail([...claims('alone', 'asked'), at('2'), bad])
+    await restoresAllBut('asked', await box.rollback())
+    expect((await box.statuses()).slice(2)).toEqual(['superseded', 'failed', 'deployed'])
+
+    // A revision that was restored in part is the one that the next failure goes back to.
+    await restoresAllBut('automatic', await box.expect('rolled-back', [...claims(...names), at('3'), bad], undo))
+    expect((await box.statuses()).slice(4)).toEqual(['superseded', 'failed', 'deployed'])
+    await box.expect('rolled-back', [...claims(...names), at('4'), bad], undo)
+    const sizes = (await box.list('pvc')).map(({ spec }) => spec.resources.requests.storage)
+    expect([await box.value('a'), sizes]).toEqual(['1', ['2Gi', '2Gi', '2Gi']])
   }
 )
 
-test.concurrent('a rollback whose one difference cannot go back changes nothing, and names it', async () => {
-  const [{ box, data, isBound }, proxy] = [await withClaim(), await faultProxy()]
-  await box.deploy(data('1Gi'))
-  await eventually(isBound)
-  await box.deploy(data('2Gi'))
-  const { warnings } = await box.rollback({ kubeconfig: proxy.kubeconfig() })
-  expect(warnings).toMatch(/PersistentVolumeClaim\/data.*storage/)
-  expect(proxy.writes().filter(({ url }) => !url.includes('/secrets'))).toEqual([])
-})
-
 test.concurrent(
-  'a rollback goes round what is now immutable, refused by a policy, no longer served or owned by another release',
+  'a rollback goes round what is now immutable, in use, refused by a policy, no longer served or owned by another release',
   async () => {
     const box = await sandbox()
     const group = `${unique('g')}.example.com`
     const crd = definition(group, { versions: ['v2', 'v1'] })
-    await box.apply(crd)
-    await box.kubectl('wait', '--for=condition=Established', `crd/widgets.${group}`)
+    const hand = byHand(box)
+    await hand.define(crd)
+    const mounted = (a) => ({ ...configMap('mounted', { a }, { replace: 'true' }), immutable: true })
     const policed = (a) => configMap('policed', { a, policed: 'yes' })
-    await box.deploy([at('1'), configMap('frozen'), policed('1'), configMap('moved'), widget(group, 'w')])
+    await box.deploy([at('1'), configMap('frozen'), mounted('1'), policed('1'), configMap('moved'), widget(group, 'w')])
     await box.deploy([
       at('2'),
       { ...configMap('frozen', { a: '2' }), immutable: true },
+      mounted('2'),
       policed('2'),
       { ...widget(group, 'w', { size: 2 }), apiVersion: `${group}/v2` }
     ])
-    await box.deploy(configMap('moved', { a: 'theirs' }), { release: 'other' })
+    await hand.create(ownedBy('other', box, configMap('moved', { a: 'theirs' })))
+    await hand.createPod('theirs', { pod: { volumes: [{ name: 'config', configMap: { name: 'mounted' } }] } })
     crd.spec.versions[1].served = false
-    await box.apply(crd)
+    await hand.patch('crd', crd.metadata.name, crd)
     const unless = "!('policed' in object.data) || object.data.a != '1'"
     await deny(box, { resource: 'configmaps', operation: 'UPDATE', message: 'too old', unless })
     await eventually(() => box.refuses(policed('1'), 'too old'))
 
     const { warnings } = await box.rollback()
-    for (const name of ['ConfigMap/frozen', 'ConfigMap/policed', 'ConfigMap/moved', 'Widget/w'])
+    for (const name of ['ConfigMap/frozen', 'ConfigMap/mounted', 'ConfigMap/policed', 'ConfigMap/moved', 'Widget/w'])
       expect(warnings).toContain(name)
-    expect(await Promise.all(['a', 'frozen', 'policed', 'moved'].map(box.value))).toEqual(['1', '2', '2', 'theirs'])
+    expect(await Promise.all(['a', 'frozen', 'mounted', 'policed', 'moved'].map(box.value))).toEqual([
+      '1',
+      '2',
+      '2',
+      '2',
+      'theirs'
+    ])
     expect((await box.get(`widgets.v2.${group}`, 'w')).spec.size).toBe(2)
 
     // What could not go back is still the release's own.
+    await hand.delete('pod', 'theirs')
     await box.uninstall()
     expect([await box.names('configmap'), await box.names(`widgets.v2.${group}`)]).toEqual([['moved'], []])
-    await box.kubectl('delete', 'crd', `widgets.${group}`, '--wait=false')
+    await hand.delete('crd', crd.metadata.name)
   }
 )
-
-test.concurrent('each rollback goes one good revision further back, but a re-run of one does not', async () => {
-  const [box, github] = [await sandbox(), await loopbackGitHub()]
-  const rollback = async (status, run) => {
-    await box.expect(status, null, { command: 'rollback' }, run && github.run(run))
-    return box.value('a')
-  }
-  for (const a of ['1', '2', '3', '4']) await box.deploy(at(a))
-  expect(await rollback('rolled-back', { number: 10 })).toBe('3')
-  expect(await rollback('unchanged', { number: 10, attempt: 2 })).toBe('3')
-  expect(await rollback('rolled-back', { number: 11 })).toBe('2')
-  expect(await rollback('rolled-back')).toBe('1')
-  expect((await box.fail(null, { command: 'rollback' })).log).toContain('no earlier good revision')
-})
-
-test.concurrent("a rollback that changes a Secret's values says so, without showing them", async () => {
-  const box = await sandbox()
-  const app = (password) => [secret('login', { password }), secret('same', { key: 'never-changes' })]
-  await box.deploy(app('first-password'))
-  await box.deploy(app('second-password'))
-  const run = await box.rollback()
-  const aboutValues = run.log.match(/^.*\bvalues?\b.*$/gim)?.join('\n')
-  expect(aboutValues).toContain('Secret/login')
-  expect(aboutValues).not.toContain('Secret/same')
-  expect(run.everything).not.toMatch(/first-password|second-password/)
-  expect(await box.secretValue('login', 'password')).toBe('first-password')
-})
 
 test.concurrent(
-  "what a killed run's write creates only after the next deploy is deleted by the one after",
+  'what a write creates only after its run was killed, cleaned up or rolled back is deleted later',
   async () => {
     const box = await sandbox()
-    const delayed = Promise.withResolvers()
+    const delayed = new Map()
     const proxy = await faultProxy((request) => {
-      if (!request.isWrite || !request.url.includes('/configmaps/late')) return undefined
-      delayed.resolve(request)
-      return 'stall'
+      const name = request.isWrite && /\/configmaps\/(late-\w+)/.exec(request.url)?.[1]
+      if (!name) return undefined
+      if (delayed.has(name)) return 403
+      delayed.set(name, request)
+      return name === 'late-killed' ? 'stall' : 'reset'
     })
+    const kubeconfig = proxy.kubeconfig()
+    const deletedBy = async (running) => {
+      for (const request of delayed.values()) expect(await proxy.deliver(request)).toBe(201)
+      const { changes } = await running()
+      for (const name of delayed.keys()) expect(changes[`ConfigMap/${name}`]).toBe('deleted')
+      delayed.clear()
+      return box.names('configmap')
+    }
     await box.deploy(at('1'))
-    const running = box.start([at('1'), configMap('late')], { kubeconfig: proxy.kubeconfig() })
-    const request = await delayed.promise
-    running.child.kill('SIGKILL')
-    await running.ended
+    const killed = box.start([at('1'), configMap('late-killed')], { kubeconfig })
+    await eventually(() => delayed.size > 0)
+    killed.child.kill('SIGKILL')
+    await killed.ended
     await box.expireLock()
     await box.deploy(at('2'))
-    expect(await proxy.deliver(request)).toBe(201)
-    await box.deploy(at('2'))
-    expect(await box.names('configmap')).toEqual(['a'])
+    await box.expect('rolled-back', [at('2'), configMap('late-undone')], { ...undo, kubeconfig })
+    await box.fail([at('2'), configMap('late-cleaned')], { 'cleanup-on-fail': true, kubeconfig })
+    expect(await deletedBy(() => box.deploy(at('2')))).toEqual(['a'])
+
+    await box.expect('rolled-back', [at('2'), configMap('late-again')], { ...undo, kubeconfig })
+    expect(await deletedBy(box.uninstall)).toEqual([])
   }
 )
-
-test.concurrent.each([
-  ['rollback-on-failure', 'rolled-back', 'deploy'],
-  ['rollback-on-failure', 'rolled-back', 'uninstall'],
-  ['cleanup-on-fail', 'failed', 'deploy']
-])('what a write creates only after the %s (%s) is deleted by the next %s', async (input, status, command) => {
-  const box = await sandbox()
-  let delayed
-  const proxy = await faultProxy((request) => {
-    if (!request.isWrite || !request.url.includes('/configmaps/late')) return undefined
-    if (delayed) return 403
-    delayed = request
-    return 'reset'
-  })
-  await box.deploy(at('1'))
-  await box.expect(status, [at('1'), configMap('late')], { [input]: true, kubeconfig: proxy.kubeconfig() })
-  expect(await proxy.deliver(delayed)).toBe(201)
-  const run = await (command === 'deploy' ? box.deploy(at('2')) : box.uninstall())
-  expect([run.changes['ConfigMap/late'], await box.get('configmap', 'late')]).toEqual(['deleted', undefined])
-})

@@ -1,8 +1,9 @@
-import { check } from '../../support/checked-app.ts'
-import { serve } from '../../support/servers.ts'
+import { byHand } from '../../support/by-hand.ts'
 import { chartFiles } from '../../support/charts.ts'
+import { check } from '../../support/checked-app.ts'
 import { sandbox, toYaml } from '../../support/cluster.ts'
 import { configMap, envFrom, failing, idle, object, secret } from '../../support/objects.ts'
+import { serve } from '../../support/servers.ts'
 
 const app = (code, host = 'pay') => [
   configMap('code', { a: code }),
@@ -18,44 +19,49 @@ const stateOf = async (box) => [
   await box.secretValue('keys', 'mode')
 ]
 
-async function afterRotation() {
-  const box = await sandbox()
-  await box.deploy(app('good'), key('revoked-key'))
-  await box.deploy(app('bad', 'typo'), key('revoked-key'))
-  await box.deploy(app('bad', 'typo'), key('current-key'))
-  return box
-}
+test.concurrent(
+  "a rollback passes over a rotation, and restores the code with today's key unless told not to",
+  async () => {
+    const box = await sandbox()
+    await box.deploy(app('good'), key('revoked-key'))
+    await box.deploy(app('bad', 'typo'), key('revoked-key'))
+    await box.deploy(app('bad', 'typo'), key('current-key'))
+    const { outputs } = await box.plan(null, { command: 'rollback' })
+    const { everything } = await box.rollback({ 'expect-plan': outputs['plan-digest'] })
+    expect(await stateOf(box)).toEqual(['good', 'https://current-key@pay.test', 'good'])
+    expect(everything).toContain('Revision 2 was passed over')
+    expect(everything).not.toMatch(/(revoked|current)-key/)
+    await box.expect('in-sync', null, { command: 'drift' })
+    await box.expect('unchanged', app('good'), key('current-key'))
+    expect((await box.fail(null, { command: 'rollback' })).log).toContain('no earlier good revision')
 
-test.concurrent("a rollback passes over a rotation, and restores the code with today's key", async () => {
-  const box = await afterRotation()
-  const { outputs } = await box.plan(null, { command: 'rollback' })
-  const { everything } = await box.rollback({ 'expect-plan': outputs['plan-digest'] })
-  expect(await stateOf(box)).toEqual(['good', 'https://current-key@pay.test', 'good'])
-  expect(everything).toContain('Revision 2 was passed over')
-  expect(everything).not.toMatch(/(revoked|current)-key/)
-  await box.expect('in-sync', null, { command: 'drift' })
-  await box.expect('unchanged', app('good'), key('current-key'))
-  expect((await box.fail(null, { command: 'rollback' })).log).toContain('no earlier good revision')
-})
+    await box.rollback({ revision: 2 })
+    expect(await stateOf(box)).toEqual(['bad', 'https://current-key@typo.test', 'bad'])
+    await box.rollback({ revision: 2, 'restore-secrets': true })
+    expect(await stateOf(box)).toEqual(['bad', 'https://revoked-key@typo.test', 'bad'])
+  }
+)
 
-test.concurrent('restore-secrets brings the old values back, and a named revision does not', async () => {
-  const box = await afterRotation()
-  await box.rollback({ revision: 1 })
-  expect(await stateOf(box)).toEqual(['good', 'https://current-key@pay.test', 'good'])
-  await box.rollback({ revision: 2, 'restore-secrets': true })
-  expect(await stateOf(box)).toEqual(['bad', 'https://revoked-key@typo.test', 'bad'])
-})
+test.concurrent(
+  'an automatic rollback undoes its own rotation, and one by hand keeps what was written or edited in',
+  async () => {
+    const box = await sandbox()
+    const broken = [...app('bad'), failing('f', { 'depends-on': 'Secret/keys' })]
+    await box.deploy(app('good'), key('first-key'))
+    await box.expect('rolled-back', broken, { ...key('second-key'), 'rollback-on-failure': true })
+    expect(await stateOf(box)).toEqual(['good', 'https://first-key@pay.test', 'good'])
+    await box.fail(broken, key('second-key'))
+    await box.rollback()
+    expect(await stateOf(box)).toEqual(['good', 'https://second-key@pay.test', 'good'])
 
-test.concurrent('an automatic rollback undoes its own rotation, and one by hand keeps what was written', async () => {
-  const box = await sandbox()
-  const broken = [...app('bad'), failing('f', { 'depends-on': 'Secret/keys' })]
-  await box.deploy(app('good'), key('first-key'))
-  await box.expect('rolled-back', broken, { ...key('second-key'), 'rollback-on-failure': true })
-  expect(await stateOf(box)).toEqual(['good', 'https://first-key@pay.test', 'good'])
-  await box.fail(broken, key('second-key'))
-  await box.rollback()
-  expect(await stateOf(box)).toEqual(['good', 'https://second-key@pay.test', 'good'])
-})
+    // A key that was replaced by hand stays, and other edits by hand do not.
+    for (const code of ['bad', 'worse']) await box.deploy(app(code), key('second-key'))
+    await byHand(box).patch('secret', 'keys', { stringData: { url: 'https://hurried-key@pay.test', mode: 'edited' } })
+    expect((await box.rollback()).everything).not.toMatch(/(second|hurried)-key/)
+    await box.rollback()
+    expect(await stateOf(box)).toEqual(['good', 'https://hurried-key@pay.test', 'good'])
+  }
+)
 
 test.concurrent("a chart's rotated password stays too, although its checksum differs", async () => {
   const box = await sandbox()
@@ -113,14 +119,4 @@ test.concurrent("a rollback that keeps a failed deploy's key is not green while 
   expect((await box.fail(null, { command: 'rollback', timeout: '5s' })).log).toContain('answered 500')
   expect((await box.rollback({ 'restore-secrets': true })).log).toContain('These checks were left out')
   expect(await stateOf(box)).toEqual(['1', 'https://right-key@pay.test', '1'])
-})
-
-test.concurrent('a key that was replaced by hand stays, and other edits by hand do not', async () => {
-  const box = await sandbox()
-  for (const code of ['good', 'bad', 'worse']) await box.deploy(app(code), key('leaked-key'))
-  const stringData = { url: 'https://hurried-key@pay.test', mode: 'edited' }
-  await box.kubectl('patch', 'secret', 'keys', '-p', JSON.stringify({ stringData }))
-  expect((await box.rollback()).everything).not.toMatch(/(leaked|hurried)-key/)
-  await box.rollback()
-  expect(await stateOf(box)).toEqual(['good', 'https://hurried-key@pay.test', 'good'])
 })
