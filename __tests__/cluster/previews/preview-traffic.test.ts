@@ -1,3 +1,4 @@
+import { byHand } from '../../support/by-hand.ts'
 import { sandbox, unique } from '../../support/cluster.ts'
 import { httpRoute, ingress } from '../../support/gateway.ts'
 import { loopbackGitHub } from '../../support/github.ts'
@@ -15,7 +16,7 @@ async function besideProduction() {
   return { box, preview, release, host: `${box.namespace}.test` }
 }
 
-test.concurrent("a preview with a fixed host is refused before any write, whatever the route's kind", async () => {
+test.concurrent('a preview with a fixed host, in any kind of route, is refused before any write', async () => {
   const { box, preview, release, host } = await besideProduction()
   const routes = [ingress('web', host), httpRoute('api', `shop7.${host}`), ingress('any', undefined)]
   const { log } = await preview('failed', [configMap('a'), ...routes], { namespace: '' })
@@ -44,7 +45,7 @@ test.concurrent('a host, a path or a header that depends on the pull request is 
 test.concurrent('a deploy warns once when it claims what another route serves, and a preview is refused', async () => {
   const { box, preview, host } = await besideProduction()
   const other = await sandbox()
-  await other.apply(httpRoute('old', `shop-7.${host}`))
+  await byHand(other).create(httpRoute('old', `shop-7.${host}`))
   const app = (a) => [configMap('a', { a }), ingress('web', `shop-7.${host}`), ingress('free', `pr-7.${host}`)]
   const claimed = `Ingress/web claims shop-7.${host}/, which HTTPRoute/${other.namespace}/old serves already`
   expect((await preview('failed', app('1'))).log).toContain(claimed)
@@ -61,20 +62,20 @@ test.concurrent("in a shared namespace, neither release's selectors may reach th
     return [web, service('${release.name}', { selector: labels })]
   }
   const [plain, apart] = [{ app: 'web' }, { app: 'web', instance: '${release.name}' }].map(labelled)
-  await box.deploy(plain)
+  const reaching = [apart[0], plain[1]]
+  await box.deploy(reaching)
   expect((await preview('failed', apart)).log).toContain(
     `Service/shop of release shop selects the pods of Deployment/${release}-pr-7`
   )
   expect(await box.names('deployment')).toEqual(['shop'])
 
-  await box.uninstall()
   await box.deploy(apart)
   const denyAll = object('networking.k8s.io/v1', 'NetworkPolicy', 'deny', { spec: { podSelector: {} } })
   expect((await preview('failed', [...apart, denyAll])).log).toContain(
     'NetworkPolicy/deny also selects the pods of Deployment/shop of release shop'
   )
   await preview('deployed', apart)
-  expect((await box.plan([apart[0], plain[1]])).warnings).toContain(
+  expect((await box.plan(reaching)).warnings).toContain(
     `Service/shop also selects the pods of Deployment/${release}-pr-7`
   )
 })
