@@ -68,7 +68,7 @@ test.concurrent('on a terminal it has colour and redraws its progress', async ()
 })
 
 /** The working tree as a repository of its own, with only what git would hold. */
-async function repository() {
+async function makeRepository() {
   const folder = scratchFolder()
   const files = (
     await mustRun('git', ['-c', 'safe.directory=*', 'ls-files', '--cached', '--others', '--exclude-standard'])
@@ -84,6 +84,9 @@ async function repository() {
     await mustRun('git', args, { cwd: folder })
   return folder
 }
+
+let made
+const repository = () => (made ??= makeRepository())
 
 test.concurrent('the action runs from a bare clone, which ships the bundled licences', async () => {
   const [box, clone] = [await sandbox(), scratchFolder()]

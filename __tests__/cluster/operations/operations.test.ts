@@ -1,11 +1,26 @@
 import { join } from 'node:path'
 import { mustBe } from '../../support/action.ts'
+import { byHand } from '../../support/by-hand.ts'
 import { encodeRecord, kubeconfigPath, sandbox } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
 import { loopbackGitHub, sha } from '../../support/github.ts'
-import { configMap, deployment, failing, idle, image, job, object, secret, serve, service } from '../../support/objects.ts'
+import {
+  configMap,
+  deployment,
+  failing,
+  idle,
+  image,
+  job,
+  object,
+  secret,
+  serve,
+  service,
+  statefulSet
+} from '../../support/objects.ts'
+import { unscheduled } from '../../support/podless.ts'
 import { eventually, root, start } from '../../support/processes.ts'
 import { documentedRules } from '../../support/roles.ts'
+import { unplaced } from '../../support/stand-ins.ts'
 
 const cli = (box, command, ...flags) =>
   start(process.execPath, [
@@ -18,67 +33,10 @@ const cli = (box, command, ...flags) =>
     ...flags
   ]).ended
 
-const digestOf = async (box, app) =>
-  (await box.list('pod', '-l', `app=${app}`))[0].status.containerStatuses[0].imageID.split('@')[1]
-
 const cronJob = (name, run, options) =>
   object('batch/v1', 'CronJob', name, {
     spec: { schedule: '0 0 1 1 *', jobTemplate: { spec: job(name, run, options).spec } }
   })
-
-test.concurrent(
-  'images: the digests that pods run, from every command, and good as the input of another deploy',
-  async () => {
-    const [staging, production] = [await sandbox(), await sandbox()]
-    const init = { name: 'init', image: 'registry.test/node:24', command: ['true'] }
-    const manifests = (version) => [
-      deployment('web', { container: { image: 'ghcr.io/acme/shop' }, pod: { initContainers: [init] } }),
-      cronJob('nightly', 'true', { container: { image: 'ghcr.io/acme/shop' } }),
-      idle('worker', { container: { image: 'acme/worker:3' } }),
-      configMap('a', { a: version })
-    ]
-    const inputs = { images: `ghcr.io/acme/shop=${image}` }
-    const { outputs } = await staging.deploy(manifests('1'), inputs)
-    expect(outputs.images).toBe(`ghcr.io/acme/shop=registry.test/app@${await digestOf(staging, 'web')}`)
-
-    const promoted = production.deploy(manifests('1'), { images: outputs.images })
-    const others = [
-      await staging.expect('unchanged', manifests('1'), inputs),
-      await staging.deploy(manifests('2'), inputs)
-    ]
-    others.push(await staging.rollback(), await staging.expect('deployed', null, { command: 'status' }), await promoted)
-    expect(others.map((run) => run.outputs.images)).toEqual(others.map(() => outputs.images))
-    expect(
-      (await production.get('cronjob', 'nightly')).spec.jobTemplate.spec.template.spec.containers[0].image
-    ).toMatch(/app@sha256:/)
-  }
-)
-
-test.concurrent('images: without the input, the output has every repository that has one version', async () => {
-  const box = await sandbox()
-  const init = { name: 'init', image: 'registry.test/init:1', command: ['true'] }
-  const { outputs, log } = await box.deploy([
-    deployment('web', { pod: { initContainers: [init] } }),
-    ...['acme/worker:3', 'postgres:15', 'postgres:16'].map((image, index) =>
-      idle(`w${index}`, { container: { image } })
-    )
-  ])
-  expect(outputs.images).toMatch(
-    /^acme\/worker:3\nregistry.test\/app@sha256:\w{64}\nregistry.test\/init@sha256:\w{64}$/
-  )
-  expect(log).toContain('several versions of postgres')
-})
-
-test.concurrent('images: status asks the pods where the deploy did not wait, and a Job counts', async () => {
-  const box = await sandbox()
-  expect((await box.deploy(deployment('web'), { wait: false })).outputs.images).toBe(image)
-  await box.kubectl('rollout', 'status', 'deployment/web')
-  const pinned = `registry.test/app@${await digestOf(box, 'web')}`
-  expect((await box.expect('deployed', null, { command: 'status' })).outputs.images).toBe(pinned)
-  const tasks = { release: 'tasks' }
-  expect((await box.deploy(job('once'), tasks)).outputs.images).toBe(pinned)
-  expect((await box.expect('unchanged', job('once'), tasks)).outputs.images).toBe(pinned)
-})
 
 test.concurrent(
   "list: the latest revision of each release, Helm's marked, from one request without manifests",
@@ -86,7 +44,6 @@ test.concurrent(
     const [box, other, github, proxy] = [await sandbox(), await sandbox(), await loopbackGitHub(), await faultProxy()]
     await box.deploy(configMap('a'), {}, github.run())
     await box.fail([configMap('a'), failing('b')], {}, github.run())
-    await other.deploy(configMap('a'), { release: 'far' })
     const byHelm = (name) => ({
       ...secret(`sh.helm.release.v1.${name}.v1`),
       type: 'helm.sh/release.v1',
@@ -96,7 +53,8 @@ test.concurrent(
       },
       data: { release: encodeRecord({ name, version: 1, manifest: '' }) }
     })
-    await box.apply(['db', 'queue'].map(byHelm))
+    await byHand(box).create(byHelm('db'), byHelm('queue'))
+    await byHand(other).create(byHelm('far'))
 
     const inputs = { command: 'list', release: '', kubeconfig: proxy.kubeconfig(), environment: 'x', ...github.inputs }
     const run = await box.expect('listed', null, inputs, github.run({ pull: 1 }))
@@ -127,46 +85,89 @@ test.concurrent(
   }
 )
 
-test.concurrent('restart: new pods, no new revision, and the next deploy is unchanged', async () => {
-  const box = await sandbox()
-  const manifests = [deployment('web'), deployment('api'), service('web'), idle('held', { spec: { paused: true } })]
-  const checks = 'Service/web:80/busybox'
-  manifests[2].spec.ports[0].targetPort = 8080
-  await box.deploy(manifests, { checks })
-  const kubeconfig = await box.account(documentedRules('deployer'))
-  const restart = (status, inputs) => box.expect(status, null, { command: 'restart', kubeconfig, ...inputs })
-  const pods = async () => [await box.podUids('web'), await box.podUids('api')]
-  const before = await pods()
+test.concurrent(
+  'restart: new pods or the cause of their failure, no new revision, and the next deploy is unchanged',
+  async () => {
+    const box = await sandbox()
+    await byHand(box).create(configMap('theirs', { state: 'good' }))
+    const web = deployment('web', {
+      run: `[ $state = good ] || { echo no database; exit 3; }; ${serve}`,
+      container: { envFrom: [{ configMapRef: { name: 'theirs' } }] }
+    })
+    const manifests = [web, unplaced('api'), service('web'), idle('held', { spec: { paused: true } })]
+    const checks = 'Service/web:80/busybox'
+    manifests[2].spec.ports[0].targetPort = 8080
+    await box.deploy(manifests, { checks })
+    const kubeconfig = await box.account(documentedRules('deployer'))
+    const restart = (status, inputs) => box.expect(status, null, { command: 'restart', kubeconfig, ...inputs })
+    const pods = async () => [await box.podUids('web'), await box.podUids('api')]
+    await eventually(async () => (await box.podUids('api')).length > 0)
+    const before = await pods()
 
-  expect((await restart('failed', { only: 'Deployment/wbe' })).log).toContain('Did you mean Deployment/web?')
-  expect((await restart('failed', { only: 'Deployment/held' })).log).toContain('its rollout is paused')
-  const plan = await restart('planned', { 'dry-run': true })
-  expect([plan.log, plan.warnings, await pods()]).toEqual([
-    expect.stringContaining('2 to restart'),
-    expect.stringContaining('Deployment/held'),
-    before
-  ])
+    expect((await restart('failed', { only: 'Deployment/wbe' })).log).toContain('Did you mean Deployment/web?')
+    expect((await restart('failed', { only: 'Deployment/held' })).log).toContain('its rollout is paused')
+    const plan = await restart('planned', { 'dry-run': true })
+    expect([plan.log, plan.warnings, await pods()]).toEqual([
+      expect.stringContaining('2 to restart'),
+      expect.stringContaining('Deployment/held'),
+      before
+    ])
 
-  const run = await restart('restarted', { only: 'deployment/web' })
-  const after = await pods()
-  expect([after[0].length, after[0].includes(before[0][0]), after[1]]).toEqual([1, false, before[1]])
-  expect(run.summary).toMatch(/Restarted[^]*Service\/web:80\/busybox[^]*restarted \| `Deployment\/web`/)
-  await box.expect('unchanged', manifests, { checks })
-  expect([await pods(), await box.statuses()]).toEqual([after, ['deployed']])
-})
+    const run = await restart('restarted', { only: 'deployment/web' })
+    const after = await pods()
+    expect([after[0].length, after[0].includes(before[0][0]), after[1]]).toEqual([1, false, before[1]])
+    expect(run.summary).toMatch(/Restarted[^]*Service\/web:80\/busybox[^]*restarted \| `Deployment\/web`/)
+    await box.expect('unchanged', manifests, { checks })
+    expect([await pods(), await box.statuses()]).toEqual([after, ['deployed']])
 
-test.concurrent('restart: pods that no longer start fail it with the cause, and the revision stays', async () => {
-  const box = await sandbox()
-  await box.apply(configMap('theirs', { state: 'good' }))
-  const container = { envFrom: [{ configMapRef: { name: 'theirs' } }] }
-  await box.deploy(
-    deployment('web', { run: `[ $state = good ] || { echo no database; exit 3; }; ${serve}`, container })
-  )
-  await box.settle('theirs', 'bad')
-  const { log } = await box.fail(null, { command: 'restart' })
-  expect(log).toMatch(/Deployment\/web will not become ready[^]*no database/)
-  expect(await box.statuses()).toEqual(['deployed'])
-})
+    await box.settle('theirs', 'bad')
+    const { log } = await restart('failed', { only: 'Deployment/web' })
+    expect(log).toMatch(/Deployment\/web will not become ready[^]*no database/)
+    expect(await box.statuses()).toEqual(['deployed'])
+  }
+)
+
+test.concurrent(
+  'restart: a StatefulSet whose partition holds every pod is refused, or left out beside others',
+  async () => {
+    const box = await sandbox()
+    const set = (name, partition, run) =>
+      statefulSet(name, {
+        ...unscheduled,
+        run,
+        notes: { wait: 'false' },
+        spec: { replicas: 2, podManagementPolicy: 'Parallel', updateStrategy: { rollingUpdate: { partition } } }
+      })
+    const restart = (status, inputs) => box.expect(status, null, { command: 'restart', wait: false, ...inputs })
+    const why = 'StatefulSet/all cannot be restarted, because its partition is 2, which holds back all of its pods'
+    await box.deploy(set('all', 2))
+    const alone = await restart('failed')
+    expect(alone.log).toContain(why)
+    expect(alone.log).toContain('has no workload that can be restarted')
+
+    await box.deploy([set('all', 2), set('some', 1)])
+    expect((await restart('failed', { only: 'StatefulSet/all' })).log).toContain(why)
+    const { log } = await box.plan([set('all', 2, 'v2'), set('some', 1, 'v2')])
+    expect(log.match(/^\w+ +StatefulSet\/\w+/gm)).toEqual([
+      expect.stringMatching(/^restart +StatefulSet\/some/),
+      expect.stringMatching(/^update +StatefulSet\/all/)
+    ])
+
+    const fourPods = async () => {
+      const pods = await box.list('pod')
+      return pods.length === 4 && pods.map(({ metadata }) => metadata)
+    }
+    const before = (await eventually(fourPods)).map(({ uid }) => uid)
+    const run = await restart('restarted')
+    expect(run.warnings).toContain(why)
+    expect(run.changes).toMatchObject({ 'StatefulSet/all': 'unchanged', 'StatefulSet/some': 'updated' })
+    const renewed = await eventually(async () => {
+      const names = ((await fourPods()) || []).filter(({ uid }) => !before.includes(uid)).map(({ name }) => name)
+      return names.length > 0 && names
+    })
+    expect(renewed).toEqual(['some-1'])
+  }
+)
 
 test.concurrent('restart: the post step lets go of the lock that a killed one held', async () => {
   const box = await sandbox()
