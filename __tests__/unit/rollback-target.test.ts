@@ -75,3 +75,7 @@ test('a run that gives way names the one that has deployed', () => {
   const deployed = [{ status: 'deployed', data: { succeeded: true, run: run(5) } }]
   expect(whyOutdated(run(4), deployed)).toContain('run 5 of deploy')
 })
+
+test('a failed revision is refused, and the good ones are named', () => {
+  expect(() => rollbackTarget(historyOf('ok, bad, bad'), 2, run(99))).toThrow('Good revisions: 1')
+})

@@ -18,3 +18,13 @@ test.each([
   replaceImages(manifests, [], earlierImages(history, manifests))
   expect(manifests.map(({ object }) => object.spec.template.spec.containers[0].image)).toEqual(expected)
 })
+
+test("a failed deploy's images do not stay", () => {
+  const revision = (number, status, tag) => {
+    const setImages = [{ declared: 'r.test/web', rule: `r.test/web:${tag}` }]
+    return { number, status, data: { succeeded: status === 'deployed', setImages } }
+  }
+  const manifests = workloads(['r.test/web']).map((object) => ({ object }))
+  replaceImages(manifests, [], earlierImages([revision(1, 'deployed', '1'), revision(2, 'failed', 'bad')], manifests))
+  expect(manifests[0].object.spec.template.spec.containers[0].image).toBe('r.test/web:1')
+})

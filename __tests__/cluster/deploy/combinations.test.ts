@@ -80,11 +80,14 @@ test.concurrent("a rollback that is not given the secrets still hides those in i
     answer.writeHead(passes-- > 0 ? 200 : 500).end(`${headers['x-api-key']} for ${headers.accept}`)
   )
   const http = { url: address, headers: { 'X-Api-Key': '${secrets.KEY}', Accept: 'text/plain' } }
-  const check = object('kube-release/v1', 'Check', 'answers', { spec: { http, for: '1s', failures: 1 } })
+  const check = object('kube-release/v1', 'Check', 'answers', {
+    spec: { http, for: '100ms', interval: '100ms', failures: 1 }
+  })
   const box = await sandbox()
   await box.deploy([version('1'), check], { secrets: 'KEY=hush-api-key' })
   await box.deploy(version('2'))
-  passes = 1
+  // Three passes end the 30 s of grace, so that the next answer fails it.
+  passes = 3
   const { everything } = await box.fail(null, { command: 'rollback' })
   expect(everything).toContain('*** for text/plain')
   expect(everything).not.toContain('hush')

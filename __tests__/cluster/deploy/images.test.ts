@@ -1,5 +1,5 @@
 import { sandbox } from '../../support/cluster.ts'
-import { configMap, deployment, failing, idle, image, job, object } from '../../support/objects.ts'
+import { configMap, deployment, idle, image, job, object } from '../../support/objects.ts'
 
 const running = (name, image, options) => idle(name, { container: { image }, ...options })
 
@@ -14,8 +14,6 @@ test.concurrent("an image stays as images set it, until a run names it or the ma
   expect((await box.deploy(app(), next)).outputs.images).toBe('api=registry.test/api:2\nregistry.test/web:1')
   await box.expect('unchanged', app())
 
-  await box.fail([...app(), failing('f')], { images: 'registry.test/web:bad' })
-  await box.deploy(app())
   expect(await imagesIn(box)).toEqual(['registry.test/api:2', 'registry.test/web:1'])
   await box.rollback({ revision: 1 })
   await box.deploy(app('registry.test/web:5'))

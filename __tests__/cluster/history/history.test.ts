@@ -1,8 +1,7 @@
-import { readFileSync } from 'node:fs'
 import { byHand } from '../../support/by-hand.ts'
 import { check } from '../../support/checked-app.ts'
 import { sandbox, unique } from '../../support/cluster.ts'
-import { broken, configMap, definition, deployment, failing, idle, secret, widget } from '../../support/objects.ts'
+import { broken, configMap, definition, deployment, failing, idle, widget } from '../../support/objects.ts'
 import { instantJob } from '../../support/podless.ts'
 import { serve } from '../../support/servers.ts'
 import { doomed } from '../../support/stand-ins.ts'
@@ -28,32 +27,6 @@ test.concurrent(
   }
 )
 
-test.concurrent("status gives the history and a revision's manifests, and notes are stored", async () => {
-  const box = await sandbox()
-  expect((await box.expect('not-found', null, { command: 'status' })).outputs.history).toBe('[]')
-  const env = { GITHUB_SHA: 'abc1234def' }
-  const first = await box.deploy(
-    [configMap('a'), secret('s', { key: 'hunter22' })],
-    { notes: 'a is ${ref:ConfigMap/a:data.a}', description: 'First' },
-    { env }
-  )
-  expect([first.outputs.notes, first.log.includes('\na is 1')]).toEqual(['a is 1', true])
-  await box.deploy(configMap('a', { a: '2' }))
-  const { outputs } = await box.expect('superseded', null, { command: 'status', revision: 1 })
-  expect(JSON.parse(outputs.history)).toEqual([
-    {
-      revision: 1,
-      status: 'superseded',
-      description: 'First',
-      deployedAt: expect.stringMatching(/^\d{4}-/),
-      commit: 'abc1234def'
-    },
-    { revision: 2, status: 'deployed', description: 'Upgrade complete', deployedAt: expect.any(String), commit: '' }
-  ])
-  expect(outputs.notes).toBe('a is 1')
-  expect(readFileSync(outputs['manifest-file'], 'utf8')).toMatch(/a: ["']1["'][^]*key: \(hidden\)/)
-})
-
 test.concurrent('good, bad, bad, rollback: it goes to the good one, names it, and runs no Job', async () => {
   const box = await sandbox()
   await box.deploy([configMap('a'), idle('web'), instantJob('migrate', 'echo one')])
@@ -70,7 +43,6 @@ test.concurrent('good, bad, bad, rollback: it goes to the good one, names it, an
     'ConfigMap/a': 'updated',
     'ConfigMap/extra': 'deleted'
   })
-  expect((await box.fail(null, { command: 'rollback', revision: 2 })).log).toContain('Good revisions: 1')
   const run = await box.rollback()
   expect([run.code, run.outputs.revision]).toEqual([0, '4'])
   expect(run.log).toContain('Rolled back to revision 1. Job/migrate had already completed and was not undone.')
@@ -122,12 +94,12 @@ test.concurrent(
 
 test.concurrent('a check that is removed, and notes that change, are stored although no object changes', async () => {
   const box = await sandbox()
-  let status = 200
-  const { address } = await serve((_request, response) => response.writeHead(status).end())
+  let passes = Infinity
+  const { address } = await serve((_request, response) => response.writeHead(passes-- > 0 ? 200 : 404).end())
   const app = (a) => [configMap('a', { a }), idle('web')]
-  const old = check('old', { http: { url: address }, interval: '1s', timeout: '2s' })
+  const old = check('old', { http: { url: address }, for: '100ms', interval: '100ms', failures: 1 })
   for (const a of ['1', '2']) await box.deploy([...app(a), old], { notes: 'first' })
-  status = 404
+  passes = 0
   await box.expect('unchanged', app('2'), { notes: 'second' })
   expect((await box.expect('deployed', null, { command: 'status' })).outputs).toMatchObject({
     revision: '2',
@@ -136,8 +108,9 @@ test.concurrent('a check that is removed, and notes that change, are stored alth
   await box.expect('restarted', null, { command: 'restart' })
   await box.rollback()
 
-  status = 200
+  passes = Infinity
   await box.expect('unchanged', [...app('1'), old])
-  status = 404
+  // Three passes end the 30 s of grace, so that the next answer fails it.
+  passes = 3
   await box.fail(null, { command: 'restart' })
 })

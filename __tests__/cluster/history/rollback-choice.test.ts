@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { byHand } from '../../support/by-hand.ts'
 import { sandbox } from '../../support/cluster.ts'
 import { loopbackGitHub } from '../../support/github.ts'
@@ -8,7 +9,7 @@ import { eventually } from '../../support/processes.ts'
 const version = async (box) => (await box.get('deployment', 'web')).spec.template.spec.containers[0].command.at(-1)
 
 test.concurrent(
-  'each rollback goes one good revision further back and says what it changes, but a re-run does not',
+  'status gives the history, and each rollback goes one good revision further back, but a re-run does not',
   async () => {
     const [box, github] = [await sandbox(), await loopbackGitHub()]
     const app = (a, password = 'first-password') => [
@@ -21,8 +22,20 @@ test.concurrent(
       expect(await box.value('a')).toBe(a)
       return ended
     }
-    await box.deploy(app('1'))
+    expect((await box.expect('not-found', null, { command: 'status' })).outputs.history).toBe('[]')
+    const described = { notes: 'a is ${ref:ConfigMap/a:data.a}', description: 'First' }
+    const first = await box.deploy(app('1'), described, { env: { GITHUB_SHA: 'abc1234def' } })
+    expect([first.outputs.notes, first.log.includes('\na is 1')]).toEqual(['a is 1', true])
     await box.deploy(app('2'))
+    const { outputs } = await box.expect('superseded', null, { command: 'status', revision: 1 })
+    const deployedAt = expect.stringMatching(/^\d{4}-/)
+    expect(JSON.parse(outputs.history)).toEqual([
+      { revision: 1, status: 'superseded', description: 'First', deployedAt, commit: 'abc1234def' },
+      { revision: 2, status: 'deployed', description: 'Upgrade complete', deployedAt, commit: '' }
+    ])
+    expect(outputs.notes).toBe('a is 1')
+    expect(readFileSync(outputs['manifest-file'], 'utf8')).toMatch(/a: ["']1["'][^]*key: \(hidden\)/)
+
     // Revision 3 only repairs.
     await byHand(box).delete('configmap', 'a')
     await box.deploy(app('2'))
