@@ -15,7 +15,10 @@ async function preview({ isShared }) {
   const inputs = { ...common, preview: true, ...(isShared && { 'create-namespace': true }) }
   return {
     box,
-    deploy: (manifests) => box.deploy(manifests, inputs, github.run({ pull: 7 })),
+    deploy(manifests) {
+      github.pulls.set(7, 'open')
+      return box.deploy(manifests, inputs, github.run({ pull: 7 }))
+    },
     remove(route, more) {
       github.pulls.set(7, 'closed')
       return route === 'sweep'

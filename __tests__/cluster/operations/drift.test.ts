@@ -71,7 +71,7 @@ test.concurrent(
 
     await setting.editPod('web', (container) => {
       container.image = 'registry.test/app:2'
-      container.env = container.env.filter(({ name }) => name !== 'MODE')
+      container.env = container.env.filter(({ name }) => name === 'EMPTY')
     })
     await box.kubectl('scale', 'deployment/web', '--replicas=1')
     await hand.delete('configmap', 'gone')

@@ -16,10 +16,14 @@ async function besideProduction() {
   return { box, preview, release, host: `${box.namespace}.test` }
 }
 
-test.concurrent('a preview with a fixed host, in any kind of route, is refused before any write', async () => {
+test.concurrent('a preview that has a fixed host or leaves its namespace is refused before any write', async () => {
   const { box, preview, release, host } = await besideProduction()
+  const elsewhere = configMap('b')
+  elsewhere.metadata.namespace = 'default'
+  const strays = [elsewhere, object('rbac.authorization.k8s.io/v1', 'ClusterRole', 'r')]
   const routes = [ingress('web', host), httpRoute('api', `shop7.${host}`), ingress('any', undefined)]
-  const { log } = await preview('failed', [configMap('a'), ...routes], { namespace: '' })
+  const { log } = await preview('failed', [configMap('a'), ...strays, ...routes], { namespace: '' })
+  expect(log).toMatch(/ConfigMap\/b is in namespace default[^]*ClusterRole\/r belongs to the whole cluster/)
   for (const claim of [`Ingress/web serves ${host}/`, `HTTPRoute/api serves shop7.${host}/`, 'Ingress/any serves */'])
     expect(log).toContain(`${claim} for every pull request`)
   expect(await box.get('namespace', `${release}-pr-7`)).toBeUndefined()

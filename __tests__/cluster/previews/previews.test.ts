@@ -3,7 +3,7 @@ import { byHand } from '../../support/by-hand.ts'
 import { sandbox, unique } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
 import { loopbackGitHub } from '../../support/github.ts'
-import { claim, configMap, envFrom, object, secret } from '../../support/objects.ts'
+import { claim, configMap, envFrom, secret } from '../../support/objects.ts'
 import { sleep } from '../../support/processes.ts'
 
 async function previews({ isShared = false } = {}) {
@@ -140,26 +140,16 @@ test.concurrent('in a shared namespace, a preview never touches the base release
   expect((await on({ pull: 7, action: 'closed' }, 'failed', null, shared)).log).toContain('is not a preview')
 })
 
-test.concurrent(
-  'a preview is refused without a pull request, outside its namespace, and for a fork unless opted in',
-  async () => {
-    const { on, exists } = await previews()
-    expect((await on({}, 'failed', configMap('a'))).log).toContain('preview needs a pull request')
-    const elsewhere = configMap('b')
-    elsewhere.metadata.namespace = 'default'
-    const { log } = await on({ pull: 7 }, 'failed', [
-      elsewhere,
-      object('rbac.authorization.k8s.io/v1', 'ClusterRole', 'r')
-    ])
-    expect(log).toMatch(/ConfigMap\/b is in namespace default[^]*ClusterRole\/r belongs to the whole cluster/)
-    const fork = { pull: 7, head: 'stranger/shop' }
-    expect((await on(fork, 'failed', configMap('a'), { kubeconfig: '' })).log).toContain(
-      "GitHub gives a fork's runs no secrets"
-    )
-    expect((await on({ ...fork, name: 'pull_request_target' }, 'failed', configMap('a'))).log).toContain(
-      'allow-fork-preview'
-    )
-    expect(await exists(7)).toBe(false)
-    await on({ ...fork, name: 'pull_request_target' }, 'deployed', configMap('a'), { 'allow-fork-preview': true })
-  }
-)
+test.concurrent('a preview is refused without a pull request, and for a fork unless opted in', async () => {
+  const { on, exists } = await previews()
+  expect((await on({}, 'failed', configMap('a'))).log).toContain('preview needs a pull request')
+  const fork = { pull: 7, head: 'stranger/shop' }
+  expect((await on(fork, 'failed', configMap('a'), { kubeconfig: '' })).log).toContain(
+    "GitHub gives a fork's runs no secrets"
+  )
+  expect((await on({ ...fork, name: 'pull_request_target' }, 'failed', configMap('a'))).log).toContain(
+    'allow-fork-preview'
+  )
+  expect(await exists(7)).toBe(false)
+  await on({ ...fork, name: 'pull_request_target' }, 'deployed', configMap('a'), { 'allow-fork-preview': true })
+})
