@@ -71,6 +71,8 @@ export async function faultProxy(decide = () => undefined, { mostStreams = 100 }
       answer.on('error', () => reset(incoming))
       if (fault === 'lose-answer') {
         request.onLost?.()
+        // Unread, it would keep its connection, and so the test's process, alive.
+        answer.resume()
         return reset(incoming)
       }
       await request.onAnswer?.()
