@@ -152,7 +152,7 @@ inputs:
     description: The workload, CronJob or Job whose pod template `run` uses, such as `Deployment/web`.
   args:
     description: >-
-      The command for `run`, one argument a line (on the command line, also all that follows `--`). Each line
+      The command for `run`, one argument per line (on the command line, also all that follows `--`). Each line
       is passed as it stands, through no shell.
   expect-plan:
     description: >-
@@ -220,7 +220,7 @@ outputs:
       From `list`: a JSON list of `{release, namespace, revision, status, commit, deployedAt, managedBy}`.
       `managedBy` is `kube-release` or `Helm`.
   exit-code:
-    description: "From `run`: the command's exit code. Empty where it did not run to its end."
+    description: "From `run`: the command's exit code. Empty where it did not finish."
   manifest-file:
     description: "From `status`: the path of a file with the revision's manifests, Secret values hidden."
 runs:

@@ -20,7 +20,7 @@ function verdictFor(status, { kind = 'Widget.example.com', spec = {}, generation
 function outcomeOf(verdict) {
   const timer = new VerdictTimer()
   timer.consider(verdict, 0)
-  return verdict.notice?.includes('not judged') ? 'not judged' : timer.consider(verdict, 3600_000).state
+  return verdict.notice?.includes('not checked') ? 'not checked' : timer.consider(verdict, 3600_000).state
 }
 
 test.each([
@@ -74,8 +74,8 @@ test.each([
   [{ replicas: 3, updatedReplicas: 3 }, 'pending'],
   [{ replicas: 3, readyReplicas: 3, updatedReplicas: 1 }, 'pending'],
   [{ ready: '1/3' }, 'pending'],
-  [undefined, 'not judged'],
-  [{ phase: 'Purple', ...says('RecommendationProvided=False') }, 'not judged']
+  [undefined, 'not checked'],
+  [{ phase: 'Purple', ...says('RecommendationProvided=False') }, 'not checked']
 ])('by convention, %j is %s', (status, outcome) => {
   expect(outcomeOf(verdictFor(status))).toBe(outcome)
 })
@@ -90,7 +90,7 @@ test.each([
   [route, naming('a', 'b'), { parents: [parent('a', 'Accepted=True@2'), parent('b', 'Accepted=False@2')] }, 'pending'],
   [route, naming('a', 'b'), { parents: [parent('a', 'Accepted=True@2'), parent('b', 'Accepted=True@1')] }, 'pending'],
   [route, naming('a'), { parents: [parent('a', 'Accepted=True@2'), parent('b', 'Accepted=False@1')] }, 'ready'],
-  [route, naming('a', 'typo'), { parents: [parent('a', 'Accepted=True@2')] }, 'not judged'],
+  [route, naming('a', 'typo'), { parents: [parent('a', 'Accepted=True@2')] }, 'not checked'],
   [route, naming('typo'), { parents: [parent('a', 'Accepted=True@1')] }, 'pending'],
   ['Rollout.argoproj.io', {}, { observedGeneration: '2', ...says('Progressing=False/RolloutAborted') }, 'failed'],
   ['Rollout.argoproj.io', {}, { observedGeneration: '1', ...says('Progressing=False/RolloutAborted') }, 'pending'],
@@ -104,9 +104,9 @@ test.each([
   ['Bucket.s3.services.k8s.aws', {}, says('ACK.Terminal=True'), 'hopeless'],
   ['Bucket.s3.services.k8s.aws', {}, { ackResourceMetadata: { arn: 'a' } }, 'pending'],
   ['Bucket.s3.services.k8s.aws', {}, says('ACK.ResourceSynced=True'), 'ready'],
-  ['AdoptedResource.services.k8s.aws', {}, says('ACK.Adopted=True'), 'not judged'],
+  ['AdoptedResource.services.k8s.aws', {}, says('ACK.Adopted=True'), 'not checked'],
   ['Certificate.cert-manager.io', {}, says('Issuing=True'), 'pending'],
-  ['Certificate.cert-manager.io', {}, { conditions: [] }, 'not judged'],
+  ['Certificate.cert-manager.io', {}, { conditions: [] }, 'not checked'],
   ['BroadcastJob.apps.kruise.io', {}, { phase: 'running' }, 'pending'],
   ['ScaledObject.keda.sh', {}, says('Ready=True', 'Fallback=True'), 'pending'],
   ['ScaledJob.keda.sh', {}, says('Running=True'), 'pending'],
@@ -162,7 +162,7 @@ test('a status that may be from before the change is held, and a missing one end
     heldFor(undefined, { kind: route }),
     heldFor(undefined, { context: { isFresh: false } })
   ]).toEqual([3000, 0, 0, 3000, 10_000, 0])
-  expect(verdictFor({ parents: [] }).notice).toContain('not judged: no controller has written its status')
+  expect(verdictFor({ parents: [] }).notice).toContain('not checked: no controller has written its status')
 })
 
 test('a status of any shape gets a verdict, and is never green beside a current Ready=False', async () => {

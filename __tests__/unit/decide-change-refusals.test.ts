@@ -103,11 +103,17 @@ const reselected = setWith(['data'], { selector: { matchLabels: { app: 'new' } }
 
 test.each([
   ['a Service', service('web', {}, notes), {}, false, []],
-  ['a Deployment', deployment('web', { notes }), {}, false, ['all its pods end at once']],
+  ['a Deployment', deployment('web', { notes }), {}, false, ['all its pods are terminated at once']],
   ['a StatefulSet', setWith(['data']), { live }, true, ['its pods stay']],
   ['a StatefulSet that loses a volume', setWith([]), { live }, true, ['its pods stay']],
-  ['a StatefulSet that gains a volume', setWith(['data', 'logs']), { live }, false, ['all its pods end at once']],
-  ['a StatefulSet with a new selector', reselected, { live }, false, ['all its pods end at once']],
+  [
+    'a StatefulSet that gains a volume',
+    setWith(['data', 'logs']),
+    { live },
+    false,
+    ['all its pods are terminated at once']
+  ],
+  ['a StatefulSet with a new selector', reselected, { live }, false, ['all its pods are terminated at once']],
   [
     'a StatefulSet with a new Service',
     setWith(['data']),

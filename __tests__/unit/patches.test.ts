@@ -5,9 +5,9 @@ test.each([
     'kind: Deployment\nmetadata: {name: wob}',
     'p.yaml:1 The patch for Deployment/wob matches no object. The release has apps/v1 Deployment/web.'
   ],
-  ['- {op: remove, path: /spec}', 'p.yaml:1 A JSON patch does not say what it is for.'],
+  ['- {op: remove, path: /spec}', 'p.yaml:1 A JSON patch names no target.'],
   ['target: {kinds: Service}\npatch: "[]"', 'p.yaml:1 A target has no kinds. Did you mean kind?'],
-  ['target: {name: "*"}\npatch: "[]"', 'p.yaml:1 target.name is a regular expression'],
+  ['target: {name: "*"}\npatch: "[]"', 'p.yaml:1 target.name must be a regular expression'],
   ['target: {}\npach: x', 'p.yaml:2 A patch has no pach. Did you mean patch?'],
   [
     'target: {kind: Service}\npatch: |\n  - {op: remove, path: /spec}\n  - {op: remove, path: /spec}',

@@ -5,7 +5,7 @@ import { customVerdictOf } from '../support/health.ts'
 const corpus = process.env.KUBE_RELEASE_CORPUS
 const withCorpus = corpus ? test : test.skip
 
-// The statuses and their labels are Argo CD's (resource_customizations, Apache-2.0). One that is not judged is green.
+// The statuses and their labels are Argo CD's (resource_customizations, Apache-2.0). One that is not checked is green.
 // That holds for every sample with no status at all, whatever its label.
 withCorpus.each([
   ['Degraded', 'not green', 0.85],

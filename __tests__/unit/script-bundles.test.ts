@@ -94,7 +94,7 @@ test.each([
 
 test('filesFrom cannot leave the workspace', async () => {
   const manifests = [{ object: bundle('tools', { filesFrom: '..' }), origin: { file: 'k8s.yaml' } }]
-  await expect(readAndExpandBundles(manifests, 'shop', new Budget(), [])).rejects.toThrow('lies outside the workspace')
+  await expect(readAndExpandBundles(manifests, 'shop', new Budget(), [])).rejects.toThrow('is outside the workspace')
 })
 
 test.each([

@@ -70,6 +70,8 @@ export function decideReplace(
   const keepsPods = canKeepPods(live, body)
   const oldName =
     keepsPods && fields.includes('spec.serviceName') ? ', and keep their DNS names until they restart' : ''
-  const details = isRolledOut(live) ? [keepsPods ? `its pods stay${oldName}` : 'all its pods end at once'] : []
+  const details = isRolledOut(live)
+    ? [keepsPods ? `its pods stay${oldName}` : 'all its pods are terminated at once']
+    : []
   return { ...change, body: recreated, action: 'replace', outcome: 'replaced', result: recreated, keepsPods, details }
 }

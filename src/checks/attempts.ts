@@ -73,7 +73,7 @@ export class Attempts {
   /** Never rejects: whatever goes wrong is a fault. */
   async make(signal: AbortSignal): Promise<Attempt> {
     const scope = scopeOf(signal)
-    const lookUp = timeLimited(lookUpMs, 'The API server did not say in time which pods to ask.', scope.signal)
+    const lookUp = timeLimited(lookUpMs, 'The API server did not list the pods to check in time.', scope.signal)
     try {
       return await this.#attempt(this.#access.cluster.with({ signal: lookUp }), signal)
     } catch (error) {

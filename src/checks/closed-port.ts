@@ -26,7 +26,7 @@ export async function refuseClosedPort(access: CheckAccess, port: UnprovenPort, 
     if (attempt === attempts)
       throw new UserError(
         `Service/${port.name} sends port ${port.port} to port ${pod.port}, where pod ${pod.name} refuses connections. ` +
-          `Mend its targetPort, or if it is meant, annotate Service/${port.name} with ${prefix}wait: "false".`
+          `Fix its targetPort or, if you intend it, annotate Service/${port.name} with ${prefix}wait: "false".`
       )
     await pause(1000, signal)
   }

@@ -114,6 +114,6 @@ export class Endpoints {
     )
     for (const { metadata } of pods) this.#asked.add(metadata.uid)
     if (pods.length > 0) return pods.sort((a, b) => a.metadata.name.localeCompare(b.metadata.name))
-    throw new CheckFault(`Service/${name} has no ready pod${isOurs ? ' of the new version' : ''} to ask.`)
+    throw new CheckFault(`Service/${name} has no ready pod${isOurs ? ' of the new version' : ''} to check.`)
   }
 }

@@ -30,7 +30,7 @@ export class NoVerdict extends CheckFault {
   readonly isCutOff: boolean
 
   constructor(cause: unknown, isCutOff = false) {
-    super(`The check could not be made, which says nothing about the pods. ${asSentence(messageOf(cause))}`)
+    super(`The check could not be run, so it says nothing about the pods. ${asSentence(messageOf(cause))}`)
     this.isCutOff = isCutOff
   }
 }

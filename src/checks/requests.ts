@@ -67,7 +67,7 @@ export class Requests {
     const lost = await this.#inTime(signal, (limit) => this.#headerLostInProxy(limit))
     if (lost !== undefined && endpoint.resource !== 'pods')
       throw new CheckFault(
-        `The ${lost} header can be sent only to pods, and Service/${endpoint.name} shows none. Check a url.`,
+        `The ${lost} header can be sent only to pods, and Service/${endpoint.name} has none. Check a url.`,
         { isFinal: true }
       )
     const forward = (): Promise<Reply> =>
@@ -135,7 +135,7 @@ export class Requests {
       if (error instanceof CheckFault || error instanceof NoAnswer) throw error
       if (!limit.aborted) throw noAnswer(error)
       throw new NoAnswer(
-        `got no whole answer within ${formatDuration(this.#timeoutMs)}, which is the check's timeout`,
+        `got no complete response within ${formatDuration(this.#timeoutMs)}, which is the check's timeout`,
         true
       )
     } finally {

@@ -64,7 +64,7 @@ function failed(check: Check, summary: string, faults: CheckFault[]): CheckResul
     ...faults.slice(0, mostFaultsShown).map(({ explanation }) => explanation),
     ...(rest > 0 ? [{ text: `It also failed at ${count(rest, 'other pod')}.` }] : []),
     ...(faults.length === 0
-      ? [{ text: 'It was still waiting for an answer, or for its time to pass. Raise the timeout input.' }]
+      ? [{ text: 'It was still waiting for a response, or for its duration to pass. Raise the timeout input.' }]
       : [])
   ]
   const look =

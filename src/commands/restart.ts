@@ -123,5 +123,5 @@ export async function recoverRestart(session: Session, holder: string): Promise<
   const current = stored.history.at(-1)
   if (current && isLastHeldBy(stored, holder))
     await withRevision(keepingHistory(session), stored, new RevisionDraft(current), () => Promise.resolve())
-  return resultOf('failed', { problems: [{ message: 'The run was cancelled. A restart that had begun goes on.' }] })
+  return resultOf('failed', { problems: [{ message: 'The run was cancelled. A restart that had begun continues.' }] })
 }

@@ -103,7 +103,7 @@ export async function runJob(session: Session): Promise<Result> {
     ? 0
     : await exitCodeOf(closing, resource.id, container).catch(warnOf('The exit code could not be read'))
   const isRemoved = await removeJob(closing, resource.id).catch(warnOf(`${subject} could not be removed`))
-  const ending = exitCode === undefined ? 'did not run to its end' : `ended with exit code ${exitCode}`
+  const ending = exitCode === undefined ? 'did not finish' : `ended with exit code ${exitCode}`
   const nextCommand = `kubectl -n ${namespace} describe ${source.kind.toLowerCase()} ${source.metadata.name}`
   return {
     ...result,

@@ -15,7 +15,7 @@ export async function sweep(session: Session, askState: AskState): Promise<Resul
     const state = await askState(preview.pullRequest)
     const reason = sweepReason(state, cluster.connection.now() - deployedAt, settings.previewTtl)
     if (!state && !reason)
-      warn(session, `Kept ${release.name}: the state of pull request ${preview.pullRequest} could not be learned.`)
+      warn(session, `Kept ${release.name}: the state of pull request ${preview.pullRequest} could not be read.`)
     return reason
   }
   const sweepOne = async (found: FoundPreview): Promise<NonNullable<Result['swept']>> => {

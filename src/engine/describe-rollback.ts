@@ -49,11 +49,11 @@ export function describeRollback(access: ReleaseAccess, snapshot: Snapshot): str
       ? [`These checks were left out, because the revision that it replaces had them too: ${listSome(unchecked)}.`]
       : []),
     ...(passedOver
-      ? [`Revision ${passedOver.join(', ')} was passed over, as it differs only in values from secrets.`]
+      ? [`Revision ${passedOver.join(', ')} was skipped, because it differs only in values from secrets.`]
       : []),
     ...(keptSecrets.length > 0
       ? [
-          `Today's values from secrets stay in ${listSome(keptSecrets)}; restore-secrets: true brings the old ones back.`
+          `The current values from secrets stay in ${listSome(keptSecrets)}; restore-secrets: true restores the old ones.`
         ]
       : []),
     ...(jobs.length > 0

@@ -13,7 +13,7 @@ export function pendingDeletions(tell: Tell, prunes: boolean, { deletions, remov
     const names = listSome(due.map(({ entry }) => `${entry.kind}/${entry.name}`))
     tell({
       type: 'notice',
-      text: `${count(due.length, 'object')} left the manifests but not the cluster (${why}): ${names}.`
+      text: `Not deleted (${why}): ${count(due.length, 'object')} no longer in the manifests: ${names}.`
     })
   }
   return deletions.flatMap((deletion) =>

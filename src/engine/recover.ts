@@ -15,7 +15,7 @@ export async function recover(given: Session, holder: string | undefined, wasDep
   const attempt = async ({ stored }: FreeRelease): Promise<Result | undefined> => {
     const record = stored.history.at(-1)
     if (!record || !isLastHeldBy(stored, holder))
-      return { ...cancelled, remarks: ['The release has moved on since, so nothing was undone.'] }
+      return { ...cancelled, remarks: ['Another run has changed the release since, so nothing was undone.'] }
 
     const options = record.data?.intent?.options
     const timeout = Math.min(given.settings.timeout, options?.timeout ?? Infinity)

@@ -7,8 +7,8 @@ import type { Watches } from './watches.ts'
 
 function whyStillThere({ metadata }: KubeObject): string {
   const finalizers = metadata.finalizers?.filter((name) => name !== 'foregroundDeletion') ?? []
-  if (finalizers.length > 0) return `held by the finalizer ${finalizers.join(', ')}`
-  return metadata.finalizers?.length ? 'its pods are still ending' : 'still terminating'
+  if (finalizers.length > 0) return `blocked by the finalizer ${finalizers.join(', ')}`
+  return metadata.finalizers?.length ? 'its pods are still terminating' : 'still terminating'
 }
 
 /** How far one deletion has come. */

@@ -67,7 +67,7 @@ function headlineFor(tracker: ReadinessTracker, timedOutMs: number | undefined):
   const goal = tracker.logs ? 'complete' : 'become ready'
   if (state === 'failed') return `${tracker.subject} failed`
   if (timedOutMs) return `${tracker.subject} did not ${goal} within ${formatDuration(timedOutMs)}`
-  return state === 'hopeless' ? `${tracker.subject} will not ${goal}` : `${tracker.subject} is in trouble too`
+  return state === 'hopeless' ? `${tracker.subject} will not ${goal}` : `${tracker.subject} is not healthy either`
 }
 
 /** Collects why an object is not ready, while its pods are still there. */

@@ -51,8 +51,8 @@ export async function waitForEarlierJob(
   if (!job || !isKind(job, Kind.job) || jobEnd(job) || valueAt(job, 'spec', 'suspend') === true) return undefined
   const resource = { ...run.change.resource, id: idOf(job) }
   const tracker = new ReadinessTracker({ access: session, watches, resource, isFresh: false }, job)
-  run.activity = 'waiting for its earlier run to end'
-  note(session, `${tracker.subject} from an earlier deploy has not ended. Waiting for it first.`)
+  run.activity = 'waiting for its earlier run to finish'
+  note(session, `${tracker.subject} from an earlier deploy has not finished. Waiting for it first.`)
   const isBlocked = (): boolean => tracker.verdict.causes.some(({ isRunning }) => !isRunning) && !tracker.hasRunningPod
   await watches.until(() => tracker.look() !== 'pending' || isBlocked() || undefined, session.cluster.signal)
   await tracker.logs?.close()

@@ -29,5 +29,8 @@ export function keepHidingSecretsOf(watches: Watches, pod: KubeObject): void {
 }
 
 export function warnOfUnreadSecrets(access: ReleaseAccess, subject: string): void {
-  warn(access, `The logs of ${subject} are not shown, because a Secret that it uses cannot be read, and so not hidden.`)
+  warn(
+    access,
+    `The logs of ${subject} are not shown, because a Secret that it uses cannot be read, so its values cannot be redacted.`
+  )
 }

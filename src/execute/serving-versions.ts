@@ -39,8 +39,8 @@ function describe(run: ResourceRun, before: KubeObject): string {
   if (!run.object) return `serves ${older}`
   if (state === 'ready') return `serves ${newer}`
   const pods = readyPods(run)
-  if (!pods) return `was given ${newer}, which is not ready`
-  const goesOn = state === 'failed' || run.tracker?.isInTrouble ? '' : ', and goes on rolling out'
+  if (!pods) return `was updated to ${newer}, which is not ready`
+  const goesOn = state === 'failed' || run.tracker?.isInTrouble ? '' : ', and is still rolling out'
   if (pods.stale === 0) return pods.fresh === 0 ? `has no ready pod${goesOn}` : `serves ${newer}`
   if (pods.fresh === 0) return `serves ${older}${goesOn}`
   return `serves ${newer} on ${count(pods.fresh, 'pod')}, and ${older} on ${pods.stale}${goesOn}`

@@ -112,7 +112,10 @@ export class Watches implements Disposable {
       const { namespace, uid } = object.metadata
       const informer = this.#informer({ type, namespace: namespace ?? 'default' }, selector)
       if (informer.denial !== undefined) {
-        warn(this.#access, `Without access to ${type.plural}, a failure is explained less well: ${informer.denial}`)
+        warn(
+          this.#access,
+          `Without access to ${type.plural}, failures are explained in less detail: ${informer.denial}`
+        )
         return undefined
       }
       // Warnings only add words to a verdict, so none waits for them.

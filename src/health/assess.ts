@@ -38,14 +38,14 @@ export function assess(object: KubeObject, directives: Directives, context: Heal
 
   const failure = failedWhen && runTest(failedWhen, object)
   if (failure?.holds) {
-    const text = `Its failed-when (${failedWhen?.text}) holds: ${failure.found}`
+    const text = `Its failed-when (${failedWhen?.text}) is true: ${failure.found}`
     return failed('failed', [{ key: 'failed-when', text, graceMs: GracePeriod.none }, ...verdict.causes])
   }
   if (!readyWhen) return verdict
   const { holds, found } = runTest(readyWhen, object)
   if (holds) return ready(readyWhen.text)
   if (verdict.state === 'failed') return verdict
-  const text = `Its ready-when (${readyWhen.text}) does not hold: ${found}`
+  const text = `Its ready-when (${readyWhen.text}) is not true: ${found}`
   return pending(`waiting for ${readyWhen.text}`, [
     ...verdict.causes,
     { key: 'ready-when', text, graceMs: GracePeriod.endless }

@@ -50,12 +50,12 @@ function notJudged(object: KubeObject, { isFresh, withStatus }: HealthContext, a
   const why =
     absent?.text ?? (lacksStatus ? 'no controller has written its status' : 'its status does not say whether it works')
   if (lacksStatus && withStatus) {
-    const text = `${asSentence(why)} A controller does answer for ${withStatus}, so check the names in its spec. If none ever will for this one, set kube-release/wait: "false"`
+    const text = `${asSentence(why)} A controller does write a status for ${withStatus}, so check the names in its spec. If none ever will for this one, set kube-release/wait: "false"`
     return pending('waiting for its controller', [{ key: 'no-status', text, graceMs: GracePeriod.endless }])
   }
   const ms = slowToReport.some((kinds) => kinds.test(groupKind(object))) ? slowFirstStatusMs : firstStatusMs
-  return ready('no status to judge', {
-    notice: `It was not judged: ${why}. Set kube-release/ready-when to wait for it.`,
+  return ready('no status to check', {
+    notice: `Its readiness was not checked: ${why}. Set kube-release/ready-when to wait for it.`,
     lacksStatus,
     hold: { key: 'grace', ms: isFresh ? ms : 0 }
   })
@@ -114,6 +114,6 @@ export function exceptOldTrouble(verdict: Verdict, before: Verdict): Verdict {
   if (verdict.state === 'ready' || before.state === 'ready' || !isNoWorse) return verdict
   const why = verdict.causes[0]?.text ?? verdict.summary
   return ready('as before', {
-    warning: `It is not ready, but this run did not change it, and it was no better before. ${asSentence(why)}`
+    warning: `It is not ready, but this run did not change it, and it was not ready before either. ${asSentence(why)}`
   })
 }

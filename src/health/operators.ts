@@ -49,7 +49,11 @@ const route: Correction = (_findings, object) => {
   const parents = all.filter((parent) => !isOld(parent) || awaited.includes(gatewayOf(parent)))
   const findings = readConventions({ ...object, status: { parents: parents.length > 0 ? parents : all } })
   const silent = all.length > 0 ? awaited.filter((gateway) => !all.map(gatewayOf).includes(gateway)) : []
-  const absent = silent.map((key): Finding => ({ level: 'absent', key, text: `its parent ${key} has not answered` }))
+  const absent = silent.map((key): Finding => ({
+    level: 'absent',
+    key,
+    text: `its parent ${key} has reported no status`
+  }))
   // Where only former parents have spoken, the news is who has not.
   return parents.length === 0 && absent.length > 0
     ? absent.map((finding) => ({ ...finding, level: 'stale' }))

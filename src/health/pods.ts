@@ -48,7 +48,7 @@ export function podCauses(pod: Pod, context: HealthContext, isOfJob = false): Ca
     return waitingFor(reason, `The pod was stopped (${reason})${message ? `: ${message}` : ''}`)
   const scheduling = conditionOf(pod, 'PodScheduled')
   const whyNot = (scheduling?.message ?? scheduling?.reason ?? '').replace(/\s*(no new claims|preemption:).*/s, '')
-  if (scheduling?.status === 'False') return waitingFor('scheduling', `No node takes the pod: ${whyNot}`)
+  if (scheduling?.status === 'False') return waitingFor('scheduling', `The pod cannot be scheduled: ${whyNot}`)
 
   const warnings = context.warningsOf(pod)
   const causes = statusesOf(pod).flatMap((status) => {

@@ -70,6 +70,6 @@ export function checkGate(expected: string, actual: string): void {
     )
     .filter((_reason, index) => was[index] !== is[index])
   throw new UserError(
-    `The approved plan no longer holds: ${reasons.join('; ')}. Nothing was changed. Plan again, and approve the new plan.`
+    `The approved plan is out of date: ${reasons.join('; ')}. Nothing was changed. Plan again, and approve the new plan.`
   )
 }

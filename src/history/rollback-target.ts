@@ -25,7 +25,7 @@ function isAutomaticRollback(revision: RevisionSummary, all: RevisionSummary[]):
 }
 
 export const neverWorked = (revision: number): string =>
-  `Revision ${revision} is passed over: it was deployed without waiting, and has not been seen to work.`
+  `Revision ${revision} is skipped: it was deployed without waiting, and was never seen ready.`
 
 /** The good revisions whose content is neither running now, nor has been rolled back from since. */
 function earlierGood(all: RevisionSummary[], passedOver: number[]): RevisionSummary[] {
@@ -63,7 +63,7 @@ export function rollbackTarget(
   if (wanted !== undefined) {
     const revision = all.find(({ number }) => number === wanted)
     if (revision && isGood(revision)) return revision
-    const why = revision ? `is ${revision.status} and was never complete` : 'is not in the history'
+    const why = revision ? `is ${revision.status} and never completed` : 'is not in the history'
     throw new UserError(`Revision ${wanted} ${why}. ${choices}`)
   }
   const previous = previousGood(all, passedOver)
@@ -93,7 +93,7 @@ export function rollbackTarget(
   }
   if (passedOver.length > 0)
     throw new UserError(
-      `Revision ${passedOver.join(', ')} differs from the current one only in values from secrets, and there is no earlier good revision. To bring the old values back, set restore-secrets: true.`
+      `Revision ${passedOver.join(', ')} differs from the current one only in values from secrets, and there is no earlier good revision. To restore the old values, set restore-secrets: true.`
     )
   throw new UserError(`There is no earlier good revision to roll back to. ${choices}`)
 }

@@ -227,7 +227,7 @@ export const inputs = {
   },
   args: {
     description:
-      'The command for `run`, one argument a line (on the command line, also all that follows `--`). Each line is passed as it stands, through no shell.',
+      'The command for `run`, one argument per line (on the command line, also all that follows `--`). Each line is passed as it stands, through no shell.',
     parse: as.lines,
     cli: 'repeated'
   },

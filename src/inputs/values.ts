@@ -69,7 +69,7 @@ export const pairs: Parser<Pair[]> = (value, env) =>
   list(value, env).map((item, index) => {
     const [, key, rest = ''] = /^([^=\s]+)\s*=\s*(.*)$/.exec(item) ?? []
     if (key) return [key, rest]
-    throw new UserError(`item ${index + 1} is not key=value. Write one key=value a line.`)
+    throw new UserError(`item ${index + 1} is not key=value. Write one key=value per line.`)
   })
 
 export const labels: Parser<Record<string, string>> = (value, env) => {

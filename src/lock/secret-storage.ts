@@ -84,7 +84,7 @@ export class SecretStorage implements LockStorage {
       (await cluster.get(recordAddress(release, revision.number)))
     if (created && created.metadata.labels?.owner !== 'helm') {
       throw new UserError(
-        `The Secret ${metadata.name} is in the way, and is not labelled as a release record. Restore its labels, or delete it.`
+        `The Secret ${metadata.name} already exists, and is not labelled as a release record. Restore its labels, or delete it.`
       )
     }
   }

@@ -54,7 +54,7 @@ function toManifests(value: unknown, origin: Origin, inherited: Fields = {}): Ma
     throw errorAt(origin, message, path)
   }
   if (!isFields(value)) {
-    return refuse('This is not a Kubernetes object. Write one mapping with apiVersion, kind and metadata a document.')
+    return refuse('This is not a Kubernetes object. Write one mapping with apiVersion, kind and metadata per document.')
   }
   const object = { ...inherited, ...value }
   const kind = textAt(object, 'kind')

@@ -30,7 +30,7 @@ export interface Placement {
 export const secretsOnlyInSecrets =
   "A secret's value may only go into a Secret's stringData. Put it there, and use secretKeyRef."
 
-export const randomOnlyOnce = 'It may only stand in the stringData of a Secret with kube-release/mode: create-only.'
+export const randomOnlyOnce = 'It may only be used in the stringData of a Secret with kube-release/mode: create-only.'
 
 /** For text outside any object, such as a URL. */
 export const plainText: Placement = {

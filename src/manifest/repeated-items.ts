@@ -43,7 +43,7 @@ function dropVariable(container: Container, earlier: Fields, next: Fields): void
 
 function foldContainer(container: Container, warn: Warn): void {
   for (const group of repeatsIn(container, 'env', ({ name }) => name)) {
-    warn(`container ${container.name} lists the variable ${String(group[0]?.name)} twice. The last one counts.`)
+    warn(`container ${container.name} lists the variable ${String(group[0]?.name)} twice. The last one is used.`)
     group.reduce((earlier, next) => {
       dropVariable(container, earlier, next)
       return next

@@ -121,7 +121,7 @@ function toPlain(root: unknown, origin: Origin, reading: Reading): unknown {
       if (written.has(name) && !repeats) {
         const isSecondObject = path.length === 0 && name === 'kind'
         if (isSecondObject) refuse('A second object starts here. Put a line with --- between two objects.', [name])
-        reading.warnings.push(problemAt(origin, `The key ${name} stands twice. The last one counts.`, [...path, name]))
+        reading.warnings.push(problemAt(origin, `The key ${name} stands twice. The last one is used.`, [...path, name]))
       }
       written.add(name)
       fields.set(name, copy(value, [...path, name], repeats))

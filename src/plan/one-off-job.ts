@@ -129,7 +129,7 @@ export function oneOffJob(request: JobRequest): OneOffJob {
   const template = podTemplateOf(source) as PodTemplate
   if (args.length === 0 && !isKind(source, Kind.job, Kind.cronJob))
     throw new UserError(
-      `Input args is needed with ${source.kind}/${name}, whose own command never ends. Give the command, one argument a line.`
+      `Input args is needed with ${source.kind}/${name}, whose own command never exits. Give the command, one argument per line.`
     )
   const main = mainContainer(template)
   const own = { [`${prefix}run-of`]: release.name }

@@ -87,7 +87,7 @@ export interface PendingChanges {
 /** Why a dry run's failure says nothing about the real write; undefined where it does. */
 export function whyDryRunIsInconclusive(error: unknown, pendingChanges: PendingChanges): string | undefined {
   if (!(error instanceof ApiError)) return undefined
-  if (pendingChanges.isNamespaceComing && hasStatus(error, 403, 404)) return 'its namespace is still to come'
+  if (pendingChanges.isNamespaceComing && hasStatus(error, 403, 404)) return 'its namespace does not exist yet'
   if (pendingChanges.isCrdChanging && !isDenied(error)) return 'its CRD changes first'
   if (
     pendingChanges.usesSomethingNew &&
@@ -95,7 +95,7 @@ export function whyDryRunIsInconclusive(error: unknown, pendingChanges: PendingC
     !isDenied(error) &&
     /not found|was found/.test(error.message)
   ) {
-    return 'something that it uses is still to come'
+    return 'something that it uses does not exist yet'
   }
   if (isWebhookDown(error)) return 'a webhook does not answer yet'
   return /does not support dry run/.test(error.message) ? 'a webhook does not support dry runs' : undefined

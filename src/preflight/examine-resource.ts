@@ -53,7 +53,7 @@ export async function examineResource(
   context.state.cluster.requestOptions.onObject(change.body)
   if (!needsDryRun) return change
   if (!resource.isServed && pendingChanges.isCrdChanging)
-    return { ...change, isProvisional: !!live, unchecked: 'its CRD is still to come' }
+    return { ...change, isProvisional: !!live, unchecked: 'its CRD does not exist yet' }
   try {
     return await checkOnServer(context, change, live)
   } catch (error) {

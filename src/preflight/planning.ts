@@ -101,13 +101,13 @@ export class Planning {
     const change = await this.#examine({ ...resource, object }).catch((error: unknown) => {
       if (!isRefusal(error)) throw error
     })
-    const detail = `${fields.join(', ')} cannot go back, and was kept`
+    const detail = `${fields.join(', ')} cannot be restored, and was kept`
     if (change) warn(session, `${displayName(resource.id, session.release)}: ${detail}.`)
     return change ? { ...change, details: [detail] } : undefined
   }
 
   async #examine(resource: Resource): Promise<ResourceChange> {
-    if (resource.whyNoType) throw new UserError(`${resource.whyNoType} To go on without any hook, set hooks: false.`)
+    if (resource.whyNoType) throw new UserError(`${resource.whyNoType} To continue without any hook, set hooks: false.`)
     const { mode } = resource.directives
     const isOutside = mode === 'external' || mode === 'patch'
     const earlier = isOutside

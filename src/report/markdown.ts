@@ -95,7 +95,7 @@ function failureBlocks({ headline, place, explanations, events, nextCommand }: F
       ...(logs && withLogs ? [block(logs)] : [])
     ]),
     ...(events.length > 0 ? [folded(count(events.length, 'warning event'), block(events))] : []),
-    `Look further: ${code(nextCommand)}`
+    `Investigate with: ${code(nextCommand)}`
   ]
 }
 

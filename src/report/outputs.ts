@@ -60,7 +60,7 @@ export const outputs: Record<string, Output> = {
     value: ({ releases }) => releases
   },
   'exit-code': {
-    description: "From `run`: the command's exit code. Empty where it did not run to its end.",
+    description: "From `run`: the command's exit code. Empty where it did not finish.",
     value: ({ exitCode }) => exitCode
   },
   'manifest-file': {

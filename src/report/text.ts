@@ -49,7 +49,7 @@ function failureLines({ headline, place, explanations, events, nextCommand }: Fa
       ...(logs ? ['  Last log lines:', ...logs.flatMap((line) => indent(line, 4))] : [])
     ]),
     ...(events.length > 0 ? ['  Warning events:', ...events.flatMap((event) => indent(event, 4))] : []),
-    `  Look further: ${nextCommand}`
+    `  Investigate with: ${nextCommand}`
   ]
 }
 

@@ -66,5 +66,8 @@ export async function pauseRollout(
   const paused = toPaused(desired, early, passed, { prune, adopt })
   await store?.commit(() => store.draft.pause(paused, step.share), false)
   step.state = 'paused'
-  result.remarks = [...howToReach, 'Go on with command: promote, or return to the stable version with command: abort.']
+  result.remarks = [
+    ...howToReach,
+    'Continue with command: promote, or return to the stable version with command: abort.'
+  ]
 }

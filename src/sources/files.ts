@@ -98,7 +98,7 @@ export function readWorkspaceFolder(folder: string, budget: Budget): Folder {
   const check = (path: string): void => {
     const real = realpathSync(path)
     if (isInside(real, workspace) && !isInside(real, join(workspace, '.git'))) return
-    throw new UserError(`filesFrom: ${shownPath(path)} lies outside the workspace. Use a folder of the repository.`)
+    throw new UserError(`filesFrom: ${shownPath(path)} is outside the workspace. Use a folder of the repository.`)
   }
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UserError(`filesFrom: the folder ${folder} does not exist. Give its path from the repository's root.`)

@@ -51,6 +51,6 @@ test('only the new pods answer for a Service that also selects others, and one t
   await box.kubectl('get', '--raw', `/api/v1/namespaces/${box.namespace}/pods/${pod}:8080/proxy/set/hanging`)
   const { failure } = await watch('web')
   expect(failure?.explanations).toEqual([
-    { text: expect.stringContaining(`at pod ${pod} got no whole answer within 3s`) }
+    { text: expect.stringContaining(`at pod ${pod} got no complete response within 3s`) }
   ])
 })

@@ -153,5 +153,7 @@ test.concurrent('an Ingress whose TLS Secret nothing makes gets a warning, and n
     [...secured(), secret('web-tls', { 'tls.crt': 'none' })]
   ])
     expect(await box.deploy(manifests)).toMatchObject({ warnings: '', outputs: { url: `https://${host}` } })
-  expect((await box.fail(secured({}, 'wbe-tls'))).log).toMatch(/TLS Secret wbe-tls.*breaks a way in that works now/)
+  expect((await box.fail(secured({}, 'wbe-tls'))).log).toMatch(
+    /TLS Secret wbe-tls.*would break traffic that works today/
+  )
 })

@@ -28,7 +28,9 @@ test.concurrent('pruning is left to a later run by one that fails, does not wait
     ['2', { wait: false }],
     ['3', { prune: false }]
   ]) {
-    expect((await box.deploy(app(a), inputs)).log).toMatch(/::notice::1 object left the manifests.*ConfigMap\/app-222/)
+    expect((await box.deploy(app(a), inputs)).log).toMatch(
+      /::notice::Not deleted.*1 object no longer in the manifests.*ConfigMap\/app-222/
+    )
     expect(await box.names('configmap')).toEqual(['a', 'app-111', 'app-222'])
   }
   expect((await box.deploy(app('3'))).changes['ConfigMap/app-222']).toBe('deleted')
@@ -150,10 +152,10 @@ test.concurrent('a stuck finalizer is named: a leftover for prune, a failure for
   held.metadata.finalizers = ['example.com/hold']
   await box.deploy([configMap('a'), held])
   expect((await box.deploy(configMap('a'), { timeout: '6s' })).log).toContain(
-    '::warning::ConfigMap/held is not gone: held by the finalizer example.com/hold'
+    '::warning::ConfigMap/held is not gone: blocked by the finalizer example.com/hold'
   )
   expect((await box.fail(null, { command: 'uninstall', timeout: '6s' })).log).toContain(
-    'held by the finalizer example.com/hold'
+    'blocked by the finalizer example.com/hold'
   )
   await byHand(box).patch('configmap', 'held', { metadata: { finalizers: null } })
   await box.uninstall()

@@ -110,7 +110,7 @@ test.concurrent('an unknown field of a custom resource is refused, also where no
   const [box, group] = [await sandbox(), `${unique('g')}.example.com`]
   const schema = { type: 'object', properties: { spec: { type: 'object', properties: { size: { type: 'integer' } } } } }
   const app = [definition(group, { schema }), widget(group, 'a', { szie: 1 })]
-  // The first time, its CRD is still to come.
+  // The first time, its CRD does not exist yet.
   for (let run = 0; run < 2; run++) {
     expect((await box.fail(app)).log).toContain('spec.szie is not a field')
     expect([await box.statuses(), await box.names(`widgets.${group}`)]).toEqual([['failed'], []])

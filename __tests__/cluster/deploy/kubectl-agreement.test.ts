@@ -26,7 +26,7 @@ test.concurrent(
     await theirs.kubectl('wait', '--for=condition=complete', 'job/show', '--timeout=90s')
     const logs = [await ours.kubectl('logs', 'job/show'), await theirs.kubectl('logs', 'job/show')]
     expect(logs).toEqual(Array(2).fill('last|first $(A)|show-2|one two\n'))
-    expect(warnings).toContain('Job/show: container app lists the variable A twice. The last one counts.')
+    expect(warnings).toContain('Job/show: container app lists the variable A twice. The last one is used.')
     await ours.expect('unchanged', show)
   }
 )

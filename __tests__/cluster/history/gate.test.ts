@@ -90,7 +90,7 @@ test.concurrent(
     const [approved, viaProxy] = [configMap('a', { a: '2' }), { kubeconfig: proxy.kubeconfig() }]
     const gate = { ...viaProxy, 'expect-plan': (await box.plan(approved, viaProxy)).outputs['plan-digest'] }
     const { log } = await box.fail(configMap('a', { a: '3' }), { ...gate, prune: false })
-    expect(log).toMatch(/no longer holds: the desired objects differ.*other objects would be deleted/)
+    expect(log).toMatch(/is out of date: the desired objects differ.*other objects would be deleted/)
 
     let intruder
     proxy.decide = async ({ isWrite }) =>
@@ -125,7 +125,7 @@ test.concurrent('an approved update never turns into a replace, which it does wi
   const update = [plain('2'), sealed('1')]
   const gate = await approve(update)
   await byHand(box).patch('configmap', 'plain', { immutable: true })
-  expect((await box.fail(update, gate)).log).toContain('no longer holds: other objects would be deleted or replaced')
+  expect((await box.fail(update, gate)).log).toContain('is out of date: other objects would be deleted or replaced')
   expect(await uids()).toEqual(before)
 
   const { changes } = await box.deploy([plain('2'), ...sealedWithUidOf('second')])

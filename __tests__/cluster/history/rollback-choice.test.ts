@@ -70,7 +70,7 @@ test.concurrent(
       [5, () => box.fail(failed, short).then(() => box.rollback())]
     ]) {
       await box.deploy(unready('v2'), { ...short, wait: false })
-      expect((await rollback()).warnings).toContain(`Revision ${passedOver} is passed over`)
+      expect((await rollback()).warnings).toContain(`Revision ${passedOver} is skipped`)
       expect(await version(box)).toBe('v1')
     }
   }

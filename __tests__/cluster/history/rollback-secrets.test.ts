@@ -29,7 +29,7 @@ test.concurrent(
     const { outputs } = await box.plan(null, { command: 'rollback' })
     const { everything } = await box.rollback({ 'expect-plan': outputs['plan-digest'] })
     expect(await stateOf(box)).toEqual(['good', 'https://current-key@pay.test', 'good'])
-    expect(everything).toContain('Revision 2 was passed over')
+    expect(everything).toContain('Revision 2 was skipped')
     expect(everything).not.toMatch(/(revoked|current)-key/)
     await box.expect('in-sync', null, { command: 'drift' })
     await box.expect('unchanged', app('good'), key('current-key'))

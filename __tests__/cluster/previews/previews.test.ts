@@ -110,7 +110,7 @@ test.concurrent(
     expect((await sweep('planned', { 'dry-run': true })).log).toContain('Would remove 1 of 3 previews')
     await sweep('unchanged', { release: 'another' })
     expect((await sweep('uninstalled', { 'preview-ttl': '1h' })).log).toContain(
-      'the state of pull request 3 could not be learned'
+      'the state of pull request 3 could not be read'
     )
     expect([await exists(1), await exists(2), await exists(3)]).toEqual([false, true, true])
     expect(github.comments.find(({ issue }) => issue === 1).body).toContain('**Removed**')

@@ -32,7 +32,7 @@ test.concurrent(
 
     const gate = { ...inputs, 'expect-plan': plan.outputs['plan-digest'] }
     for (const other of [{ strategy: 'rolling', steps: '' }, blueGreen('pause'), canary('10% 1s', '50% 1s')])
-      expect((await box.fail(app('v2'), { ...gate, ...other })).log).toMatch(/no longer holds: .*strategy/)
+      expect((await box.fail(app('v2'), { ...gate, ...other })).log).toMatch(/is out of date: .*strategy/)
     expect(proxy.writes()).toEqual([])
     await box.expect('paused', app('v2'), gate)
 

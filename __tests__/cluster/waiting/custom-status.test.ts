@@ -49,7 +49,7 @@ test.concurrent(
     renamed.spec.parentRefs[0].name = 'gatewy'
     const next = [...backend, renamed]
     expect((await box.fail(next, { timeout: '15s' })).log).toMatch(
-      /HTTPRoute\/front[^]*A controller does answer for HTTPRoute\/web/
+      /HTTPRoute\/front[^]*A controller does write a status for HTTPRoute\/web/
     )
     await box.fail(next, { timeout: '4s' })
     await box.deploy(next, { wait: false })
@@ -83,14 +83,14 @@ test.concurrent(
   'a missing status gets a notice, but is waited for where another object of the kind has one',
   async () => {
     const { box, report, one } = await widgets()
-    expect((await box.deploy(one('first'))).log).toMatch(/^::notice.*Widget\/first.*not judged/m)
+    expect((await box.deploy(one('first'))).log).toMatch(/^::notice.*Widget\/first.*not checked/m)
     await report('first', readiness('True'))
     const deploying = box.start([one('first'), one('second')])
     await deploying.says('waiting   Widget/second')
     await report('second', { conditions: [] })
-    await deploying.says('A controller does answer for Widget/first')
+    await deploying.says('A controller does write a status for Widget/first')
     await report('second', readiness('True'))
-    expect(mustBe('deployed', await deploying.ended).log).not.toContain('not judged')
+    expect(mustBe('deployed', await deploying.ended).log).not.toContain('not checked')
   }
 )
 

@@ -40,7 +40,7 @@ const reportOf = ({ log }) => log.slice(log.indexOf('✗'))
 
 function expectCause({ says, early, refused }, run, report = reportOf(run)) {
   expect(report).toContain(says)
-  expect(report).toMatch(refused ? /k8s\.yaml:\d+: / : /\(k8s\.yaml:\d+\)[^]*Look further: kubectl/)
+  expect(report).toMatch(refused ? /k8s\.yaml:\d+: / : /\(k8s\.yaml:\d+\)[^]*Investigate with: kubectl/)
   expect(/(?<!did not pass )within/.test(report)).toBe(!early)
   expect(run.summary).toContain(says)
 }

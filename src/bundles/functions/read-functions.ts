@@ -91,7 +91,7 @@ function follow(one: Import, importer: string, reading: Reading): void {
   } else {
     reading.warnings.push({
       message:
-        "This import is computed, so what it loads does not come along. List a package in the bundle's dependencies.",
+        "This import is computed, so what it loads is not included. List a package in the bundle's dependencies.",
       place: { file: importer, line: one.line }
     })
   }

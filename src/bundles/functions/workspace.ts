@@ -47,7 +47,7 @@ export class Workspace {
     const path = relative(this.#root, absolute)
     const steps = path.split(sep)
     if (steps[0] === '..' || isAbsolute(path) || steps.some((step) => step.toLowerCase() === '.git')) {
-      throw new UserError(`${shown} lies outside the workspace, or in .git. Use a file of the repository.`)
+      throw new UserError(`${shown} is outside the workspace, or in .git. Use a file of the repository.`)
     }
     return steps.join('/') || '.'
   }

@@ -118,6 +118,6 @@ export function joinedSettings(given: GivenValues): Problem[] {
   return settingsOf(given)
     .filter(({ text }) => !listForm.test(text) && /(?<!\\),\s*[\w.\\/[\]-]+=/.test(text))
     .map(({ input, key }) => ({
-      message: `Input ${input}: all that follows ${key}= is one value, though it looks like several settings. Write one key=value a line, or \\, for a comma that is meant.`
+      message: `Input ${input}: all that follows ${key}= is one value, though it looks like several settings. Write one key=value per line, or \\, for a literal comma.`
     }))
 }

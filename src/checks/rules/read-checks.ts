@@ -85,7 +85,7 @@ function readRequest(section: Section, namespace: string): CheckRequest {
   if (section.has('url') === section.has('service')) section.complain('Give either service or url.')
   else if (section.has('url')) {
     for (const key of ['port', 'scheme', 'path'].filter((one) => section.has(one)))
-      section.complain('It goes with service. Make it part of the url.', key)
+      section.complain('It can only be used with service. Make it part of the url.', key)
     return { url: section.read('url', values.asUrl) ?? '', headers }
   }
   const named = section.read('service', values.asService)

@@ -53,7 +53,7 @@ function withOperations(object: KubeObject, patch: JsonPatch, variables: Variabl
     const isAdd = operation.op === 'replace' && isFields(parent)
     const isPlace = typeof parent === 'object' && parent !== null
     if (isPlace && !applyPatch(result, [isAdd ? { ...operation, op: 'add' } : operation])[0]) continue
-    const why = operation.op === 'test' ? 'its value is another' : 'the object has no such path'
+    const why = operation.op === 'test' ? 'the value differs' : 'the object has no such path'
     const message = `${kindAndName(object)}: ${operation.op} ${operation.path} failed, because ${why}.`
     throw errorAt(origin, message)
   }

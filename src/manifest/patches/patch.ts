@@ -60,7 +60,7 @@ export function patchEntriesIn({ value, origin }: Placed, reading: Reading): Pat
       patchEntriesIn({ value: item, origin: innerOrigin(origin, [index]) }, reading)
     )
   if (!isFields(value)) return refuse(origin, 'This is not a patch. Write a partial object, or target and patch.')
-  if ('op' in value) refuse(origin, 'A JSON patch does not say what it is for. Put it under patch, beside a target.')
+  if ('op' in value) refuse(origin, 'A JSON patch names no target. Put it under patch, beside a target.')
   if (Array.isArray(value.patches) && !('metadata' in value)) {
     const other = Object.keys(value).find((key) => !['apiVersion', 'kind', 'patches'].includes(key))
     if (other) refuse(origin, `Only patches are read from this file. Remove ${other}.`, [other])
@@ -103,7 +103,7 @@ export function readPatches(entry: PatchEntry, variables: Variables | undefined)
   const hasReferences = variables !== undefined
   return entry.body.map(({ value, origin }): Patch => {
     if (Array.isArray(value)) {
-      const target = given ?? refuse(entry.origin, 'A JSON patch does not say what it is for. Add a target.')
+      const target = given ?? refuse(entry.origin, 'A JSON patch names no target. Add a target.')
       const operations = value.map((item, index) => readOperation(item, innerOrigin(origin, [index])))
       return { origin, target, hasReferences, operations }
     }

@@ -42,7 +42,9 @@ function fieldTest(field: string, wanted: string): Test {
     const pattern = new RegExp(`^(?:${wanted})$`)
     return (object, namespace) => pattern.test(identityFields[field]?.(object, namespace) ?? '')
   } catch {
-    throw new UserError(`target.${field} is a regular expression, and "${wanted}" is none. Write .* for any text.`)
+    throw new UserError(
+      `target.${field} must be a regular expression, and "${wanted}" is not valid. Write .* for any text.`
+    )
   }
 }
 
@@ -64,8 +66,7 @@ export function readTarget(target: unknown): Target {
 export function targetNamedBy(partial: Fields): Target {
   const [apiVersion, kind] = [textAt(partial, 'apiVersion'), textAt(partial, 'kind')]
   const [name, inNamespace] = [textAt(partial, 'metadata', 'name'), textAt(partial, 'metadata', 'namespace')]
-  if (!kind || !name)
-    throw new UserError('This patch does not say what it is for. Give it kind and metadata.name, or a target.')
+  if (!kind || !name) throw new UserError('This patch names no target. Give it kind and metadata.name, or a target.')
   return {
     text: [apiVersion, [kind, inNamespace, name].filter(Boolean).join('/')].filter(Boolean).join(' '),
     matches: (object, namespace) =>

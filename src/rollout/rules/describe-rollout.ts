@@ -26,10 +26,10 @@ export function describeRollout(release: ReleaseId, { changes, rollout }: Snapsh
         )
   )
   return [
-    `Tried as a copy first: ${names(tried)}.`,
+    `Rolled out as a copy first: ${names(tried)}.`,
     ...(later.length > 0 ? [`Updated or run only at promotion: ${names(later)}.`] : []),
     ...(unweighted.length > 0
-      ? [`Behind no HTTPRoute, and so with the stable version until 100%: ${names(unweighted)}.`]
+      ? [`No HTTPRoute leads to these, so they keep the stable version until 100%: ${names(unweighted)}.`]
       : [])
   ]
 }

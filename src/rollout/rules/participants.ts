@@ -91,7 +91,7 @@ export function findParticipants(changes: ResourceChange[], otherServices: KubeO
     if (services.length === 0) return []
     for (const service of services) {
       const field = whyNotShared(service, labels, backends)
-      const message = `Service/${service.resource.id.name} cannot lead to both versions of Deployment/${resource.id.name}, because its ${field} would have to differ. Deploy this change with strategy: rolling.`
+      const message = `Service/${service.resource.id.name} cannot route to both versions of Deployment/${resource.id.name}, because its ${field} would have to differ. Deploy this change with strategy: rolling.`
       if (field) problems.push(problemAt(service.resource.origin, message))
     }
     const names = services.map((one) => one.resource.id.name)

@@ -40,7 +40,7 @@ const isExempt = (object: KubeObject | undefined): boolean =>
   annotationOf(object, `${prefix}wait`)?.trim().toLowerCase() === 'false'
 
 export const adviceOnBreak = ({ kind, metadata }: KubeObject): string =>
-  `That breaks a way in that works now. Mend it, or if it is meant, annotate ${kind}/${metadata.name} with ${prefix}wait: "false".`
+  `This would break traffic that works today. Fix it or, if you intend it, annotate ${kind}/${metadata.name} with ${prefix}wait: "false".`
 
 const isSameBackend = (a: Backend, b: Backend): boolean =>
   a.namespace === b.namespace && a.name === b.name && a.port === b.port
@@ -172,7 +172,7 @@ class Wiring {
     if (link.type === 'port') return undefined
     const kind = link.type === 'service' ? 'services' : 'pods'
     if (!this.#around[kind].has(namespace))
-      return `That is by this release's objects alone, because this account may not list ${kind} in ${namespace}.`
+      return `Only this release's objects were checked, because this account may not list ${kind} in ${namespace}.`
 
     const [old, current] = [this.#before.service(service), this.#after.service(service)]
     const words = link.type === 'service' ? [name] : Object.values((current && selectorOf(current)) ?? {})
@@ -185,7 +185,7 @@ class Wiring {
         words.some((word) => word.includes(id.name) || word.includes(id.kind.toLowerCase())) ||
         (link.type === 'service' ? !before : !hasOwnPods)
     )
-    return operated && `The operator of ${displayName(operated.resource.id, this.#release)} may yet provide that.`
+    return operated && `The operator of ${displayName(operated.resource.id, this.#release)} may still create it.`
   }
 
   #formerPods(old: Service | undefined): string {
