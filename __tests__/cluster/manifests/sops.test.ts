@@ -146,10 +146,10 @@ test.concurrent('a generator that reads an encrypted file is refused, unless the
 
 test.concurrent("commands that have no key hide a Check's encrypted url, and so does Helm", async () => {
   const { box, encrypt, env } = await withKey()
-  // Once broken it fails every second request, since a check that never passes has 30 s of grace.
+  // Once broken it fails every fourth request, since a check has 30 s of grace until three in a row have passed.
   let [isBroken, requests] = [false, 0]
   const { address } = await serve((_request, response) =>
-    response.writeHead(isBroken && requests++ % 2 ? 500 : 200).end()
+    response.writeHead(isBroken && ++requests % 4 === 0 ? 500 : 200).end()
   )
   const http = { url: `${address}/hooks/hush-path`, headers: { authorization: 'Bearer hush-header' } }
   await encrypt(
