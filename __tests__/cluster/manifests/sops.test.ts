@@ -146,11 +146,8 @@ test.concurrent('a generator that reads an encrypted file is refused, unless the
 
 test.concurrent("commands that have no key hide a Check's encrypted url, and so does Helm", async () => {
   const { box, encrypt, env } = await withKey()
-  // Once broken it fails every fourth request, since a check has 30 s of grace until three in a row have passed.
-  let [isBroken, requests] = [false, 0]
-  const { address } = await serve((_request, response) =>
-    response.writeHead(isBroken && ++requests % 4 === 0 ? 500 : 200).end()
-  )
+  let goodAnswers = Infinity
+  const { address } = await serve((_request, response) => response.writeHead(goodAnswers-- > 0 ? 200 : 500).end())
   const http = { url: `${address}/hooks/hush-path`, headers: { authorization: 'Bearer hush-header' } }
   await encrypt(
     'check.yaml',
@@ -169,8 +166,11 @@ test.concurrent("commands that have no key hide a Check's encrypted url, and so 
   const runs = [await box.expect('restarted', null, restart)]
   await box.expect('paused', app('v2'), { ...inputs, ...blueGreen('pause') }, { env })
   const shown = await Promise.all(helms.map(([, helm]) => box.helm(['get', 'metadata', 'shop', '-o', 'json'], helm)))
-  isBroken = true
-  runs.push(await box.expect('rolled-back', null, { command: 'promote' }), await box.fail(null, restart))
+  goodAnswers = 0
+  runs.push(await box.expect('rolled-back', null, { command: 'promote' }))
+  // Three passes end the check's 30 s of grace, and then it fails at once.
+  goodAnswers = 3
+  runs.push(await box.fail(null, restart))
   expect(runs.at(-1).log).toContain('answered 500')
   expect([...shown, ...runs.map(({ everything }) => everything)].join()).not.toMatch(
     new RegExp(`hush-|${btoa('hush-value')}`)
