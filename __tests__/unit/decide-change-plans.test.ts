@@ -1,5 +1,5 @@
 // What the plan and its digest make of the changes.
-import { checkGate, digestOf } from '../../src/history/digest.ts'
+import { checkGate, digestOf } from '../../src/history/plan-digest.ts'
 import { inventoryFor } from '../../src/history/inventory.ts'
 import { asUnchanged } from '../../src/history/unchanged.ts'
 import { keyOf } from '../../src/model/identity.ts'

@@ -1,4 +1,4 @@
-import { checkGate, digestOf } from '../../src/history/digest.ts'
+import { checkGate, digestOf } from '../../src/history/plan-digest.ts'
 import { readSettings } from '../../src/inputs/read-settings.ts'
 import { configMap } from '../support/objects.ts'
 

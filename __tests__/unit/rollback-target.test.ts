@@ -1,5 +1,5 @@
 import { rollbackTarget } from '../../src/history/rollback-target.ts'
-import { whyOutdated } from '../../src/history/run-order.ts'
+import { whyOutdated } from '../../src/history/outdated-run.ts'
 
 const run = (id, number = id) => ({
   workflow: 'deploy.yml',

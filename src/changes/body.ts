@@ -7,9 +7,9 @@ import { isFields, omit, withMetadata, type Fields, type KubeObject } from '../m
 import { Annotation, prefix, withOwnership } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { keepStamp, stampConfig, type ConfigState } from './config-hash.ts'
-import { isTask, jobHashOf } from './jobs.ts'
 import { isPatched } from './ownership.ts'
+import { isTask, jobHashOf } from './rerun-job.ts'
+import { keepStamp, stampConfig, type ConfigState } from './restart-on-config-change.ts'
 
 /** What other objects contribute to one. */
 export interface ResolvedInputs {

@@ -9,10 +9,10 @@ import type { History, InventoryEntry } from '../model/revision.ts'
 import { buildBody, withSpec, type Basis, type ResolvedInputs } from './body.ts'
 import { noChange, type Action, type ResourceChange } from './change.ts'
 import { fingerprintOf, isSameObject, withoutDropped } from './diff.ts'
-import { isTask, mustRun, rememberedJob } from './jobs.ts'
 import { hasPredecessors } from './managers.ts'
 import { checkOwnership, isPatched, type Claimant } from './ownership.ts'
 import { previousManifest } from './previous-manifest.ts'
+import { isTask, mustRun, rememberedJob } from './rerun-job.ts'
 
 // What one object needs. The caller reads the cluster before, and has the server check the result in a dry run.
 

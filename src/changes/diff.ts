@@ -2,12 +2,12 @@ import { structuredPatch } from 'diff/lib/patch/create.js'
 import { knownLater } from '../manifest/deferred.ts'
 import { withoutServerFields } from '../manifest/normalize.ts'
 import { writeYaml } from '../manifest/yaml.ts'
+import { remembered } from '../model/collections.ts'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { hashOf, isSameJson, toBase64 } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isFields, omit, type Fields, type KubeObject } from '../model/object.ts'
 import { Annotation, Label } from '../model/ownership.ts'
-import { remembered } from '../model/collections.ts'
 
 const fingerprints = new WeakMap<KubeObject, string>()
 

@@ -1,9 +1,9 @@
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
+import { Annotation, isOwnedBy, ownerOf } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
-import { Annotation, isOwnedBy, ownerOf } from '../model/ownership.ts'
 
 export interface Claimant {
   release: ReleaseId

@@ -1,12 +1,12 @@
+import { lastGood } from '../history/revisions.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { storedManifests } from '../manifest/stored.ts'
+import { remembered } from '../model/collections.ts'
 import { groupKind } from '../model/identity.ts'
 import { fromJson } from '../model/json.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
-import { remembered } from '../model/collections.ts'
 import type { History, Revision } from '../model/revision.ts'
-import { lastGood } from '../history/revisions.ts'
 
 const parsed = new WeakMap<Revision, Map<string, KubeObject[]>>()
 

@@ -8,8 +8,8 @@ import type { ResourceResult, State } from '../model/run-report.ts'
 import { holdsAllPods } from '../workloads/held-back-pods.ts'
 import type { ResourceChange } from './change.ts'
 import { diffOf } from './diff.ts'
-import { isTask } from './jobs.ts'
 import { asWritten } from './managers.ts'
+import { isTask } from './rerun-job.ts'
 import { isShared } from './shared-objects.ts'
 
 export function restartsPods({ resource, live, result, action, keepsPods }: ResourceChange): boolean {

@@ -7,8 +7,8 @@ import { prefix } from '../model/ownership.ts'
 import { problemAt, type Findings } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { listSome } from '../model/wording.ts'
-import { isInNamespaceOf, namesakeOwning } from './ownership.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
+import { isInNamespaceOf, namesakeOwning } from './ownership.ts'
 
 const sharerPrefix = `shared.${prefix}`
 

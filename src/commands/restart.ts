@@ -1,7 +1,7 @@
 import { noChange, type ResourceChange } from '../changes/change.ts'
 import { changeResult } from '../changes/results.ts'
 import { desiredFromRevision } from '../engine/desired/from-history.ts'
-import { resourcesFromLive } from '../engine/desired/typed.ts'
+import { resourcesFromLive } from '../engine/desired/look-up-kinds.ts'
 import { planAndLock } from '../engine/plan-and-lock.ts'
 import { asPlanned } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'

@@ -15,7 +15,7 @@ import {
   withCurrentSecrets,
   withKeysRotatedByHand,
   type CurrentSecrets
-} from '../secrets/current-secrets.ts'
+} from '../secrets/keep-on-rollback.ts'
 import { SecretSearch } from '../secrets/secret-search.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readRevision, readSummaries } from '../store/read-history.ts'

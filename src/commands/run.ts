@@ -1,7 +1,7 @@
 import { noChange, type ResourceChange } from '../changes/change.ts'
 import { changeResult } from '../changes/results.ts'
 import { oneOffJobDeletion } from '../deletion/rules/finished-runs.ts'
-import { resourcesFromLive } from '../engine/desired/typed.ts'
+import { resourcesFromLive } from '../engine/desired/look-up-kinds.ts'
 import { asPlanned } from '../execute/context.ts'
 import { hideSecretsOf } from '../execute/pod-secrets.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'

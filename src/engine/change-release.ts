@@ -1,7 +1,7 @@
 import type { ResourceChange } from '../changes/change.ts'
 import { asPlanned } from '../execute/context.ts'
 import { runPlan } from '../execute/run-plan.ts'
-import { checkGate, digestOf } from '../history/digest.ts'
+import { checkGate, digestOf } from '../history/plan-digest.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { checkManaged, knownInventory } from '../history/revisions.ts'
 import { asUnchanged } from '../history/unchanged.ts'

@@ -1,5 +1,5 @@
 import { changeResult, deletionResult, onePerObject } from '../changes/results.ts'
-import { describeRun } from '../history/run-order.ts'
+import { describeRun } from '../history/outdated-run.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { lockedRevision } from '../lock/lock-state.ts'
 import { resultOf, type Result } from '../model/run-report.ts'

@@ -13,7 +13,7 @@ import { resultOf, type ResourceResult, type Result } from '../model/run-report.
 import { count } from '../model/wording.ts'
 import { planDeletionsOnly, planRecovery } from '../plan/planners.ts'
 import { takeSnapshot } from '../preflight/take-snapshot.ts'
-import { currentSecretsOf, withCurrentSecrets } from '../secrets/current-secrets.ts'
+import { currentSecretsOf, withCurrentSecrets } from '../secrets/keep-on-rollback.ts'
 import { deletionPolicyOf, warn, withTimeout, type Session } from '../session/session.ts'
 import { readRevision } from '../store/read-history.ts'
 import { desiredFromRevision } from './desired/from-history.ts'

@@ -1,6 +1,6 @@
 import type { ResourceChange } from '../changes/change.ts'
 import { fingerprintOf } from '../changes/diff.ts'
-import { isTask } from '../changes/jobs.ts'
+import { isTask } from '../changes/rerun-job.ts'
 import { addressOf } from '../kube/address.ts'
 import { isWorkload } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'

@@ -1,5 +1,5 @@
 import type { ResourceChange } from '../changes/change.ts'
-import { hashUse, missing, recordedHashes, useName } from '../changes/config-hash.ts'
+import { hashUse, missing, recordedHashes, useName } from '../changes/restart-on-config-change.ts'
 import type { RevisionDraft } from '../history/revision-draft.ts'
 import { configAddress } from '../kube/address.ts'
 import type { Cluster } from '../kube/cluster.ts'

@@ -1,5 +1,5 @@
 import { withSpec } from '../changes/body.ts'
-import { ttlOf } from '../changes/jobs.ts'
+import { ttlOf } from '../changes/rerun-job.ts'
 import { jobEnd } from '../health/job.ts'
 import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring } from '../kube/api-error.ts'

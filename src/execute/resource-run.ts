@@ -1,5 +1,5 @@
 import type { ResourceChange } from '../changes/change.ts'
-import { isTask } from '../changes/jobs.ts'
+import { isTask } from '../changes/rerun-job.ts'
 import { jobEnd } from '../health/job.ts'
 import type { RevisionDraft } from '../history/revision-draft.ts'
 import { addressOf } from '../kube/address.ts'

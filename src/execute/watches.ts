@@ -2,12 +2,12 @@ import { timeOfEvent, type HealthContext, type KubeEvent } from '../health/verdi
 import type { Address, Cluster, Collection, Selector } from '../kube/cluster.ts'
 import { Informer, isOlder } from '../kube/informer.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import { remembered } from '../model/collections.ts'
 import { textAt } from '../model/field-path.ts'
 import type { ApiType } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
 import { Label, releaseSelector } from '../model/ownership.ts'
-import { remembered } from '../model/collections.ts'
 import { warn, type ReleaseAccess } from '../session/session.ts'
 import { scopeOf } from '../system/signals.ts'
 

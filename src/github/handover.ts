@@ -3,7 +3,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { deserialize, serialize } from 'node:v8'
-import type { RecoveryState, Invocation } from '../commands/run-command.ts'
+import type { Invocation, RecoveryState } from '../commands/run-command.ts'
 import type { RunContext } from './context.ts'
 import { getState, saveState } from './runner.ts'
 

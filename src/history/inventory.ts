@@ -1,8 +1,8 @@
+import { fingerprintOf } from '../changes/diff.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { fingerprintOf } from '../changes/diff.ts'
 import { directDependencies } from '../plan/graph.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 

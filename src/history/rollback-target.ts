@@ -1,8 +1,8 @@
 import { UserError } from '../model/problem.ts'
 import type { RevisionSummary, Run } from '../model/revision.ts'
-import { isGood } from './revisions.ts'
 import { hasWorked } from './last-working.ts'
-import { isSameRun } from './run-order.ts'
+import { isSameRun } from './outdated-run.ts'
+import { isGood } from './revisions.ts'
 
 export interface RollbackTarget {
   number: number

@@ -1,5 +1,5 @@
 import { skipped, type ResourceChange } from '../changes/change.ts'
-import { isTask } from '../changes/jobs.ts'
+import { isTask } from '../changes/rerun-job.ts'
 import { isDue, type Deletion } from '../deletion/rules/deletion.ts'
 import { isDeletedAfter } from '../deletion/rules/finished-runs.ts'
 import { jobEnd } from '../health/job.ts'

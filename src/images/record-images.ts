@@ -1,10 +1,10 @@
+import type { ExecutionContext } from '../execute/context.ts'
+import type { ResourceRun } from '../execute/resource-run.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { isScaledToZero, podTemplateOf } from '../model/pod-spec.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import { refreshedImages, runningImages, showsDigest, type Workload } from './rules/running-images.ts'
 import { note } from '../session/session.ts'
-import type { ExecutionContext } from '../execute/context.ts'
-import type { ResourceRun } from '../execute/resource-run.ts'
+import { refreshedImages, runningImages, showsDigest, type Workload } from './rules/running-images.ts'
 
 /** Pods come on a watch of their own, which may be a little behind that of their workload. */
 const mostLagMs = 1500

@@ -1,6 +1,6 @@
-import type { Connection } from './connection.ts'
 import { hashOf } from '../model/json.ts'
 import type { ClusterKey } from '../model/progress.ts'
+import type { Connection } from './connection.ts'
 
 const isLoopback = (host: string): boolean => /^(localhost|127\.[\d.]+|\[::1\])$/.test(host)
 

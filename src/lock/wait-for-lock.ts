@@ -1,6 +1,6 @@
+import { describeRun } from '../history/outdated-run.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { isUnfinished } from '../history/revisions.ts'
-import { describeRun } from '../history/run-order.ts'
 import { hasStatus } from '../kube/api-error.ts'
 import type { JsonPatch } from '../kube/cluster.ts'
 import type { Metadata } from '../model/object.ts'
@@ -19,7 +19,7 @@ import {
   type StoredRelease
 } from '../store/rules/stored-release.ts'
 import { encodeRecord } from '../store/split-record.ts'
-import { isLocked, lockedRevision, markOf, lastHeartbeat } from './lock-state.ts'
+import { isLocked, lastHeartbeat, lockedRevision, markOf } from './lock-state.ts'
 import { releasedBy, systemClock, type Clock } from './lock.ts'
 
 /** An unfinished record as it is left for good. */

@@ -1,4 +1,3 @@
-import { decryptedAnnotation } from '../secrets/decrypted.ts'
 import { parsePath } from '../model/field-path.ts'
 import { parseObjectName, type ObjectName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
@@ -13,6 +12,7 @@ import {
   type Manifest,
   type StatusTest
 } from '../model/resource.ts'
+import { decryptedAnnotation } from '../secrets/decrypted.ts'
 
 function oneOf<const T extends string>(text: string, choices: readonly T[]): T {
   const choice = choices.find((known) => known === text)

@@ -5,8 +5,8 @@ import {
   didYouMean,
   messageOf,
   problemAt,
-  UserError,
   refuseIfAny,
+  UserError,
   type Origin,
   type Problem
 } from '../model/problem.ts'

@@ -1,7 +1,7 @@
 import type { ResourceChange } from '../changes/change.ts'
 import { possibleActions } from '../changes/decide-change.ts'
 import { withControllerFields } from '../changes/foreign-fields.ts'
-import { isTask, ttlOf } from '../changes/jobs.ts'
+import { isTask, ttlOf } from '../changes/rerun-job.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isBarrier } from './graph.ts'

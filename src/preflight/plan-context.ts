@@ -1,7 +1,7 @@
+import type { LiveState } from '../kube/live-state.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Session } from '../session/session.ts'
-import type { LiveState } from '../kube/live-state.ts'
 
 /** What each resource is examined against. */
 export interface PlanContext {

@@ -1,5 +1,5 @@
 import { usesConfigHash, type ResolvedInputs } from '../changes/body.ts'
-import type { ConfigState } from '../changes/config-hash.ts'
+import type { ConfigState } from '../changes/restart-on-config-change.ts'
 import { configAddress } from '../kube/address.ts'
 import { isDenied } from '../kube/api-error.ts'
 import type { LiveState } from '../kube/live-state.ts'

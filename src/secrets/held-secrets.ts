@@ -2,8 +2,8 @@ import { privateHeadersOf } from '../model/check.ts'
 import { toJson } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { HeldSecrets, Revision } from '../model/revision.ts'
-import { SecretSearch } from './secret-search.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
+import { SecretSearch } from './secret-search.ts'
 
 /** A secret that the release does not hold is not stored. */
 export function heldSecrets(

@@ -1,6 +1,6 @@
+import { remembered } from '../model/collections.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import { namespaceOf, type KubeObject } from '../model/object.ts'
-import { remembered } from '../model/collections.ts'
 
 export const isChildOf = (child: KubeObject, owner: KubeObject | undefined): boolean =>
   child.metadata.ownerReferences?.some(({ uid }) => uid === owner?.metadata.uid) ?? false

@@ -1,9 +1,9 @@
 import { posix } from 'node:path'
 import { globSync } from 'tinyglobby'
-import type { Folder, Written } from '../rules/bundle.ts'
-import { installedPath } from '../rules/functions/runtime.ts'
 import { listAt, textAt } from '../../model/field-path.ts'
 import { UserError } from '../../model/problem.ts'
+import type { Folder, Written } from '../rules/bundle.ts'
+import { installedPath } from '../rules/functions/runtime.ts'
 import { parseJsonFile, type Workspace } from './workspace.ts'
 
 const sections = ['dependencies', 'optionalDependencies', 'devDependencies', 'peerDependencies']

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import { escapePath, globSync } from 'tinyglobby'
-import { isModuleFile } from '../rules/functions/syntax.ts'
 import { didYouMean, UserError } from '../../model/problem.ts'
+import { isModuleFile } from '../rules/functions/syntax.ts'
 import type { Workspace } from './workspace.ts'
 
 export const isRelative = (specifier: string): boolean => /^\.\.?(\/|$)/.test(specifier)

@@ -2,8 +2,8 @@ import { omit } from '../../model/object.ts'
 import { UserError } from '../../model/problem.ts'
 import type { Environment } from '../../model/text-file.ts'
 import { asSentence, shorten } from '../../model/wording.ts'
-import { runProgram, type Finished, type Invocation } from '../../system/program.ts'
 import { PrivateFolder } from '../../sources/private-folder.ts'
+import { runProgram, type Finished, type Invocation } from '../../system/program.ts'
 
 const whenMissing =
   'The chart input needs helm, which is not installed. Add the step azure/setup-helm, or see https://helm.sh/docs/intro/install/.'

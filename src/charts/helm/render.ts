@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { ChartValues } from '../rules/values.ts'
 import type { SourceText } from '../../manifest/documents.ts'
 import { writeYaml } from '../../manifest/yaml.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import type { Revision } from '../../model/revision.ts'
+import type { ChartValues } from '../rules/values.ts'
 import { helmFailure, reasonOf, type Helm } from './helm.ts'
 
 // `helm template` checks its result against the cluster, and refuses objects whose CRD is still to come or that Helm

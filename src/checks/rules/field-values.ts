@@ -1,7 +1,7 @@
 import parseDuration from 'parse-duration'
+import { isDeferred } from '../../manifest/deferred.ts'
 import { podsPlaceholder, type ServicePort } from '../../model/check.ts'
 import { UserError } from '../../model/problem.ts'
-import { isDeferred } from '../../manifest/deferred.ts'
 
 // Each of these turns one field of a check into its value, or refuses it.
 // Numbers may come as text, because that is what a variable gives.

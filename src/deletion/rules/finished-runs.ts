@@ -1,5 +1,5 @@
 import type { ResourceChange } from '../../changes/change.ts'
-import { isTask } from '../../changes/jobs.ts'
+import { isTask } from '../../changes/rerun-job.ts'
 import { entryFor } from '../../history/inventory.ts'
 import { uniqueBy } from '../../model/collections.ts'
 import { idOf, keyOf, type ApiType } from '../../model/identity.ts'

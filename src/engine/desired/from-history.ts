@@ -18,8 +18,8 @@ import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { splitByAction } from '../../plan/hooks.ts'
 import { secretsOf } from '../../secrets/held-secrets.ts'
 import type { Session } from '../../session/session.ts'
+import { typedResources } from './look-up-kinds.ts'
 import { dropCustomNulls } from './schemas.ts'
-import { typedResources } from './typed.ts'
 
 const hooksFor = (revision: Revision, action: ReleaseAction): Manifest[] =>
   storedHooks(revision).filter(({ object }) => annotationOf(object, Annotation.hook)?.includes(action))

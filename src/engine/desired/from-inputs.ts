@@ -23,9 +23,9 @@ import { strayObjects } from '../../preview/rules/pull-request.ts'
 import { heldSecrets } from '../../secrets/held-secrets.ts'
 import type { Session } from '../../session/session.ts'
 import { formerHistory } from './former-history.ts'
-import { finishManifests, type Read } from './reading.ts'
+import { typedResources } from './look-up-kinds.ts'
+import { finishManifests, type Read } from './read-inputs.ts'
 import { withSharing } from './sharing.ts'
-import { typedResources } from './typed.ts'
 
 function unknownReferences(value: unknown, resources: Resource[], { namespace }: ReleaseId): Problem[] {
   const problems: Problem[] = []

@@ -7,8 +7,8 @@ import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { splitByAction } from '../../plan/hooks.ts'
 import { secretsOf } from '../../secrets/held-secrets.ts'
 import type { Session } from '../../session/session.ts'
+import { typedResources } from './look-up-kinds.ts'
 import { withSharing } from './sharing.ts'
-import { typedResources } from './typed.ts'
 
 /** The release as the paused run wanted it. What that has run already does not run again. */
 export async function desiredFromPause(

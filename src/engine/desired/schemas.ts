@@ -1,8 +1,8 @@
 import { ApiError } from '../../kube/api-error.ts'
 import type { Cluster } from '../../kube/cluster.ts'
 import { dropNulls, hasNullField, schemaInCrd, schemaInOpenApi } from '../../manifest/nulls.ts'
-import { isCustomResource, isKind, Kind } from '../../model/kinds.ts'
 import { remembered } from '../../model/collections.ts'
+import { isCustomResource, isKind, Kind } from '../../model/kinds.ts'
 import type { Manifest } from '../../model/resource.ts'
 
 /** Changes the manifests in place. The server is asked only for a kind that has such a null and no CRD in the release. */

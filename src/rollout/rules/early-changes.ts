@@ -1,5 +1,5 @@
 import type { ResourceChange } from '../../changes/change.ts'
-import { isTask } from '../../changes/jobs.ts'
+import { isTask } from '../../changes/rerun-job.ts'
 import { keyOf } from '../../model/identity.ts'
 import { isCustomResource, isKind, isService, isWorkload, Kind, Tier, tierOf } from '../../model/kinds.ts'
 import { isSubset } from '../../model/object.ts'

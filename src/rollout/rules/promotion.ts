@@ -1,5 +1,5 @@
 import type { ResourceChange } from '../../changes/change.ts'
-import { isTask } from '../../changes/jobs.ts'
+import { isTask } from '../../changes/rerun-job.ts'
 import type { Check } from '../../model/check.ts'
 import { keyOf } from '../../model/identity.ts'
 import { isService } from '../../model/kinds.ts'

@@ -1,4 +1,4 @@
-import { isTask } from '../changes/jobs.ts'
+import { isTask } from '../changes/rerun-job.ts'
 import { publicPartOf } from '../checks/rules/read-checks.ts'
 import { isKept } from '../deletion/rules/deletion.ts'
 import { mapStrings } from '../model/field-path.ts'

@@ -8,9 +8,9 @@ import { Annotation } from '../model/ownership.ts'
 import { podTemplateOf } from '../model/pod-spec.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { HeldSecrets, StoredRevision } from '../model/revision.ts'
-import { SecretSearch } from './secret-search.ts'
 import { secretsOf } from './held-secrets.ts'
 import { Rotation } from './rotation.ts'
+import { SecretSearch } from './secret-search.ts'
 
 /** The `secrets` that a release has today, and the Secrets that hold them. */
 export interface CurrentSecrets {

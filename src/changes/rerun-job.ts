@@ -3,9 +3,9 @@ import { valueAt } from '../model/field-path.ts'
 import { hashOf } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, isSubset, omit, type KubeObject } from '../model/object.ts'
+import { Annotation, prefix } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
 import type { JobResult } from '../model/revision.ts'
-import { Annotation, prefix } from '../model/ownership.ts'
 
 /** Whether it is run, and so replaced rather than updated. */
 export function isTask({ id, directives }: Resource): boolean {
