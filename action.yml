@@ -152,8 +152,8 @@ inputs:
     description: The workload, CronJob or Job whose pod template `run` uses, such as `Deployment/web`.
   args:
     description: >-
-      The command for `run`, one argument per line (on the command line, also all that follows `--`). Each line
-      is passed as it stands, through no shell.
+      The command for `run`, one argument per line (on the command line, also all that follows `--`). Each
+      line is passed as it stands, through no shell.
   expect-plan:
     description: >-
       The `plan-digest` of a dry run. The command is refused if it would now do anything else. Empty is an
