@@ -111,7 +111,7 @@ test.each([
     place: { file: 'k8s.yaml', line: index + 1 }
   }))
   const merged = {
-    message: `Not restored: ConfigMap/c0, ConfigMap/c1${rest}: ${textOf('c0')}`,
+    message: `Not restored: ConfigMap/c0, ConfigMap/c1${rest}: ${textOf('c0').replace(' "c0"', '')}`,
     place: problems[0].place
   }
   const [first, last] = [{ message: 'first' }, { message: 'last' }]
