@@ -1,1 +1,1 @@
-export const id=50;export const ids=[50];export const modules={8050:module=>{module.exports=eval("require")("kerberos")}};
+export const id=50;export const ids=[50];export const modules={8050:o=>{o.exports=(o=>{throw new Error(`${o} is not bundled`)})("kerberos")}};
