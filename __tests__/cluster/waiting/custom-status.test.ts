@@ -75,7 +75,7 @@ test.concurrent('stale conditions count for nothing; Ready, Stalled, ready-when 
   )
   expect((await deployThen(3, {}, { conditions: conditions('Ready', 'True') })).status).toBe('deployed')
   const notes = { 'ready-when': 'status.phase=Up', 'failed-when': 'status.phase=Down' }
-  expect((await deployThen(4, notes, { phase: 'Down' })).log).toContain('Its failed-when (status.phase=Down) holds')
+  expect((await deployThen(4, notes, { phase: 'Down' })).log).toContain('Its failed-when (status.phase=Down) is true')
   expect((await deployThen(5, notes, { phase: 'Up' })).status).toBe('deployed')
 })
 
