@@ -146,7 +146,7 @@ const cases: Case[] = [
   ],
   ['a pruned backend', [web, front(), door], [web, door], [/^broken: Ingress\/web .*would be pruned/]],
   [
-    'a pruned backend of two ways in',
+    'a pruned backend of two routes',
     [web, front(), door, route(toWeb)],
     [web, door, route(toWeb)],
     [/^broken: Ingress\/web .* would be pruned/, /^broken: HTTPRoute\/web .* would be pruned/]

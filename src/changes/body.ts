@@ -78,6 +78,6 @@ export function usesConfigHash({ id, directives }: Resource): boolean {
 
 /** The least that names an object, for an apply that claims few fields or none. */
 export function stubOf({ apiVersion, kind, metadata: { name, namespace, uid } }: KubeObject): KubeObject {
-  // With its UID, the apply fails rather than create the object anew.
+  // With its UID, the apply fails rather than create the object again.
   return { apiVersion, kind, metadata: { name, namespace, uid } }
 }

@@ -39,7 +39,7 @@ export type ResourceChange = Readonly<{
   isResultStored?: boolean
   /** Node ports that another Service of the release has to give up first. */
   takesNodePorts?: { service: ObjectId; port: number }[]
-  /** A patch that goes before the apply, and removes fields which cannot stand beside ours. */
+  /** A patch that goes before the apply, and removes fields which conflict with ours. */
   clearing?: KubeObject
   /** For a replace: the new object takes over the pods of the old. */
   keepsPods?: boolean

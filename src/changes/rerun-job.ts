@@ -24,7 +24,7 @@ export function ttlOf(job: KubeObject | undefined): unknown {
   return valueAt(job, 'spec', 'ttlSecondsAfterFinished')
 }
 
-/** The live Job is the best witness. The history speaks for one that its TTL has removed. */
+/** The live Job decides. The history is used only for one that its TTL has removed. */
 export function mustRun(
   resource: Resource,
   body: KubeObject,

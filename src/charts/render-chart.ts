@@ -46,7 +46,7 @@ class StandIns extends Map<string, string> {
   }
 }
 
-/** A password such as "postgres" also stands in image names. A render with stand-ins tells a leak from such a match. */
+/** A password such as "postgres" also appears in image names. A render with stand-ins tells a leak from such a match. */
 async function refuseLeaks(
   suspects: Manifest[],
   renderWith: (secrets: StandIns) => Promise<Manifest[]>

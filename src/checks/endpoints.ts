@@ -58,7 +58,7 @@ function targetPortOf(pod: Pod, { port, targetPort = port }: Port): number | und
 const mayOwn = (workload: KubeObject, selector: Labels, pods: Pod[]): boolean =>
   isSubset(selector, templateOf(workload).labels) || pods.some((pod) => isPodOf(pod, workload))
 
-/** Finds the pods that answer for one Service, anew for each attempt. */
+/** Finds the pods that answer for one Service, again for each attempt. */
 export class Endpoints {
   readonly #wanted: ServicePort
   readonly #asked = new Set<string | undefined>()

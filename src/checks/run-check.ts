@@ -93,7 +93,7 @@ export async function runCheck(access: CheckAccess, check: Check, targets: Check
   const attempts = new Attempts(access, check, () => targets, check.timeoutMs ?? defaultTimeoutMs.usual)
   const tally = new Tally(check.failures)
   let faults: CheckFault[] = []
-  // Time in which the API server kept the check from asking is neither grace nor proof.
+  // Time in which the API server kept the check from asking counts neither for nor against it.
   let [elapsedMs, lastAt] = [0, performance.now()]
   let firstPassMs: number | undefined
   const pace = {
@@ -129,7 +129,7 @@ export async function runCheck(access: CheckAccess, check: Check, targets: Check
   return failed(check, `had not ${goal} when the run ended`, faults)
 }
 
-/** For a canary's step: asks without grace until the check fails, or is found passing once the step is `over`. */
+/** For a canary's step: asks, with no grace period, until the check fails, or is found passing once the step is `over`. */
 export async function watchCheck(
   access: CheckAccess,
   check: Check,

@@ -14,7 +14,7 @@ import { learnManifests, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import type { StoredRelease } from '../store/rules/stored-release.ts'
 
-/** The revision whose manifest says what should stand in the cluster now. */
+/** The revision whose manifest says what should be in the cluster now. */
 function revisionToCompare(session: Session, stored: StoredRelease): StoredRevision {
   const current = currentRevision(stored.history, session.release, session.preview)
   const { number, data } = current

@@ -17,7 +17,7 @@ import { isScaledToZero } from '../model/pod-spec.ts'
 import { note, type ReleaseAccess } from '../session/session.ts'
 import type { Watches } from './watches.ts'
 
-/** Foreground makes a workload outlast its pods, at the price of a wait for the garbage collector. */
+/** Foreground keeps a workload until its pods are gone, at the price of a wait for the garbage collector. */
 export function propagationFor(object: KubeObject): 'Foreground' | 'Background' {
   const isIdle = isScaledToZero(object) && isObserved(object) && !valueAt(object, 'status', 'replicas')
   return isWorkload(object) && !isIdle ? 'Foreground' : 'Background'

@@ -35,7 +35,7 @@ export class RunSource {
     return (this.#pullRequest ??= this.#find())
   }
 
-  /** Asked anew each time. */
+  /** Never cached. */
   async stateOf(number: number): Promise<PullRequestState> {
     const failure = `The state of pull request ${number} could not be read`
     return (await this.#ask(failure, permission, (api) => getPullRequest(api, number)))?.state

@@ -5,7 +5,7 @@ import { describeCondition, type Condition } from './status.ts'
 /** One thing that a custom resource's status says. */
 export interface Finding {
   /**
-   * `final` cannot mend by itself. `stale` is about an older generation. `paused` waits for a person.
+   * `final` cannot recover by itself. `stale` is about an older generation. `paused` waits for a person.
    * `absent` is a part that no controller has answered for.
    */
   level: Meaning | 'final' | 'stale' | 'paused' | 'absent'
@@ -16,7 +16,7 @@ export interface Finding {
   isDated?: boolean
 }
 
-/** These speak for the whole object. Any other condition is about a part, which `Ready` sums up. */
+/** These are about the whole object. Any other condition is about a part, which `Ready` sums up. */
 const summaries = /^(Ready|Available|Healthy|Synced|Reconciled|Accepted|Programmed|ResolvedRefs|Admitted|Valid)$/i
 
 /** `Stalled` is kstatus' word for "no retry will help". */

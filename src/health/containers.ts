@@ -16,7 +16,7 @@ export interface ContainerView {
   role: 'Container' | 'Init container' | 'Sidecar'
   /** The Job's backoffLimit, not we, decides how many exits are too many. */
   isRetriedByJob: boolean
-  /** When the deploy began. The kubelet backs off for minutes, so trouble from before may have been mended since. */
+  /** When the deploy began. The kubelet backs off for minutes, so trouble from before may have been fixed since. */
   startedAt: number
   warnings: KubeEvent[]
 }

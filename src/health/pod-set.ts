@@ -20,7 +20,7 @@ export interface PodSet {
   isCurrent: (pod: Pod) => boolean
 }
 
-/** `existing` is in the key, so that each pod that does get created starts the grace period anew. */
+/** `existing` is in the key, so that each pod that does get created restarts the grace period. */
 export function creationCause(
   creator: KubeObject,
   context: HealthContext,
@@ -31,7 +31,7 @@ export function creationCause(
   const event = context.warningsOf(creator).findLast(({ reason }) => reason === 'FailedCreate')
   const message = condition?.reason === 'FailedCreate' ? condition.message : event?.message
   if (message === undefined) return []
-  // The controller backs off, and may not have tried since this deploy mended the cause.
+  // The controller backs off, and may not have tried since this deploy fixed the cause.
   const isStale = !event && Date.parse(condition?.lastTransitionTime ?? '') < context.startedAt
   const isTransient =
     isStale ||

@@ -7,7 +7,7 @@ import { meaningOfState } from './status-words.ts'
 
 const stateFields = /^(phase|state|status|health|compliant)$/i
 
-/** As in `updateStatus`. They count only where nothing speaks for the whole. */
+/** As in `updateStatus`. They count only where no field is about the whole object. */
 const partStateFields = /[a-z](Phase|State|Status|Health)$/
 
 const readyFlags = /^(ready|healthy|readyToUse)$/

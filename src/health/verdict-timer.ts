@@ -2,7 +2,7 @@ import type { Pod } from '../model/pod-spec.ts'
 import type { Verdict } from './verdict.ts'
 
 export interface Judgement {
-  /** `hopeless` is a pending object whose trouble has outlasted its grace period. */
+  /** `hopeless` is a pending object whose trouble has lasted longer than its grace period. */
   state: 'ready' | 'pending' | 'hopeless' | 'failed'
   /** Ready, but not yet for long enough. */
   isSettling: boolean

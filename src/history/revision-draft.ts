@@ -114,7 +114,7 @@ export class RevisionDraft {
     else this.inventory.delete(keyOf(entry))
   }
 
-  /** Notes what stands in the cluster for a change, for the manifest of a failed revision. */
+  /** Notes what is in the cluster for a change, for the manifest of a failed revision. */
   record(change: ResourceChange): void {
     const object = storedObjectOf(change)
     if (!Array.isArray(object)) this.#written.set(keyOf(change.resource.id), object)
@@ -146,7 +146,7 @@ export class RevisionDraft {
     return new RevisionDraft({ ...revision, description: `Running: ${snapshot.desired.description}`, data })
   }
 
-  /** The manifest becomes what now stands in the cluster, so that `helm uninstall` finds all of it. */
+  /** The manifest becomes what is now in the cluster, so that `helm uninstall` finds all of it. */
   fail(description: string): void {
     Object.assign(this.data, { succeeded: false, isPaused: undefined, paused: undefined })
     this.#revision = { ...this.#start, status: 'failed', description: shorten(description, 300) }

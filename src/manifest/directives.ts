@@ -55,7 +55,7 @@ const readers: Record<string, (text: string, object: KubeObject) => Partial<Dire
   wait: (text) => ({ wait: isTrue(text) }),
   replace: (text) => ({ replace: isTrue(text) }),
   'restart-on-config-change': (text) => ({ restartOnConfigChange: isTrue(text) }),
-  // It is heeded earlier, while the manifests are read.
+  // It takes effect earlier, while the manifests are read.
   'keep-encrypted': () => ({}),
   scripts: (text, object) => {
     if (!isWorkload(object)) throw new UserError('It is for workloads and Jobs only.')

@@ -100,7 +100,7 @@ export function isPlainlyNoManifest(documents: YamlDocument[]): boolean {
   )
 }
 
-/** sops lays its output out anew, so the lines of a decrypted document are looked up in the saved one. */
+/** sops reformats its output, so the lines of a decrypted document are looked up in the saved one. */
 export function* documentsOf({ text, file, encrypted }: SourceText, reading: Reading): Generator<YamlDocument> {
   let index = 0
   for (const document of readDocuments(text, file, reading))

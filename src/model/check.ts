@@ -50,7 +50,7 @@ export interface CheckResult extends CheckSummary {
   failure?: Failure
 }
 
-/** Stands in a query for a regular expression of the new pods' names. */
+/** In a query, it is replaced by a regular expression of the new pods' names. */
 export const podsPlaceholder = '${check.pods}'
 
 export const isCheck = ({ apiVersion, kind }: { apiVersion: string; kind: string }): boolean =>

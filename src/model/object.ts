@@ -52,7 +52,7 @@ export function overlay<T>(base: T, top: unknown): T {
   return { ...base, ...Object.fromEntries(Object.entries(top).map(([key, value]) => [key, overlay(base[key], value)])) }
 }
 
-/** Whether everything in `part` stands in `whole`, which may add defaults at any depth. */
+/** Whether everything in `part` is in `whole`, which may add defaults at any depth. */
 export function isSubset(part: unknown, whole: unknown): boolean {
   if (part === null || part === undefined) return true
   if (Array.isArray(part)) {

@@ -58,7 +58,7 @@ export interface InventoryEntry extends ObjectId {
 export interface Intent {
   command: 'deploy' | 'rollback' | 'abort' | 'uninstall'
   onFailure: 'nothing' | 'cleanup' | 'rollback'
-  /** The inputs that an undo heeds. */
+  /** The inputs that an undo uses. */
   options: {
     timeout: number
     historyMax: number

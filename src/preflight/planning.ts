@@ -127,7 +127,7 @@ export class Planning {
       examineResource(this.#context, one, live, inputs, pendingChanges)
     const tagged = await withRunningTags(this.#context, asked, live)
     const withTags = tagged && (await examine(tagged))
-    // New pods would pull the tag anew, and it may have moved.
+    // New pods would pull the tag again, and it may have moved.
     const keepsPods = withTags && !withTags.isProvisional && withTags.action !== 'replace' && !restartsPods(withTags)
     const change = keepsPods ? withTags : await examine(asked)
     if (hasRun) return { ...skipped(change), resource, result: change.live ?? change.result }

@@ -12,7 +12,7 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { selectorOf } from '../workloads/selectors.ts'
 import { mixedPods } from './rules/mixed-pods.ts'
 
-/** A preview minds all that is around it. Any other release minds only previews, and only with a new selector. */
+/** A preview is checked against its whole namespace; any other release only against previews, for a new selector. */
 export async function mixedWithNeighbours(
   release: ReleaseId,
   isPreview: boolean,

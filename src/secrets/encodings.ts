@@ -9,7 +9,7 @@ export interface Span {
 /** What a text says once some encoding is undone. */
 export interface Decoding {
   text: string
-  /** Where a piece of it stands in the original. */
+  /** Where a piece of it is in the original. */
   origin: (piece: Span) => Span
 }
 

@@ -30,7 +30,7 @@ const spellings: ((value: string) => string)[] = [
 /** As `htpasswd` and `bcrypt` write it. Nobody can tell which password it is of. */
 const saltedHash = /\$(2[aby]|apr1|argon2\w*)\$/
 
-/** Undefined where the old value stands in the text in a way that cannot be written for the new one. */
+/** Undefined where the old value appears in the text in a way that cannot be written for the new one. */
 function withReplaced(text: string, old: string, current: string): string | undefined {
   const places = new SecretSearch([old]).find(text).sort((a, b) => a.start - b.start || b.end - a.end)
   let [result, read] = ['', 0]
@@ -65,7 +65,7 @@ export class Rotation {
     this.isEmpty = differing.length === 0
   }
 
-  /** A text of the revision with today's secrets in it. `now` is what stands in its place today. */
+  /** A text of the revision with today's secrets in it. `now` is that text as it is today. */
   update(text: string, now: string | undefined): string {
     if (text === now) return text
     const masked = (one: string): string => withStars(one, this.#both.find(one))

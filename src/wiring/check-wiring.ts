@@ -23,7 +23,7 @@ async function readInto(
   )
 }
 
-/** Finds the ways in that a deploy would break. It reads the cluster only where the release's own objects leave a doubt. */
+/** Finds the traffic that a deploy would break. It reads the cluster only where the release's own objects leave a doubt. */
 export async function checkWiring(
   releaseId: ReleaseId,
   state: LiveState,

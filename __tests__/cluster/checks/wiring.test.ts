@@ -93,7 +93,7 @@ test.concurrent(
   }
 )
 
-test.concurrent('ways in from outside the release count, as far as the account can see them', async () => {
+test.concurrent('routes from outside the release count, as far as the account can see them', async () => {
   const box = await sandbox()
   const host = `${box.namespace}.test`
   await box.apply([ingress('theirs', host, { service: 'web' }), app('theirs')])

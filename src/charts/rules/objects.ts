@@ -12,7 +12,7 @@ import { SecretSearch } from '../../secrets/secret-search.ts'
 
 // Rules for what a chart has rendered.
 
-/** What stands in `crds/` may be shared with other releases, and with a subchart's second alias. */
+/** What is in `crds/` may be shared with other releases, and with a subchart's second alias. */
 export function withCrdPolicy(crds: Manifest[], policy: 'create' | 'update'): Manifest[] {
   const byKey = Map.groupBy(crds, ({ object }) => keyOf(idOf(object)))
   return [...byKey.values()]

@@ -23,7 +23,7 @@ export class Tally {
     this.failuresInARow = hasPassed ? 0 : this.failuresInARow + 1
   }
 
-  /** Failures from before the first pass were the grace's, and say nothing about what follows. */
+  /** Failures from before the first pass say nothing about what follows. */
   forgetGrace(): void {
     ;[this.passes, this.failures] = [this.passesInARow, 0]
   }

@@ -3,7 +3,7 @@ export interface PullRequestMarks {
   number: number
   branch?: string
   commit?: string
-  /** Whether the text stands in the manifests as it is, so that no reference has put the number into it. */
+  /** Whether the text is in the manifests literally, so that no reference has put the number into it. */
   isLiteral: (text: string) => boolean
 }
 

@@ -75,7 +75,7 @@ function mayTakePart(change: ResourceChange): boolean {
 export const rolloutNamespaces = (changes: ResourceChange[]): string[] =>
   changes.filter(mayTakePart).map(({ resource }) => resource.id.namespace)
 
-/** `otherServices` are all that stand in the cluster, as far as they can be listed. */
+/** `otherServices` are all those in the cluster, as far as they can be listed. */
 export function findParticipants(changes: ResourceChange[], otherServices: KubeObject[]): Participant[] {
   const problems: Problem[] = []
   const backends = changes.flatMap(({ live }) => (live && isRoute(live) ? backendsOf(live) : []))

@@ -32,7 +32,7 @@ export function afterEarlierRollout(
     earlierCopies.some(isDue) ? [drain('earlier copies')] : [],
     deleteOperations('earlier copies', earlierCopies, true)
   )
-  // Nothing waits for the copies to go, so the lock outlasts the commit.
+  // Nothing waits for the copies to go, so the lock is held past the commit.
   const rest = operations.map((one) => (one.type === 'commit' ? { ...one, isLast: false } : one))
   return inSequence([returning], [...removal, ...rest])
 }

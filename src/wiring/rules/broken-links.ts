@@ -72,7 +72,7 @@ class Wiring {
   judge(): Finding[] {
     const { objects, deleted } = this.#change
     const pruned = new Set(deleted.map(({ metadata }) => metadata.uid))
-    // What the manifests dropped and the run keeps is no longer a way in, and what a pruned object owns goes with it.
+    // What the manifests dropped and the run keeps no longer counts as a route, and what a pruned object owns goes with it.
     const outsiders = outsidersOf(this.#change, this.#around).filter(
       (object) =>
         !isOwnedBy(object, this.#release) && !object.metadata.ownerReferences?.some(({ uid }) => pruned.has(uid))
