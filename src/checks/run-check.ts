@@ -113,7 +113,7 @@ export async function runCheck(access: CheckAccess, check: Check, targets: Check
     tally.add(hasPassed(attempt))
     if (tally.isPassing && firstPassMs === undefined) {
       firstPassMs = elapsedMs
-      tally.forgetGrace()
+      tally.forgetEarlyFailures()
     }
     if (firstPassMs === undefined) {
       const isOver = elapsedMs >= graceMs && !hasPassed(attempt) && tally.failures >= check.failures

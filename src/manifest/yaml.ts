@@ -53,14 +53,14 @@ function exceedsValueLimit(source: string): boolean {
 function parseLeniently(original: string): { source: string; events: Event[] } {
   let source = original
   let firstError: unknown
-  for (let mended = 0; mended < 2000; mended++) {
+  for (let indented = 0; indented < 2000; indented++) {
     try {
       return { source, events: parseEvents(source, {}) }
     } catch (error) {
       const isIndent = error instanceof YAMLException && error.reason.includes('deficient indentation')
       firstError ??= error
       if (!isIndent || !error.mark || error.mark.position >= source.trimEnd().length) break
-      if (mended * source.length > limits.bytes) break
+      if (indented * source.length > limits.bytes) break
       const lineStart = source.lastIndexOf('\n', error.mark.position - 1) + 1
       source = source.slice(0, lineStart) + ' '.repeat(40) + source.slice(lineStart)
     }

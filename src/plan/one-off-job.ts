@@ -33,7 +33,7 @@ export interface OneOffJob {
 const readinessGate = { conditionType: `${prefix}gets-traffic` }
 
 /** Should neither the step nor its post step get to remove the Job, the cluster does. */
-const backstop = { ttlSeconds: 3600, graceSeconds: 60 }
+const cleanupByCluster = { ttlSeconds: 3600, graceSeconds: 60 }
 
 const jobLabels = /^(batch\.kubernetes\.io\/)?(controller-uid|job-name)$/
 
@@ -136,11 +136,11 @@ export function oneOffJob(request: JobRequest): OneOffJob {
   const original = (valueAt(source, 'spec', 'jobTemplate', 'spec') ?? source.spec) as Fields
   const inherited = args.length > 0 ? [] : ['completions', 'completionMode', 'parallelism', 'activeDeadlineSeconds']
   const spec = {
-    activeDeadlineSeconds: Math.ceil(timeoutMs / 1000) + backstop.graceSeconds,
+    activeDeadlineSeconds: Math.ceil(timeoutMs / 1000) + cleanupByCluster.graceSeconds,
     ...omit(original, (field) => !inherited.includes(field)),
     // A task that failed halfway is for a person to repeat.
     backoffLimit: 0,
-    ttlSecondsAfterFinished: backstop.ttlSeconds,
+    ttlSecondsAfterFinished: cleanupByCluster.ttlSeconds,
     template: {
       metadata: {
         labels: { ...labelsFor(template.metadata?.labels ?? {}, request), ...own },

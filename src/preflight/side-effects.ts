@@ -9,12 +9,12 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { mixedWithNeighbours } from '../preview/neighbours.ts'
 import { contestedRoutes } from '../wiring/contested-routes.ts'
 import { missingGateways } from '../wiring/missing-gateways.ts'
-import { tradedHosts } from '../wiring/rules/route-claims.ts'
+import { replacedHosts } from '../wiring/rules/route-claims.ts'
 
-function tellOfTradedHosts(tell: Tell, { changes, deletions, removes }: Snapshot): void {
+function tellOfReplacedHosts(tell: Tell, { changes, deletions, removes }: Snapshot): void {
   const settled = changes.filter(({ isProvisional }) => !isProvisional)
   const pruned = deletions.filter(({ action }) => removes && action === 'delete')
-  const hosts = tradedHosts(
+  const hosts = replacedHosts(
     [...settled, ...pruned].flatMap(({ live }) => live ?? []),
     settled.flatMap(({ result, body }) => result ?? body)
   )
@@ -45,5 +45,5 @@ export async function checkSideEffects(
   refuseIfAny([...refusals, ...gateways.refusals])
   for (const problem of [...distantHistory(snapshot, release), ...warnings, ...gateways.warnings])
     tell({ type: 'warning', problem })
-  tellOfTradedHosts(tell, snapshot)
+  tellOfReplacedHosts(tell, snapshot)
 }

@@ -98,7 +98,7 @@ test.concurrent('32 MiB of manifests deploy', async () => {
 })
 
 test.concurrent(
-  'a missing or damaged part is an error and never an empty revision, and a deploy mends it',
+  'a missing or damaged part is an error and never an empty revision, and a deploy fixes it',
   async () => {
     const [box, proxy] = [await sandbox(), await faultProxy()]
     const app = large('1')
@@ -120,17 +120,17 @@ test.concurrent(
     await box.fail(null, { command: 'status' })
     expect((await box.fail([...app, failing('bad')], { 'rollback-on-failure': true })).log).toMatch(namesRevision(2))
     expect((await box.statuses()).at(-1)).toBe('failed')
-    const mended = Number((await box.deploy(app)).outputs.revision)
+    const repaired = Number((await box.deploy(app)).outputs.revision)
     expect(await uidsIn(box)).toBe(uids)
     await box.expect('deployed', null, { command: 'status' })
 
     // Nor to an earlier one, whether its part is missing or damaged.
     await box.deploy([configMap('x'), configMap('y')])
-    const { metadata, data, ...part } = await loseAPartOf(mended)
+    const { metadata, data, ...part } = await loseAPartOf(repaired)
     const { name, labels, annotations } = metadata
     const swapped = data.part.replace(/^(.{1000})(.{1000})(.{1000})/, '$1$3$2')
     await box.apply({ ...part, metadata: { name, labels, annotations }, data: { part: swapped } }, '--server-side')
-    for (const revision of [1, mended]) {
+    for (const revision of [1, repaired]) {
       for (const command of ['status', 'rollback']) {
         const { log } = await box.fail(null, { command, revision, kubeconfig: proxy.kubeconfig() })
         expect(log).toMatch(namesRevision(revision))

@@ -50,7 +50,7 @@ test.concurrent('a Secret, a pull secret and a readiness gate that come late are
   await box.expect('unchanged', app)
 })
 
-test.concurrent('a denied image fails early, and image-pull-secrets with a dockerconfig mends it', async () => {
+test.concurrent('a denied image fails early, and image-pull-secrets with a dockerconfig fixes it', async () => {
   const box = await sandbox()
   const web = deployment('web', { container: { image: `registry.test/private/app:${unique('v')}` } })
   expect((await box.fail(web)).log).toMatch(/will not become ready[^]*cannot pull the image/)

@@ -24,7 +24,7 @@ export class Tally {
   }
 
   /** Failures from before the first pass say nothing about what follows. */
-  forgetGrace(): void {
+  forgetEarlyFailures(): void {
     ;[this.passes, this.failures] = [this.passesInARow, 0]
   }
 

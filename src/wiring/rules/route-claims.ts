@@ -98,8 +98,8 @@ export function routeClaimsOf(object: KubeObject): RouteClaim[] {
 export const describeClaim = ({ host, path, conditions }: RouteClaim): string =>
   `${host}${path}${conditions.length > 0 ? ` with ${conditions.toSorted().join(', ')}` : ''}`
 
-/** Where a deploy trades one host for another, the ones that it gives up. A typo looks just so. */
-export function tradedHosts(before: KubeObject[], after: KubeObject[]): string[] {
+/** Where a deploy replaces one host with another, the old ones. It may be a typo. */
+export function replacedHosts(before: KubeObject[], after: KubeObject[]): string[] {
   const hostsOf = (routes: KubeObject[]): Set<string> => new Set(routes.flatMap(routeClaimsOf).map(({ host }) => host))
   const [old, next] = [hostsOf(before), hostsOf(after)]
   return next.has('*') || next.isSubsetOf(old) ? [] : [...old.difference(next)].filter((host) => host !== '*')
