@@ -1,6 +1,7 @@
 import { withHiddenValues } from '../changes/diff.ts'
 import { noSuchRelease } from '../history/current-revision.ts'
-import { knownInventory, statusOf } from '../history/revisions.ts'
+import { knownInventory } from '../history/inventory.ts'
+import { statusOf } from '../history/revisions.ts'
 import { imagesOfRevision } from '../images/revision-images.ts'
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
 import { bareId } from '../model/identity.ts'

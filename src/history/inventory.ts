@@ -1,10 +1,45 @@
 import { fingerprintOf } from '../changes/diff.ts'
-import { keyOf } from '../model/identity.ts'
+import { normalize } from '../manifest/normalize.ts'
+import { storedHooks, storedManifests } from '../manifest/stored.ts'
+import { idOf, keyOf, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import type { Resource } from '../model/resource.ts'
-import type { InventoryEntry } from '../model/revision.ts'
+import type { History, InventoryEntry } from '../model/revision.ts'
 import { directDependencies } from '../plan/graph.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
+import { sinceInstall } from './revisions.ts'
+
+/**
+ * Everything that any revision may have created. Our own inventories are cumulative, so the latest is enough;
+ * what Helm wrote after it is read from Helm's manifests.
+ */
+export function knownInventory(history: History, release: ReleaseId): Map<string, InventoryEntry> {
+  const lastOwn = history.findLastIndex(({ data }) => data)
+  const inventory = new Map(history[lastOwn]?.data?.inventory.map((entry) => [keyOf(entry), entry]))
+  for (const revision of sinceInstall(history.slice(lastOwn + 1)).filter(({ isStub }) => !isStub)) {
+    for (const entry of inventory.values()) inventory.set(keyOf(entry), { ...entry, declared: false })
+    const hooks = storedHooks(revision)
+    for (const manifest of [...storedManifests(revision), ...hooks]) {
+      if (manifest.object.metadata.name === undefined) continue
+      const written = idOf(normalize(manifest).object)
+      // The scope of a kind is not known here. Reading the live object settles it.
+      const id = [written, { ...written, namespace: '' }].find((one) => inventory.has(keyOf(one))) ?? {
+        ...written,
+        namespace: written.namespace || release.namespace
+      }
+      const known = inventory.get(keyOf(id))
+      inventory.set(keyOf(id), {
+        mode: 'owned',
+        ...known,
+        ...id,
+        declared: true,
+        hash: undefined,
+        isHook: hooks.includes(manifest) || undefined
+      })
+    }
+  }
+  return inventory
+}
 
 /** Whether Helm may write and delete it, and a rollback restore it. */
 export function isRestorable(

@@ -1,15 +1,6 @@
-import { normalize } from '../manifest/normalize.ts'
-import { storedHooks, storedManifests } from '../manifest/stored.ts'
-import { idOf, keyOf, type ReleaseId } from '../model/identity.ts'
+import type { ReleaseId } from '../model/identity.ts'
 import { UserError } from '../model/problem.ts'
-import type {
-  History,
-  InventoryEntry,
-  ReleaseData,
-  RevisionStatus,
-  RevisionSummary,
-  StoredRevision
-} from '../model/revision.ts'
+import type { History, ReleaseData, RevisionStatus, RevisionSummary, StoredRevision } from '../model/revision.ts'
 
 export function isGood(revision: RevisionSummary): boolean {
   if (revision.status !== 'deployed' && revision.status !== 'superseded') return false
@@ -18,7 +9,7 @@ export function isGood(revision: RevisionSummary): boolean {
 }
 
 /** The revisions since the release was last uninstalled. */
-function sinceInstall(history: History): History {
+export function sinceInstall(history: History): History {
   return history.slice(history.findLastIndex(({ status }) => status === 'uninstalled') + 1)
 }
 
@@ -31,48 +22,6 @@ export function checkManaged(history: History, release: ReleaseId, mayAdopt: boo
   throw new UserError(
     `Release ${release.name} was installed by Helm. Set adopt: true to take it over, or choose another name.`
   )
-}
-
-/**
- * Everything that any revision may have created. Our own inventories are cumulative, so the latest is enough;
- * what Helm wrote after it is read from Helm's manifests.
- */
-export function knownInventory(history: History, release: ReleaseId): Map<string, InventoryEntry> {
-  const lastOwn = history.findLastIndex(({ data }) => data)
-  const inventory = new Map(history[lastOwn]?.data?.inventory.map((entry) => [keyOf(entry), entry]))
-  for (const revision of sinceInstall(history.slice(lastOwn + 1)).filter(({ isStub }) => !isStub)) {
-    for (const entry of inventory.values()) inventory.set(keyOf(entry), { ...entry, declared: false })
-    const hooks = storedHooks(revision)
-    for (const manifest of [...storedManifests(revision), ...hooks]) {
-      if (manifest.object.metadata.name === undefined) continue
-      const written = idOf(normalize(manifest).object)
-      // The scope of a kind is not known here. Reading the live object settles it.
-      const id = [written, { ...written, namespace: '' }].find((one) => inventory.has(keyOf(one))) ?? {
-        ...written,
-        namespace: written.namespace || release.namespace
-      }
-      const known = inventory.get(keyOf(id))
-      inventory.set(keyOf(id), {
-        mode: 'owned',
-        ...known,
-        ...id,
-        declared: true,
-        hash: undefined,
-        isHook: hooks.includes(manifest) || undefined
-      })
-    }
-  }
-  return inventory
-}
-
-export function revisionsToTrim<T extends RevisionSummary>(history: T[], most: number): T[] {
-  if (most === 0) return []
-  const good = history.findLast(isGood)
-  const latest = history.at(-1)
-  const working = good?.data?.isUnverified && history.find(({ number }) => number === latest?.data?.lastWorking)
-  const kept = [latest, good, working].filter((revision) => typeof revision === 'object')
-  const newest = [...new Set([...kept, ...history.toReversed()])].slice(0, Math.max(most, new Set(kept).size))
-  return history.filter((revision) => !newest.includes(revision))
 }
 
 export const isPaused = ({ data, status }: RevisionSummary): boolean =>

@@ -1,5 +1,6 @@
 import { namesakeOwning } from '../../changes/ownership.ts'
-import { knownInventory, lastGood, latestData } from '../../history/revisions.ts'
+import { knownInventory } from '../../history/inventory.ts'
+import { lastGood, latestData } from '../../history/revisions.ts'
 import { isDenied } from '../../kube/api-error.ts'
 import { knownTypes } from '../../kube/known-types.ts'
 import type { LiveState } from '../../kube/live-state.ts'

@@ -1,6 +1,6 @@
 import { leftByRollback } from '../../deletion/rules/guards/left-by-rollback.ts'
-import { isRestorable } from '../../history/inventory.ts'
-import { isGood, knownInventory, lastGood } from '../../history/revisions.ts'
+import { isRestorable, knownInventory } from '../../history/inventory.ts'
+import { isGood, lastGood } from '../../history/revisions.ts'
 import type { LiveState } from '../../kube/live-state.ts'
 import { referencesIn } from '../../manifest/deferred.ts'
 import { normalize } from '../../manifest/normalize.ts'

@@ -1,4 +1,4 @@
-import { revisionsToTrim } from '../../history/revisions.ts'
+import { revisionsToTrim } from '../../history/trim.ts'
 import type { Metadata } from '../../model/object.ts'
 import type { Revision, RevisionStatus } from '../../model/revision.ts'
 import { partSuffixes, revisionOf, type ReleaseRecord, type StoredRelease } from './stored-release.ts'

@@ -1,5 +1,5 @@
-import { isRestorable } from '../../../history/inventory.ts'
-import { isGood, knownInventory } from '../../../history/revisions.ts'
+import { isRestorable, knownInventory } from '../../../history/inventory.ts'
+import { isGood } from '../../../history/revisions.ts'
 import { keyOf, type ReleaseId } from '../../../model/identity.ts'
 import type { History, InventoryEntry, StoredRevision } from '../../../model/revision.ts'
 
