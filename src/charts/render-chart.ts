@@ -1,11 +1,8 @@
-import { randomBytes } from 'node:crypto'
 import type { Settings } from '../inputs/inputs.ts'
 import { readManifests, type SourceText } from '../manifest/documents.ts'
 import type { Variables } from '../manifest/references.ts'
 import type { Reading } from '../manifest/yaml.ts'
-import { kindAndName } from '../model/identity.ts'
 import type { Fields } from '../model/object.ts'
-import { problemAt, refuseIfAny } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { Revision } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
@@ -14,8 +11,9 @@ import { assumeApis } from './helm/coming-apis.ts'
 import { fetchChart } from './helm/fetch.ts'
 import { Helm } from './helm/helm.ts'
 import { render, type ChartTarget, type Rendered } from './helm/render.ts'
-import { apisOf, exposing, hookEventsOf, randomFields, withCrdPolicy, withoutUnknownHooks } from './rules/objects.ts'
+import { apisOf, hookEventsOf, randomFields, withCrdPolicy, withoutUnknownHooks } from './rules/objects.ts'
 import { joinedSettings, mergeValues, type ChartValues, type GivenValues } from './rules/values.ts'
+import { refuseLeaks, StandIns } from './secret-leaks.ts'
 
 export interface Chart {
   /** Hooks are among them, test hooks too. */
@@ -35,32 +33,6 @@ export interface ChartContext {
   budget: Budget
   env: Environment
   signal: AbortSignal
-}
-
-/** Secrets in which every missing one has a recognisable stand-in. */
-class StandIns extends Map<string, string> {
-  readonly standIn = `kr${randomBytes(12).toString('hex')}`
-
-  override get(name: string): string {
-    return super.get(name) || this.standIn
-  }
-}
-
-/** A password such as "postgres" also appears in image names. A render with stand-ins tells a leak from such a match. */
-async function refuseLeaks(
-  suspects: Manifest[],
-  renderWith: (secrets: StandIns) => Promise<Manifest[]>
-): Promise<void> {
-  if (suspects.length === 0) return
-  const standIns = new StandIns()
-  const leaks = await renderWith(standIns).then(
-    (again) => exposing(again, [standIns.standIn]),
-    () => suspects
-  )
-  const advice = "A secret's value may only go into a Secret. Use the chart's option for an existing Secret."
-  refuseIfAny(
-    leaks.map((leak) => problemAt(leak.origin, `The chart puts a secret into ${kindAndName(leak.object)}. ${advice}`))
-  )
 }
 
 export async function renderChart(name: string, context: ChartContext): Promise<Chart> {
@@ -89,8 +61,7 @@ export async function renderChart(name: string, context: ChartContext): Promise<
   for (const { text } of [...rendered.crds, ...rendered.templates]) context.budget.spend(text.length, name)
   const manifests = objectsOf(rendered)
 
-  const hidden = [...secrets.values(), ...(secrets instanceof StandIns ? [secrets.standIn] : [])]
-  await refuseLeaks(exposing(manifests, hidden), (standIns) => renderAgain(valuesWith(standIns)))
+  await refuseLeaks(manifests, secrets, (standIns) => renderAgain(valuesWith(standIns)))
   if (settings.dryRun) {
     const isRun = (manifest: Manifest): boolean =>
       hookEventsOf(manifest)?.some((event) => settings.hooks && (settings.test || !event.startsWith('test'))) ?? true

@@ -1,14 +1,12 @@
 import { typesDefinedBy } from '../../model/crd.ts'
 import { formatPath, textAt, valueAt, type FieldPath } from '../../model/field-path.ts'
 import { idOf, keyOf, kindAndName } from '../../model/identity.ts'
-import { toJson } from '../../model/json.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { omit } from '../../model/object.ts'
 import { Annotation, prefix } from '../../model/ownership.ts'
 import { problemAt, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { listSome } from '../../model/wording.ts'
-import { SecretSearch } from '../../secrets/secret-search.ts'
 
 // Rules for what a chart has rendered.
 
@@ -47,19 +45,6 @@ export function withoutUnknownHooks(manifests: Manifest[], warnings: Problem[]):
       problemAt(manifest.origin, `${kindAndName(manifest.object)} is left out: Helm has no hook "${unknown}".`)
     )
     return false
-  })
-}
-
-/** The objects in which one of these values stands outside a Secret's data. */
-export function exposing(manifests: Manifest[], secrets: string[]): Manifest[] {
-  const given = secrets.filter(Boolean)
-  if (given.length === 0) return []
-  // A template may also change the case. A short value counts inside a word too, since a match is only a suspicion.
-  const [search, lowered] = [new SecretSearch(given), given.map((secret) => secret.toLowerCase())]
-  return manifests.filter(({ object }) => {
-    const json = toJson(isKind(object, Kind.secret) ? object.metadata : object)
-    const text = json.toLowerCase()
-    return lowered.some((secret) => text.includes(secret)) || search.find(json).length > 0
   })
 }
 

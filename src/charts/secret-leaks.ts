@@ -1,0 +1,48 @@
+import { randomBytes } from 'node:crypto'
+import { kindAndName } from '../model/identity.ts'
+import { toJson } from '../model/json.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { problemAt, refuseIfAny } from '../model/problem.ts'
+import type { Manifest } from '../model/resource.ts'
+import { SecretSearch } from '../secrets/secret-search.ts'
+
+/** The objects in which one of these values appears outside a Secret's data. */
+function exposing(manifests: Manifest[], secrets: string[]): Manifest[] {
+  const given = secrets.filter(Boolean)
+  if (given.length === 0) return []
+  // A template may also change the case. A short value counts inside a word too, since a match is only a suspicion.
+  const [search, lowered] = [new SecretSearch(given), given.map((secret) => secret.toLowerCase())]
+  return manifests.filter(({ object }) => {
+    const json = toJson(isKind(object, Kind.secret) ? object.metadata : object)
+    const text = json.toLowerCase()
+    return lowered.some((secret) => text.includes(secret)) || search.find(json).length > 0
+  })
+}
+
+/** Secrets in which every missing one has a recognisable stand-in. */
+export class StandIns extends Map<string, string> {
+  readonly standIn = `kr${randomBytes(12).toString('hex')}`
+
+  override get(name: string): string {
+    return super.get(name) || this.standIn
+  }
+}
+
+/** A password such as "postgres" also appears in image names. A render with stand-ins tells a leak from such a match. */
+export async function refuseLeaks(
+  manifests: Manifest[],
+  secrets: Map<string, string>,
+  renderWith: (secrets: StandIns) => Promise<Manifest[]>
+): Promise<void> {
+  const suspects = exposing(manifests, [...secrets.values(), ...(secrets instanceof StandIns ? [secrets.standIn] : [])])
+  if (suspects.length === 0) return
+  const standIns = new StandIns()
+  const leaks = await renderWith(standIns).then(
+    (again) => exposing(again, [standIns.standIn]),
+    () => suspects
+  )
+  const advice = "A secret's value may only go into a Secret. Use the chart's option for an existing Secret."
+  refuseIfAny(
+    leaks.map((leak) => problemAt(leak.origin, `The chart puts a secret into ${kindAndName(leak.object)}. ${advice}`))
+  )
+}
