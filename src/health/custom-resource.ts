@@ -1,11 +1,10 @@
 import { valueAt } from '../model/field-path.ts'
-import { groupKind } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import { isFields, omit, type KubeObject } from '../model/object.ts'
 import type { StatusTest } from '../model/resource.ts'
 import { asSentence } from '../model/wording.ts'
 import type { Finding } from './conditions.ts'
-import { readStatus } from './operators.ts'
+import { isSlowToReport, readStatus } from './operators.ts'
 import { conditionOf, describeCondition, isStatusStale } from './status.ts'
 import {
   failed,
@@ -21,17 +20,6 @@ import {
 
 /** How long a controller gets to answer a change. Many custom resources never get a status. */
 const firstStatusMs = 3000
-
-/** These always get one, from controllers that batch their work or serve a whole cluster. */
-const slowToReport = [
-  /(Route|^Gateway|^GatewayClass)\.gateway\.networking\.k8s\.io$/,
-  /^(Rollout|ApplicationSet)\.argoproj\.io$/,
-  /\.cert-manager\.io$/,
-  /^(ExternalSecret\.external-secrets\.io|SealedSecret\.bitnami\.com)$/,
-  /^(HelmRelease|Kustomization)\.\w+\.toolkit\.fluxcd\.io$/,
-  /^(Kafka\w*\.kafka\.strimzi\.io|RabbitmqCluster\.rabbitmq\.com|Cluster\.postgresql\.cnpg\.io)$/
-]
-
 const slowFirstStatusMs = 10_000
 
 const causesOf = (findings: Finding[], graceMs: number = GracePeriod.endless): Cause[] =>
@@ -53,7 +41,7 @@ function notJudged(object: KubeObject, { isFresh, withStatus }: HealthContext, a
     const text = `${asSentence(why)} A controller does write a status for ${withStatus}, so check the names in its spec. If none ever will for this one, set kube-release/wait: "false"`
     return pending('waiting for its controller', [{ key: 'no-status', text, graceMs: GracePeriod.endless }])
   }
-  const ms = slowToReport.some((kinds) => kinds.test(groupKind(object))) ? slowFirstStatusMs : firstStatusMs
+  const ms = isSlowToReport(object) ? slowFirstStatusMs : firstStatusMs
   return ready('no status to check', {
     notice: `Its readiness was not checked: ${why}. Set kube-release/ready-when to wait for it.`,
     lacksStatus,

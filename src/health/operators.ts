@@ -169,6 +169,19 @@ const corrections: [kinds: RegExp, ...corrections: Correction[]][] = [
   [/\.(gloo|gateway)\.solo\.io$/, field('state', { 0: 'busy', 1: 'good', 2: 'bad', 3: 'bad' })]
 ]
 
+/** These always get a status, from controllers that batch their work or serve a whole cluster. */
+const slowToReport = [
+  /(Route|^Gateway|^GatewayClass)\.gateway\.networking\.k8s\.io$/,
+  /^(Rollout|ApplicationSet)\.argoproj\.io$/,
+  /\.cert-manager\.io$/,
+  /^(ExternalSecret\.external-secrets\.io|SealedSecret\.bitnami\.com)$/,
+  /^(HelmRelease|Kustomization)\.\w+\.toolkit\.fluxcd\.io$/,
+  /^(Kafka\w*\.kafka\.strimzi\.io|RabbitmqCluster\.rabbitmq\.com|Cluster\.postgresql\.cnpg\.io)$/
+]
+
+export const isSlowToReport = (object: KubeObject): boolean =>
+  slowToReport.some((kinds) => kinds.test(groupKind(object)))
+
 export function readStatus(object: KubeObject): Finding[] {
   const [, ...all] = corrections.find(([kinds]) => kinds.test(groupKind(object))) ?? []
   return all.reduce((findings, correct) => correct(findings, object), readConventions(object))
