@@ -1,5 +1,5 @@
 // The guards that look at one object alone. Undefined means that a guard has nothing against the deletion.
-import { decideDeletion } from '../../src/deletion/rules/decide-deletion.ts'
+import { decideDeletion } from '../../src/deletion/rules/object-guards.ts'
 import { holdsData } from '../../src/deletion/rules/guards/data-loss.ts'
 import { lastingHook } from '../../src/deletion/rules/guards/hook.ts'
 import { markedKeep } from '../../src/deletion/rules/guards/marked-keep.ts'

@@ -13,7 +13,7 @@ import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import { creatorOf, isSameRepository } from '../preview/rules/namespace.ts'
 import { listData, listEverything } from './list-namespace.ts'
-import { decideDeletion } from './rules/decide-deletion.ts'
+import { decideDeletion } from './rules/object-guards.ts'
 import {
   allowsLossOf,
   isDue,
