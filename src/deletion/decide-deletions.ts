@@ -13,7 +13,6 @@ import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import { creatorOf, isSameRepository } from '../preview/rules/namespace.ts'
 import { listData, listEverything } from './list-namespace.ts'
-import { decideDeletion } from './rules/object-guards.ts'
 import {
   allowsLossOf,
   isDue,
@@ -30,6 +29,7 @@ import { isUsedByPods, replacedWorkloads, spareWhatIsUsed } from './rules/guards
 import { whyNamespaceStays, whyNotOursAlone } from './rules/guards/namespace-contents.ts'
 import { isUnfinishedJob, spareRunningJobs } from './rules/guards/running-job.ts'
 import { isClaimOfDeclared, pvcsOf } from './rules/guards/stateful-set-claims.ts'
+import { decideDeletion } from './rules/object-guards.ts'
 
 // The one way to a deletion, for prune, cleanup, rollback, replace and uninstall. This file reads what the guards in
 // rules/ ask about, and they decide.
