@@ -7,5 +7,7 @@ export default {
   // Cluster tests mostly wait, so several run at once even on a small machine.
   maxWorkers: 4,
   maxConcurrency: 4,
-  testTimeout: 240_000
+  testTimeout: 240_000,
+  // Four workers on two cores can need more than the default half second to exit, which jest reports as a leak.
+  workerGracefulExitTimeout: 3000
 }
