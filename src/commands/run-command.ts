@@ -110,6 +110,7 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
     const secrecy = {
       hideSecret: (value: string): void => redactor.hide(value),
+      redact: (text: string): string => redactor.text(text),
       showOpenly: (objects: KubeObject[]): void => redactor.showOpenly(objects)
     }
     session = withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, cancel, ...secrecy })

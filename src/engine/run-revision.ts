@@ -39,9 +39,9 @@ export function beginRevision(
   return draft
 }
 
-/** For the history, which `helm history` shows unredacted. So of a problem, only its subject is kept. */
-function describeFailure({ failures, problems }: Result): string {
-  return `Failed: ${failures[0]?.headline ?? problems[0]?.message.split(': ')[0] ?? 'unknown cause'}`
+/** For the history, which `helm history` shows as it is stored. */
+function describeFailure({ redact }: Session, { failures, problems }: Result): string {
+  return `Failed: ${redact(failures[0]?.headline ?? problems[0]?.message ?? 'unknown cause').split(': ')[0]}`
 }
 
 function adviceToRollBack({ desired, history }: Snapshot, { resources }: Result): string[] {
@@ -74,7 +74,7 @@ async function runUninstall(
   result.problems.push(...ended.leftovers)
   if (result.resources.some(({ state }) => state === 'failed' || state === 'pending'))
     result.remarks.push('To uninstall without its hooks, set hooks: false.')
-  open.draft.fail(`${describeFailure(result)} (uninstall)`)
+  open.draft.fail(`${describeFailure(session, result)} (uninstall)`)
   return result
 }
 
@@ -108,7 +108,8 @@ export async function runRevision(
       result.resources.push(...pendingDeletions(session.tell, session.settings.prune, snapshot))
   }
   // A rollout that works is never undone because the cluster did not answer about its record.
-  else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed') draft.fail(describeFailure(result))
+  else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed')
+    draft.fail(describeFailure(session, result))
   if (!result.succeeded && (restores ?? draft.data.intent?.onFailure !== 'rollback'))
     result.remarks.push(...planResult.versions, ...adviceToRollBack(snapshot, result))
   if (result.succeeded && former?.movesWhole)

@@ -57,8 +57,9 @@ export function progressRule(text: Rule<string>): Rule<Progress> {
     debug: fields({ type: keep, text }),
     warning: fields({ type: keep, problem: problemRule(text) }),
     changed: fields({ type: keep, subject: keep, change: keep, text }),
-    waiting: fields({ type: keep, subject: keep, text }),
-    settled: fields({ type: keep, subject: keep, isReady: keep, text }),
+    // A check is named after its address, which may hold a secret.
+    waiting: fields({ type: keep, subject: text, text }),
+    settled: fields({ type: keep, subject: text, isReady: keep, text }),
     log: fields({ type: keep, subject: keep, text: logLineRule(text) }),
     locked: fields({ type: keep, revision: keep, holder: keep, wasDeployed: keep, commit: keep }),
     'starting-job': fields({ type: keep, job: fields<ObjectId>(objectId) })

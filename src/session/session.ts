@@ -26,6 +26,8 @@ export interface Session extends ReleaseAccess {
   env: Environment
   /** Keeps a value out of everything that is shown from now on. */
   hideSecret: (value: string) => void
+  /** For text that is stored where other tools show it. */
+  redact: (text: string) => string
   /** Takes the release's own manifests, never a live object: what they state outside Secrets is no secret. */
   showOpenly: (objects: KubeObject[]) => void
   /** Aborted when the run is cancelled. */

@@ -14,6 +14,18 @@ const atWeb = (name: string, http: Fields = {}, spec: Fields = {}): KubeObject =
 const setMode = (box: Box, pod: string, mode: string): Promise<string> =>
   box.kubectl('get', '--raw', `/api/v1/namespaces/${box.namespace}/pods/${pod}:8080/proxy/set/${mode}`)
 
+test.concurrent("a secret in a check's address is hidden while it runs, in later runs and in the history", async () => {
+  const [box, token] = [await sandbox(), 'hunter2-hunter2']
+  const inputs = { secrets: `TOKEN=${token}`, checks: `Service/web:80/hook/${token}` }
+  const passed = await box.deploy([checkedApp('web', 'good'), serviceOf('web')], inputs)
+  const later = await box.expect('restarted', null, { command: 'restart' })
+  const failed = await box.fail([checkedApp('web', 'bad'), serviceOf('web')], { ...inputs, timeout: '15s' })
+  for (const text of [passed.log, later.log, failed.log, await box.helm(['history', 'shop'])]) {
+    expect(text).toContain('Check Service/web:80/hook/***')
+    expect(text.replace(/^::add-mask::.*/gm, '')).not.toContain(token)
+  }
+})
+
 test.concurrent("a real Prometheus judges the new pods' metrics", async () => {
   const [box, monitoring] = await Promise.all([sandbox(), sandbox()])
   await monitoring.apply(prometheus(`pods.${box.namespace}.svc.cluster.local`))
