@@ -65,6 +65,11 @@ function replicaSet(uid, number, run) {
   )
 }
 const [same, earlier, mutated] = [replicaSet('a', '1'), replicaSet('b', '1', 'old'), replicaSet('c', '2', 'injected')]
+const paused = (number, updatedReplicas) => ({
+  ...revision(web, number),
+  spec: { ...web.spec, paused: true },
+  status: { updatedReplicas }
+})
 const labelled = (labels) => ({ metadata: { labels } })
 const set = { ...db, status: { updateRevision: 'new' } }
 const daemons = (updatedNumberScheduled) => ({
@@ -77,6 +82,8 @@ test.each([
   ['an earlier ReplicaSet', podOf(earlier), revision(web, '2'), [earlier, same], false],
   ['a ReplicaSet that a webhook changed', podOf(mutated), revision(web, '2'), [earlier, mutated], true],
   ['a Deployment whose new ReplicaSet is to come', podOf(earlier), revision(web, '2'), [earlier], false],
+  ['a Deployment that was changed while paused', podOf(earlier), paused('1', undefined), [earlier], false],
+  ['a paused Deployment, and a webhook', podOf(mutated), paused('2', 1), [earlier, mutated], true],
   ["a StatefulSet's new revision", labelled({ 'controller-revision-hash': 'new' }), set, [], true],
   ["a StatefulSet's old revision", labelled({ 'controller-revision-hash': 'old' }), set, [], false],
   ["a DaemonSet's generation", labelled({ 'pod-template-generation': '3' }), daemons(1), [], true],

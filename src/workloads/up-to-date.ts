@@ -4,6 +4,7 @@ import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, omit, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { podTemplateOf } from '../model/pod-spec.ts'
+import { holdsAllPods } from './held-back-pods.ts'
 import { isChildOf } from './pods.ts'
 
 function comparableTemplate(object: KubeObject): unknown {
@@ -12,12 +13,12 @@ function comparableTemplate(object: KubeObject): unknown {
 }
 
 export function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | undefined {
+  const same = sets.find((set) => isSameJson(comparableTemplate(set), comparableTemplate(deployment)))
+  // While it is paused, a new template gets no ReplicaSet, and the revision is still that of the old one.
+  if (same ?? (holdsAllPods(deployment) && !valueAt(deployment, 'status', 'updatedReplicas'))) return same
+  // An admission webhook may have changed the ReplicaSet's template.
   const revision = annotationOf(deployment, Annotation.deploymentRevision)
-  return (
-    sets.find((set) => isSameJson(comparableTemplate(set), comparableTemplate(deployment))) ??
-    // An admission webhook may have changed the ReplicaSet's template.
-    sets.find((set) => annotationOf(set, Annotation.deploymentRevision) === revision)
-  )
+  return sets.find((set) => annotationOf(set, Annotation.deploymentRevision) === revision)
 }
 
 /** Whether a pod has the template that its workload has now. A Deployment's pods say so through their ReplicaSet. */

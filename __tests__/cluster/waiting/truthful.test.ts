@@ -126,6 +126,6 @@ test.concurrent(
     const { log, changes } = await box.deploy(app('two', 1))
     expect(log).toMatch(/^::notice.*Deployment\/idle.*paused in the cluster/m)
     expect([changes['Deployment/paused'], /(\d+) restarted/.exec(log)[1]]).toEqual(['updated', '1'])
-    expect((await box.fail(app('two', 2))).log).toContain('rollout resume deployment/web')
+    expect((await box.fail(app('two', 2))).log).toMatch(/rollout resume deployment\/web[^]*web serves the old version/)
   }
 )
