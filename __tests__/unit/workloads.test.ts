@@ -150,7 +150,7 @@ test.each([
   }
   expect(verdictWith(3).state).toBe(restarts ? 'pending' : 'ready')
   expect(verdictWith(held).state).toBe('ready')
-  expect(verdictWith(held).note).toEqual(held > 0 ? expect.stringContaining(`leaves ${held} pods`) : undefined)
+  expect(verdictWith(held).notice).toEqual(held > 0 ? expect.stringContaining(`leaves ${held} pods`) : undefined)
 })
 
 test.each([

@@ -5,7 +5,8 @@ import { isSameJson } from '../model/json.ts'
 import { isRolledOut } from '../model/kinds.ts'
 import { isSubset, overlay } from '../model/object.ts'
 import type { ResourceResult, State } from '../model/run-report.ts'
-import { holdsAllPods } from '../workloads/held-back-pods.ts'
+import { count } from '../model/wording.ts'
+import { holdBackOf } from '../workloads/held-back-pods.ts'
 import type { ResourceChange } from './change.ts'
 import { diffOf } from './diff.ts'
 import { asWritten } from './managers.ts'
@@ -19,8 +20,15 @@ export function restartsPods({ resource, live, result, action, keepsPods }: Reso
     : !isSameJson(valueAt(live, 'spec', 'template'), valueAt(result, 'spec', 'template'))
 }
 
-const keepsAllPods = ({ action, keepsPods, result, live, body }: ResourceChange): boolean =>
-  (action !== 'replace' || keepsPods === true) && holdsAllPods(result ?? overlay(live ?? body, body))
+/** What a change does to running pods. */
+export function effectOnPods(change: ResourceChange): Pick<ResourceResult, 'restarts' | 'details'> {
+  const { action, keepsPods, result, live, body, restartedBy } = change
+  if (!restartsPods(change) && restartedBy.length === 0) return { restarts: false, details: [] }
+  const held = action !== 'replace' || keepsPods ? holdBackOf(result ?? overlay(live ?? body, body)) : undefined
+  if (!held) return { restarts: true, details: [] }
+  const pods = held.isAll ? 'every pod' : count(held.pods, 'pod')
+  return { restarts: !held.isAll, details: [`leaves ${pods} at the old revision, because ${held.reason}`] }
+}
 
 export const isHeldBack = ({ outcome }: ResourceChange, state: State): boolean =>
   state === 'skipped' && outcome !== 'unchanged'
@@ -30,11 +38,13 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
   const isPlanned = state === 'planned' || state === 'unchecked'
   if (state === 'skipped')
     return { ...resource.id, change: 'unchanged', state, isHeldBack: isHeldBack(change, state), details: [] }
+  const pods = effectOnPods(change)
   const details = [
     change.isAdopted && 'adopted',
     change.action === 'patch' && (isShared(resource) ? 'shared' : 'patched'),
     change.startsAt && `scaled from 0 to ${change.startsAt}, which its autoscaler never does`,
     change.restartedBy.length > 0 && `because ${change.restartedBy.join(' and ')} changed`,
+    ...pods.details,
     ...change.overwrites.map((edit) => `${isPlanned ? 'overwrites' : 'overwrote'} ${edit}`),
     ...(change.details ?? []),
     isPlanned && change.unchecked && `unchecked: ${change.unchecked}`
@@ -48,7 +58,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
     change: outcome,
     state,
     runs: isTask(resource) && (outcome === 'created' || outcome === 'replaced'),
-    restarts: !keepsAllPods(change) && (restartsPods(change) || change.restartedBy.length > 0),
+    restarts: pods.restarts,
     details: details.filter((detail) => typeof detail === 'string'),
     diff: (showsDiff && diffOf(change.action === 'create' ? undefined : old, result ?? body, body)) || undefined
   }

@@ -1,5 +1,5 @@
 import { noChange, type ResourceChange } from '../changes/change.ts'
-import { changeResult } from '../changes/results.ts'
+import { changeResult, effectOnPods } from '../changes/results.ts'
 import { desiredFromRevision } from '../engine/desired/from-history.ts'
 import { resourcesFromLive } from '../engine/desired/look-up-kinds.ts'
 import { planAndLock } from '../engine/plan-and-lock.ts'
@@ -30,7 +30,10 @@ import { readStoredRelease } from '../store/read-history.ts'
 const keepingHistory = (session: Session): Session => ({ ...session, settings: { ...session.settings, historyMax: 0 } })
 
 /** The annotation that does it is of no interest. */
-const asRestart = (resource: ResourceResult): ResourceResult => ({ ...resource, diff: undefined, details: [] })
+function asRestarts(resources: ResourceResult[], changes: ResourceChange[]): ResourceResult[] {
+  const details = new Map(changes.map((change) => [keyOf(change.resource.id), effectOnPods(change).details]))
+  return resources.map((resource) => ({ ...resource, diff: undefined, details: details.get(keyOf(resource)) ?? [] }))
+}
 
 /** One change for each workload of the release. The server has checked those that restart. */
 async function workloadChanges(session: Session, state: LiveState, current: Revision): Promise<ResourceChange[]> {
@@ -97,11 +100,8 @@ export function restart(first: Session): Promise<Result> {
       desiredFromRevision(session, state, stored.history, current)
     ])
     const common = { revision: current.number, commit: current.data.run.commit }
-    if (settings.dryRun)
-      return resultOf('planned', {
-        ...common,
-        resources: changes.map((change) => asRestart(changeResult(change, 'planned')))
-      })
+    const planned = changes.map((change) => changeResult(change, 'planned'))
+    if (settings.dryRun) return resultOf('planned', { ...common, resources: asRestarts(planned, changes) })
 
     const ended = await withRevision(session, stored, new RevisionDraft(current), async (open) => {
       const restarting = changes.filter(({ action }) => action !== 'none').length
@@ -113,7 +113,7 @@ export function restart(first: Session): Promise<Result> {
       if (open.draft.data.images) open.draft.data.images = ran.result.images ?? open.draft.data.images
       return withLeftoversWarned(session, ran)
     })
-    return ended && { ...ended, ...common, resources: ended.resources.map(asRestart) }
+    return ended && { ...ended, ...common, resources: asRestarts(ended.resources, changes) }
   })
 }
 

@@ -27,5 +27,5 @@ export function assessDaemonSet(set: Typed<V1DaemonSet>, context: HealthContext)
     isCurrent: (pod) => isUpToDate(pod, set)
   })
   if (verdict.state !== 'ready' || !holdBack || heldBack === 0) return verdict
-  return { ...verdict, note: describeHoldBack(holdBack, heldBack) }
+  return { ...verdict, notice: describeHoldBack(holdBack, heldBack) }
 }

@@ -53,7 +53,8 @@ export function assessPodSet(context: HealthContext, set: PodSet): Verdict {
   const current = staying.filter(set.isCurrent)
   const old = staying.filter((pod) => !set.isCurrent(pod) && !isOver(pod))
   const serving = current.filter(isPodReady)
-  const summary = `${Math.min(wanted, pods ? serving.length : set.available)} of ${count(wanted, 'pod')} ready`
+  const tally = `${Math.min(wanted, pods ? serving.length : set.available)} of ${count(wanted, 'pod')} ready`
+  const summary = wanted === 0 && set.isComplete ? 'no new pod to wait for' : tally
 
   if (set.isComplete && !pods) {
     const ms = context.isFresh ? stableMsFor(podTemplateOf(workload)?.spec.containers ?? [], context) : 0

@@ -32,5 +32,5 @@ export function assessStatefulSet(set: StatefulSet, context: HealthContext): Ver
   if (verdict.state !== 'ready') {
     return { ...verdict, blocker: findStuckPod(set, pods ?? [], (pod) => !isCurrent(pod) && !isHeldBack(pod), context) }
   }
-  return holdBack && heldBack > 0 ? { ...verdict, note: describeHoldBack(holdBack, heldBack) } : verdict
+  return holdBack && heldBack > 0 ? { ...verdict, notice: describeHoldBack(holdBack, heldBack) } : verdict
 }

@@ -152,6 +152,7 @@ test.concurrent(
       expect.stringMatching(/^restart +StatefulSet\/some/),
       expect.stringMatching(/^update +StatefulSet\/all/)
     ])
+    expect(log).toContain('StatefulSet/all (leaves every pod at the old revision, because its partition is 2)')
 
     const fourPods = async () => {
       const pods = await box.list('pod')
@@ -160,6 +161,7 @@ test.concurrent(
     const before = (await eventually(fourPods)).map(({ uid }) => uid)
     const run = await restart('restarted')
     expect(run.warnings).toContain(why)
+    expect(run.summary).toContain('leaves 1 pod at the old revision, because its partition is 1')
     expect(run.changes).toMatchObject({ 'StatefulSet/all': 'unchanged', 'StatefulSet/some': 'updated' })
     const renewed = await eventually(async () => {
       const names = ((await fourPods()) || []).filter(({ uid }) => !before.includes(uid)).map(({ name }) => name)

@@ -95,9 +95,9 @@ test.concurrent(
     expect((await box.list('pod')).filter(({ status }) => status.containerStatuses?.[0].ready)).toHaveLength(4)
     await box.expect('unchanged', app)
 
-    expect((await box.deploy([...rest, daemonSet('agent'), db(crash)])).log).toContain(
-      'OnDelete, which leaves 1 pod at the old revision'
-    )
+    const held = await box.deploy([...rest, daemonSet('agent'), db(crash)])
+    expect(held.log).toMatch(/^::notice.*OnDelete, which leaves 1 pod at the old revision/m)
+    expect(held.summary).toContain('leaves every pod at the old revision, because its update strategy is OnDelete')
     const invalid = daemonSet('agent', { container: { image: 'registry.test/App:1' } })
     expect((await box.fail([...rest, invalid, db(crash)])).log).toContain('DaemonSet/agent will not become ready')
     await box.uninstall({ 'allow-data-loss': true })
