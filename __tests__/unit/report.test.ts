@@ -6,7 +6,7 @@ import { outputValues } from '../../src/report/outputs.ts'
 import { reportLines } from '../../src/report/text.ts'
 import { code, fenced, link, prose } from '../../src/report/markdown-text.ts'
 import { Redactor } from '../../src/report/redactor.ts'
-import { mergeRepeats } from '../../src/report/repeats.ts'
+import { listRepeats, mergeRepeats } from '../../src/report/repeats.ts'
 import { configMap, secret } from '../support/objects.ts'
 
 const reportOf = (parts) => ({ ...refusedReport([], new Map()), ...parts })
@@ -111,11 +111,42 @@ test.each([
     place: { file: 'k8s.yaml', line: index + 1 }
   }))
   const merged = {
-    message: `Not restored: ConfigMap/c0, ConfigMap/c1${rest}: ${textOf('c0').replace(' "c0"', '')}`,
+    message: `Not restored: ConfigMap/c0, ConfigMap/c1${rest}: ${textOf('c0').replace('configmaps "c0"', 'each')}`,
     place: problems[0].place
   }
   const [first, last] = [{ message: 'first' }, { message: 'last' }]
   expect(mergeRepeats([first, ...problems, last])).toEqual([first, ...(rest ? [merged] : problems), last])
+})
+
+test("a Role's denials of several kinds are one error that names each kind", () => {
+  const denial = ([subject, resource, group], verb = 'get') => ({
+    subject,
+    message: `${subject}: ${resource} "web" is forbidden: User "ci" cannot ${verb} resource "${resource}" in API group "${group}" in the namespace "shop".`
+  })
+  const kinds = [
+    ['Service/web', 'services', ''],
+    ['Deployment/web', 'deployments', 'apps'],
+    ['ConfigMap/web', 'configmaps', ''],
+    ['Job/web', 'jobs', 'batch']
+  ]
+  const otherVerb = denial(kinds[0], 'patch')
+  expect(mergeRepeats([...kinds.map((one) => denial(one)), otherVerb])).toEqual([
+    {
+      message:
+        'Service/web, Deployment/web, ConfigMap/web and 1 more: each is forbidden: User "ci" cannot get configmaps, deployments.apps, jobs.batch, services in the namespace "shop".'
+    },
+    otherVerb
+  ])
+})
+
+test('one mistake in many files is one error, and every place can be listed', () => {
+  const problems = [...'abcde'].map((name) => ({ message: 'It is not set.', place: { file: name, line: 4 } }))
+  expect(mergeRepeats(problems)).toEqual([
+    { message: 'It is not set. The same is at b:4, c:4, d:4 and 1 more.', place: problems[0].place }
+  ])
+  expect(listRepeats([...problems, { message: 'other' }])).toEqual([
+    { title: 'All of a:4, b:4, c:4 and 2 more', lines: ['  a:4', '  b:4', '  c:4', '  d:4', '  e:4'] }
+  ])
 })
 
 test('checks and a refused delete are shown in the log, the comment and the outputs', () => {

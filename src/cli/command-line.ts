@@ -8,6 +8,7 @@ import type { Run } from '../model/revision.ts'
 import { refusedReport, type RunReport } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
 import { outputValues } from '../report/outputs.ts'
+import { listRepeats } from '../report/repeats.ts'
 import { problemText, reportLines } from '../report/text.ts'
 import { checkedOutCommit } from '../sources/checkout.ts'
 import { cancelOnSignals, saveManifest } from '../system/process.ts'
@@ -49,6 +50,8 @@ async function execute(settings: Settings, isJson: boolean, isDebug: boolean): P
     cancel
   }
   const report = await runCommand(invocation, handlers[settings.command])
+  for (const { title, lines } of isDebug ? listRepeats([...report.problems, ...report.warnings]) : [])
+    terminal.show({ type: 'note', text: [title, ...lines].join('\n') })
   terminal.close()
   print(isJson ? toJsonReport(report) : reportLines(report, paintFor(process.stdout)).join('\n'))
   if (report.succeeded) return ExitCode.success

@@ -20,7 +20,7 @@ function closeGroup(): void {
   phase.isOpen = false
 }
 
-function openGroup(title: string, suffix = ''): void {
+export function openGroup(title: string, suffix = ''): void {
   closeGroup()
   core.startGroup(escapeCommands(title) + suffix)
   phase = { title, isOpen: true }

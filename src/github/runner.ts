@@ -8,10 +8,10 @@ import { splitLines } from '../model/wording.ts'
 import { reportMarkdown } from '../report/markdown.ts'
 import { outputValues } from '../report/outputs.ts'
 import { driftSentence, verdictOf } from '../report/overview.ts'
-import { mergeRepeats } from '../report/repeats.ts'
+import { listRepeats, mergeRepeats } from '../report/repeats.ts'
 import { reportLines } from '../report/text.ts'
 import { saveManifest } from '../system/process.ts'
-import { annotate, endPhase, info, warning } from './log.ts'
+import { annotate, endPhase, info, openGroup, warning } from './log.ts'
 
 /** The runner shows this many annotations of a kind for a step. */
 const mostAnnotations = 10
@@ -22,6 +22,10 @@ const longestOutput = 400_000
 const withAnswer = ({ text, answer }: Explanation): string => (answer ? `${text} ${answer}` : text)
 
 export function showReport(report: RunReport, runUrl: string | undefined): void {
+  for (const { title, lines } of listRepeats([...report.problems, ...report.warnings])) {
+    openGroup(title)
+    info(lines.join('\n'))
+  }
   endPhase()
   info(['', ...reportLines(report)].join('\n'))
   const errors: Problem[] = [

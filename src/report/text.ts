@@ -17,7 +17,7 @@ import {
   type Outcome,
   type Row
 } from './overview.ts'
-import { mergeRepeats } from './repeats.ts'
+import { mergeRepeats, mostNamed } from './repeats.ts'
 
 export type Colour = 'red' | 'green' | 'yellow' | 'cyan' | 'dim' | 'bold'
 
@@ -94,9 +94,11 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
   const subjects: Partial<Record<Command, string>> = { sweep: 'previews', list: '' }
   const subject = subjects[command] ?? release.name + (release.namespace && ` in ${release.namespace}`)
   const totals = tally(report)
+  // Each is also an error or a warning, and those are merged.
+  const listsUndeleted = report.resources.filter(({ state }) => state === 'undeleted').length <= mostNamed
   return [
     ...changeRows(report)
-      .filter(({ effect }) => dryRun || effect === 'keep' || effect === 'undeleted')
+      .filter(({ effect }) => dryRun || effect === 'keep' || (effect === 'undeleted' && listsUndeleted))
       .flatMap((row) => rowLines(row, report, paint)),
     ...columns(historyTable.header, history.map(historyTable.cells)),
     ...columns(releaseTable.header, releases.map(releaseTable.cells)),

@@ -84,6 +84,12 @@ test.concurrent('one denial of 50 objects is one error, in the log, the summary 
     expect.stringMatching(String.raw`^✗ k8s.yaml:\d+: ${merged}`),
     expect.stringMatching(String.raw`^::error file=k8s.yaml,line=\d+::${merged}`)
   ])
+  expect(
+    folded(log)
+      .groups.at(-1)
+      .lines.join('\n')
+      .match(/^ {2}k8s.yaml:\d+: ConfigMap\/c\d+$/gm)
+  ).toHaveLength(50)
   for (const page of [summary, github.comments[0].body]) expect(mentions(page)).toEqual([expect.stringMatching(merged)])
 })
 
