@@ -90,8 +90,10 @@ export async function runRevision(
   const replanner = replannerFor(session, state, snapshot)
   if (action === 'delete') return runUninstall(session, snapshot, replanner, state.discovery, open)
 
+  const isAutomatic = restores !== undefined && draft.data.intent?.command === 'deploy'
   session.tell({
-    type: 'phase',
+    // An automatic rollback has opened its phase already.
+    type: isAutomatic ? 'note' : 'phase',
     text: `${restores ? `Restoring revision ${restores.number} as` : 'Deploying'} revision ${draft.number}`
   })
   const started = performance.now()
@@ -118,7 +120,6 @@ export async function runRevision(
     )
   if (!restores) return result
 
-  const isAutomatic = draft.data.intent?.command === 'deploy'
   const verdict = result.succeeded
     ? `Rolled back to revision ${restores.number}${isAutomatic ? ` in ${formatDuration(performance.now() - started)}` : ''}.`
     : `The rollback to revision ${restores.number} failed${isAutomatic ? ' too' : ''}.`
