@@ -36,7 +36,7 @@ test.each([
 ])('the gate, and %s', (_name, manifest, planned, now, opens) => {
   const passing = expect(() => checkGate(digest(planning([manifest], planned)), digest(planning([manifest], now))))
   if (opens) passing.not.toThrow()
-  else passing.toThrow('is out of date: other objects would be deleted or replaced.')
+  else passing.toThrow('is out of date: the objects to delete or replace differ.')
 })
 
 test.each([

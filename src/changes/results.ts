@@ -72,6 +72,8 @@ export function onePerObject(results: ResourceResult[]): ResourceResult[] {
   })
 }
 
+export const unpatched = 'it stays, without what this release added to it'
+
 /** Nothing for an object that was gone already. `state` applies where the deletion does something. */
 export function deletionResult({ entry, action, reason }: Deletion, state: State, detail?: string): ResourceResult[] {
   const id = bareId(entry)
@@ -79,6 +81,6 @@ export function deletionResult({ entry, action, reason }: Deletion, state: State
   if (action === 'keep' || action === 'protect' || state === 'left') {
     return [{ ...id, change: 'kept', state: 'left', details: [reason ?? detail ?? ''] }]
   }
-  const details = [action === 'unpatch' && 'patch removed', detail].filter((text) => typeof text === 'string')
+  const details = [action === 'unpatch' && unpatched, detail].filter((text) => typeof text === 'string')
   return [{ ...id, change: action === 'unpatch' ? 'updated' : 'deleted', state, details }]
 }

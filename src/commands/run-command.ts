@@ -1,13 +1,15 @@
 import type { Settings } from '../inputs/inputs.ts'
+import { isDenied } from '../kube/api-error.ts'
 import { clusterKeyOf } from '../kube/cluster-key.ts'
 import { Cluster } from '../kube/cluster.ts'
 import { Connection } from '../kube/connection.ts'
 import { loadAccess, NoCredentials, type Access, type KubeconfigChoice } from '../kube/kubeconfig.ts'
+import { nextStepFor } from '../kube/rejection.ts'
 import { uniqueBy } from '../model/collections.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
-import { problemsOf, UserError } from '../model/problem.ts'
+import { messageOf, problemsOf, UserError } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
 import { resultOf, type Result, type RunReport } from '../model/run-report.ts'
@@ -117,7 +119,8 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     result = await handler(session, invocation)
   } catch (error) {
     thrown = error
-    result = resultOf('failed', { problems: problemsOf(error) })
+    const problems = isDenied(error) ? [{ message: `${messageOf(error)}.${nextStepFor(error)}` }] : problemsOf(error)
+    result = resultOf('failed', { problems })
   }
   log.flush()
   // One error, such as expired credentials, hits every request that is under way.

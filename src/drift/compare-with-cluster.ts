@@ -21,7 +21,7 @@ async function driftOf(
   const scalers = await state.autoscalers(namespaceOf(live))
   const { isAutoscaled, startsAt } = autoscalingOf(expected, live, scalers ?? [], scalers !== undefined)
   const others = isAutoscaled ? driftedFields(expected, live, release, true) : fields
-  return startsAt ? [...others, { field: 'spec.replicas', expected: `(at least ${startsAt})`, found: '0' }] : others
+  return startsAt ? [...others, { field: 'spec.replicas', expected: `${startsAt} or more`, found: '0' }] : others
 }
 
 export interface Comparison {

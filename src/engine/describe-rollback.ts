@@ -46,7 +46,9 @@ export function describeRollback(access: ReleaseAccess, snapshot: Snapshot): str
     .filter((name) => !desired.checks.some((check) => check.name === name))
   return [
     ...(unchecked.length > 0
-      ? [`These checks were left out, because the revision that it replaces had them too: ${listSome(unchecked)}.`]
+      ? [
+          `These checks are not run, because the failed revision had them too and they may be what is broken: ${listSome(unchecked)}.`
+        ]
       : []),
     ...(passedOver
       ? [`Revision ${passedOver.join(', ')} was skipped, because it differs only in values from secrets.`]

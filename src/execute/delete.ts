@@ -1,5 +1,5 @@
 import { stubOf } from '../changes/body.ts'
-import { deletionResult } from '../changes/results.ts'
+import { deletionResult, unpatched } from '../changes/results.ts'
 import { sharerAnnotation } from '../changes/shared-objects.ts'
 import { decideDeletionsAgain } from '../deletion/decide-deletions.ts'
 import { isDue, type Deletion, type DeletionBasis } from '../deletion/rules/deletion.ts'
@@ -61,7 +61,7 @@ function finish({ session, store }: ExecutionContext, run: DeletionRun): void {
   session.tell({
     type: 'changed',
     subject: run.subject,
-    ...(isUnpatched ? { change: 'updated', text: 'patch removed' } : { change: 'deleted' })
+    ...(isUnpatched ? { change: 'updated', text: unpatched } : { change: 'deleted' })
   })
 }
 
@@ -98,7 +98,7 @@ export function describeDeletions({ deletions, watches }: ExecutionContext): {
 } {
   const runs = [...deletions.values()]
   const leftovers = runs.flatMap((run) =>
-    run.obstacle(watches) ? problemOf(run.subject, ` is not gone: ${run.obstacle(watches)}`) : []
+    run.obstacle(watches) ? problemOf(run.subject, ` could not be deleted: ${run.obstacle(watches)}`) : []
   )
   const unreached = runs.filter(({ state, deletion }) => state === 'planned' && isDue(deletion))
   const blocking = runs.filter((run) => run.obstacle(watches)).map(({ subject }) => subject)

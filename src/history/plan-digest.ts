@@ -28,7 +28,7 @@ const differences = [
   'it is for another release, namespace or command',
   'the release has changed since',
   'the desired objects differ (manifests, images, vars, labels, checks, strategy or steps)',
-  'other objects would be deleted or replaced'
+  'the objects to delete or replace differ'
 ]
 
 export function digestOf(

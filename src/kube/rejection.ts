@@ -56,6 +56,15 @@ function fieldErrors(error: ApiError): [field: string, text: string][] {
     .map(({ field, message }) => [field, `is refused: ${asSentence(shorten(withoutDump(message), 600))}`])
 }
 
+/** A sentence that says what to do about a refusal, or nothing. */
+export function nextStepFor(error: unknown): string {
+  if (hasStatus(error, 404) && /^namespaces "/.test(error.message))
+    return " Create it, or add it to the manifests: create-namespace creates only the release's own."
+  if (!isDenied(error)) return ''
+  const isClusterWide = messageOf(error).includes('at the cluster scope')
+  return isClusterWide ? ' Grant that with a ClusterRole.' : " Grant that in the account's Role."
+}
+
 /** Why the API server rejected one object, at the lines that caused it. */
 export function problemsFor({ id, declaredName, origin }: Resource, error: unknown): Problem[] {
   const subject = `${id.kind}/${declaredName}`
@@ -66,10 +75,7 @@ export function problemsFor({ id, declaredName, origin }: Resource, error: unkno
   if (error instanceof UserError)
     return error.problems.map(({ message, place }) => ({ ...problem(message), ...(place && { place }) }))
   const errors = error instanceof ApiError ? fieldErrors(error) : []
-  if (errors.length === 0) {
-    const advice = isDenied(error) ? " Grant that in the account's Role." : ''
-    return [problem(asSentence(shorten(messageOf(error), 1500)) + advice)]
-  }
+  if (errors.length === 0) return [problem(asSentence(shorten(messageOf(error), 1500)) + nextStepFor(error))]
   return errors.map(([field, text]) => {
     // The server picks an item by all of its keys, and leaves a map's key unquoted.
     const path = parsePath(

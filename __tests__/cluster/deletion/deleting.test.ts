@@ -152,7 +152,7 @@ test.concurrent('a stuck finalizer is named: a leftover for prune, a failure for
   held.metadata.finalizers = ['example.com/hold']
   await box.deploy([configMap('a'), held])
   expect((await box.deploy(configMap('a'), { timeout: '6s' })).log).toContain(
-    '::warning::ConfigMap/held is not gone: blocked by the finalizer example.com/hold'
+    '::warning::ConfigMap/held could not be deleted: blocked by the finalizer example.com/hold'
   )
   expect((await box.fail(null, { command: 'uninstall', timeout: '6s' })).log).toContain(
     'blocked by the finalizer example.com/hold'

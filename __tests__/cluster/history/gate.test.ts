@@ -125,7 +125,7 @@ test.concurrent('an approved update never turns into a replace, which it does wi
   const update = [plain('2'), sealed('1')]
   const gate = await approve(update)
   await byHand(box).patch('configmap', 'plain', { immutable: true })
-  expect((await box.fail(update, gate)).log).toContain('is out of date: other objects would be deleted or replaced')
+  expect((await box.fail(update, gate)).log).toContain('is out of date: the objects to delete or replace differ')
   expect(await uids()).toEqual(before)
 
   const { changes } = await box.deploy([plain('2'), ...sealedWithUidOf('second')])
