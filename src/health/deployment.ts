@@ -5,12 +5,12 @@ import { isChildOf } from '../workloads/pods.ts'
 import { currentSetOf } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
 import { conditionOf, isObserved } from './status.ts'
-import { GracePeriod, notObserved, pending, ready, type HealthContext, type Verdict } from './verdict.ts'
+import { GracePeriod, notObserved, passed, pending, ready, type HealthContext, type Verdict } from './verdict.ts'
 
 export function assessDeployment(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
   if (!deployment.spec?.paused) return assessRollout(deployment, context)
   if (valueAt(context.declared ?? deployment, 'spec', 'paused') === true)
-    return ready('not waited for', { notice: 'It is paused, so no change is rolled out until it is resumed.' })
+    return passed('It is paused, so no change is rolled out until it is resumed.')
   const { name, namespace } = deployment.metadata
   const { replicas = 0, updatedReplicas = 0 } = deployment.status ?? {}
   const text = `It is paused in the cluster, though not by its manifest, so no change is rolled out. Resume it with: kubectl -n ${namespace} rollout resume deployment/${name}`
