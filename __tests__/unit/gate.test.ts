@@ -16,7 +16,7 @@ test('the gate opens for the same plan', () => {
 
 test.each([
   ['other manifests', { a: '3' }, 'is out of date: the desired objects differ'],
-  ['a run that does not prune', { removes: false }, 'is out of date: other objects would be deleted'],
+  ['a run that does not prune', { removes: false }, 'is out of date: the objects to delete or replace differ'],
   ['an uninstall', { action: 'delete' }, 'another release, namespace or command'],
   ['another namespace', { namespace: 'staging' }, 'another release, namespace or command'],
   ['a later revision', { number: 2 }, 'planned on revision 1, now at revision 2']

@@ -117,6 +117,6 @@ test.concurrent("a rollback that keeps a failed deploy's key is not green while 
   const { log } = await box.fail(app('2'), { ...key('wrong-key'), checks: address, timeout: '5s' })
   expect(log).toContain('also changed KEY. If that is the cause, roll back with restore-secrets: true')
   expect((await box.fail(null, { command: 'rollback', timeout: '5s' })).log).toContain('answered 500')
-  expect((await box.rollback({ 'restore-secrets': true })).log).toContain('These checks were left out')
+  expect((await box.rollback({ 'restore-secrets': true })).log).toContain('These checks are not run')
   expect(await stateOf(box)).toEqual(['1', 'https://right-key@pay.test', '1'])
 })
