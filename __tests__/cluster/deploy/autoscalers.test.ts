@@ -22,7 +22,7 @@ test.concurrent(
     await box.kubectl('scale', 'deployment/changed', 'deployment/same', '--replicas=0')
     const [drifted, plan] = [await drift(box, 'drifted'), await box.plan(next)]
     for (const name of names) {
-      expect(drifted.log).toMatch(new RegExp(`Deployment/${name}.*at least 2`))
+      expect(drifted.log).toMatch(new RegExp(`Deployment/${name}.*2 or more`))
       expect(plan.log).toMatch(new RegExp(`Deployment/${name}.*scaled from 0 to 2`))
     }
     await box.deploy(next)
