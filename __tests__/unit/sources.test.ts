@@ -31,12 +31,12 @@ test.each([
     'needs kubectl, which is not installed. Add the step azure/setup-kubectl'
   ]
 ])('%s is refused', async (_name, item, message) => {
-  await expect(readSources([item], new Budget(), { PATH: folder }, signal)).rejects.toThrow(message)
+  await expect(readSources([item], { budget: new Budget(), env: { PATH: folder }, signal })).rejects.toThrow(message)
 })
 
 test('values that are missing, and not optional, are refused together', async () => {
   const items = ['gone.yaml', `${address}/gone.yaml`]
-  await expect(readListedFiles('values', items, new Budget(), {}, signal)).rejects.toThrow(
+  await expect(readListedFiles('values', items, { budget: new Budget(), env: {}, signal })).rejects.toThrow(
     /Input values: gone.yaml does not exist[^]*Input values: \S+ answered 404/
   )
 })

@@ -8,6 +8,8 @@ import { proxyAgent } from '../system/proxy-agent.ts'
 import { isLoopback, proxyFor } from '../system/proxy.ts'
 import { Budget } from './budget.ts'
 
+export type SourceAccess = { budget: Budget; env: Environment; signal: AbortSignal }
+
 export const isUrl = (item: string): boolean => /^[a-z][a-z0-9+.-]+:\/\//i.test(item)
 
 export class NotFound extends UserError {}
@@ -45,12 +47,7 @@ async function fetchBytes(url: URL, env: Environment, signal: AbortSignal, hops 
   }
 }
 
-export async function download(
-  address: string,
-  budget: Budget,
-  env: Environment,
-  signal: AbortSignal
-): Promise<SourceText> {
+export async function download(address: string, { budget, env, signal }: SourceAccess): Promise<SourceText> {
   const url = URL.parse(address)
   if (!url) throw new UserError('An item starts like a URL but is not one. Check it for spaces.')
   const file = shown(url)

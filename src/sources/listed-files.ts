@@ -1,30 +1,22 @@
 import { existsSync } from 'node:fs'
 import type { SourceText } from '../manifest/documents.ts'
 import { keepProblems, refuseIfAny, type Problem } from '../model/problem.ts'
-import type { Environment } from '../model/text-file.ts'
-import type { Budget } from './budget.ts'
-import { download, isUrl, NotFound } from './download.ts'
+import { download, isUrl, NotFound, type SourceAccess } from './download.ts'
 import { readTextFile, shownPath } from './files.ts'
 
 /** The text behind `values` or `patches`: files and URLs, in the order given. One that ends in `?` may be missing. */
-export async function readListedFiles(
-  input: string,
-  items: string[],
-  budget: Budget,
-  env: Environment,
-  signal: AbortSignal
-): Promise<SourceText[]> {
+export async function readListedFiles(input: string, items: string[], access: SourceAccess): Promise<SourceText[]> {
   const read = async (item: string): Promise<SourceText | undefined> => {
     const isOptional = item.endsWith('?')
     const path = item.replace(/\s*\?$/, '')
     if (isUrl(path)) {
-      return download(path, budget, env, signal).catch((error: unknown) => {
+      return download(path, access).catch((error: unknown) => {
         if (isOptional && error instanceof NotFound) return undefined
         throw error
       })
     }
     if (isOptional && !existsSync(path)) return undefined
-    return { file: shownPath(path), text: readTextFile(path, budget), kind: 'named' }
+    return { file: shownPath(path), text: readTextFile(path, access.budget), kind: 'named' }
   }
   const problems: Problem[] = []
   const sources = await Promise.all(

@@ -1,18 +1,12 @@
 import type { SourceText } from '../manifest/documents.ts'
 import { collect, keepProblems, refuseIfAny, type Problem } from '../model/problem.ts'
-import type { Environment } from '../model/text-file.ts'
-import type { Budget } from './budget.ts'
-import { download, isUrl } from './download.ts'
+import { download, isUrl, type SourceAccess } from './download.ts'
 import { exclusionTest, findFiles, readTextFile, shownPath, type Found } from './files.ts'
 import { kustomize } from './kustomize.ts'
 
 /** The text behind the `manifests` input, in the order given. A file that two items find is read once. */
-export async function readSources(
-  items: string[],
-  budget: Budget,
-  env: Environment,
-  signal: AbortSignal
-): Promise<SourceText[]> {
+export async function readSources(items: string[], access: SourceAccess): Promise<SourceText[]> {
+  const { budget, env, signal } = access
   const problems: Problem[] = []
   const isExcluded = exclusionTest(items.filter((item) => item.startsWith('!')).map((item) => item.slice(1).trim()))
   const wanted = new Map<string, Found['kind'] | 'url'>()
@@ -23,7 +17,7 @@ export async function readSources(
   refuseIfAny(problems)
 
   const read = async ([path, kind]: [string, Found['kind'] | 'url']): Promise<SourceText> => {
-    if (kind === 'url') return download(path, budget, env, signal)
+    if (kind === 'url') return download(path, access)
     if (kind !== 'kustomization') return { file: shownPath(path), text: readTextFile(path, budget), kind }
     const source = await kustomize(path, env, signal)
     budget.spend(source.text.length, source.file)

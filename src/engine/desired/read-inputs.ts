@@ -53,12 +53,13 @@ export async function readManifestsInput(session: Session): Promise<Read> {
     }
   }
   const [reading, budget] = [newReading(), new Budget()]
+  const access = { budget, env, signal: cluster.signal }
   const readFiles = (input: string) => async (paths: string[]) =>
-    decryptAll(await readListedFiles(input, paths, budget, env, cluster.signal), env, cluster.signal)
+    decryptAll(await readListedFiles(input, paths, access), env, cluster.signal)
 
   const listed = { manifests: settings.manifests, values: settings.values, patches: settings.patches }
   const items = substitute(listed, undefined, await variablesFor(Object.values(listed).flat()), plainText)
-  const saved = await readSources(items.manifests, budget, env, cluster.signal)
+  const saved = await readSources(items.manifests, access)
   checkDocumentCount(saved)
   const sources = await decryptAll(saved, env, cluster.signal)
   const valueFiles = await readFiles('values')(items.values)
