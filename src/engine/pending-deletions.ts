@@ -4,6 +4,7 @@ import type { Tell } from '../model/progress.ts'
 import type { ResourceResult } from '../model/run-report.ts'
 import { count, listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
+import { notice } from '../session/session.ts'
 
 /** The deletions of a run that deletes nothing, or has not deleted yet. */
 export function pendingDeletions(tell: Tell, prunes: boolean, { deletions, removes }: Snapshot): ResourceResult[] {
@@ -11,10 +12,7 @@ export function pendingDeletions(tell: Tell, prunes: boolean, { deletions, remov
   const due = deletions.filter(isDue)
   if (!removes && due.length > 0) {
     const names = listSome(due.map(({ entry }) => `${entry.kind}/${entry.name}`))
-    tell({
-      type: 'notice',
-      text: `Not deleted (${why}): ${count(due.length, 'object')} no longer in the manifests: ${names}.`
-    })
+    notice({ tell }, `Not deleted (${why}): ${count(due.length, 'object')} no longer in the manifests: ${names}.`)
   }
   return deletions.flatMap((deletion) =>
     deletionResult(deletion, removes ? 'planned' : 'left', removes ? undefined : why)

@@ -8,6 +8,7 @@ import { problemOf, UserError } from '../model/problem.ts'
 import type { Operation } from '../plan/operation.ts'
 import { withConfigCopies } from '../rollout/rules/copies.ts'
 import { isSteered } from '../rollout/rules/traffic.ts'
+import { warn } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import type { ExecutionContext } from './context.ts'
 import { waitForEarlierJob, withoutTtl } from './jobs.ts'
@@ -87,8 +88,7 @@ async function writeChange(
   const body = change.jobHash !== undefined && run.isAwaited ? withoutTtl(sent) : sent
   const object = await write({ ...session, cluster: session.cluster.with({ onNoAnswer }) }, watches, change, body)
   if (outcome !== 'unchanged') session.tell({ type: 'changed', subject, change: outcome, text: reasonsFor(change) })
-  for (const edit of change.overwrites)
-    session.tell({ type: 'warning', problem: problemOf(subject, `: overwrote a manual edit of ${edit}.`) })
+  for (const edit of change.overwrites) warn(session, problemOf(subject, `: overwrote a manual edit of ${edit}.`))
   return object
 }
 

@@ -8,7 +8,7 @@ import { listSome } from '../model/wording.ts'
 import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { commitId } from '../plan/planners.ts'
 import { RolloutRun } from '../rollout/rollout-run.ts'
-import { forClosing, warn, type ReleaseAccess, type Session } from '../session/session.ts'
+import { forClosing, notice, warn, type ReleaseAccess, type Session } from '../session/session.ts'
 import { urlOf } from '../wiring/rules/url.ts'
 import type { ExecutionContext, Replanner, RevisionStore } from './context.ts'
 import { describeDeletions } from './delete.ts'
@@ -34,8 +34,8 @@ export interface PlanResult {
 /** One notice a text, because a release may hold dozens of resources that no controller judges. */
 function showNotices({ session, runs }: ExecutionContext): void {
   const ready = [...runs.values()].filter(({ state }) => state === 'ready')
-  for (const [notice, some] of Map.groupBy(ready, ({ tracker }) => tracker?.verdict.notice)) {
-    if (notice) session.tell({ type: 'notice', text: `${listSome(some.map(({ subject }) => subject))}: ${notice}` })
+  for (const [text, some] of Map.groupBy(ready, ({ tracker }) => tracker?.verdict.notice)) {
+    if (text) notice(session, `${listSome(some.map(({ subject }) => subject))}: ${text}`)
   }
 }
 
@@ -124,7 +124,6 @@ export async function runPlan(
 
 /** What could not be deleted is then no failure. */
 export function withLeftoversWarned(access: ReleaseAccess, { result, leftovers }: PlanResult): Result {
-  for (const one of leftovers)
-    access.tell({ type: 'warning', problem: { ...one, message: `${one.message}. The next run tries again.` } })
+  for (const one of leftovers) warn(access, { ...one, message: `${one.message}. The next run tries again.` })
   return result
 }

@@ -7,6 +7,7 @@ import type { Tell } from '../model/progress.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { mixedWithNeighbours } from '../preview/neighbours.ts'
+import { notice, warn } from '../session/session.ts'
 import { contestedRoutes } from '../wiring/contested-routes.ts'
 import { missingGateways } from '../wiring/missing-gateways.ts'
 import { replacedHosts } from '../wiring/rules/route-claims.ts'
@@ -18,8 +19,7 @@ function tellOfReplacedHosts(tell: Tell, { changes, deletions, removes }: Snapsh
     [...settled, ...pruned].flatMap(({ live }) => live ?? []),
     settled.flatMap(({ result, body }) => result ?? body)
   )
-  if (hosts.length > 0)
-    tell({ type: 'notice', text: `After this deploy, the release no longer serves ${listSome(hosts)}.` })
+  if (hosts.length > 0) notice({ tell }, `After this deploy, the release no longer serves ${listSome(hosts)}.`)
 }
 
 /** Refuses a deploy that would delete or redirect what its user did not name, and warns of one that may. */
@@ -44,6 +44,6 @@ export async function checkSideEffects(
   findings.push(...redirections.flat())
   refuseIfAny([...refusals, ...gateways.refusals])
   for (const problem of [...distantHistory(snapshot, release), ...warnings, ...gateways.warnings])
-    tell({ type: 'warning', problem })
+    warn({ tell }, problem)
   tellOfReplacedHosts(tell, snapshot)
 }

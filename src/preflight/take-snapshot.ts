@@ -15,7 +15,7 @@ import type { History } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph } from '../plan/graph.ts'
 import { declaredIds, type Snapshot } from '../plan/snapshot.ts'
-import { deletionPolicyOf, type Session } from '../session/session.ts'
+import { deletionPolicyOf, warn, type Session } from '../session/session.ts'
 import { withMissingCertificates } from '../wiring/missing-certificates.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
 import type { PlanContext } from './plan-context.ts'
@@ -84,7 +84,7 @@ export async function takeSnapshot(
   const restoresTheRest = desired.restores && createsNamespace === false && hasWork
   if (!restoresTheRest) refuseIfAny(refused)
   const unrestored = refused.map(prefixed('Not restored: '))
-  for (const problem of planning.hasRefusedWorkload ? [] : unrestored) session.tell({ type: 'warning', problem })
+  for (const problem of planning.hasRefusedWorkload ? [] : unrestored) warn(session, problem)
   const snapshot: Snapshot = {
     desired,
     history,

@@ -4,7 +4,7 @@ import type { LiveState } from '../kube/live-state.ts'
 import { keyOf } from '../model/identity.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { planFurtherChanges } from '../preflight/planning.ts'
-import { note, type Session } from '../session/session.ts'
+import { note, notice, type Session } from '../session/session.ts'
 import { layOutRollout } from './rules/layout.ts'
 import { rolloutNamespaces } from './rules/participants.ts'
 
@@ -19,10 +19,10 @@ export async function withRollout(session: Session, state: LiveState, snapshot: 
   const layout = layOutRollout(snapshot, services ?? [])
   if (!layout) {
     if (snapshot.changes.some(({ action }) => action !== 'none'))
-      session.tell({
-        type: 'notice',
-        text: `No running Deployment behind a Service changes its pods, so there is no ${rollout.strategy} rollout.`
-      })
+      notice(
+        session,
+        `No running Deployment behind a Service changes its pods, so there is no ${rollout.strategy} rollout.`
+      )
     return snapshot
   }
   const planned = await planFurtherChanges(session, state, snapshot, layout.copies)

@@ -3,6 +3,7 @@ import type { Settings } from '../inputs/inputs.ts'
 import type { Cluster } from '../kube/cluster.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
+import type { Problem } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
 import type { Environment } from '../model/text-file.ts'
@@ -55,13 +56,13 @@ export function forClosing(session: Session): Session {
   return { ...session, cluster: session.cluster.with({ signal, isUrgent: true }) }
 }
 
-export function note({ tell }: { tell: Tell }, text: string): void {
-  tell({ type: 'note', text })
-}
+export const note = ({ tell }: { tell: Tell }, text: string): void => tell({ type: 'note', text })
 
-export function warn({ tell }: { tell: Tell }, message: string): void {
-  tell({ type: 'warning', problem: { message } })
-}
+/** Unlike a note, it stands outside the log's groups. */
+export const notice = ({ tell }: { tell: Tell }, text: string): void => tell({ type: 'notice', text })
+
+export const warn = ({ tell }: { tell: Tell }, problem: Problem | string): void =>
+  tell({ type: 'warning', problem: typeof problem === 'string' ? { message: problem } : problem })
 
 export function deletionPolicyOf({ release, preview, settings }: Session, isUninstall: boolean): DeletionPolicy {
   return { release, preview, isUninstall, allowDataLoss: settings.allowDataLoss }

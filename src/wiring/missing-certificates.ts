@@ -10,7 +10,7 @@ import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import type { ReleaseAccess } from '../session/session.ts'
+import { warn, type ReleaseAccess } from '../session/session.ts'
 import { adviceOnBreak } from './rules/broken-links.ts'
 
 const issuerAnnotation =
@@ -69,7 +69,7 @@ export async function withMissingCertificates(
       const message = `${displayName(resource.id, access.release)} names the TLS Secret ${name}, which does not exist and which nothing in the release creates. Browsers will refuse https for it. ${advice}`
       const problem = problemAt(resource.origin, message, ['spec', 'tls', index, 'secretName'])
       if (isBreak) refusals.push(problem)
-      else access.tell({ type: 'warning', problem })
+      else warn(access, problem)
     }
     return missingCertificates.length > 0 ? { ...change, missingCertificates } : change
   }

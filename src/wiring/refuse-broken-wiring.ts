@@ -9,7 +9,7 @@ import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
 import { refuseIfAny } from '../model/problem.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import type { ReleaseAccess } from '../session/session.ts'
+import { warn, type ReleaseAccess } from '../session/session.ts'
 import { checkWiring } from './check-wiring.ts'
 
 /** Warns of links that never worked, refuses those that the run breaks, and gives the ports to try. Nothing of this holds up a rollback. */
@@ -24,8 +24,7 @@ export async function refuseBrokenWiring(
     objects: lasting.map((change) => ({ resource: change.resource, before: change.live, after: after(change) })),
     deleted: removes ? objectsToDelete(deletions) : []
   })
-  for (const problem of desired.restores ? [...warnings, ...broken] : warnings)
-    access.tell({ type: 'warning', problem })
+  for (const problem of desired.restores ? [...warnings, ...broken] : warnings) warn(access, problem)
   if (desired.restores) return []
   refuseIfAny(broken)
   // What a failed deploy has written no longer shows as a change.

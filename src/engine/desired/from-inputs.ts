@@ -21,7 +21,7 @@ import { Names } from '../../plan/names.ts'
 import { fixedRoutes } from '../../preview/rules/fixed-routes.ts'
 import { strayObjects } from '../../preview/rules/pull-request.ts'
 import { heldSecrets } from '../../secrets/held-secrets.ts'
-import type { Session } from '../../session/session.ts'
+import { warn, type Session } from '../../session/session.ts'
 import { formerHistory } from './former-history.ts'
 import { typedResources } from './look-up-kinds.ts'
 import { finishManifests, type Read } from './read-inputs.ts'
@@ -61,7 +61,7 @@ export async function desiredFromInputs(
   const { checks, others } = readChecks(given, settings.checks, read.variables, problems)
   const { manifests, setImages } = await finishManifests(session, others, read, past, problems)
   checkObjectCount(manifests)
-  for (const problem of read.reading.warnings) session.tell({ type: 'warning', problem })
+  for (const problem of read.reading.warnings) warn(session, problem)
 
   const all = await typedResources(session, state.discovery, manifests, settings.labels, problems)
   if (problems.length === 0 && all.length === 0 && !chart) {
