@@ -7,8 +7,6 @@ import { NoVerdict, type CheckFault } from './fault.ts'
 import type { CheckAccess } from './requests.ts'
 import { Tally } from './rules/tally.ts'
 
-export type { CheckTargets }
-
 /** Before its first pass: a route or a scrape may take a while to reach the new pods. */
 const graceMs = 30_000
 

@@ -35,7 +35,6 @@ export class Planning {
   /** In a rollback: the version that was to go would go on running. */
   hasRefusedWorkload = false
   readonly #context: PlanContext
-
   readonly #lookup: DependencyLookup
   readonly #byKey: Map<string, Resource>
   readonly #definitions: Map<string, string>
@@ -45,7 +44,6 @@ export class Planning {
   constructor(context: PlanContext, graph: Graph, createsNamespace: Promise<boolean>) {
     const { session, state, desired } = context
     this.#context = context
-
     this.#createsNamespace = createsNamespace
     this.#byKey = new Map(desired.resources.map((resource) => [resource.key, resource]))
     this.#definitions = new Map(

@@ -1,4 +1,5 @@
-import { watchCheck, type CheckTargets } from '../../../src/checks/run-check.ts'
+import type { CheckTargets } from '../../../src/checks/endpoints.ts'
+import { watchCheck } from '../../../src/checks/run-check.ts'
 import { Cluster } from '../../../src/kube/cluster.ts'
 import { Connection } from '../../../src/kube/connection.ts'
 import { loadAccess } from '../../../src/kube/kubeconfig.ts'
