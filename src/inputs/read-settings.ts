@@ -1,6 +1,7 @@
 import { distance } from 'fastest-levenshtein'
 import { messageOf, nearest, refuseIfAny, type Problem } from '../model/problem.ts'
 import { stepsOf, whyTooLong } from '../model/rollout.ts'
+import type { Command } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
 import { inputs, namedInputs, type Settings } from './inputs.ts'
 
@@ -9,21 +10,29 @@ type Label = (name: string) => string
 
 /** The names of the inputs that are in use and mean nothing without a chart. */
 function chartInputsIn(settings: Settings): string[] {
-  const keys = [
-    'chartRepo',
-    'chartVersion',
-    'chartUsername',
-    'chartPassword',
-    'chartCa',
-    'values',
-    'set',
-    'setString'
-  ] as const
-  const inUse: unknown[] = [
-    ...keys.filter((key) => settings[key]?.length),
-    settings.crds !== inputs.crds.default && 'crds'
+  const inUse = namedInputs
+    .filter(
+      ({ name, key }) => /^(chart-.+|values|set|set-string)$/.test(name) && [settings[key] ?? []].flat().length > 0
+    )
+    .map(({ name }) => name)
+  return settings.crds === inputs.crds.default ? inUse : [...inUse, 'crds']
+}
+
+/** Refuses the inputs that only other commands take. */
+function misplacedInputs(settings: Settings, label: Label): string[] {
+  const takenBy: [name: string, isGiven: unknown, commands: Command[]][] = [
+    ['revision', settings.revision, ['rollback', 'status', 'promote', 'abort']],
+    ['restore-secrets', settings.restoreSecrets, ['rollback']],
+    ['all-namespaces', settings.allNamespaces, ['list']],
+    ['only', settings.only[0], ['restart']],
+    ['expect-plan', settings.expectPlan !== 'none', ['deploy', 'promote', 'abort', 'rollback', 'uninstall']]
   ]
-  return namedInputs.filter(({ key }) => inUse.includes(key)).map(({ name }) => name)
+  return takenBy
+    .filter(([, isGiven, commands]) => isGiven && !commands.includes(settings.command))
+    .map(
+      ([name, , commands]) =>
+        `${label(name)} is for ${commands.join(', ').replace(/, (?=\w+$)/, ' and ')}, not for ${settings.command}.`
+    )
 }
 
 function stepContradictions({ command, strategy, steps, timeout, wait }: Settings, label: Label): string[] {
@@ -54,16 +63,6 @@ function contradictions(settings: Settings, label: Label): string[] {
     ],
     [chartInputs.length > 0 && !chart, `These inputs need chart, which is not set: ${chartInputs.join(', ')}.`],
     [
-      settings.revision && !['rollback', 'status', 'promote', 'abort'].includes(command),
-      `${label('revision')} is for rollback, status, promote and abort, not for ${command}.`
-    ],
-    [
-      settings.restoreSecrets && command !== 'rollback',
-      `${label('restore-secrets')} is for rollback, not for ${command}.`
-    ],
-    [settings.allNamespaces && command !== 'list', `${label('all-namespaces')} is for list, not for ${command}.`],
-    [settings.only[0] && command !== 'restart', `${label('only')} is for restart, not for ${command}.`],
-    [
       (settings.from ?? settings.args.length > 0) && command !== 'run',
       `Inputs from and args are for run, not for ${command}.`
     ],
@@ -80,17 +79,14 @@ function contradictions(settings: Settings, label: Label): string[] {
       `${label('expect-plan')} is empty. Check that the planning job passes on its plan-digest output, or remove the input.`
     ],
     [
-      settings.expectPlan !== 'none' && !['deploy', 'promote', 'abort', 'rollback', 'uninstall'].includes(command),
-      `${label('expect-plan')} is for deploy, promote, abort, rollback and uninstall, not for ${command}.`
-    ],
-    [
       settings.wait &&
         !['status', 'list', 'drift', 'run'].includes(command) &&
         (settings.stableFor ?? 0) >= settings.timeout,
       `${label('stable-for')} must be shorter than timeout, or no deploy could pass.`
     ]
   ]
-  return [...rules.filter(([broken]) => broken).map(([, message]) => message), ...stepContradictions(settings, label)]
+  const messages = rules.filter(([broken]) => broken).map(([, message]) => message)
+  return [...messages, ...misplacedInputs(settings, label), ...stepContradictions(settings, label)]
 }
 
 /** Whether a name is an input's, or a typo of one: `dry_run`, `relase` or `wiat`, but not `version` for `revision`. */
