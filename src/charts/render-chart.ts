@@ -5,8 +5,7 @@ import type { Reading } from '../manifest/yaml.ts'
 import type { Fields } from '../model/object.ts'
 import type { Manifest } from '../model/resource.ts'
 import type { Revision } from '../model/revision.ts'
-import type { Environment } from '../model/text-file.ts'
-import type { Budget } from '../sources/budget.ts'
+import type { SourceAccess } from '../sources/download.ts'
 import { assumeApis } from './helm/coming-apis.ts'
 import { fetchChart } from './helm/fetch.ts'
 import { Helm } from './helm/helm.ts'
@@ -24,15 +23,12 @@ export interface Chart {
   config: Fields
 }
 
-export interface ChartContext {
+export interface ChartContext extends SourceAccess {
   settings: Settings
   values: GivenValues
   variables: Variables
   target: ChartTarget
   reading: Reading
-  budget: Budget
-  env: Environment
-  signal: AbortSignal
 }
 
 export async function renderChart(name: string, context: ChartContext): Promise<Chart> {
