@@ -6,7 +6,6 @@ import { kustomize } from './kustomize.ts'
 
 /** The text behind the `manifests` input, in the order given. A file that two items find is read once. */
 export async function readSources(items: string[], access: SourceAccess): Promise<SourceText[]> {
-  const { budget, env, signal } = access
   const problems: Problem[] = []
   const isExcluded = exclusionTest(items.filter((item) => item.startsWith('!')).map((item) => item.slice(1).trim()))
   const wanted = new Map<string, Found['kind'] | 'url'>()
@@ -18,10 +17,8 @@ export async function readSources(items: string[], access: SourceAccess): Promis
 
   const read = async ([path, kind]: [string, Found['kind'] | 'url']): Promise<SourceText> => {
     if (kind === 'url') return download(path, access)
-    if (kind !== 'kustomization') return { file: shownPath(path), text: readTextFile(path, budget), kind }
-    const source = await kustomize(path, env, signal)
-    budget.spend(source.text.length, source.file)
-    return source
+    if (kind === 'kustomization') return kustomize(path, access)
+    return { file: shownPath(path), text: readTextFile(path, access.budget), kind }
   }
   const sources = await Promise.all(
     [...wanted].map((item) => read(item).catch((error: unknown) => keepProblems(problems, error)))
