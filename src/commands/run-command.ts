@@ -8,7 +8,6 @@ import { nextStepFor } from '../kube/rejection.ts'
 import { uniqueBy } from '../model/collections.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
-import type { KubeObject } from '../model/object.ts'
 import { messageOf, problemsOf, UserError } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
@@ -66,7 +65,7 @@ async function connect(invocation: Invocation, redactor: Redactor): Promise<Conn
   try {
     const access = invocation.access ?? loadAccess(kubeconfig, env)
     invocation.onAccess?.(access)
-    return await Connection.open(access, env, (secret) => redactor.hide(secret))
+    return await Connection.open(access, env, redactor.hide)
   } catch (error) {
     throw error instanceof NoCredentials && isUnprivileged ? new UserError(forkHasNoCredentials) : error
   }
@@ -110,11 +109,7 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
         tell({ type: 'warning', problem: { message: subject ? `${subject}: ${text}` : text, subject } })
     })
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
-    const secrecy = {
-      hideSecret: (value: string): void => redactor.hide(value),
-      redact: (text: string): string => redactor.text(text),
-      showOpenly: (objects: KubeObject[]): void => redactor.showOpenly(objects)
-    }
+    const secrecy = { hideSecret: redactor.hide, redact: redactor.text, showOpenly: redactor.showOpenly }
     session = withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, cancel, ...secrecy })
     result = await handler(session, invocation)
   } catch (error) {

@@ -36,7 +36,7 @@ export class Redactor {
   readonly #open = new OpenText()
   #parts?: { search: SecretSearch; given: Set<string> }
 
-  hide(secret: string): void {
+  readonly hide = (secret: string): void => {
     if (!this.#given.has(secret)) this.#parts = undefined
     this.#given.add(secret)
   }
@@ -47,9 +47,7 @@ export class Redactor {
   }
 
   /** Only for the release's own manifests: a live object may repeat a password that it was never meant to show. */
-  showOpenly(objects: KubeObject[]): void {
-    this.#open.addManifests(objects)
-  }
+  readonly showOpenly = (objects: KubeObject[]): void => this.#open.addManifests(objects)
 
   /** Collects the secret values of any object that is read or written. */
   learn(object: KubeObject): void {
@@ -68,14 +66,12 @@ export class Redactor {
     }
   }
 
-  text(text: string): string {
-    return this.#without(text, (part) => !this.#open.contains(part))
-  }
+  readonly text = (text: string): string => this.#without(text, (part) => !this.#open.contains(part))
 
-  readonly progress = progressRule((text) => this.text(text))
+  readonly progress = progressRule(this.text)
 
   readonly report = reportRule(
-    (text) => this.text(text),
+    this.text,
     // Images in manifests are not secret, even where the command has not read them.
     (image) => this.#without(image, () => false)
   )
