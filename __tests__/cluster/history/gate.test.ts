@@ -90,7 +90,7 @@ test.concurrent(
     const [approved, viaProxy] = [configMap('a', { a: '2' }), { kubeconfig: proxy.kubeconfig() }]
     const gate = { ...viaProxy, 'expect-plan': (await box.plan(approved, viaProxy)).outputs['plan-digest'] }
     const { log } = await box.fail(configMap('a', { a: '3' }), { ...gate, prune: false })
-    expect(log).toMatch(/is out of date: the desired objects differ.*other objects would be deleted/)
+    expect(log).toMatch(/is out of date: the desired objects differ.*the objects to delete or replace differ/)
 
     let intruder
     proxy.decide = async ({ isWrite }) =>
