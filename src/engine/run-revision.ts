@@ -1,5 +1,6 @@
 import type { Replanner } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
+import { describeFailure } from '../history/describe-failure.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { lastGood } from '../history/revisions.ts'
 import type { Settings } from '../inputs/inputs.ts'
@@ -39,11 +40,6 @@ export function beginRevision(
   return draft
 }
 
-/** For the history, which `helm history` shows as it is stored. */
-function describeFailure({ redact }: Session, { failures, problems }: Result): string {
-  return `Failed: ${redact(failures[0]?.headline ?? problems[0]?.message ?? 'unknown cause').split(': ')[0]}`
-}
-
 function adviceToRollBack({ desired, history }: Snapshot, { resources }: Result): string[] {
   const hasChanged = resources.some((one) => isChange(one) && one.change !== 'created')
   const good = lastGood(history)
@@ -74,7 +70,7 @@ async function runUninstall(
   result.problems.push(...ended.leftovers)
   if (result.resources.some(({ state }) => state === 'failed' || state === 'pending'))
     result.remarks.push('To uninstall without its hooks, set hooks: false.')
-  open.draft.fail(`${describeFailure(session, result)} (uninstall)`)
+  open.draft.fail(`${describeFailure(result, session.redact)} (uninstall)`)
   return result
 }
 
@@ -111,7 +107,7 @@ export async function runRevision(
   }
   // A rollout that works is never undone because the cluster did not answer about its record.
   else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed')
-    draft.fail(describeFailure(session, result))
+    draft.fail(describeFailure(result, session.redact))
   if (!result.succeeded && (restores ?? draft.data.intent?.onFailure !== 'rollback'))
     result.remarks.push(...planResult.versions, ...adviceToRollBack(snapshot, result))
   if (result.succeeded && former?.movesWhole)
