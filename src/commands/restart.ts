@@ -100,8 +100,10 @@ export function restart(first: Session): Promise<Result> {
       desiredFromRevision(session, state, stored.history, current)
     ])
     const common = { revision: current.number, commit: current.data.run.commit }
-    const planned = changes.map((change) => changeResult(change, 'planned'))
-    if (settings.dryRun) return resultOf('planned', { ...common, resources: asRestarts(planned, changes) })
+    if (settings.dryRun) {
+      const planned = changes.map((change) => changeResult(change, 'planned'))
+      return resultOf('planned', { ...common, resources: asRestarts(planned, changes) })
+    }
 
     const ended = await withRevision(session, stored, new RevisionDraft(current), async (open) => {
       const restarting = changes.filter(({ action }) => action !== 'none').length

@@ -20,8 +20,10 @@ async function withoutHistory(session: Session, state: LiveState, desired: Desir
   const planDigest = digestOf(plan, cluster.connection.identity, release)
   if (settings.expectPlan !== 'none') checkGate(settings.expectPlan, planDigest)
   const remarks = [noSuchRelease(release)]
-  const planned = deletions.flatMap((deletion) => deletionResult(deletion, 'planned'))
-  if (settings.dryRun) return resultOf('planned', { remarks, planDigest, resources: planned })
+  if (settings.dryRun) {
+    const planned = deletions.flatMap((deletion) => deletionResult(deletion, 'planned'))
+    return resultOf('planned', { remarks, planDigest, resources: planned })
+  }
   const { resources } = withLeftoversWarned(
     session,
     await runPlan(session, planDeletionsOnly(deletions, settings.wait), asPlanned, 'uninstalled')

@@ -97,11 +97,12 @@ export function describeDeletions({ deletions, watches }: ExecutionContext): {
   leftovers: Problem[]
 } {
   const runs = [...deletions.values()]
-  const leftovers = runs.flatMap((run) =>
-    run.obstacle(watches) ? problemOf(run.subject, ` could not be deleted: ${run.obstacle(watches)}`) : []
-  )
+  const leftovers = runs.flatMap((run) => {
+    const obstacle = run.obstacle(watches)
+    return obstacle ? problemOf(run.subject, ` could not be deleted: ${obstacle}`) : []
+  })
   const unreached = runs.filter(({ state, deletion }) => state === 'planned' && isDue(deletion))
-  const blocking = runs.filter((run) => run.obstacle(watches)).map(({ subject }) => subject)
+  const blocking = leftovers.flatMap(({ subject }) => subject ?? [])
   const why = blocking.length > 0 ? `${listSome(blocking, 3)} must be deleted first` : 'the run ended first'
   if (unreached.length > 0)
     leftovers.push({ message: `Not deleted, because ${why}: ${listSome(unreached.map(({ subject }) => subject))}` })

@@ -47,8 +47,10 @@ export function podCauses(pod: Pod, context: HealthContext, isOfJob = false): Ca
   if (phase === 'Failed' && reason)
     return waitingFor(reason, `The pod was stopped (${reason})${message ? `: ${message}` : ''}`)
   const scheduling = conditionOf(pod, 'PodScheduled')
-  const whyNot = (scheduling?.message ?? scheduling?.reason ?? '').replace(/\s*(no new claims|preemption:).*/s, '')
-  if (scheduling?.status === 'False') return waitingFor('scheduling', `The pod cannot be scheduled: ${whyNot}`)
+  if (scheduling?.status === 'False') {
+    const whyNot = (scheduling.message ?? scheduling.reason ?? '').replace(/\s*(no new claims|preemption:).*/s, '')
+    return waitingFor('scheduling', `The pod cannot be scheduled: ${whyNot}`)
+  }
 
   const warnings = context.warningsOf(pod)
   const causes = statusesOf(pod).flatMap((status) => {

@@ -126,8 +126,10 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
 
   const stages = due.map(({ percent, ms }, offset): Operation[] => {
     const index = done + offset
-    const pause = { index, desired, early: [...rollout.early], howToReach: howToReach(rollout) }
-    if (percent === undefined) return [toOperation(commitId, { type: 'pause', ...pause })]
+    if (percent === undefined) {
+      const early = [...rollout.early]
+      return [toOperation(commitId, { type: 'pause', index, desired, early, howToReach: howToReach(rollout) })]
+    }
     const hold: Operation = { type: 'hold', id: `step ${index}: hold`, after: [], ms }
     const sharing = inSequence(shareOperations(`step ${index}`, rollout, percent, checks), [hold])
     return step(index, watching(index, rollout, checks, sharing))
