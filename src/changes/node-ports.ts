@@ -1,5 +1,5 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
-import { idOf, keyOf, type ObjectId } from '../model/identity.ts'
+import { idOf, keyOf, keyOfObject, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isMarkedKeep } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
@@ -29,7 +29,7 @@ export function withNodePortMoves(changes: ResourceChange[]): ResourceChange[] {
 export function nodePortHolder(port: number, services: KubeObject[], resources: Resource[]): ObjectId | undefined {
   const holder = services.find((service) => nodePortsOf(service).includes(port))
   if (!holder) return undefined
-  const declared = resources.find(({ key }) => key === keyOf(idOf(holder)))
+  const declared = resources.find(({ key }) => key === keyOfObject(holder))
   if (!declared) return isMarkedKeep(holder) ? undefined : idOf(holder)
   if (nodePortsOf(declared.object).includes(port)) return undefined
   const isGivenAnother = nodePortsOf(declared.object)[nodePortsOf(holder).indexOf(port)] !== undefined

@@ -1,4 +1,4 @@
-import type { Deletion } from '../deletion/rules/deletion.ts'
+import { isKept, type Deletion } from '../deletion/rules/deletion.ts'
 import { valueAt } from '../model/field-path.ts'
 import { bareId, keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
@@ -75,10 +75,11 @@ export function onePerObject(results: ResourceResult[]): ResourceResult[] {
 export const unpatched = 'it stays, without what this release added to it'
 
 /** Nothing for an object that was gone already. `state` applies where the deletion does something. */
-export function deletionResult({ entry, action, reason }: Deletion, state: State, detail?: string): ResourceResult[] {
+export function deletionResult(deletion: Deletion, state: State, detail?: string): ResourceResult[] {
+  const { entry, action, reason } = deletion
   const id = bareId(entry)
   if (action === 'forget') return []
-  if (action === 'keep' || action === 'protect' || state === 'left') {
+  if (isKept(deletion) || state === 'left') {
     return [{ ...id, change: 'kept', state: 'left', details: [reason ?? detail ?? ''] }]
   }
   const details = [action === 'unpatch' && unpatched, detail].filter((text) => typeof text === 'string')

@@ -85,7 +85,7 @@ export class ReadinessTracker {
   }
 
   get hasRunningPod(): boolean {
-    return this.pods.some((pod) => isAtWork(pod) && !pod.metadata.deletionTimestamp)
+    return this.pods.some((pod) => isAtWork(pod) && !isLeaving(pod))
   }
 
   /** Resolves once the object is ready, has failed, or (with `failFast`) is hopeless. */

@@ -11,7 +11,7 @@ import { takenNodePort } from '../kube/rejection.ts'
 import { valueAt } from '../model/field-path.ts'
 import { displayName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
+import { isLeaving, type KubeObject } from '../model/object.ts'
 import { patchManager, replicasManager, withOwnership } from '../model/ownership.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
 import { note, type ReleaseAccess } from '../session/session.ts'
@@ -104,7 +104,7 @@ export async function write(
   const address = addressOf(resource)
   const subject = displayName(resource.id, access.release)
   if (live && (action === 'replace' || action === 'create')) {
-    const lingering = live.metadata.deletionTimestamp
+    const lingering = isLeaving(live)
       ? live
       : await cluster.delete(address, live.metadata.uid, change.keepsPods ? 'Orphan' : propagationFor(live))
     if (lingering) {

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../model/collections.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { meaningOfName, type Meaning } from './status-words.ts'
 import { describeCondition, type Condition } from './status.ts'
@@ -45,7 +46,8 @@ export function conditionsIn(holder: unknown): Condition[] {
     ]
   })
   const timeOf = ({ lastTransitionTime = '' }: Condition): number => Date.parse(lastTransitionTime) || 0
-  return [...new Map(conditions.toSorted((a, b) => timeOf(a) - timeOf(b)).map((one) => [one.type, one])).values()]
+  const oldestFirst = conditions.toSorted((a, b) => timeOf(a) - timeOf(b))
+  return uniqueBy(oldestFirst, ({ type }) => type)
 }
 
 export const saysReady = (conditions: Condition[]): boolean =>

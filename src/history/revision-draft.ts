@@ -2,7 +2,7 @@ import { withSpec } from '../changes/body.ts'
 import type { ResourceChange } from '../changes/change.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { storedManifests, stubManifest, writeManifest } from '../manifest/stored.ts'
-import { idOf, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts'
+import { keyOf, keyOfObject, type ObjectId, type ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
 import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision, RevisionStatus } from '../model/revision.ts'
@@ -152,7 +152,7 @@ export class RevisionDraft {
     this.#revision = { ...this.#start, status: 'failed', description: shorten(description, 300) }
     if (this.#written.size === 0 || this.#start.manifest === stubManifest) return
     const before = storedManifests(this.#start).map(
-      ({ object }) => [keyOf(idOf(object)), foldStringData(object)] as const
+      ({ object }) => [keyOfObject(object), foldStringData(object)] as const
     )
     this.#revision.manifest = writeManifest([...new Map([...before, ...this.#written]).values()])
   }

@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises'
 import type { NamespaceCondition } from '../changes/namespace.ts'
 import { isOver } from '../health/pods.ts'
-import { remembered } from '../model/collections.ts'
+import { remembered, uniqueBy } from '../model/collections.ts'
 import { textAt } from '../model/field-path.ts'
 import { groupKind, keyOf, type ApiType, type KindId, type ObjectId, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
@@ -62,8 +62,7 @@ export class LiveState {
   async prefetch(known: InventoryEntry[]): Promise<void> {
     this.expect(known)
     const owned = known.filter(({ mode }) => mode === 'owned')
-    const oneOfEach = new Map(owned.map((entry) => [collectionKey(entry, entry.namespace), entry]))
-    for (const entry of oneOfEach.values()) {
+    for (const entry of uniqueBy(owned, (one) => collectionKey(one, one.namespace))) {
       this.discovery
         .exact(entry)
         .then((type) => type && this.get(type, entry))

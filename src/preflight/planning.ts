@@ -13,7 +13,7 @@ import { remembered } from '../model/collections.ts'
 import { typesDefinedBy } from '../model/crd.ts'
 import { displayName, groupKind, keyOf, namespaceId, type ObjectId } from '../model/identity.ts'
 import { isService, isWorkload } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
+import { isLeaving, type KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
 import { refuseIfAny, UserError, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
@@ -157,7 +157,7 @@ export class Planning {
   async #isNew(key: string): Promise<boolean> {
     const resource = this.#byKey.get(key)
     const live = resource && (await this.#read(resource).catch(() => undefined))
-    return resource !== undefined && (!live || live.metadata.deletionTimestamp !== undefined)
+    return resource !== undefined && (!live || isLeaving(live))
   }
 
   async #pendingChanges({ key, id, object }: Resource): Promise<PendingChanges> {

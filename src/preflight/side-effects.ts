@@ -1,5 +1,5 @@
 import { changedSharedObjects } from '../changes/shared-objects.ts'
-import type { DeletionPolicy } from '../deletion/rules/deletion.ts'
+import { objectsToDelete, type DeletionPolicy } from '../deletion/rules/deletion.ts'
 import { distantHistory, movedWorkloads, replacedRelease } from '../deletion/rules/guards/wrong-release.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { refuseIfAny } from '../model/problem.ts'
@@ -14,9 +14,9 @@ import { replacedHosts } from '../wiring/rules/route-claims.ts'
 
 function tellOfReplacedHosts(tell: Tell, { changes, deletions, removes }: Snapshot): void {
   const settled = changes.filter(({ isProvisional }) => !isProvisional)
-  const pruned = deletions.filter(({ action }) => removes && action === 'delete')
+  const pruned = removes ? objectsToDelete(deletions) : []
   const hosts = replacedHosts(
-    [...settled, ...pruned].flatMap(({ live }) => live ?? []),
+    [...settled.flatMap(({ live }) => live ?? []), ...pruned],
     settled.flatMap(({ result, body }) => result ?? body)
   )
   if (hosts.length > 0) notice({ tell }, `After this deploy, the release no longer serves ${listSome(hosts)}.`)

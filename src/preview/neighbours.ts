@@ -4,7 +4,7 @@ import type { LiveState } from '../kube/live-state.ts'
 import { keyOf, keyOfObject, type ApiType, type ReleaseId } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isService } from '../model/kinds.ts'
-import type { KubeObject } from '../model/object.ts'
+import { isLeaving, type KubeObject } from '../model/object.ts'
 import { isOwnedBy, ownerOf } from '../model/ownership.ts'
 import { makesPods } from '../model/pod-spec.ts'
 import type { Problem } from '../model/problem.ts'
@@ -30,7 +30,7 @@ export async function mixedWithNeighbours(
   const others = async (...types: ApiType[]): Promise<KubeObject[]> =>
     (await Promise.all(types.map((type) => state.all({ type, namespace: release.namespace }))))
       .flatMap((items) => items ?? [])
-      .filter((one) => !isOwnedBy(one, release) && !declared.has(keyOfObject(one)) && !one.metadata.deletionTimestamp)
+      .filter((one) => !isOwnedBy(one, release) && !declared.has(keyOfObject(one)) && !isLeaving(one))
   if (!isPreview) {
     const workloads = (await others(knownTypes.deployment)).filter((one) => /-pr-\d+$/.test(ownerOf(one)?.name ?? ''))
     const selecting = changes.filter((change) => isNewSelector(change) || makesPods(change.body))

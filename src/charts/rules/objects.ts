@@ -1,6 +1,6 @@
 import { typesDefinedBy } from '../../model/crd.ts'
 import { formatPath, textAt, valueAt, type FieldPath } from '../../model/field-path.ts'
-import { idOf, keyOf, kindAndName } from '../../model/identity.ts'
+import { keyOfObject, kindAndName } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { omit } from '../../model/object.ts'
 import { Annotation, prefix } from '../../model/ownership.ts'
@@ -12,7 +12,7 @@ import { listSome } from '../../model/wording.ts'
 
 /** What is in `crds/` may be shared with other releases, and with a subchart's second alias. */
 export function withCrdPolicy(crds: Manifest[], policy: 'create' | 'update'): Manifest[] {
-  const byKey = Map.groupBy(crds, ({ object }) => keyOf(idOf(object)))
+  const byKey = Map.groupBy(crds, ({ object }) => keyOfObject(object))
   return [...byKey.values()]
     .flatMap((copies) => copies.slice(0, 1))
     .map(({ object, origin }) => {

@@ -1,7 +1,7 @@
 import { statusesOf } from '../../health/pods.ts'
 import { isDeferred } from '../../manifest/deferred.ts'
 import { fullRepository, parseImageRule, splitImage, type ImageRule } from '../../model/image.ts'
-import type { KubeObject } from '../../model/object.ts'
+import { isLeaving, type KubeObject } from '../../model/object.ts'
 import { containersIn, containersOf, type Container, type Pod } from '../../model/pod-spec.ts'
 import { collect } from '../../model/problem.ts'
 
@@ -54,7 +54,7 @@ function runsOf(name: string, image: string, pods: Pod[]): ImageUse['runs'] {
     const { metadata, spec } = pod
     const container = spec && containersOf(spec).find((one) => one.name === name)
     const digest = container && digestOfContainer(pod, container)
-    const isCurrent = !metadata.deletionTimestamp && isSameImage(image, container?.image ?? '')
+    const isCurrent = !isLeaving(pod) && isSameImage(image, container?.image ?? '')
     return digest && isCurrent ? { digest, since: metadata.creationTimestamp ?? '' } : []
   })
 }

@@ -1,6 +1,6 @@
 import type { UnprovenPort } from '../../model/check.ts'
 import type { FieldPath } from '../../model/field-path.ts'
-import { displayName, idOf, keyOfObject, type ReleaseId } from '../../model/identity.ts'
+import { displayName, idOf, keyOfObject, kindAndName, type ReleaseId } from '../../model/identity.ts'
 import { isService, isWorkload } from '../../model/kinds.ts'
 import { annotationOf, namespaceOf, type KubeObject } from '../../model/object.ts'
 import { isOwnedBy, prefix } from '../../model/ownership.ts'
@@ -39,8 +39,8 @@ interface Subject {
 const isExempt = (object: KubeObject | undefined): boolean =>
   annotationOf(object, `${prefix}wait`)?.trim().toLowerCase() === 'false'
 
-export const adviceOnBreak = ({ kind, metadata }: KubeObject): string =>
-  `This would break traffic that works today. Fix it or, if you intend it, annotate ${kind}/${metadata.name} with ${prefix}wait: "false".`
+export const adviceOnBreak = (object: KubeObject): string =>
+  `This would break traffic that works today. Fix it or, if you intend it, annotate ${kindAndName(object)} with ${prefix}wait: "false".`
 
 const isSameBackend = (a: Backend, b: Backend): boolean =>
   a.namespace === b.namespace && a.name === b.name && a.port === b.port

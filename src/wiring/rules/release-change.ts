@@ -60,8 +60,7 @@ export function operatedBy({ objects }: ReleaseChange, namespace: string): Trans
 export function outsidersOf({ objects, deleted }: ReleaseChange, around: Surroundings): KubeObject[] {
   const own = new Set([...objects.map(({ resource }) => resource.key), ...deleted.map(keyOfObject)])
   return [...[...around.services.values()].flat(), ...around.routes].filter(
-    (object) =>
-      (isService(object) || isRoute(object)) && !own.has(keyOfObject(object)) && !object.metadata.deletionTimestamp
+    (object) => (isService(object) || isRoute(object)) && !own.has(keyOfObject(object)) && !isLeaving(object)
   )
 }
 

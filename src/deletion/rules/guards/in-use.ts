@@ -1,5 +1,5 @@
 import type { ResourceChange } from '../../../changes/change.ts'
-import { idOf, keyOf, kindAndName, type KindId } from '../../../model/identity.ts'
+import { keyOf, keyOfObject, kindAndName, type KindId } from '../../../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../../../model/kinds.ts'
 import { namespaceOf, type KubeObject } from '../../../model/object.ts'
 import { accountsBoundBy, objectsUsedBy } from '../../../model/usage.ts'
@@ -9,15 +9,15 @@ import { isKept, objectsToDelete, protectWhere, type Deletion } from '../deletio
 
 /** For each candidate that a survivor needs, directly or through another candidate, that survivor. */
 function neededBy(survivors: KubeObject[], candidates: KubeObject[]): Map<string, KubeObject> {
-  const byKey = new Map(candidates.map((object) => [keyOf(idOf(object)), object]))
+  const byKey = new Map(candidates.map((object) => [keyOfObject(object), object]))
   const bindings = Map.groupBy(
     candidates.flatMap((binding) => accountsBoundBy(binding).map((account) => ({ account, binding }))),
     ({ account }) => keyOf(account)
   )
   const needed = new Map<string, KubeObject>()
   const keep = (object: KubeObject | undefined, user: KubeObject): void => {
-    if (!object || needed.has(keyOf(idOf(object)))) return
-    needed.set(keyOf(idOf(object)), user)
+    if (!object || needed.has(keyOfObject(object))) return
+    needed.set(keyOfObject(object), user)
     follow(object, user)
   }
   const follow = (object: KubeObject, user: KubeObject): void => {
