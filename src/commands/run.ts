@@ -108,7 +108,6 @@ export async function runJob(session: Session): Promise<Result> {
   return {
     ...result,
     ...common,
-
     exitCode,
     // Its pod is no longer there to look at.
     failures: result.failures.map((failure) => ({ ...failure, place: undefined, nextCommand })),

@@ -24,7 +24,6 @@ export interface Tracked {
   isFresh: boolean
   /** For a Job that is removed afterwards. */
   showsAllLogs?: boolean
-
   /** The object before the run, where trouble that it had then is no failure of the run's. */
   before?: KubeObject
 }
@@ -47,7 +46,6 @@ export class ReadinessTracker {
   readonly #tracked: Tracked
   readonly #address: Address
   readonly #timer = new VerdictTimer()
-
   #isGone = false
   #isGivenUp = false
   #told = ''

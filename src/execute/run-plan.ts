@@ -65,7 +65,7 @@ function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs
   }
 }
 
-/** Runs a plan, and says what came of it.  */
+/** Runs a plan, and says what came of it. */
 export async function runPlan(
   session: Session,
   plan: Plan,

@@ -154,7 +154,6 @@ export interface LeftByFailure {
   /** Given up on, and so stopped before they can run later. */
   abandonedJobs: string[]
   failed: Set<string>
-
   succeeded: Set<string>
 }
 
