@@ -6,8 +6,9 @@ import type { Resource } from '../../model/resource.ts'
 import type { Edge, Graph, Snapshot } from '../../plan/snapshot.ts'
 import { configCopy, deploymentCopy, networkPolicyCopies, serviceCopy } from './copies.ts'
 import { deferredKeys, earlyKeys } from './early-changes.ts'
-import { findParticipants, podsFor } from './participants.ts'
+import { findParticipants } from './participants.ts'
 import type { RolloutLayout } from './rollout.ts'
+import { podsFor } from './shares.ts'
 import { copyName } from './traffic.ts'
 
 /** Undefined where no Deployment can take part. */

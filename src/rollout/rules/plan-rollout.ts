@@ -17,10 +17,11 @@ import {
 import { checkOperations, commitAndPrune, commitId, verifyOperations } from '../../plan/planners.ts'
 import { deletionBasisOf, type Snapshot } from '../../plan/snapshot.ts'
 import { graphWithCopies } from './layout.ts'
-import { describeShare, podsFor, routesOf, servicesOf } from './participants.ts'
+import { routesOf, servicesOf } from './participants.ts'
 import { awaitsPromotion, promotionOperations } from './promotion.ts'
 import { afterEarlierRollout, drain, returnTraffic } from './return-traffic.ts'
 import type { Participant, Rollout } from './rollout.ts'
+import { describeShare, podsFor } from './shares.ts'
 import { canarySelector, copyName } from './traffic.ts'
 
 const canaryOf = ({ copies }: Rollout, { change }: Participant): Resource =>
