@@ -1,6 +1,6 @@
 import { replaceImages } from '../../src/images/rules/replace-images.ts'
 import { writeManifest } from '../../src/manifest/stored.ts'
-import { earlierImages } from '../../src/images/rules/earlier-images.ts'
+import { earlierImages } from '../../src/images/rules/read-from-history.ts'
 import { idle } from '../support/objects.ts'
 
 const workloads = (images) => images.map((image, index) => idle(`w${index}`, { container: { image } }))

@@ -1,7 +1,7 @@
 import { readAndExpandBundles } from '../../bundles/read-bundles.ts'
 import { isBundle } from '../../bundles/rules/bundle.ts'
 import type { GivenValues } from '../../charts/rules/values.ts'
-import { earlierImages } from '../../images/rules/earlier-images.ts'
+import { earlierImages } from '../../images/rules/read-from-history.ts'
 import { addPullSecrets, replaceImages } from '../../images/rules/replace-images.ts'
 import { checkDocumentCount, documentsOf, isOwnText, readManifests } from '../../manifest/documents.ts'
 import { leftEncrypted, markDecrypted } from '../../manifest/encrypted.ts'
