@@ -151,7 +151,8 @@ test.concurrent(
       ].join('\n')
     })
     const functions = { text: 'text.js', data: 'data.cts', code: 'code.cjs', report: 'report.ts', stop: 'stop.js' }
-    const run = 'for name in text data code; do /scripts/$name; echo "code $?"; done; exec /scripts/report'
+    // All on stderr: a container's log keeps no order between its two streams.
+    const run = 'for name in text data code; do /scripts/$name; echo "code $?" >&2; done; exec /scripts/report'
     const app = [bundle('tools', { image, functions }), scripted('report', run), scripted('stop', 'exec /scripts/stop')]
     const { log, summary } = await box.fail(app, { ...slow, 'fail-fast': false })
     expect(linesOf(log).slice(0, 5)).toEqual([
