@@ -1,7 +1,8 @@
 import type { HttpTest, PrometheusTest } from '../model/check.ts'
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
+import { jsonIn } from '../model/json.ts'
 import { isFields } from '../model/object.ts'
-import { parseJson, type Reply } from './reply.ts'
+import type { Reply } from './reply.ts'
 
 /** What one answer means. `text` continues a sentence that starts with the request. */
 export interface Judgement {
@@ -44,7 +45,7 @@ function samplesOf(data: unknown): Sample[] {
 /** Every series must be within the bounds. */
 export function judgePrometheus({ min = -Infinity, max = Infinity }: PrometheusTest, reply: Reply): Judgement {
   if (reply.isCut) return { passed: false, text: 'gave more than 1 MiB. Aggregate it, as with sum or max' }
-  const body = parseJson(reply.text)
+  const body = jsonIn(reply.text)
   const error = textAt(body, 'error')
   if (textAt(body, 'errorType') === 'bad_data')
     return { passed: false, text: 'was refused', answer: error, isFinal: true }

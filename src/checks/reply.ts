@@ -1,5 +1,6 @@
 import { ApiError } from '../kube/api-error.ts'
 import { textAt } from '../model/field-path.ts'
+import { jsonIn } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
 import { messageOf } from '../model/problem.ts'
 import { codeOf, type Answer } from '../system/http.ts'
@@ -24,19 +25,11 @@ export async function readReply({ status, body }: Answer): Promise<Reply> {
   return { status, text: Buffer.concat(chunks).subarray(0, longestAnswer).toString(), isCut: size > longestAnswer }
 }
 
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
-}
-
 /** The API server's own refusal, which must not pass for the pod's answer where a check expects that status. */
 export function refusalIn({ status, text }: Reply): ApiError | undefined {
   // Its priority and fairness answers in plain text.
   if (status === 429 && text.trim() === 'Too many requests, please try again later.') return new ApiError(status, text)
-  const body = status >= 400 ? parseJson(text) : undefined
+  const body = status >= 400 ? jsonIn(text) : undefined
   return textAt(body, 'kind') === 'Status' && textAt(body, 'status') === 'Failure'
     ? new ApiError(status, body)
     : undefined

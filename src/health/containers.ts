@@ -1,6 +1,6 @@
 import type { V1ContainerStateTerminated, V1ContainerStatus } from '@kubernetes/client-node'
 import type { Raw } from '../model/object.ts'
-import type { Pod } from '../model/pod-spec.ts'
+import { isOver, type Pod } from '../model/pod-spec.ts'
 import { formatDuration } from '../model/wording.ts'
 import { GracePeriod, type Cause, type KubeEvent } from './verdict.ts'
 
@@ -116,10 +116,9 @@ function findCause(view: ContainerView): TopicAndCause | undefined {
   if (blocked) return blocked
   const mayEnd =
     role === 'Init container' || (role === 'Container' && (pod.spec?.restartPolicy ?? 'Always') !== 'Always')
-  const isPodOver = pod.status?.phase === 'Failed' || pod.status?.phase === 'Succeeded'
   // For a Job's container, "ready" only means that it has not ended.
   const isServing = status.ready && !(view.isRetriedByJob && running)
-  if (isServing || (mayEnd && terminated?.exitCode === 0) || (role === 'Sidecar' && isPodOver)) return undefined
+  if (isServing || (mayEnd && terminated?.exitCode === 0) || (role === 'Sidecar' && isOver(pod))) return undefined
 
   const exit = terminated ?? status.lastState?.terminated
   const probe = lastMessage(

@@ -1,9 +1,10 @@
 import type { V1Job } from '@kubernetes/client-node'
 import { valueAt } from '../model/field-path.ts'
 import type { KubeObject, Typed } from '../model/object.ts'
+import { isOver } from '../model/pod-spec.ts'
 import { count } from '../model/wording.ts'
 import { creationCause } from './pod-set.ts'
-import { groupCauses, isOver, isRunning } from './pods.ts'
+import { groupCauses, isRunning } from './pods.ts'
 import { conditionOf, isTrue } from './status.ts'
 import { failed, GracePeriod, passed, pending, ready, type HealthContext, type Verdict } from './verdict.ts'
 

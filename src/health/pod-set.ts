@@ -1,7 +1,7 @@
 import { isLeaving, type KubeObject } from '../model/object.ts'
-import { podTemplateOf, type Pod } from '../model/pod-spec.ts'
+import { isOver, podTemplateOf, type Pod } from '../model/pod-spec.ts'
 import { count } from '../model/wording.ts'
-import { groupCauses, isOver, isPodReady, stability, stableMsFor } from './pods.ts'
+import { groupCauses, isPodReady, stability, stableMsFor } from './pods.ts'
 import { conditionOf } from './status.ts'
 import { GracePeriod, pending, ready, type Cause, type HealthContext, type Verdict } from './verdict.ts'
 

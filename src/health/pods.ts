@@ -1,5 +1,5 @@
 import { isLeaving } from '../model/object.ts'
-import type { Pod } from '../model/pod-spec.ts'
+import { isOver, type Pod } from '../model/pod-spec.ts'
 import { containerCause, type ContainerStatus, type ContainerView } from './containers.ts'
 import { conditionOf, describeCondition, isTrue } from './status.ts'
 import {
@@ -17,8 +17,6 @@ import {
 const defaultStableMs = 5000
 
 export const isPodReady = (pod: Pod): boolean => isTrue(pod, 'Ready')
-
-export const isOver = (pod: Pod): boolean => pod.status?.phase === 'Failed' || pod.status?.phase === 'Succeeded'
 
 export function statusesOf(pod: Pod): ContainerStatus[] {
   return [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])]

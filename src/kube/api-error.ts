@@ -1,4 +1,5 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
+import { jsonIn } from '../model/json.ts'
 import { shorten } from '../model/wording.ts'
 import { readText, type Answer } from '../system/http.ts'
 
@@ -35,18 +36,10 @@ export class ApiError extends Error {
   }
 }
 
-function parseOrText(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return text
-  }
-}
-
 export async function refusalOf(answer: Answer): Promise<ApiError> {
   const { status, headers } = answer
   const text = await readText(answer)
-  const content = parseOrText(text)
+  const content = jsonIn(text) ?? text
   // The API server forbids with a Status. Any other 403 has nothing to do with Roles.
   if (status !== 403 || textAt(content, 'kind') === 'Status')
     return new ApiError(status, content, headers['retry-after'])

@@ -28,6 +28,15 @@ export function fromJson(text: string): unknown {
   })
 }
 
+/** For an answer that may be any text. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
 function toSortedJson(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(toSortedJson).join()}]`
   if (!isFields(value)) return typeof value === 'bigint' ? String(value) : JSON.stringify(value ?? null)

@@ -95,3 +95,5 @@ export function templateOf(object: KubeObject): { labels: Labels; containers: Co
 export const containersIn = (object: KubeObject): Container[] => podSpecsOf(object).flatMap(containersOf)
 
 export type Pod = Typed<V1Pod>
+
+export const isOver = (pod: Pod): boolean => pod.status?.phase === 'Failed' || pod.status?.phase === 'Succeeded'
