@@ -31,7 +31,6 @@ type ChartInputs = Pick<ChartContext, 'values' | 'variables' | 'reading' | 'budg
 export async function chartOf(session: Session, history: History, read: ChartInputs): Promise<Chart | undefined> {
   const { settings, release, cluster, env } = session
   if (!settings.chart) return undefined
-
   if (settings.chartPassword) {
     session.hideSecret(settings.chartPassword)
     session.hideSecret(toBase64(`${settings.chartUsername}:${settings.chartPassword}`))

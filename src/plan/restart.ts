@@ -35,7 +35,6 @@ export function restartChange(resource: Resource, live: KubeObject, now: number)
 /** `changes` also holds the workloads that stay as they are, because the checks may ask their pods. */
 export function planRestart(changes: ResourceChange[], desired: DesiredRelease, { wait, failFast }: PlanOptions): Plan {
   const restarts = changes.filter(({ action }) => action !== 'none')
-
   const operations = inSequence(
     applyOperations(changes, new Map(), awaitedKeys(restarts, new Map(), wait)),
     checkOperations('', wait ? desired.checks : []),

@@ -70,7 +70,6 @@ export async function takeSnapshot(
     decideDeletions(state, policy, request),
     namespaceCheck.catch((error: unknown) => keepProblems(problems, error))
   ])
-
   const { earlierCopies = [], deletions = [] } = Object.groupBy(all, ({ entry }) =>
     entry.isCopy && !isUninstall ? 'earlierCopies' : 'deletions'
   )

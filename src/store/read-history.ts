@@ -51,7 +51,6 @@ export async function readStoredRelease(access: HistoryAccess, isUrgent = false)
       })
   ])
   const history: ReleaseRecord[] = []
-
   for (const metadata of index.records.toReversed()) {
     if (!mustRead(statusIn(metadata), history)) continue
     const listed = current && current.items.find((one) => one.metadata.resourceVersion === metadata.resourceVersion)

@@ -58,7 +58,6 @@ export function encodeSummary({ description, lastDeployed, data }: RevisionSumma
 export function summaryIn(record: Metadata): RevisionSummary | undefined {
   const text = record.annotations?.[RecordAnnotation.summary]
   if (!text) return undefined
-
   return {
     ...(fromJson(text) as RevisionSummary),
     number: revisionOf(record),

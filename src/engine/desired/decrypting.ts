@@ -21,7 +21,6 @@ export function decryptedSecrets(sources: SourceText[], { name, namespace }: Rel
   const valuesOf = (source: SourceText): unknown[] =>
     collect([], () => [...documentsOf(source, newReading())].map(({ value }) => value)) ?? []
   const inTheOpen = sources.flatMap((source) => source.encrypted?.map(({ value }) => value) ?? valuesOf(source))
-
   const open = [name, namespace, ...leavesOf(inTheOpen).map(({ text }) => text)]
   return secretsIn(encrypted.flatMap(valuesOf), open)
 }

@@ -31,7 +31,6 @@ export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier
       unused.delete(rule)
       set.set(declared, rule.text)
       container.image = rule.to.repository + (rule.to.version || version)
-
       const what = given ? `${declared} → ${container.image}` : `stays ${container.image}, as images set it earlier`
       notes.push(`${kindAndName(object)}, container ${container.name}: ${what}`)
     }
