@@ -13,11 +13,12 @@ import type { Tell } from '../model/progress.ts'
 import type { Preview, Run } from '../model/revision.ts'
 import { resultOf, type Result, type RunReport } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
+import { asSentence } from '../model/wording.ts'
 import { previewEnvironment, previewName } from '../preview/rules/names.ts'
 import { forkHasNoCredentials, type PullRequest } from '../preview/rules/pull-request.ts'
 import { ProgressLog } from '../report/progress-log.ts'
 import { Redactor } from '../report/redactor.ts'
-import { withTimeout, type Session } from '../session/session.ts'
+import { warn, withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
 import type { AskState } from './deploy-preview.ts'
 
@@ -105,8 +106,7 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     const cluster = new Cluster(connection, {
       signal: cancel,
       onObject: (object) => redactor.learn(object),
-      onWarning: (text, subject) =>
-        tell({ type: 'warning', problem: { message: subject ? `${subject}: ${text}` : text, subject } })
+      onWarning: (text, subject) => warn({ tell }, { message: subject ? `${subject}: ${text}` : text, subject })
     })
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
     const secrecy = { hideSecret: redactor.hide, redact: redactor.text, showOpenly: redactor.showOpenly }
@@ -114,7 +114,9 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     result = await handler(session, invocation)
   } catch (error) {
     thrown = error
-    const problems = isDenied(error) ? [{ message: `${messageOf(error)}.${nextStepFor(error)}` }] : problemsOf(error)
+    const problems = isDenied(error)
+      ? [{ message: asSentence(messageOf(error)) + nextStepFor(error) }]
+      : problemsOf(error)
     result = resultOf('failed', { problems })
   }
   log.flush()

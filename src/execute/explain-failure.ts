@@ -1,10 +1,10 @@
 import { isHeldBack } from '../changes/results.ts'
 import { workloadsOf } from '../checks/check-operations.ts'
 import { jobEnd } from '../health/job.ts'
-import { ApiError } from '../kube/api-error.ts'
+import { isRefusal } from '../kube/api-error.ts'
 import { problemsFor } from '../kube/rejection.ts'
 import { valueAt } from '../model/field-path.ts'
-import { placeOf, problemOf, problemsOf, UserError, type Failure, type Problem } from '../model/problem.ts'
+import { placeOf, problemOf, problemsOf, type Failure, type Problem } from '../model/problem.ts'
 import type { Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
@@ -47,9 +47,7 @@ function problemsIn({ runs }: ExecutionContext, operations: Operation[], journal
     const { state, error } = journal.get(operation.id) ?? {}
     if (state !== 'failed' || error instanceof NotReady || isDeletion(operation)) return []
     const resource = 'key' in operation ? runs.get(operation.key)?.change.resource : undefined
-    return resource && (error instanceof UserError || error instanceof ApiError)
-      ? problemsFor(resource, error)
-      : problemsOf(error)
+    return resource && isRefusal(error) ? problemsFor(resource, error) : problemsOf(error)
   })
 }
 

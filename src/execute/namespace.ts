@@ -1,7 +1,7 @@
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { keyOf, namespaceId } from '../model/identity.ts'
-import { withMetadata, type KubeObject } from '../model/object.ts'
+import { isLeaving, withMetadata, type KubeObject } from '../model/object.ts'
 import { namespaceMarks } from '../preview/rules/namespace.ts'
 import { note } from '../session/session.ts'
 import type { ExecutionContext } from './context.ts'
@@ -12,7 +12,7 @@ export async function createNamespace({ session, watches, runs }: ExecutionConte
   const { cluster, release, preview, settings } = session
   const address = { type: knownTypes.namespace, namespace: '', name: release.namespace }
   const old = await cluster.get(address)
-  if (old?.metadata.deletionTimestamp) {
+  if (old && isLeaving(old)) {
     note(session, `Waiting until the old namespace ${release.namespace} is gone.`)
     await waitUntilGone(session, watches, address, old)
   }

@@ -1,5 +1,6 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { jsonIn } from '../model/json.ts'
+import { UserError } from '../model/problem.ts'
 import { shorten } from '../model/wording.ts'
 import { readText, type Answer } from '../system/http.ts'
 
@@ -52,6 +53,10 @@ export async function refusalOf(answer: Answer): Promise<ApiError> {
 export function hasStatus(error: unknown, ...statuses: number[]): error is ApiError {
   return error instanceof ApiError && statuses.includes(error.status)
 }
+
+/** By the server or by a rule of ours, as opposed to a lost connection or a bug. */
+export const isRefusal = (error: unknown): error is ApiError | UserError =>
+  error instanceof ApiError || error instanceof UserError
 
 /** For `.catch`: these statuses give undefined. */
 export function ignoring(...statuses: number[]): (error: unknown) => undefined {

@@ -1,7 +1,7 @@
 import { textAt } from '../model/field-path.ts'
 import type { ApiType } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
-import type { Fields, KubeObject, Metadata } from '../model/object.ts'
+import { isLeaving, type Fields, type KubeObject, type Metadata } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
 import { hasStatus, ignoring } from './api-error.ts'
 import type { ApiRequest, Connection } from './connection.ts'
@@ -150,7 +150,7 @@ export class Cluster {
   ): Promise<KubeObject | undefined> {
     const body = { preconditions: { uid }, propagationPolicy }
     const answer = await this.#write('DELETE', pathOf(address), subjectOf(address), { body }).catch(ignoring(404, 409))
-    return answer?.metadata.deletionTimestamp ? answer : undefined
+    return answer && isLeaving(answer) ? answer : undefined
   }
 
   async #pages(collection: Collection, selector: Selector, isWhole = false): Promise<Listing> {

@@ -7,7 +7,7 @@ import { messageOf, UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { codeOf, describeRequest, isCertificateError, readText, type Answer } from '../system/http.ts'
 import { Interruption, pause, until } from '../system/signals.ts'
-import { ApiError, hasStatus, isBadBody, isWebhookDown, refusalOf } from './api-error.ts'
+import { ApiError, hasStatus, isBadBody, isRefusal, isWebhookDown, refusalOf } from './api-error.ts'
 import { Credentials, RenewalError, type HideSecret } from './credentials.ts'
 import type { Access } from './kubeconfig.ts'
 import { Transport, type RequestKind } from './transport.ts'
@@ -213,7 +213,7 @@ export class Connection {
     const { origin } = this.#transport.server
     if (hasStatus(error, 401))
       return new Error(`The cluster at ${origin} rejected the credentials (401). They may have expired.`)
-    if (error instanceof ApiError || error instanceof UserError || error instanceof Interruption) return error
+    if (isRefusal(error) || error instanceof Interruption) return error
     const advice = isCertificateError(error)
       ? "Check the kubeconfig's certificates."
       : 'Check the address, the proxy and any firewall.'

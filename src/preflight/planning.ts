@@ -5,7 +5,7 @@ import { ImmutableFields } from '../changes/replace.ts'
 import { restartsPods } from '../changes/results.ts'
 import { looksReady } from '../health/assess.ts'
 import { withRunningTags } from '../images/running-tags.ts'
-import { ApiError, isDenied } from '../kube/api-error.ts'
+import { isDenied, isRefusal } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { problemsFor } from '../kube/rejection.ts'
@@ -26,8 +26,6 @@ import type { PendingChanges } from './dry-run.ts'
 import { examineResource } from './examine-resource.ts'
 import type { PlanContext } from './plan-context.ts'
 import { resolveInputs, type DependencyLookup } from './resolved-inputs.ts'
-
-const isRefusal = (error: unknown): boolean => error instanceof UserError || error instanceof ApiError
 
 /** Examines every resource, each as soon as those that it takes values from are done. */
 export class Planning {

@@ -14,8 +14,9 @@ function comparableTemplate(object: KubeObject): unknown {
 
 export function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | undefined {
   const same = sets.find((set) => isSameJson(comparableTemplate(set), comparableTemplate(deployment)))
+  if (same) return same
   // While it is paused, a new template gets no ReplicaSet, and the revision is still that of the old one.
-  if (same ?? (holdsAllPods(deployment) && !valueAt(deployment, 'status', 'updatedReplicas'))) return same
+  if (holdsAllPods(deployment) && !valueAt(deployment, 'status', 'updatedReplicas')) return undefined
   // An admission webhook may have changed the ReplicaSet's template.
   const revision = annotationOf(deployment, Annotation.deploymentRevision)
   return sets.find((set) => annotationOf(set, Annotation.deploymentRevision) === revision)
