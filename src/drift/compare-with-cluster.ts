@@ -41,7 +41,6 @@ export async function compareWithCluster(
   isLocked: boolean
 ): Promise<Comparison> {
   const manifests = new Map(objects.map((object) => [keyOfObject(object), object]))
-  const problems: Problem[] = []
   const uncompared: string[] = []
   const compare = async (entry: InventoryEntry, live: KubeObject): Promise<FieldDrift[]> => {
     if (entry.mode === 'create-only' || entry.fingerprint === fingerprintOf(live)) return []
@@ -52,7 +51,7 @@ export async function compareWithCluster(
     if (lost.length === 0) uncompared.push(displayName(entry, release))
     return lost
   }
-  const examine = async (entry: InventoryEntry): Promise<[State, FieldDrift[]]> => {
+  const examine = async (entry: InventoryEntry): Promise<[State, FieldDrift[], Problem?]> => {
     try {
       const live = await state.find(entry)
       const gone = { expected: '(present)', found: live ? '(being deleted)' : '(missing)' }
@@ -61,8 +60,7 @@ export async function compareWithCluster(
       return [fields.length > 0 ? 'drifted' : 'in-sync', fields]
     } catch (error) {
       if (!isDenied(error)) throw error
-      problems.push(problemOf(displayName(entry, release), ` could not be compared: ${messageOf(error)}`))
-      return ['unchecked', []]
+      return ['unchecked', [], problemOf(displayName(entry, release), ` could not be compared: ${messageOf(error)}`)]
     }
   }
   state.expect(entries)
@@ -70,7 +68,7 @@ export async function compareWithCluster(
   return {
     resources: examined.map(([id, how]) => ({ ...id, change: 'unchanged', state: how, details: [] })),
     found: examined.flatMap(([id, , fields]) => fields.map((field) => ({ ...id, ...field }))),
-    problems,
+    problems: examined.flatMap(([, , , problem]) => problem ?? []),
     uncompared
   }
 }

@@ -120,7 +120,9 @@ test.concurrent(
     await box.fail([crd, configMap('a', { a: '2' }), ...patches, failing('bad'), later])
     expect((await drift(box, 'in-sync')).warnings).toContain('Revision 2 failed')
     const kubeconfig = await box.account([{ apiGroups: [''], resources: ['secrets'], verbs: ['get', 'list'] }])
-    expect((await drift(box, 'failed', { kubeconfig })).log).toMatch(/ConfigMap\/a\b.* could not be compared/)
+    const { log } = await drift(box, 'failed', { kubeconfig })
+    expect(log).toMatch(/ConfigMap\/a\b.* could not be compared/)
+    expect(log).toContain('ConfigMap/a, ConfigMap/theirs, ConfigMap/also-theirs and 1 more')
 
     await hand.patch('crd', crd.metadata.name, { spec: { versions: [{ ...crd.spec.versions[0], served: false }] } })
     await hand.patch('configmap', 'theirs', { data: { b: '2' } })
