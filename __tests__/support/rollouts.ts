@@ -1,6 +1,7 @@
 import type { Fields, KubeObject } from '../../src/model/object.ts'
-import { sandbox } from './cluster.ts'
+import { kubectl, sandbox } from './cluster.ts'
 import { httpRoute, ingress } from './gateway.ts'
+import { object } from './objects.ts'
 import { startTraffic, type Traffic } from './traffic.ts'
 import { podsOf, serviceFor, versionedApp, type AppOptions } from './versioned-app.ts'
 
@@ -39,6 +40,40 @@ export async function shapeOf(box: Box, ...flags: string[]): Promise<Record<stri
 
 /** What a rollout that is taken back must leave as it was: the stable pods, and the objects. */
 export const stableStateOf = (box: Box): Promise<unknown[]> => Promise.all([uidsOf(box, 'v1'), shapeOf(box)])
+
+/** The holds, pins and copies in a sandbox. There must be none once a rollout is over. */
+export async function leftoversOf(box: Box, ...moreKinds: string[]): Promise<string[]> {
+  const kinds = ['deployment,service,configmap,secret,ingress,httproute,networkpolicy,role,rolebinding', ...moreKinds]
+  const objects = (await Promise.all(kinds.map((kind) => box.list(kind)))).flat()
+  return objects.flatMap(({ kind, metadata, spec }) =>
+    Object.entries({
+      'is marked as held': metadata.annotations?.['kube-release/held-by'],
+      'is paused': spec?.paused,
+      'never counts a pod as available': spec?.minReadySeconds > 3600,
+      'is pinned': spec?.selector?.['pod-template-hash'],
+      'is a copy': metadata.name?.includes('-canary-'),
+      'refers to a copy': JSON.stringify(spec ?? {}).includes('-canary-')
+    }).flatMap(([what, isSo]) => (isSo ? `${kind}/${metadata.name} ${what}` : []))
+  )
+}
+
+/** Evicts a pod as a node's drain does. False if a disruption budget forbids it. */
+export async function evict({ namespace }: Box, { metadata: { name } }: KubeObject): Promise<boolean> {
+  const eviction = JSON.stringify({ apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name } })
+  try {
+    await kubectl(['create', '--raw', `/api/v1/namespaces/${namespace}/pods/${name}/eviction`, '-f', '-'], eviction)
+    return true
+  } catch (error) {
+    if (String(error).includes('disruption budget')) return false
+    throw error
+  }
+}
+
+export const budgetFor = (app: string, limit: Fields): KubeObject =>
+  object('policy/v1', 'PodDisruptionBudget', app, { spec: { selector: { matchLabels: { app } }, ...limit } })
+
+/** Long enough for the gateway to learn that a pod is leaving, also on a busy machine. */
+export const graceful = { preStop: 3 }
 
 export interface Served extends Disposable {
   box: Box
