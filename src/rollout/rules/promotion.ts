@@ -11,7 +11,7 @@ import type { Snapshot } from '../../plan/snapshot.ts'
 import { isRoute } from '../../wiring/rules/links.ts'
 import { selectsPodsOf } from '../../workloads/selectors.ts'
 import { routesOf, servicesOf } from './participants.ts'
-import { drain } from './return-traffic.ts'
+import { drain } from './plan-return.ts'
 import type { Rollout } from './rollout.ts'
 
 const readsCopies = ({ configNames }: Rollout, { resource }: ResourceChange): boolean =>
