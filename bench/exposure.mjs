@@ -19,7 +19,7 @@ const tools = {
     const args = ['upgrade', '--install', 'shop', './chart', '--rollback-on-failure', `--timeout=${helmTimeout}`]
     return start('helm', ['-n', box.namespace, ...args], { cwd: box.cwd, env: toolEnv }).ended
   },
-  '`rolling`, with `rollback-on-failure`': action({ ...checked, 'rollback-on-failure': true }),
+  '`rolling`, the default': action(checked),
   '`canary`': action({ ...checked, strategy: 'canary' }),
   '`blue-green`': action({ ...checked, strategy: 'blue-green' })
 }
