@@ -51,6 +51,8 @@ export type ResourceChange = Readonly<{
   details?: string[]
   /** A hook or Job that does not run this time, and is not waited for. */
   isSkipped?: boolean
+  /** An earlier rollout holds or steers it. `live` is the object without that. */
+  wasHeld?: boolean
   /** It is part of a plan that `expect-plan` has matched. */
   isApproved?: boolean
 }>

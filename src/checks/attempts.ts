@@ -6,6 +6,7 @@ import { podsPlaceholder, shownUrl, type Check, type CheckRequest } from '../mod
 import { messageOf, UserError } from '../model/problem.ts'
 import { asSentence, count } from '../model/wording.ts'
 import { scopeOf, timeLimited } from '../system/signals.ts'
+import { isHeld } from '../workloads/held-deployment.ts'
 import { judgeHttp, judgePrometheus } from './answers.ts'
 import { Endpoints, type CheckTargets, type Endpoint } from './endpoints.ts'
 import { CheckFault, NoVerdict } from './fault.ts'
@@ -131,7 +132,8 @@ export class Attempts {
   async #query(query: string, finder: PodFinder, { workloads }: CheckTargets): Promise<string> {
     if (!query.includes(podsPlaceholder)) return query
     const pods = (await Promise.all(workloads.map((workload) => finder.newOf(workload)))).flat().filter(isServing)
-    if (pods.length === 0) throw new CheckFault(`The release has no ready new pod for ${podsPlaceholder} to name.`)
+    const none = `The release has no ready new pod for ${podsPlaceholder} to name.`
+    if (pods.length === 0) throw workloads.some(isHeld) ? new NoVerdict(none) : new CheckFault(none)
     // A backslash would need escaping again in some of PromQL's strings.
     const names = pods.map(({ metadata }) => metadata.name.replaceAll('.', '[.]'))
     return query.replaceAll(podsPlaceholder, `(${names.sort().join('|')})`)

@@ -11,7 +11,7 @@ import type { Interruption } from '../system/signals.ts'
 import { refuseClosedPort } from './closed-port.ts'
 import type { CheckTargets } from './endpoints.ts'
 import { watchOldPods } from './old-pods.ts'
-import { runCheck } from './run-check.ts'
+import { runCheck, tryCheck } from './run-check.ts'
 
 /** The workloads whose new pods a check asks. One whose turn has not come is taken as it runs now. */
 export function workloadsOf(runs: ResourceRun[]): KubeObject[] {
@@ -29,7 +29,7 @@ export function recordCheck({ result }: ExecutionContext, { failure, ...ended }:
 }
 
 const releaseTargets = ({ runs, watches }: ExecutionContext): CheckTargets => ({
-  workloads: workloadsOf([...runs.values()].filter(({ change }) => !change.resource.copyOf)),
+  workloads: workloadsOf([...runs.values()]),
   watched: watches
 })
 
@@ -37,16 +37,26 @@ export async function tryPort(context: ExecutionContext, port: UnprovenPort): Pr
   await refuseClosedPort(withSignal(context.session, context.stopped), port, releaseTargets(context))
 }
 
-export async function check(context: ExecutionContext, planned: Check, canary?: CanaryTargets): Promise<void> {
+/** Either is for a check of pods that are held beside the old ones. */
+interface HeldCheck {
+  canary?: CanaryTargets
+  isGraceRunning?: () => boolean
+}
+
+export async function check(
+  context: ExecutionContext,
+  planned: Check,
+  { canary, isGraceRunning }: HeldCheck
+): Promise<void> {
   const { session, stopped } = context
   const targets = canary ? canaryCheckTargets(context, canary) : releaseTargets(context)
   await hideSecretsOf(session.cluster, targets.workloads)
   const resolved = resolveReferences(context, planned)
   const run = (forMs: number): Promise<CheckResult> =>
-    runCheck(withSignal(session, stopped), { ...resolved, forMs }, targets)
+    runCheck(withSignal(session, stopped), { ...resolved, forMs }, targets, isGraceRunning)
   const waitForOldPods = watchOldPods(context, resolved)
   let ended = await run(resolved.forMs)
-  if (ended.passed && !canary && (await waitForOldPods())) {
+  if (ended.passed && !canary && !isGraceRunning && (await waitForOldPods())) {
     const again = await run(0)
     if (!again.passed) ended = again
   }
@@ -56,7 +66,11 @@ export async function check(context: ExecutionContext, planned: Check, canary?: 
   recordCheck(context, ended)
 }
 
-export function canaryCheckTargets(context: ExecutionContext, { stable, aliases }: CanaryTargets): CheckTargets {
-  const others = [...context.runs].filter(([key]) => !stable.includes(key)).map(([, run]) => run)
-  return { workloads: workloadsOf(others), serviceAliases: new Map(aliases), watched: context.watches }
+export function canaryCheckTargets(context: ExecutionContext, { aliases }: CanaryTargets): CheckTargets {
+  return { ...releaseTargets(context), serviceAliases: new Map(aliases) }
+}
+
+/** Whether the pods that serve now pass it. */
+export function passesNow({ session, stopped, watches }: ExecutionContext, planned: Check): Promise<boolean> {
+  return tryCheck(withSignal(session, stopped), planned, { workloads: [], watched: watches })
 }

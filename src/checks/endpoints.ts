@@ -1,18 +1,20 @@
 import type { V1ServicePort } from '@kubernetes/client-node'
-import { isServing } from '../health/pods.ts'
+import { hasStarted, isServing } from '../health/pods.ts'
 import type { Cluster } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { ServicePort } from '../model/check.ts'
 import { isLeaving, isSubset, type KubeObject, type Labels, type Raw } from '../model/object.ts'
-import { containersOf, templateOf, type Pod } from '../model/pod-spec.ts'
+import { containersOf, isOver, templateOf, type Pod } from '../model/pod-spec.ts'
 import { listSome } from '../model/wording.ts'
+import { stableSelectorOf } from '../rollout/rules/traffic.ts'
+import { isHeld } from '../workloads/held-deployment.ts'
 import { isPodOf } from '../workloads/pods.ts'
 import type { Service } from '../workloads/selectors.ts'
-import { CheckFault, MissingPermission, needing } from './fault.ts'
+import { CheckFault, MissingPermission, needing, NoVerdict } from './fault.ts'
 import { PodFinder, type Watched } from './new-pods.ts'
 
 export interface CheckTargets {
-  /** The release's live workloads as this run left them. During a canary, the canaries stand for the stable ones. */
+  /** The release's live workloads as this run left them. */
   workloads: KubeObject[]
   /** From `namespace/name` of a Service to the name of the one that selects the canary's pods. */
   serviceAliases?: Map<string, string>
@@ -80,7 +82,8 @@ export class Endpoints {
       throw new CheckFault(`Service/${name} is an ExternalName and has no pods. Check a url.`, { isFinal: true })
     const port = portOf(service, this.#wanted)
     const scheme = schemeOf(this.#wanted, port)
-    const selector = service.spec?.selector ?? {}
+    // A pin keeps requests from the new pods, and not checks.
+    const selector = stableSelectorOf(service)
     if (Object.keys(selector).length === 0) return [{ resource: 'services', namespace, name, port: port.port, scheme }]
 
     const workloads = targets.workloads.filter(({ metadata }) => metadata.namespace === namespace)
@@ -108,12 +111,15 @@ export class Endpoints {
     const own = workloads.filter((workload) => mayOwn(workload, selector, selected))
     const isOurs = isCanary || own.length > 0
     const current = isOurs ? (await Promise.all(own.map((one) => finder.newAmong(selected, one)))).flat() : selected
+    const isAnyHeld = own.some(isHeld)
+    const isWanted = (pod: Pod): boolean =>
+      (isAnyHeld && hasStarted(pod)) || (isOurs && this.#asked.has(pod.metadata.uid))
     // A new pod that hangs soon stops being ready, which must not take it out of the check.
-    const pods = current.filter(
-      (pod) => isServing(pod) || (isOurs && this.#asked.has(pod.metadata.uid) && !isLeaving(pod))
-    )
+    const pods = current.filter((pod) => isServing(pod) || (isWanted(pod) && !isLeaving(pod) && !isOver(pod)))
     for (const { metadata } of pods) this.#asked.add(metadata.uid)
     if (pods.length > 0) return pods.sort((a, b) => a.metadata.name.localeCompare(b.metadata.name))
-    throw new CheckFault(`Service/${name} has no ready pod${isOurs ? ' of the new version' : ''} to check.`)
+    const text = `Service/${name} has no ready pod${isOurs ? ' of the new version' : ''} to check.`
+    // Such a pod may have been evicted. Whether its successor starts is judged apart.
+    throw isAnyHeld ? new NoVerdict(text) : new CheckFault(text)
   }
 }

@@ -87,7 +87,12 @@ function tellWaiting(access: CheckAccess, { name }: Check, { faults }: Attempt, 
 }
 
 /** Asks until the check has passed and held for its `for`, has failed, or the cluster's signal ends. */
-export async function runCheck(access: CheckAccess, check: Check, targets: CheckTargets): Promise<CheckResult> {
+export async function runCheck(
+  access: CheckAccess,
+  check: Check,
+  targets: CheckTargets,
+  isGraceRunning = (): boolean => true
+): Promise<CheckResult> {
   const attempts = new Attempts(access, check, () => targets, check.timeoutMs ?? defaultTimeoutMs.usual)
   const tally = new Tally(check.failures)
   let faults: CheckFault[] = []
@@ -107,7 +112,7 @@ export async function runCheck(access: CheckAccess, check: Check, targets: Check
     const sinceLast = performance.now() - lastAt
     lastAt += sinceLast
     if (!isVerdict(attempt)) continue
-    elapsedMs += sinceLast
+    if (isGraceRunning()) elapsedMs += sinceLast
     tally.add(hasPassed(attempt))
     if (tally.isPassing && firstPassMs === undefined) {
       firstPassMs = elapsedMs
@@ -125,6 +130,13 @@ export async function runCheck(access: CheckAccess, check: Check, targets: Check
   }
   const goal = firstPassMs === undefined ? 'passed' : `held for ${formatDuration(check.forMs)}`
   return failed(check, `had not ${goal} when the run ended`, faults)
+}
+
+/** Whether it passes as things are. A second attempt keeps one bad answer from deciding that. */
+export async function tryCheck(access: CheckAccess, check: Check, targets: CheckTargets): Promise<boolean> {
+  const attempts = new Attempts(access, check, () => targets, check.timeoutMs ?? defaultTimeoutMs.watchedHttp)
+  const attempt = async (): Promise<boolean> => hasPassed(await attempts.make(access.cluster.signal))
+  return (await attempt()) || attempt()
 }
 
 /** For a canary's step: asks, with no grace period, until the check fails, or is found passing once the step is `over`. */

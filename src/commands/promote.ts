@@ -8,9 +8,16 @@ import type { Session } from '../session/session.ts'
 
 /** What may be deleted or taken over, and how the end is judged, is the word of the deploy that paused. */
 function asDeployed(session: Session, { number, data }: StoredRevision): Session {
-  const { prune, adopt } = data?.paused?.inputs ?? session.settings
+  const { prune, adopt, overlap } = data?.paused?.inputs ?? session.settings
   const own = { timeout: session.settings.timeout, wait: true, revision: number }
-  const settings = { ...session.settings, ...data?.intent?.options, prune, adopt, ...own }
+  const settings = {
+    ...session.settings,
+    ...data?.intent?.options,
+    prune,
+    adopt,
+    overlap: session.settings.overlap ?? overlap,
+    ...own
+  }
   return { ...session, settings }
 }
 

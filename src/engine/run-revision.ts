@@ -8,7 +8,7 @@ import type { Discovery } from '../kube/discovery.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import type { OpenRevision } from '../lock/with-revision.ts'
 import type { Intent } from '../model/revision.ts'
-import { isChange, type Result } from '../model/run-report.ts'
+import { isChange, resultOf, type Result } from '../model/run-report.ts'
 import { formatDuration, listSome } from '../model/wording.ts'
 import { planRevision, planUninstall } from '../plan/planners.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
@@ -20,12 +20,12 @@ import { checkRecordSize } from '../store/split-record.ts'
 import { describeRollback } from './describe-rollback.ts'
 import { pendingDeletions } from './pending-deletions.ts'
 
-export function intentOf(settings: Settings, { desired: { action }, rollout }: Snapshot): Intent {
+export function intentOf(settings: Settings, { desired: { action, rollout } }: Snapshot): Intent {
   const { timeout, historyMax, allowDataLoss, hooks, restartOnConfigChange, failFast, stableFor } = settings
   const options = { timeout, historyMax, allowDataLoss, hooks, restartOnConfigChange, failFast, stableFor }
   if (action === 'delete') return { command: 'uninstall', onFailure: 'nothing', options }
   if (action === 'rollback')
-    return { command: settings.command === 'abort' ? 'abort' : action, onFailure: 'nothing', options }
+    return { command: settings.command === 'rollback' ? action : 'abort', onFailure: 'nothing', options }
   const onFailure = settings.rollbackOnFailure || rollout ? 'rollback' : settings.cleanupOnFail ? 'cleanup' : 'nothing'
   return { command: 'deploy', onFailure, options }
 }
@@ -82,7 +82,7 @@ export async function runRevision(
   open: OpenRevision
 ): Promise<Result> {
   const { draft } = open
-  const { action, restores, former } = snapshot.desired
+  const { action, restores, former, rollout } = snapshot.desired
   const replanner = replannerFor(session, state, snapshot)
   if (action === 'delete') return runUninstall(session, snapshot, replanner, state.discovery, open)
 
@@ -90,7 +90,7 @@ export async function runRevision(
   session.tell({
     // An automatic rollback has opened its phase already.
     type: isAutomatic ? 'note' : 'phase',
-    text: `${restores ? `Restoring revision ${restores.number} as` : 'Deploying'} revision ${draft.number}`
+    text: `${restores ? `Restoring revision ${restores.number} as` : rollout?.resumed ? 'Promoting' : 'Deploying'} revision ${draft.number}`
   })
   const started = performance.now()
   for (const text of describeRollout(session.release, snapshot)) note(session, text)
@@ -99,6 +99,12 @@ export async function runRevision(
     store: open,
     discovery: state.discovery
   })
+  // Without a record of this attempt, a paused rollout can still be promoted.
+  if (!planResult.hasBegun && !isAutomatic && !rollout?.resumed) {
+    await open.discard()
+    const { problems } = planResult.result
+    return resultOf('failed', { problems, revision: draft.number - 1, commit: undefined })
+  }
   const result = { ...withLeftoversWarned(session, planResult), revision: draft.number, commit: draft.data.run.commit }
   if (result.succeeded) {
     if (draft.data.isPaused) result.status = 'paused'

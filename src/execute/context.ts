@@ -46,5 +46,11 @@ export interface ExecutionContext {
   result: Partial<Result>
 }
 
+export function runOf({ runs }: ExecutionContext, key: string): ResourceRun {
+  const run = runs.get(key)
+  if (!run) throw new Error(`The plan has no change for ${key}.`)
+  return run
+}
+
 /** An operation's failure whose reasons are collected afterwards, from the object's pods and events. */
 export class NotReady extends Error {}

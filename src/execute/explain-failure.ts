@@ -98,7 +98,7 @@ function describeUntouched({ runs }: ExecutionContext, operations: Operation[], 
     const own = journal.get(id)?.state === 'failed' && 'key' in operation ? runs.get(operation.key)?.subject : undefined
     blockers.set(id, own ?? operation.after.map((before) => blockers.get(before)).find(Boolean))
   }
-  const applies = new Map(operations.flatMap((one) => (one.type === 'apply' ? [[one.key, one.id]] : [])))
+  const applies = new Map(operations.flatMap((one) => ('mayBecome' in one ? [[one.key, one.id]] : [])))
   const heldBack = [...runs.values()].filter(
     ({ state, change }) => isHeldBack(change, state) && !change.resource.copyOf
   )

@@ -3,29 +3,20 @@ import { recordImages } from '../images/record-images.ts'
 import { LiveState } from '../kube/live-state.ts'
 import { UserError } from '../model/problem.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
-import type { Operation, RolloutTask } from '../plan/operation.ts'
+import type { Operation } from '../plan/operation.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import { beginStep, pauseRollout, watchCanary } from '../rollout/run-steps.ts'
-import { admitPods, returnTrafficToStable, scaleUp, steer } from '../rollout/steer-traffic.ts'
-import { pause } from '../system/signals.ts'
+import { performRolloutTask } from '../rollout/perform-rollout-task.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
 import { apply } from './apply.ts'
 import { awaitReady } from './await-ready.ts'
-import type { ExecutionContext } from './context.ts'
+import { runOf, type ExecutionContext } from './context.ts'
 import { awaitGone, confirmDeletions, deleteObject } from './delete.ts'
 import { restoreTtl, stopAbandonedJob, stopEarlierJobs } from './jobs.ts'
 import { createNamespace } from './namespace.ts'
 import { freeNodePort } from './node-ports.ts'
 import { resolveClosingTexts } from './references.ts'
-import type { ResourceRun } from './resource-run.ts'
 import { deleteStuckPods } from './stuck-pods.ts'
 import { verify } from './verify.ts'
-
-function runOf({ runs }: ExecutionContext, key: string): ResourceRun {
-  const run = runs.get(key)
-  if (!run) throw new Error(`The plan has no change for ${key}.`)
-  return run
-}
 
 async function commit(context: ExecutionContext, desired: DesiredRelease, isLast: boolean): Promise<void> {
   const { store, runs, result } = context
@@ -36,36 +27,6 @@ async function commit(context: ExecutionContext, desired: DesiredRelease, isLast
 async function checkWiringAsWritten({ session, discovery, runs }: ExecutionContext, snapshot: Snapshot): Promise<void> {
   const state = new LiveState(session, discovery)
   await refuseBrokenWiring(session, state, snapshot, ({ resource }) => runs.get(resource.key)?.latest)
-}
-
-async function performRolloutTask(
-  operation: Extract<Operation, RolloutTask>,
-  context: ExecutionContext
-): Promise<void> {
-  const { rollout, stopped } = context
-  const { cluster } = context.session
-  switch (operation.type) {
-    case 'beginStep':
-      return beginStep(context, operation.index)
-    case 'endStep':
-      return rollout.end('passed', context.result.checks)
-    case 'watchCanary':
-      return watchCanary(context, rollout, operation.canary, operation.checks)
-    case 'endWatch':
-      return rollout.watching.abort()
-    case 'scaleUp':
-      return scaleUp(cluster, runOf(context, operation.key), operation.replicas)
-    case 'steer':
-      return steer(cluster, runOf(context, operation.key).change.resource, operation.to)
-    case 'admitPods':
-      return admitPods(cluster, runOf(context, operation.key).change.resource.id)
-    case 'returnTraffic':
-      return returnTrafficToStable(cluster, operation.steered, operation.canaries)
-    case 'hold':
-      return pause(operation.ms, stopped)
-    case 'pause':
-      return pauseRollout(context, rollout, operation)
-  }
 }
 
 /** Carries out one operation. Every write to a user's object starts here. */
@@ -96,7 +57,7 @@ export async function perform(operation: Operation, context: ExecutionContext): 
     case 'tryPort':
       return tryPort(context, operation.port)
     case 'check':
-      return check(context, operation.check, operation.canary)
+      return check(context, operation.check, { canary: operation.canary })
     case 'fail':
       throw new UserError(operation.problems)
     case 'conclude':

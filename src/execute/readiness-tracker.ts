@@ -12,6 +12,7 @@ import { isScaledToZero, type Pod } from '../model/pod-spec.ts'
 import type { Resource } from '../model/resource.ts'
 import { formatDuration } from '../model/wording.ts'
 import type { ReleaseAccess } from '../session/session.ts'
+import { isHeld } from '../workloads/held-deployment.ts'
 import { JobLogs } from './job-logs.ts'
 import { hideSecretsOf } from './pod-secrets.ts'
 import type { Watches } from './watches.ts'
@@ -140,7 +141,7 @@ export class ReadinessTracker {
 
     if (this.logs && (this.isWatched || isFresh)) this.logs.follow(this.pods)
 
-    if (this.judgement.state !== 'ready' && !this.isWatched) {
+    if ((this.judgement.state !== 'ready' || isHeld(object)) && !this.isWatched) {
       this.isWatched = true
       watches.watch(this.#address, object)
     }

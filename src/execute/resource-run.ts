@@ -18,6 +18,10 @@ export class ResourceRun {
   change: ResourceChange
   /** As last seen. Undefined until its turn has come. */
   object?: KubeObject
+  /** What a rollout has written in place of the change's body, until that is written. */
+  interim?: KubeObject
+  /** The change to report, where a rollout's own writes have come between. */
+  reported?: ResourceChange
   tracker?: ReadinessTracker
   state: State = 'skipped'
   /** What it is busy with before it has a tracker. */
@@ -30,12 +34,24 @@ export class ResourceRun {
 
   constructor(release: ReleaseId, change: ResourceChange, isAwaited: boolean) {
     this.change = change
+    this.reported = change.wasHeld ? change : undefined
     this.isAwaited = isAwaited
     this.subject = displayName(change.resource.id, release)
   }
 
   get latest(): KubeObject | undefined {
     return this.tracker?.object ?? this.object
+  }
+
+  /** For an object that was read or written again. */
+  see(object: KubeObject | undefined): void {
+    this.object = object
+    this.tracker?.see(object)
+  }
+
+  noteInterim(body: KubeObject): void {
+    this.interim = body
+    this.reported ??= this.change
   }
 
   /** Opens watches ahead of the write, so that the verdict need not wait for them. */

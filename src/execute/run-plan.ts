@@ -8,8 +8,10 @@ import { listSome } from '../model/wording.ts'
 import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { commitId } from '../plan/planners.ts'
 import { RolloutRun } from '../rollout/rollout-run.ts'
+import { awaitStableId } from '../rollout/rules/plan-return.ts'
 import { forClosing, notice, warn, type ReleaseAccess, type Session } from '../session/session.ts'
 import { urlOf } from '../wiring/rules/url.ts'
+import { stableVersionOf } from '../workloads/held-deployment.ts'
 import type { ExecutionContext, Replanner, RevisionStore } from './context.ts'
 import { describeDeletions } from './delete.ts'
 import { isDone, type JournalEntry } from './executor.ts'
@@ -29,6 +31,8 @@ export interface PlanResult {
   versions: string[]
   /** What became of the write that stores the revision's end. */
   commitState?: JournalEntry['state']
+  /** False where it ended before any write, because an earlier rollout's stable version cannot serve. */
+  hasBegun: boolean
 }
 
 /** One notice a text, because a release may hold dozens of resources that no controller judges. */
@@ -40,14 +44,25 @@ function showNotices({ session, runs }: ExecutionContext): void {
 }
 
 /** What a plan does at once after a failure, a timeout or a cancel. */
-async function runFailureOperations(context: ExecutionContext, operations: Operation[]): Promise<void> {
-  const { session, rollout, result } = context
+async function runFailureOperations(context: ExecutionContext, operations: Operation[] = []): Promise<boolean> {
+  if (operations.length === 0) return false
+  const { session } = context
   const journal = await runOperations({ ...context, session: forClosing(session) }, operations, false)
   const error = [...journal.values()].find(({ state }) => state !== 'done')?.error
-  if (error) warn(session, `The traffic could not be returned to the stable version: ${messageOf(error)}`)
-  // Once promotion has begun, the stable Deployment may run the new version.
-  else if (rollout.steps.at(-1)?.state === 'not reached')
-    (result.remarks ??= []).push('The stable version has all the traffic.')
+  if (error) warn(session, `The way back to the stable version is not complete: ${messageOf(error)}`)
+  return !error
+}
+
+/** A Deployment whose first pod never got through its gate has changed nothing in the end. */
+function describeRestored({ runs, rollout }: ExecutionContext): string[] {
+  return rollout.restored.flatMap((id) => {
+    const run = runs.get(keyOf(id))
+    if (!run?.interim) return []
+    run.reported = run.change = { ...run.change, outcome: 'unchanged', action: 'none', restartedBy: [], overwrites: [] }
+    run.state = 'failed'
+    const isUnmet = stableVersionOf(run.interim)?.isExposed === false
+    return `${run.subject} is back at the pods that it had.${isUnmet ? ' No request reached its new version.' : ''}`
+  })
 }
 
 function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs' | 'url'> {
@@ -56,7 +71,7 @@ function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs
     latest && isKind(latest, Kind.job) ? [[change.resource.declaredName, jobOutput(latest, wasStopped)] as const] : []
   )
   return {
-    resources: onePerObject(all.map(({ change, state }) => changeResult(change, state))),
+    resources: onePerObject(all.map(({ change, reported, state }) => changeResult(reported ?? change, state))),
     jobs: Object.fromEntries(jobs),
     url: urlOf(
       all.flatMap(({ change, latest }) => (change.resource.directives.mode === 'external' ? [] : (latest ?? []))),
@@ -101,14 +116,21 @@ export async function runPlan(
     operations.some((one) => !isDone(journal, one.id) && !isDeletion(one) && one.type !== 'barrier')
   // A run that was cut off may not have heard yet. Whoever holds the lock now tidies up after it.
   const lockLoss = hasFailed ? await store?.whyLost() : undefined
-  if (hasFailed && plan.onFailure) context.rollout.end('failed', context.result.checks)
-  if (hasFailed && plan.onFailure && !lockLoss) await runFailureOperations(context, plan.onFailure)
+  const hasBegun = journal.get(awaitStableId)?.state !== 'failed'
+  const mayUndo = hasFailed && !lockLoss && hasBegun
+  if (hasFailed) context.rollout.end('failed', context.result.checks)
+  const isReturned = mayUndo && (await runFailureOperations(context, plan.onFailure))
+  // Once promotion has begun, a Deployment may run nothing but the new version.
+  if (isReturned && context.rollout.steps.at(-1)?.state === 'not reached')
+    (context.result.remarks ??= []).push('The Services lead to the stable version again.')
   const { resources: deleted, leftovers } = describeDeletions(context)
   for (const { id, type } of operations) {
     const { state, error } = journal.get(id) ?? {}
     if (type === 'confirmDeletions' && state === 'failed') leftovers.unshift(...problemsOf(error))
   }
-  const explanation = hasFailed ? await explainFailure(context, plan, journal, lockLoss) : {}
+  const explanation = hasFailed ? await explainFailure(context, plan, journal, lockLoss) : undefined
+  if (mayUndo) await runFailureOperations(context, plan.afterDiagnosis)
+  if (mayUndo && plan.afterDiagnosis?.length) explanation?.remarks.unshift(...describeRestored(context))
   const summary = summarise(context)
   // A hook that went by its policy is reported as having run, and a rollout's copies not at all.
   const written = new Set(changes.map(({ resource }) => keyOf(resource.id)))
@@ -117,8 +139,9 @@ export async function runPlan(
   return {
     result: resultOf(hasFailed ? 'failed' : success, { ...summary, ...context.result, ...explanation, resources }),
     leftovers,
-    versions: hasFailed && !lockLoss ? servingVersions([...runs.values()]) : [],
-    commitState
+    versions: mayUndo ? servingVersions([...runs.values()]) : [],
+    commitState,
+    hasBegun
   }
 }
 

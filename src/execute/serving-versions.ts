@@ -36,7 +36,7 @@ function describe(run: ResourceRun, before: KubeObject): string {
     nameOf('the new version', change.body, before),
     nameOf('the old version', before, change.body)
   ]
-  if (!run.object) return `serves ${older}`
+  if (!run.object || run.interim) return `serves ${older}`
   if (state === 'ready') return `serves ${newer}`
   const pods = readyPods(run)
   if (!pods) return `was updated to ${newer}, which is not ready`

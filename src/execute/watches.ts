@@ -95,6 +95,10 @@ export class Watches implements Disposable {
     return isRead ? [...informer.objects.values()] : undefined
   }
 
+  isDenied(collection: Collection): boolean {
+    return this.#informer(collection, {}).denial !== undefined
+  }
+
   /** Opens the watches that judging pods will need. */
   watchPods(namespace: string, withReplicaSets: boolean): void {
     this.#informer({ type: knownTypes.pod, namespace }, {})

@@ -2,6 +2,7 @@ import { groupKind } from '../model/identity.ts'
 import { isCustomResource, isRolledOut, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Directives } from '../model/resource.ts'
+import { isHeld } from '../workloads/held-deployment.ts'
 import { assessCustomResource, runTest } from './custom-resource.ts'
 import { assessDaemonSet } from './daemon-set.ts'
 import { assessDeployment, assessReplicaSet } from './deployment.ts'
@@ -34,6 +35,8 @@ export function assess(object: KubeObject, directives: Directives, context: Heal
   const { readyWhen, failedWhen } = directives
   const rule = rules[groupKind(object)] ?? (isCustomResource(object) ? assessCustomResource : (): Verdict => ready())
   const verdict = rule(object, context, directives)
+  // The manifest's tests speak of a whole Deployment.
+  if (isHeld(object)) return verdict
   if ((readyWhen ?? failedWhen) && isRolledOut(object) && !isObserved(object)) return notObserved()
 
   const failure = failedWhen && runTest(failedWhen, object)

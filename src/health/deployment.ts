@@ -1,6 +1,7 @@
 import type { V1Deployment, V1ReplicaSet } from '@kubernetes/client-node'
 import { valueAt } from '../model/field-path.ts'
 import type { Typed } from '../model/object.ts'
+import { heldPodsOf, isHeld, replicasOf } from '../workloads/held-deployment.ts'
 import { isChildOf } from '../workloads/pods.ts'
 import { currentSetOf } from '../workloads/up-to-date.ts'
 import { assessPodSet } from './pod-set.ts'
@@ -8,7 +9,7 @@ import { conditionOf, isObserved } from './status.ts'
 import { GracePeriod, notObserved, passed, pending, ready, type HealthContext, type Verdict } from './verdict.ts'
 
 export function assessDeployment(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
-  if (!deployment.spec?.paused) return assessRollout(deployment, context)
+  if (!deployment.spec?.paused || isHeld(deployment)) return assessRollout(deployment, context)
   if (valueAt(context.declared ?? deployment, 'spec', 'paused') === true)
     return passed('It is paused, so no change is rolled out until it is resumed.')
   const { name, namespace } = deployment.metadata
@@ -21,9 +22,10 @@ export function assessDeployment(deployment: Typed<V1Deployment>, context: Healt
 
 function assessRollout(deployment: Typed<V1Deployment>, context: HealthContext): Verdict {
   if (!isObserved(deployment)) return notObserved()
-  const wanted = deployment.spec?.replicas ?? 1
+  const held = isHeld(deployment)
+  const wanted = held ? heldPodsOf(deployment) : replicasOf(deployment)
   const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = deployment.status ?? {}
-  const isComplete = updatedReplicas >= wanted && replicas <= updatedReplicas && availableReplicas >= wanted
+  const isComplete = updatedReplicas >= wanted && (held || (replicas <= updatedReplicas && availableReplicas >= wanted))
   if (isComplete && wanted === 0) return ready('scaled to 0')
 
   const sets = context.replicaSetsOf(deployment)
@@ -35,6 +37,7 @@ function assessRollout(deployment: Typed<V1Deployment>, context: HealthContext):
     wanted,
     available: Math.max(0, availableReplicas - (replicas - updatedReplicas)),
     isComplete,
+    isHeld: held,
     pods,
     isCurrent: (pod) => isChildOf(pod, current)
   })

@@ -1,7 +1,7 @@
 import { isLeaving, type KubeObject } from '../model/object.ts'
 import { isOver, podTemplateOf, type Pod } from '../model/pod-spec.ts'
 import { count } from '../model/wording.ts'
-import { groupCauses, isPodReady, stability, stableMsFor } from './pods.ts'
+import { groupCauses, hasStarted, isPodReady, stability, stableMsFor } from './pods.ts'
 import { conditionOf } from './status.ts'
 import { GracePeriod, pending, ready, type Cause, type HealthContext, type Verdict } from './verdict.ts'
 
@@ -18,6 +18,8 @@ export interface PodSet {
   /** Undefined where pods may not be read. */
   pods?: Pod[]
   isCurrent: (pod: Pod) => boolean
+  /** The old pods are meant to stay. */
+  isHeld?: boolean
 }
 
 /** `existing` is in the key, so that each pod that does get created restarts the grace period. */
@@ -52,8 +54,9 @@ export function assessPodSet(context: HealthContext, set: PodSet): Verdict {
   const staying = pods?.filter((pod) => !isLeaving(pod)) ?? []
   const current = staying.filter(set.isCurrent)
   const old = staying.filter((pod) => !set.isCurrent(pod) && !isOver(pod))
-  const serving = current.filter(isPodReady)
-  const tally = `${Math.min(wanted, pods ? serving.length : set.available)} of ${count(wanted, 'pod')} ready`
+  const isReady = set.isHeld ? hasStarted : isPodReady
+  const serving = current.filter(isReady)
+  const tally = `${Math.min(wanted, pods ? serving.length : set.available)} of ${count(wanted, set.isHeld ? 'new pod' : 'pod')} ready`
   const summary = wanted === 0 && set.isComplete ? 'no new pod to wait for' : tally
 
   if (set.isComplete && !pods) {
@@ -65,12 +68,12 @@ export function assessPodSet(context: HealthContext, set: PodSet): Verdict {
 
   const alive = current.filter((pod) => !isOver(pod))
   const share = (affected: number): string => ` (${affected} of ${count(current.length, 'new pod')}${oldPodsNote(old)})`
-  const unready = current.filter((pod) => !isPodReady(pod))
+  const unready = current.filter((pod) => !isReady(pod))
   const causes = groupCauses(unready, context, false, share)
   const existing = pods ? alive.length : set.available
   if (set.creator && existing < wanted) {
     const blocked = creationCause(set.creator, context, existing, pods?.some(isLeaving) ?? false)
     causes.unshift(...blocked.map((cause) => ({ ...cause, text: cause.text + oldPodsNote(old) })))
   }
-  return pending(old.length > 0 ? `${summary}, ${count(old.length, 'old pod')} left` : summary, causes)
+  return pending(old.length > 0 && !set.isHeld ? `${summary}, ${count(old.length, 'old pod')} left` : summary, causes)
 }

@@ -110,4 +110,7 @@ export function assessPod(pod: Pod, context: HealthContext, mustComplete: boolea
     : pending(pod.status?.phase?.toLowerCase() ?? 'pending', causes)
 }
 
+/** A load balancer's readiness gate opens only for a pod that its Service selects, which a held one need not be. */
+export const hasStarted = (pod: Pod): boolean => isTrue(pod, 'ContainersReady')
+
 export const isServing = (pod: Pod): boolean => isPodReady(pod) && !isLeaving(pod)

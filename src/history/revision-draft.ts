@@ -3,9 +3,17 @@ import type { ResourceChange } from '../changes/change.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { storedManifests, stubManifest, writeManifest } from '../manifest/stored.ts'
 import { keyOf, keyOfObject, type ObjectId, type ReleaseId } from '../model/identity.ts'
-import type { KubeObject } from '../model/object.ts'
+import { overlay, type KubeObject } from '../model/object.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
-import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision, RevisionStatus } from '../model/revision.ts'
+import type {
+  History,
+  Intent,
+  InventoryEntry,
+  PausedRollout,
+  ReleaseData,
+  Revision,
+  RevisionStatus
+} from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
@@ -29,6 +37,12 @@ export function storedObjectOf({ resource, body, live, isAutoscaled }: ResourceC
   return isAutoscaled ? withSpec(body, { replicas: isOff ? 0 : undefined }) : body
 }
 
+/** Until a revision is complete, `helm rollback` and `helm uninstall` should act on what was last known to be good. */
+function lastGoodManifest(history: History): string {
+  const good = lastGood(history)
+  return good?.isStub ? stubManifest : (good?.manifest ?? '')
+}
+
 /** One revision as it takes shape. Whatever it holds can be stored at any moment. */
 export class RevisionDraft {
   readonly inventory: Map<string, InventoryEntry>
@@ -50,8 +64,7 @@ export class RevisionDraft {
       firstDeployed: history[0]?.firstDeployed || now,
       lastDeployed: now,
       notes: '',
-      // Until it is complete, `helm rollback` and `helm uninstall` should act on what was last known to be good.
-      manifest: good?.isStub ? stubManifest : (good?.manifest ?? ''),
+      manifest: lastGoodManifest(history),
       hooks: good?.hooks ?? [],
       values: good?.values,
       chart: desired.chart ?? { name: release.name, version: '0.0.0', appVersion: run.commit?.slice(0, 7) },
@@ -131,10 +144,24 @@ export class RevisionDraft {
     this.#revision = { ...this.#revision, notes }
   }
 
-  /** The revision stays pending, which keeps `helm upgrade` out, but it holds no lock. */
-  pause(paused: PausedRollout, share: string): void {
+  /**
+   * The revision stays pending, which keeps `helm upgrade` out, but it holds no lock. Its manifest gets the fields that
+   * the rollout has written, because Helm 3 removes only those that the latest manifest has.
+   */
+  pause(paused: PausedRollout, share: string, fields: KubeObject[]): void {
     Object.assign(this.data, { isPaused: true, paused })
-    this.#revision = { ...this.#revision, description: `Paused at ${share}` }
+    this.#revision = { ...this.#revision, description: `Paused at ${share}`, manifest: this.#manifestNow(fields) }
+  }
+
+  #manifestNow(fields: KubeObject[] = []): string {
+    if (this.#written.size + fields.length === 0 || this.#start.manifest === stubManifest) return this.#start.manifest
+    const before = storedManifests(this.#start).map(
+      ({ object }) => [keyOfObject(object), foldStringData(object)] as const
+    )
+    const objects = new Map([...before, ...this.#written])
+    for (const part of fields)
+      objects.set(keyOfObject(part), overlay(objects.get(keyOfObject(part)) as KubeObject, part))
+    return writeManifest([...objects.values()])
   }
 
   /** The paused revision, to go on with as the snapshot now finds it. */
@@ -143,18 +170,15 @@ export class RevisionDraft {
     const inventory = [...inventoryFor(snapshot, revision.number).values()]
     const unpaused = { isPaused: undefined, paused: undefined }
     const data = revision.data && { ...revision.data, ...unpaused, inventory, secrets: snapshot.desired.secrets }
-    return new RevisionDraft({ ...revision, description: `Running: ${snapshot.desired.description}`, data })
+    const description = `Running: ${snapshot.desired.description}`
+    return new RevisionDraft({ ...revision, description, manifest: lastGoodManifest(snapshot.history), data })
   }
 
   /** The manifest becomes what is now in the cluster, so that `helm uninstall` finds all of it. */
   fail(description: string): void {
     Object.assign(this.data, { succeeded: false, isPaused: undefined, paused: undefined })
-    this.#revision = { ...this.#start, status: 'failed', description: shorten(description, 300) }
-    if (this.#written.size === 0 || this.#start.manifest === stubManifest) return
-    const before = storedManifests(this.#start).map(
-      ({ object }) => [keyOfObject(object), foldStringData(object)] as const
-    )
-    this.#revision.manifest = writeManifest([...new Map([...before, ...this.#written]).values()])
+    const manifest = this.#manifestNow()
+    this.#revision = { ...this.#start, status: 'failed', description: shorten(description, 300), manifest }
   }
 
   /** For a revision whose run has gone: any object that it had not recorded may be on its way. */

@@ -63,6 +63,7 @@ export function asUnchanged(snapshot: Snapshot, waits: boolean): Snapshot | unde
   }
   const isSame =
     !changes.some(differs) &&
+    snapshot.held.length === 0 &&
     !snapshot.earlierCopies.some(isDue) &&
     !(removes && deletions.some((deletion) => isDue(deletion) || deletion.action === 'keep')) &&
     shapeOf(inventoryFor(snapshot, latest.number).values()) === shapeOf(latest.data.inventory) &&

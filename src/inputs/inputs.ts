@@ -158,7 +158,7 @@ export const inputs = {
     cli: 'repeated'
   },
   strategy: {
-    description: 'How a changed Deployment behind a Service is rolled out: `rolling`, `canary` or `blue-green`.',
+    description: 'How a changed Deployment is rolled out: `rolling`, `canary` or `blue-green`.',
     parse: as.oneOf('rolling', 'canary', 'blue-green'),
     default: 'rolling'
   },
@@ -167,6 +167,11 @@ export const inputs = {
       'A list of `PERCENT% [DURATION]` and `pause`; after the last, the new version is promoted. By default `10% 1m` and `50% 1m` for a canary, and `100% 1m` for blue-green.',
     parse: parseSteps,
     cli: 'repeated'
+  },
+  overlap: {
+    description:
+      'How long both versions serve before a rollout gives the new one all the traffic. By default `30s` where pods have a readiness gate, as load balancers give them, else `0s`.',
+    parse: as.optional(as.duration)
   },
   wait: toggle(
     true,

@@ -17,7 +17,7 @@ export const Label = {
   managedBy: 'app.kubernetes.io/managed-by',
   release: `${prefix}name`,
   scripts: `${prefix}scripts`,
-  /** On the pods of a Deployment's copy: the copy's name. */
+  /** On the pods of a Deployment's copy, which a rollout of format 2 may have left. */
   canary: `${prefix}canary`,
   previewOf: `${prefix}preview-of`
 } as const
@@ -35,10 +35,12 @@ export const Annotation = {
   configSources: `${prefix}config-sources`,
   jobHash: `${prefix}job-hash`,
   stopped: `${prefix}stopped`,
-  /** On a Service or route that a rollout steers: its own selector or rules. */
+  /** On all that a rollout holds or steers: which revision does, and how to clear that. For people. */
+  heldBy: `${prefix}held-by`,
+  /** On a held Deployment: a StableVersion. */
+  stableVersion: `${prefix}stable-version`,
+  /** On a Service, route or budget that a rollout steers: its own selector, rules or numbers. */
   stableTraffic: `${prefix}stable-traffic`,
-  /** On a canary's pod: the labels that would put it behind the stable Services. */
-  hiddenLabels: `${prefix}hidden-labels`,
   preview: `${prefix}preview`
 } as const
 

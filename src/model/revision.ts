@@ -82,7 +82,7 @@ export interface PausedRollout {
   done: string[]
   runsTests: boolean
   /** What `promote` needs of the deploy's inputs, besides the intent. Only format 2 has `secrets` here. */
-  inputs?: { prune: boolean; adopt: boolean; secrets?: string[] }
+  inputs?: { prune: boolean; adopt: boolean; overlap?: number; secrets?: string[] }
   release: {
     hooks: StoredHook[]
     checks: Check[]

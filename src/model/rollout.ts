@@ -36,6 +36,6 @@ export interface StepSummary {
   name: string
   /** The new version's real share of the traffic, in words: `25% (1 of 4 pods)`. */
   share: string
-  state: 'planned' | 'passed' | 'failed' | 'paused' | 'not reached'
+  state: 'planned' | 'passed' | 'only crashes watched' | 'approved' | 'failed' | 'paused' | 'skipped' | 'not reached'
   checks: CheckSummary[]
 }

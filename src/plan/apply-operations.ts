@@ -38,7 +38,7 @@ export function applyOperations(changes: ResourceChange[], graph: Graph, awaited
     const isShared = instances.get(keyOf(id))?.some((other) => other !== change && other.action !== 'none') ?? false
     // A controller may change a selector that it steers at any time.
     const isShifting = withControllerFields(change.body, change.live) !== change.body && change.action !== 'none'
-    const mayBeOutdated = isShared || isShifting || (hasWaited && change.action !== 'none')
+    const mayBeOutdated = isShared || isShifting || change.wasHeld === true || (hasWaited && change.action !== 'none')
     const after = edges.flatMap(idFor)
     const first = (change.takesNodePorts ?? []).map((taken) =>
       toOperation(`${name}free node port ${taken.port}`, { type: 'freeNodePort', ...taken }, after)

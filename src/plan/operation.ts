@@ -3,8 +3,9 @@ import type { Deletion, DeletionBasis } from '../deletion/rules/deletion.ts'
 import type { Check, UnprovenPort } from '../model/check.ts'
 import type { ObjectId } from '../model/identity.ts'
 import type { Problem } from '../model/problem.ts'
-import type { Resource } from '../model/resource.ts'
+import type { Strategy } from '../model/rollout.ts'
 import type { Result } from '../model/run-report.ts'
+import type { Fronts, Target } from '../rollout/rules/rollout.ts'
 import type { DesiredRelease } from './desired-release.ts'
 import type { Snapshot } from './snapshot.ts'
 
@@ -14,8 +15,7 @@ export type Task =
   | { type: 'barrier' }
   | { type: 'createNamespace' }
   | { type: 'freeNodePort'; service: ObjectId; port: number }
-  /** Carries out a change. One that is decided again first must come out as one of `mayBecome`. */
-  | { type: 'apply'; key: string; mayBeOutdated: boolean; mayBecome: Action[]; configNames?: Record<string, string> }
+  | ({ type: 'apply' } & Write)
   | { type: 'awaitReady'; key: string }
   /** Runs beside `awaitReady`, and deletes each old pod that blocks a StatefulSet's rollout. */
   | { type: 'deleteStuckPods'; key: string }
@@ -43,15 +43,29 @@ export type Task =
   | { type: 'awaitGone'; key: string }
   | RolloutTask
 
-/** Where a Service's selector or a route's weights are to lead. */
-export type Steering = { selector: Record<string, string> } | { copies: Record<string, string>; percent: number }
+/** An object's write. A change that is decided again first must come out as one of `mayBecome`. */
+export interface Write {
+  key: string
+  mayBeOutdated: boolean
+  mayBecome: Action[]
+}
 
-/** What stands in for what during a rollout: the keys of Deployments, and Services by `namespace/name`. */
+/** The held Deployments by their keys, and for each Service, as `namespace/name`, the copy that leads to the new pods. */
 export interface CanaryTargets {
-  canaries: string[]
-  stable: string[]
+  deployments: string[]
   aliases: [service: string, copy: string][]
 }
+
+/** The share that a held Deployment's new version is due. */
+export interface Sharing {
+  key: string
+  percent: number
+  strategy: Strategy
+  isWeighted: boolean
+}
+
+/** From the key of a ConfigMap or Secret to the name of its copy. */
+type ConfigNames = Record<string, string>
 
 export type RolloutTask =
   | { type: 'beginStep'; index: number }
@@ -59,14 +73,35 @@ export type RolloutTask =
   /** Runs until `endWatch`, and fails as soon as the new version does. */
   | { type: 'watchCanary'; canary: CanaryTargets; checks: Check[] }
   | { type: 'endWatch' }
-  | { type: 'scaleUp'; key: string; replicas: number }
-  | { type: 'steer'; key: string; to: Steering }
-  /** Puts a copy's ready pods behind the stable Services. */
-  | { type: 'admitPods'; key: string }
-  | { type: 'returnTraffic'; steered: Pick<Resource, 'type' | 'id'>[]; canaries: ObjectId[] }
-  | { type: 'hold'; ms: number }
-  /** Stores the revision as paused. */
-  | { type: 'pause'; index: number; desired: DesiredRelease; early: string[]; howToReach: string[] }
+  /** An `apply` that takes nothing from the stable version, and reads copies of the configuration that has to wait. */
+  | ({ type: 'applyEarly'; configNames: ConfigNames } & Write)
+  /** Pins the Services to the stable pods, and starts new ones beside them. */
+  | ({ type: 'holdDeployment'; fronts: Fronts; configNames: ConfigNames } & Write & Sharing)
+  /** Creates a Service's copy. */
+  | { type: 'exposeNewVersion'; key: string; deployment: string }
+  | { type: 'raiseBudget'; budget: Target; sharing: Sharing[] }
+  | ({ type: 'growNewVersion' } & Sharing)
+  | ({ type: 'shiftTraffic' } & Sharing)
+  | { type: 'weighRoute'; route: Target; copies: Record<string, string>; percent: number }
+  | { type: 'readShare'; sharing: Sharing[] }
+  | { type: 'wait'; ms: number }
+  /** Where the new version is at full size, gives it all the traffic before the stable pods go. */
+  | ({ type: 'switchIfFull' } & Sharing)
+  /** Stores the revision as paused. `going` is what promotion will delete. */
+  | {
+      type: 'pause'
+      index: number
+      desired: DesiredRelease
+      early: string[]
+      howToReach: string[]
+      going: ObjectId[]
+      objects: Target[]
+    }
+  // These go by the live objects alone, and pass over those that are neither held nor steered.
+  | { type: 'awaitStable'; objects: Target[]; mustServe: boolean }
+  | { type: 'returnTraffic'; objects: Target[]; mustServe: boolean }
+  | { type: 'restoreTemplates'; objects: Target[] }
+  | { type: 'endSteering'; objects: Target[] }
 
 export type Operation = Task & {
   id: string
@@ -82,6 +117,8 @@ export interface Plan {
   stopsOnFailure: boolean
   /** Done first after a failure, even before its reasons are collected. */
   onFailure?: Operation[]
+  /** Done once those reasons are known, since it removes the pods that give them. */
+  afterDiagnosis?: Operation[]
   rollout?: Result['rollout']
   /** For the hooks that their policy deletes after a failure. */
   deletionBasis?: DeletionBasis

@@ -10,7 +10,7 @@ import type { Check } from '../model/check.ts'
 import { keyOf, namespaceId, type ReleaseId } from '../model/identity.ts'
 import type { Stage } from '../model/resource.ts'
 import type { History, Revision, StoredRevision } from '../model/revision.ts'
-import { afterEarlierRollout } from '../rollout/rules/plan-return.ts'
+import { afterEarlierRollout, isConfigCopy } from '../rollout/rules/plan-return.ts'
 import { linksOf } from '../wiring/rules/links.ts'
 import { applyOperations, awaitedKeys, withStuckPodDeletion } from './apply-operations.ts'
 import { deleteOperations } from './delete-operations.ts'
@@ -65,11 +65,16 @@ function applyAndVerify(snapshot: Snapshot, waits: boolean): Operation[] {
 
 /** `deployed` comes before the prune: what cannot be deleted is a leftover, never a reason to undo. */
 export function commitAndPrune(snapshot: Snapshot, waits: boolean, copies: Deletion[] = []): Operation[] {
-  const { desired, changes, deletions, removes } = snapshot
+  const { desired, changes, deletions, removes, earlierCopies } = snapshot
   const hooks = hookDeletions(changes, (resource) => isDeletedAfter(resource, 'succeeded'))
   const due = removes ? deletions.filter(({ action }) => action !== 'forget') : []
   // Minutes may pass before the prune, in which an object can change hands.
-  const prune = deleteOperations('prune', [...due, ...hooks, ...copies], waits, deletionBasisOf(snapshot))
+  const prune = deleteOperations(
+    'prune',
+    [...due, ...hooks, ...copies, ...earlierCopies.filter(isConfigCopy)],
+    waits,
+    deletionBasisOf(snapshot)
+  )
   return inSequence([{ type: 'commit', id: commitId, after: [], desired, isLast: prune.length === 0 }], prune)
 }
 

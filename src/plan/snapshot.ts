@@ -4,7 +4,7 @@ import type { UnprovenPort } from '../model/check.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import type { Problem } from '../model/problem.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
-import type { Rollout } from '../rollout/rules/rollout.ts'
+import type { Gate, HeldObject, Rollout } from '../rollout/rules/rollout.ts'
 import type { DesiredRelease } from './desired-release.ts'
 
 export interface Edge {
@@ -29,7 +29,10 @@ export type Snapshot = Readonly<{
   deletions: Deletion[]
   /** What an earlier rollout has left. It goes whatever `prune` says. */
   earlierCopies: Deletion[]
+  /** What it still holds or steers. `changes` shows these objects as they will be once that has ended. */
+  held: HeldObject[]
   rollout?: Rollout
+  gates?: Gate[]
   /** False where deletions are left for a later run. */
   removes: boolean
   createsNamespace: boolean

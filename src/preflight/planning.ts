@@ -21,6 +21,7 @@ import { objectsUsedBy } from '../model/usage.ts'
 import { directDependencies } from '../plan/graph.ts'
 import { Names } from '../plan/names.ts'
 import type { Graph, Snapshot } from '../plan/snapshot.ts'
+import { withoutRollout } from '../rollout/held-objects.ts'
 import { warn, type Session } from '../session/session.ts'
 import type { PendingChanges } from './dry-run.ts'
 import { examineResource } from './examine-resource.ts'
@@ -135,16 +136,16 @@ export class Planning {
     return change
   }
 
-  async #read({ type, id, isServed }: Resource): Promise<KubeObject | undefined> {
+  async #read({ type, id, isServed, directives }: Resource): Promise<KubeObject | undefined> {
     const { state } = this.#context
     const served = isServed ? type : await state.discovery.anyVersion(type)
-    return (
+    const live =
       served &&
-      state.get(served, id).catch(async (error: unknown) => {
+      (await state.get(served, id).catch(async (error: unknown) => {
         if (isDenied(error) && (await this.#isNamespaceComing(id.namespace))) return undefined
         throw error
-      })
-    )
+      }))
+    return live && directives.mode === 'owned' ? withoutRollout(state, live) : live
   }
 
   async #isNamespaceComing(name: string): Promise<boolean> {

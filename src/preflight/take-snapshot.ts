@@ -15,6 +15,7 @@ import type { History } from '../model/revision.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph } from '../plan/graph.ts'
 import { declaredIds, type Snapshot } from '../plan/snapshot.ts'
+import { findHeld, markHeld } from '../rollout/held-objects.ts'
 import { deletionPolicyOf, warn, type Session } from '../session/session.ts'
 import { withMissingCertificates } from '../wiring/missing-certificates.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
@@ -61,8 +62,9 @@ export async function takeSnapshot(
   // Where it is refused, its objects are still checked as far as they can be.
   const isNamespaceComing = namespaceCheck.catch(() => true)
   const planning = new Planning(context, graph, isNamespaceComing)
-  const examining = Promise.all(desired.resources.map(({ key }) => planning.changeFor(key))).then((planned) =>
-    withNodePortMoves(planned.filter((change) => change !== undefined))
+  const finding = findHeld(state, release, inventory.values())
+  const examining = Promise.all([finding, ...desired.resources.map(({ key }) => planning.changeFor(key))]).then(
+    ([held, ...planned]) => markHeld(withNodePortMoves(planned.filter((change) => change !== undefined)), held)
   )
   const request = { candidates: [...inventory.values()], declared, changes: examining }
   const [changes, all, createsNamespace] = await Promise.all([
@@ -93,6 +95,7 @@ export async function takeSnapshot(
     changes: markEstablished(changes, deletions, history),
     deletions,
     earlierCopies,
+    held: await finding,
     removes,
     createsNamespace: createsNamespace === true,
     unrestored: planning.hasRefusedWorkload ? unrestored : [],

@@ -50,8 +50,11 @@ const icons: Record<Effect, string> = {
 const stepIcons: Record<StepSummary['state'], string> = {
   planned: '📋',
   passed: '✅',
+  'only crashes watched': '☑️',
+  approved: '✅',
   failed: '❌',
   paused: '⏸️',
+  skipped: '➖',
   'not reached': '➖'
 }
 

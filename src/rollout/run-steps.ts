@@ -1,15 +1,17 @@
 import { canaryCheckTargets, recordCheck } from '../checks/check-operations.ts'
 import type { CheckTargets } from '../checks/endpoints.ts'
 import { watchCheck } from '../checks/run-check.ts'
-import { NotReady, type ExecutionContext } from '../execute/context.ts'
+import { NotReady, runOf, type ExecutionContext } from '../execute/context.ts'
 import { resolveReferences } from '../execute/references.ts'
+import type { ResourceRun } from '../execute/resource-run.ts'
+import { isObserved } from '../health/status.ts'
+import { GracePeriod, type Cause } from '../health/verdict.ts'
 import type { Check } from '../model/check.ts'
-import type { StepSummary } from '../model/rollout.ts'
-import type { CanaryTargets, Operation } from '../plan/operation.ts'
-import { withSignal } from '../session/session.ts'
+import { remembered } from '../model/collections.ts'
+import type { CanaryTargets } from '../plan/operation.ts'
+import { note, withSignal } from '../session/session.ts'
 import { scopeOf, type Interruption } from '../system/signals.ts'
-import type { RolloutRun } from './rollout-run.ts'
-import { toPaused } from './rules/paused.ts'
+import { newVersionOf, versionsNow } from './watch-versions.ts'
 
 export function beginStep({ session, rollout, result }: ExecutionContext, index: number): void {
   const step = rollout.begin(index)
@@ -17,22 +19,36 @@ export function beginStep({ session, rollout, result }: ExecutionContext, index:
   if (step) session.tell({ type: 'phase', text: `Step ${step.name}: the new version gets ${step.share}` })
 }
 
+export function showShare({ session, rollout: { current } }: ExecutionContext, share: string): void {
+  if (!current || current.share === share) return
+  note(session, `The new version has ${share}.`)
+  current.share = share
+}
+
+export function endStep({ rollout, result: { checks = [] } }: ExecutionContext): void {
+  rollout.end(checks.length > 0 ? 'passed' : 'only crashes watched', checks)
+}
+
+/** What the stable pods do is no verdict on the new version. */
+function findCause({ watches, rollout }: ExecutionContext, { latest, change }: ResourceRun): Cause | undefined {
+  const fresh = latest && isObserved(latest) && newVersionOf(latest, versionsNow(watches, latest) ?? [])
+  if (!fresh) return undefined
+  if (remembered(rollout.newHashes, change.resource.key, () => fresh.hash) !== fresh.hash)
+    return { key: 'edited', text: 'Someone changed its template during the rollout', graceMs: GracePeriod.none }
+  return rollout.pods.findTrouble(fresh.pods, performance.now())
+}
+
 /** Watches the new pods and the checks until the step ends. */
-export async function watchCanary(
-  context: ExecutionContext,
-  rollout: RolloutRun,
-  canary: CanaryTargets,
-  checks: Check[]
-): Promise<void> {
-  const { session, watches, runs, stopped } = context
+export async function watchCanary(context: ExecutionContext, canary: CanaryTargets, checks: Check[]): Promise<void> {
+  const { session, watches, rollout, stopped } = context
   const { signal, abort } = scopeOf(stopped)
   const over = rollout.watching.signal
   let unfinished = checks.length
   const findTrouble = (): boolean | undefined => {
-    for (const run of canary.canaries.flatMap((key) => runs.get(key) ?? [])) {
+    for (const run of canary.deployments.map((key) => runOf(context, key))) {
       const state = run.tracker?.look()
-      const cause = rollout.pods.findTrouble(run.tracker?.pods ?? [], performance.now())
-      if (!cause && state !== 'failed') continue
+      const cause = run.tracker && findCause(context, run)
+      if (!cause && state !== 'failed' && state !== 'hopeless') continue
       run.tracker?.giveUp(cause)
       run.state = 'failed'
       return true
@@ -53,21 +69,4 @@ export async function watchCanary(
   }
   await Promise.all([watchPods(), ...checks.map(watchOne)]).finally(abort)
   stopped.throwIfAborted()
-}
-
-export async function pauseRollout(
-  { session, store, result }: ExecutionContext,
-  rollout: RolloutRun,
-  { index, desired, early, howToReach }: Extract<Operation, { type: 'pause' }>
-): Promise<void> {
-  const step = rollout.steps[index] as StepSummary
-  const passed = [...rollout.steps.slice(0, index), { ...step, state: 'passed' as const }]
-  const { prune, adopt } = session.settings
-  const paused = toPaused(desired, early, passed, { prune, adopt })
-  await store?.commit(() => store.draft.pause(paused, step.share), false)
-  step.state = 'paused'
-  result.remarks = [
-    ...howToReach,
-    'Continue with command: promote, or return to the stable version with command: abort.'
-  ]
 }

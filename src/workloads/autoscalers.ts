@@ -25,6 +25,15 @@ function leastReplicas(scalers: KubeObject[]): number {
   return least.length > 0 ? Math.min(...least) : 0
 }
 
+/** Whether one of these may take a workload down to zero pods. */
+export function mayScaleToZero(scalers: KubeObject[], workload: ObjectId): boolean {
+  const leastOf = (scaler: KubeObject): unknown =>
+    isScaledObject(scaler)
+      ? (valueAt(scaler, 'spec', 'idleReplicaCount') ?? valueAt(scaler, 'spec', 'minReplicaCount') ?? 0)
+      : valueAt(scaler, 'spec', 'minReplicas')
+  return scalers.some((scaler) => scales(scaler, workload) && leastOf(scaler) === 0)
+}
+
 /** The trace that an autoscaler leaves, for accounts that may not list autoscalers. */
 function wasAutoscaled(live: KubeObject | undefined): boolean {
   return (

@@ -1,5 +1,6 @@
 import type { ResourceChange } from '../../changes/change.ts'
 import { isTask } from '../../changes/rerun-job.ts'
+import { hashUse } from '../../changes/restart-on-config-change.ts'
 import { keyOf } from '../../model/identity.ts'
 import { isCustomResource, isKind, isService, isWorkload, Kind, Tier, tierOf } from '../../model/kinds.ts'
 import { isSubset } from '../../model/object.ts'
@@ -9,6 +10,7 @@ import { isBarrier } from '../../plan/graph.ts'
 import type { Graph } from '../../plan/snapshot.ts'
 import { selectorOf } from '../../workloads/selectors.ts'
 import type { Participant } from './rollout.ts'
+import { mayWiden } from './widening.ts'
 
 const isLasting = ({ resource }: ResourceChange): boolean => isWorkload(resource.id) && !isTask(resource)
 
@@ -18,14 +20,22 @@ export function deferredKeys(changes: ResourceChange[]): Set<string> {
     .filter((change) => isLasting(change) || isCustomResource(change.resource.id))
     .flatMap(({ live }) => live ?? [])
   const read = new Set(running.flatMap(allConfigUsesOf).map(({ source }) => keyOf(source)))
+  const byKey = new Map(changes.map((change) => [change.resource.key, change]))
+  // Only a Deployment can move from copies of its configuration to the originals without a gap.
+  const wouldRestart = (change: ResourceChange): boolean =>
+    isLasting(change) &&
+    !isKind(change.resource.id, Kind.deployment) &&
+    allConfigUsesOf(change.body).some((use) => {
+      const config = read.has(keyOf(use.source)) ? byKey.get(keyOf(use.source)) : undefined
+      return config && hashUse(use, config.live, '') !== hashUse(use, config.result ?? config.body, '')
+    })
   const isDeferred = (change: ResourceChange): boolean => {
     const { resource, action, live, isProvisional } = change
     if (action === 'none' && !isProvisional) return false
-    if (read.has(keyOf(resource.id)) || isKind(resource.id, Kind.networkPolicy)) return true
-    return (
-      live !== undefined &&
-      (isLasting(change) || isKind(resource.id, Kind.service) || tierOf(resource.id) > Tier.workload)
-    )
+    if (mayWiden(change)) return false
+    if (read.has(keyOf(resource.id)) || isKind(resource.id, Kind.networkPolicy) || wouldRestart(change)) return true
+    const isRelied = isKind(resource.id, Kind.service, Kind.disruptionBudget, Kind.roleBinding, Kind.clusterRoleBinding)
+    return live !== undefined && (isLasting(change) || isRelied || tierOf(resource.id) > Tier.workload)
   }
   return new Set(changes.filter(isDeferred).map(({ resource }) => resource.key))
 }
@@ -64,7 +74,7 @@ export function earlyKeys(
       .filter((key) => !deferred.has(key))
   ])
   for (const key of reached) {
-    // A copy needs what its original needs.
+    // A copy, and a held Deployment, need what the original needs.
     if (deferred.has(key) && !sources.has(key) && !isConfig.has(key)) continue
     for (const { on, isExplicit } of graph.get(key) ?? []) if (isExplicit || !isBarrier(on)) reached.add(on)
   }

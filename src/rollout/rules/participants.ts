@@ -1,47 +1,29 @@
 import type { V1ServicePort } from '@kubernetes/client-node'
 import type { ResourceChange } from '../../changes/change.ts'
-import { restartsPods } from '../../changes/results.ts'
-import { textAt, valueAt } from '../../model/field-path.ts'
+import { valueAt } from '../../model/field-path.ts'
+import { keyOf } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { isSubset, type KubeObject, type Labels, type Raw } from '../../model/object.ts'
-import { isScaledToZero, templateOf } from '../../model/pod-spec.ts'
+import type { KubeObject, Labels, Raw } from '../../model/object.ts'
+import { podTemplateOf, templateOf } from '../../model/pod-spec.ts'
 import { problemAt, refuseIfAny, type Problem } from '../../model/problem.ts'
-import type { Resource } from '../../model/resource.ts'
+import type { Step } from '../../model/rollout.ts'
+import type { Snapshot } from '../../plan/snapshot.ts'
 import { backendsOf, isRoute, type Backend } from '../../wiring/rules/links.ts'
-import type { Service } from '../../workloads/selectors.ts'
-import type { Participant } from './rollout.ts'
-import { servicesBehind, stableTrafficOf } from './traffic.ts'
-
-export const servicesOf = (participants: Participant[]): Resource[] =>
-  [...new Set(participants.flatMap(({ services }) => services))].map(({ resource }) => resource)
-
-export const routesOf = (participants: Participant[]): Resource[] =>
-  [...new Set(participants.flatMap(({ routes }) => routes))].map(({ resource }) => resource)
-
-const selectorOfLive = (service: KubeObject): Labels => (stableTrafficOf(service) ?? {}) as Labels
-
-const selects = (selector: Labels, labels: Labels): boolean =>
-  Object.keys(selector).length > 0 && isSubset(selector, labels)
-
-const replicasOf = (object: KubeObject | undefined): number => Number(valueAt(object, 'spec', 'replicas') ?? 1)
-
-/** As few labels as will do, since NetworkPolicies and monitors select by them too. */
-function labelsToHide(selectors: Labels[], labels: Labels): Labels {
-  const hidden: Labels = {}
-  for (let open = selectors.filter((selector) => selects(selector, labels)); open.length > 0;) {
-    const uses = (key: string): number => open.filter((selector) => key in selector).length
-    const [key = ''] = open
-      .flatMap((selector) => Object.keys(selector))
-      .sort((a, b) => uses(b) - uses(a) || a.localeCompare(b))
-    hidden[key] = labels[key] ?? ''
-    open = open.filter((selector) => !(key in selector))
-  }
-  return hidden
-}
+import { mayScaleToZero } from '../../workloads/autoscalers.ts'
+import { selectsLabels, type Service } from '../../workloads/selectors.ts'
+import { frontsIn, selects, type Surroundings } from './fronts.ts'
+import { replacesRunningPods, whyNotHoldable } from './holdable.ts'
+import { isExposed, type Fronts, type Participant, type RolloutLayout } from './rollout.ts'
+import { stableSelectorOf } from './traffic.ts'
+import { servicesBehind } from './weights.ts'
 
 /** The Service stays as it is until promotion, so as it is, it must lead to the new pods too. */
-function whyNotShared(service: ResourceChange, labels: Labels, backends: Backend[]): string | undefined {
-  const { name, namespace } = service.resource.id
+function whyNotShared(
+  service: Pick<ResourceChange, 'live' | 'body'>,
+  labels: Labels,
+  backends: Backend[]
+): string | undefined {
+  const { name, namespace } = service.body.metadata
   const portsOf = (object: KubeObject | undefined): Raw<V1ServicePort>[] => (object as Service).spec?.ports ?? []
   const wanted = new Map(portsOf(service.body).map(({ port, targetPort = port }) => [port, targetPort]))
   const { kept = [], dropped = [] } = Object.groupBy(portsOf(service.live), ({ port }) =>
@@ -51,68 +33,74 @@ function whyNotShared(service: ResourceChange, labels: Labels, backends: Backend
     backends.some(
       (one) => one.name === name && one.namespace === namespace && [port.port, port.name].includes(one.port)
     )
-  if (!selects(selectorOfLive(service.live as KubeObject), labels)) return 'selector'
+  if (!selects(stableSelectorOf(service.live as KubeObject), labels)) return 'selector'
   if (kept.some(({ port, targetPort = port }) => wanted.get(port) !== targetPort)) return 'targetPort'
   return dropped.some((port) => kept.length === 0 || isUsed(port)) ? 'ports' : undefined
 }
 
-/** Whether two versions of it may run at once, and there is a running one to protect. */
-function mayTakePart(change: ResourceChange): boolean {
-  const { resource, live, action, body, isProvisional, isAutoscaled } = change
-  if (!isKind(resource.id, Kind.deployment) || resource.stage !== 'main' || !live) return false
-  const isChanged =
-    (action === 'apply' && restartsPods(change)) || (isProvisional && (action === 'apply' || action === 'none'))
-  const runsAlone = textAt(body, 'spec', 'strategy', 'type') === 'Recreate' || valueAt(body, 'spec', 'paused') === true
-  return (
-    isChanged &&
-    !runsAlone &&
-    resource.directives.mode === 'owned' &&
-    !isScaledToZero(live) &&
-    (isAutoscaled || !isScaledToZero(body))
-  )
+function unsharedServices({ changes, deletions }: Snapshot, { change, services }: Participant): Problem[] {
+  const backends = changes.flatMap(({ live }) => (live && isRoute(live) ? backendsOf(live) : []))
+  return services.flatMap(({ id }) => {
+    const declared = changes.find(({ resource }) => resource.key === keyOf(id))
+    const live = declared?.live ?? deletions.find(({ entry }) => keyOf(entry) === keyOf(id))?.live
+    if (!live || !selects(stableSelectorOf(live), templateOf(change.live ?? change.body).labels)) return []
+    const field = whyNotShared(declared ?? { live, body: live }, templateOf(change.body).labels, backends)
+    const message = `Service/${id.name} cannot route to both versions of Deployment/${change.resource.id.name}, because its ${field} would have to differ. Deploy this change with strategy: rolling.`
+    return field ? problemAt((declared ?? change).resource.origin, message) : []
+  })
 }
 
-export const rolloutNamespaces = (changes: ResourceChange[]): string[] =>
-  changes.filter(mayTakePart).map(({ resource }) => resource.id.namespace)
+/** Once it has been scaled to zero only its new ReplicaSet grows again, and a pinned Service would have no pod. */
+function withoutPins({ services, unpinnable }: Fronts): Fronts {
+  const reason = 'its pods can be scaled to zero during the pause'
+  return { services: [], unpinnable: [...unpinnable, ...services.map(({ id }) => ({ name: id.name, reason }))] }
+}
 
-/** `otherServices` are all those in the cluster, as far as they can be listed. */
-export function findParticipants(changes: ResourceChange[], otherServices: KubeObject[]): Participant[] {
-  const problems: Problem[] = []
-  const backends = changes.flatMap(({ live }) => (live && isRoute(live) ? backendsOf(live) : []))
-  const participants = changes.filter(mayTakePart).flatMap((change): Participant[] => {
-    const { resource, live, body, isAutoscaled } = change
-    const near = (kind: string): ResourceChange[] =>
-      changes.filter((one) => isKind(one.resource.id, kind) && one.resource.id.namespace === resource.id.namespace)
-    const isOurs = (one: ResourceChange): boolean => one.live !== undefined && one.resource.directives.mode === 'owned'
-    const { labels } = templateOf(body)
-    const services = near(Kind.service).filter(
-      (one) => isOurs(one) && selects(selectorOfLive(one.live as KubeObject), templateOf(live as KubeObject).labels)
+function participantOf(change: ResourceChange, fronts: Fronts, changes: ResourceChange[]): Participant {
+  const near = (kind: string): ResourceChange[] =>
+    changes.filter(
+      ({ resource: { id, directives }, live }) =>
+        isKind(id, kind) && id.namespace === change.resource.id.namespace && live && directives.mode === 'owned'
     )
-    if (services.length === 0) return []
-    for (const service of services) {
-      const field = whyNotShared(service, labels, backends)
-      const message = `Service/${service.resource.id.name} cannot route to both versions of Deployment/${resource.id.name}, because its ${field} would have to differ. Deploy this change with strategy: rolling.`
-      if (field) problems.push(problemAt(service.resource.origin, message))
-    }
-    const names = services.map((one) => one.resource.id.name)
-    const routes = near(Kind.httpRoute).filter(
-      (one) => isOurs(one) && servicesBehind(one.live as KubeObject).some((name) => names.includes(name))
-    )
-    const all = [
-      ...near(Kind.service).flatMap((one) => [one.live ?? [], one.body].flat()),
-      ...otherServices.filter(({ metadata }) => metadata.namespace === resource.id.namespace)
-    ]
-    return [
-      {
-        change,
-        services,
-        routes,
-        hidden: labelsToHide(all.map(selectorOfLive), labels),
-        stablePods: replicasOf(live),
-        fullSize: replicasOf(isAutoscaled ? live : body)
-      }
-    ]
-  })
-  refuseIfAny(problems)
-  return participants
+  const names = fronts.services.map(({ id }) => id.name)
+  const routes = near(Kind.httpRoute).filter(({ live }) =>
+    servicesBehind(live as KubeObject).some((name) => names.includes(name))
+  )
+  // Weights need a copy of each Service, and pods that are ready although no load balancer has been told of them.
+  const isDeclared = fronts.services.every(({ id }) => changes.some(({ resource }) => resource.key === keyOf(id)))
+  const mayWeigh = isDeclared && !isExposed(fronts) && !podTemplateOf(change.body)?.spec.readinessGates?.length
+  const budgets = near(Kind.disruptionBudget).filter(
+    ({ live }) => names.length > 0 && selectsLabels(valueAt(live, 'spec', 'selector'), templateOf(change.body).labels)
+  )
+  return {
+    ...fronts,
+    change,
+    routes: mayWeigh ? routes : [],
+    budgets: budgets.map(({ resource: { type, id } }) => ({ type, id }))
+  }
+}
+
+/** `revision` is the rollout's own. What it created before a pause has no stable version. */
+export function findParticipants(
+  snapshot: Snapshot,
+  around: Surroundings,
+  steps: Step[],
+  revision: number
+): Pick<RolloutLayout, 'participants' | 'whyWaiting'> {
+  const { changes, inventory } = snapshot
+  const frontsOf = frontsIn(snapshot, around)
+  const pauses = steps.some(({ text }) => text === 'pause')
+  const participants: Participant[] = []
+  const whyWaiting = new Map<string, string>()
+  for (const change of changes.filter(replacesRunningPods)) {
+    const { id, key } = change.resource
+    if (inventory.get(key)?.createdIn === revision) continue
+    const fronts = pauses && mayScaleToZero(around.autoscalers, id) ? withoutPins(frontsOf(change)) : frontsOf(change)
+    const neverStarts = isExposed(fronts) && !steps.some(({ percent }) => percent)
+    const why = whyNotHoldable(change) ?? (neverStarts ? 'no step gives it a share' : undefined)
+    if (why) whyWaiting.set(key, why)
+    else participants.push(participantOf(change, fronts, changes))
+  }
+  refuseIfAny(participants.flatMap((one) => unsharedServices(snapshot, one)))
+  return { participants, whyWaiting }
 }

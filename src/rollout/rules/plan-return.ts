@@ -1,38 +1,49 @@
-import { isDue } from '../../deletion/rules/deletion.ts'
-import type { ObjectId } from '../../model/identity.ts'
+import type { Deletion } from '../../deletion/rules/deletion.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import type { Resource } from '../../model/resource.ts'
 import { deleteOperations } from '../../plan/delete-operations.ts'
 import { inSequence, toOperation, type Operation } from '../../plan/operation.ts'
 import type { Snapshot } from '../../plan/snapshot.ts'
-import { isSteered } from './traffic.ts'
+import type { Target } from './rollout.ts'
+import { drainMs } from './timing.ts'
 
-/** For proxies to learn that pods are out, and for their requests to end, before those pods do. */
-export const drain = (id: string): Operation => ({ type: 'hold', id: `drain ${id}`, after: [], ms: 5000 })
+export const awaitStableId = 'await the stable version'
 
-export function returnTraffic(id: string, steered: Pick<Resource, 'type' | 'id'>[], copies: ObjectId[]): Operation {
-  const canaries = copies.filter((copy) => isKind(copy, Kind.deployment))
-  const addresses = steered.map(({ type, id: object }) => ({ type, id: object }))
-  return toOperation(id, { type: 'returnTraffic', steered: addresses, canaries })
-}
+const addresses = (objects: Target[]): Target[] => objects.map(({ type, id }) => ({ type, id }))
+
+/** With `mustServe`, a stable version that is not ready is a failure. Otherwise both versions are left to serve. */
+export const returnTraffic = (objects: Target[], mustServe: boolean): Operation =>
+  toOperation('return traffic', { type: 'returnTraffic', objects: addresses(objects), mustServe })
+
+/** Once the traffic is back: the new pods go, and only then the pins. */
+export const endHolds = (objects: Target[]): Operation[] =>
+  inSequence(
+    [toOperation('restore templates', { type: 'restoreTemplates', objects: addresses(objects) })],
+    [toOperation('end steering', { type: 'endSteering', objects: addresses(objects) })]
+  )
+
+/** Pods may read a copy of their configuration until the run's end. Nothing needs the other copies that long. */
+export const isConfigCopy = ({ entry }: Deletion): boolean => isKind(entry, Kind.configMap, Kind.secret)
 
 /** Puts the end of an earlier rollout, paused or killed, before a plan's own operations. */
-export function afterEarlierRollout(
-  { changes, deletions, earlierCopies }: Snapshot,
-  operations: Operation[]
-): Operation[] {
-  const steered = [
-    ...changes.filter(({ live }) => isSteered(live)).map(({ resource }) => resource),
-    ...deletions.flatMap(({ live, type, entry }) => (type && isSteered(live) ? { type, id: entry } : []))
-  ]
-  if (steered.length === 0 && earlierCopies.length === 0) return operations
-  const copies = earlierCopies.map(({ entry }) => entry)
-  const returning = returnTraffic('return earlier traffic', steered, copies)
-  const removal = inSequence(
-    earlierCopies.some(isDue) ? [drain('earlier copies')] : [],
-    deleteOperations('earlier copies', earlierCopies, true)
+export function afterEarlierRollout({ held, earlierCopies, desired }: Snapshot, operations: Operation[]): Operation[] {
+  const mustServe = desired.restores !== undefined
+  const removal = deleteOperations(
+    'earlier copies',
+    earlierCopies.filter((copy) => !isConfigCopy(copy)),
+    true
   )
-  // Nothing waits for the copies to go, so the lock is held past the commit.
-  const rest = operations.map((one) => (one.type === 'commit' ? { ...one, isLast: false } : one))
-  return inSequence([returning], [...removal, ...rest])
+  if (held.length === 0) return inSequence(removal, operations)
+  return inSequence(
+    desired.action === 'delete'
+      ? []
+      : [toOperation(awaitStableId, { type: 'awaitStable', objects: addresses(held), mustServe })],
+    [returnTraffic(held, mustServe)],
+    endHolds(held),
+    // Format 2 ran the new version as a copy of the Deployment, whose pods have only just lost their traffic.
+    earlierCopies.some(({ entry }) => isKind(entry, Kind.deployment))
+      ? [toOperation('drain copies', { type: 'wait', ms: drainMs })]
+      : [],
+    removal,
+    operations
+  )
 }

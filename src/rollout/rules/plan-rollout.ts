@@ -1,97 +1,46 @@
-import type { Deletion } from '../../deletion/rules/deletion.ts'
+import { objectsToDelete, type Deletion } from '../../deletion/rules/deletion.ts'
 import { entryFor } from '../../history/inventory.ts'
 import type { Check } from '../../model/check.ts'
 import { valueAt } from '../../model/field-path.ts'
-import type { Resource } from '../../model/resource.ts'
+import { idOf } from '../../model/identity.ts'
+import { isKind, Kind } from '../../model/kinds.ts'
 import { untilPause, type Step, type StepSummary } from '../../model/rollout.ts'
-import { applyOperations, awaitedKeys, withStuckPodDeletion } from '../../plan/apply-operations.ts'
+import { withStuckPodDeletion } from '../../plan/apply-operations.ts'
+import { deleteOperations } from '../../plan/delete-operations.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
-import {
-  inSequence,
-  toOperation,
-  type CanaryTargets,
-  type Operation,
-  type Plan,
-  type Steering
-} from '../../plan/operation.ts'
+import { inSequence, toOperation, type Operation, type Plan } from '../../plan/operation.ts'
 import { checkOperations, commitAndPrune, commitId, verifyOperations } from '../../plan/planners.ts'
 import { deletionBasisOf, type Snapshot } from '../../plan/snapshot.ts'
-import { graphWithCopies } from './layout.ts'
-import { routesOf, servicesOf } from './participants.ts'
-import { awaitsPromotion, promotionOperations } from './promotion.ts'
-import { afterEarlierRollout, drain, returnTraffic } from './plan-return.ts'
-import type { Participant, Rollout } from './rollout.ts'
-import { describeShare, podsFor } from './shares.ts'
-import { canarySelector, copyName } from './traffic.ts'
+import { isScaledToZero } from '../../model/pod-spec.ts'
+import { stableVersionOf } from '../../workloads/held-deployment.ts'
+import { afterEarlierRollout, isConfigCopy, returnTraffic } from './plan-return.ts'
+import { passOnce, StepPlanner } from './plan-steps.ts'
+import { promotionOperations } from './promotion.ts'
+import type { Rollout } from './rollout.ts'
+import { plannedShare } from './shares.ts'
 
-const canaryOf = ({ copies }: Rollout, { change }: Participant): Resource =>
-  copies.find(({ copyOf }) => copyOf === change.resource.key) as Resource
+/** The share that is asked for once this many steps have begun. */
+const percentAfter = (steps: Step[], begun: number): number =>
+  steps.slice(0, begun).findLast(({ percent }) => percent !== undefined)?.percent ?? 0
 
 /** One row a step, between `start` and `promote`. */
 function plannedSteps({ participants }: Rollout, steps: Step[]): StepSummary[] {
-  const rows = [{ text: 'start', percent: 0 }, ...steps, { text: 'promote', percent: 100 }]
-  return rows.map(({ text }, index) => {
-    const percent = rows.slice(0, index + 1).findLast((row) => row.percent !== undefined)?.percent ?? 0
-    return { name: text, share: describeShare(participants, percent), state: 'planned', checks: [] }
+  return [{ text: 'start' }, ...steps, { text: 'promote' }].map((row, index) => {
+    const share = index > steps.length ? '100%' : plannedShare(participants, percentAfter(steps, index))
+    const isIdle = participants.length === 0 && row.text !== 'pause' && row.text !== 'promote'
+    return { name: row.text, share, state: isIdle ? 'skipped' : 'planned', checks: [] }
   })
 }
 
-function canaryTargets(rollout: Rollout): CanaryTargets {
-  const { participants, revision } = rollout
-  return {
-    canaries: participants.map((one) => canaryOf(rollout, one).key),
-    stable: participants.map(({ change }) => change.resource.key),
-    aliases: servicesOf(participants).map(({ id }) => [`${id.namespace}/${id.name}`, copyName(id.name, revision)])
-  }
-}
-
-/** The checks are watched from the first pass on, so later they only have to be passed again. */
-const passOnce = (checks: Check[]): Check[] => checks.map((check) => ({ ...check, forMs: 0 }))
-
-function shiftOperations(name: string, rollout: Rollout, percent: number): Operation[] {
-  const { participants, revision } = rollout
-  const steer = (resource: Resource, to: Steering): Operation =>
-    toOperation(`${name}: steer ${resource.key}`, { type: 'steer', key: resource.key, to })
-  if (percent === 0) return []
-  if (percent === 100)
-    return servicesOf(participants).map((service) =>
-      steer(service, { selector: canarySelector(service.id.name, revision) })
-    )
-  const weighted = servicesOf(participants.filter(({ routes }) => routes.length > 0))
-  const copiesIn = (namespace: string): Record<string, string> =>
-    Object.fromEntries(
-      weighted.filter(({ id }) => id.namespace === namespace).map(({ id }) => [id.name, copyName(id.name, revision)])
-    )
-  return [
-    ...routesOf(participants).map((route) => steer(route, { copies: copiesIn(route.id.namespace), percent })),
-    ...participants
-      .filter(({ routes }) => routes.length === 0)
-      .map((one) =>
-        toOperation(`${name}: admit ${one.change.resource.key}`, { type: 'admitPods', key: canaryOf(rollout, one).key })
-      )
-  ]
-}
-
-/** Grows the copies, checks them, and only then gives them their share. */
-function shareOperations(name: string, rollout: Rollout, percent: number, checks: Check[]): Operation[] {
-  const grow = rollout.participants.flatMap((one): Operation[] => {
-    const { key } = canaryOf(rollout, one)
-    const scale = toOperation(`${name}: scale ${key}`, { type: 'scaleUp', key, replicas: podsFor(one, percent) })
-    return [scale, { type: 'awaitReady', id: `${name}: ready ${key}`, after: [scale.id], key }]
-  })
-  return inSequence(
-    grow,
-    checkOperations(name, passOnce(checks), canaryTargets(rollout)),
-    shiftOperations(name, rollout, percent)
-  )
-}
-
-/** Watches the new pods and the checks beside these operations. A step has one such part. */
-function watching(index: number, rollout: Rollout, checks: Check[], operations: Operation[]): Operation[] {
-  return [
-    { type: 'watchCanary', id: `step ${index}: watch`, after: [], canary: canaryTargets(rollout), checks },
-    ...inSequence(operations, [{ type: 'endWatch', id: `step ${index}: end watch`, after: [] }])
-  ]
+/** Whether the cluster is as the pause left it. Otherwise the rollout starts again, at the share that it had. */
+function isAsPaused({ desired, held }: Snapshot, { revision, participants }: Rollout): boolean {
+  const deployments = held.filter(({ id }) => isKind(id, Kind.deployment))
+  // A template that was edited during the pause has no pods.
+  const isIntact = ({ id, live }: (typeof held)[number]): boolean =>
+    stableVersionOf(live)?.revision === revision &&
+    (isScaledToZero(live) || valueAt(live, 'status', 'updatedReplicas') !== undefined) &&
+    participants.some(({ change }) => change.resource.id.name === id.name)
+  return desired.rollout?.resumed !== undefined && deployments.length > 0 && deployments.every(isIntact)
 }
 
 function step(index: number, operations: Operation[]): Operation[] {
@@ -100,73 +49,93 @@ function step(index: number, operations: Operation[]): Operation[] {
   ])
 }
 
-/** After a pause this is the end of that step: the copies are there, and users may be meeting them. */
-function startOperations({ changes, graph }: Snapshot, rollout: Rollout, index: number, checks: Check[]): Operation[] {
-  const { early, copies, copyChanges, configNames } = rollout
-  const first = [...changes.filter(({ resource }) => early.has(resource.key)), ...copyChanges]
-  const order = graphWithCopies(graph, copies)
-  const applies = applyOperations(first, order, awaitedKeys(first, order, true), 'start: ').map((one) =>
-    one.type === 'apply' && early.has(one.key) ? { ...one, configNames } : one
-  )
-  const [due, watched] = index === 0 ? [checks, []] : [passOnce(checks), checks]
-  const checking = checkOperations('start', due, canaryTargets(rollout))
-  return step(index, inSequence(applies, watching(index, rollout, watched, checking)))
-}
-
 /** A canary or blue-green rollout, up to its next pause or to its end. */
 export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
-  const { changes, desired, earlierCopies } = snapshot
+  const { changes, desired, earlierCopies, deletions, removes } = snapshot
   const { strategy, steps, resumed } = desired.rollout as NonNullable<DesiredRelease['rollout']>
   const { participants, copies, copyChanges } = rollout
-  const steered = [...servicesOf(participants), ...routesOf(participants)]
-  const copyIds = copies.map(({ id }) => id)
-  const returning = returnTraffic('return traffic', steered, copyIds)
-  const checks = desired.checks.filter((check) => !awaitsPromotion(check, changes, rollout))
+  const planner = new StepPlanner(snapshot, rollout, strategy)
+  const { objects } = planner
   const done = resumed?.steps.length ?? 1
   const due = untilPause(steps.slice(done - 1))
+  const deletionBasis = deletionBasisOf(snapshot)
 
+  /** Watches the new pods and the checks beside these operations. A step has one such part. */
+  const watching = (index: number, percent: number, checks: Check[], operations: Operation[]): Operation[] => [
+    toOperation(`step ${index}: watch`, { type: 'watchCanary', canary: planner.targetsAt(percent), checks }),
+    ...inSequence(operations, [toOperation(`step ${index}: end watch`, { type: 'endWatch' })])
+  ]
+  const readShare = (name: string, percent: number): Operation[] => [
+    toOperation(name, { type: 'readShare', sharing: planner.sharingAt(percent) })
+  ]
+
+  // After a pause this is the end of that step, and users may be meeting the new pods.
+  const start = (): Operation[] => {
+    const percent = percentAfter(steps, done - 1)
+    const size = strategy === 'blue-green' ? 100 : percent || (steps.find((one) => one.percent)?.percent ?? 0)
+    const checks = planner.checksAt(percent)
+    const checking = checkOperations('start', resumed ? passOnce(checks) : checks, planner.targetsAt(percent))
+    const sharing = inSequence(checking, planner.shift('start', percent), readShare('start: share', percent))
+    const watched = watching(done - 1, percent, isAsPaused(snapshot, rollout) ? checks : [], sharing)
+    return step(
+      done - 1,
+      inSequence(planner.raiseBudgets('start', percent, size), planner.start(percent, size), watched)
+    )
+  }
   const stages = due.map(({ percent, ms }, offset): Operation[] => {
     const index = done + offset
+    const before = percentAfter(steps, index - 1)
     if (percent === undefined) {
-      const early = [...rollout.early]
-      return [toOperation(commitId, { type: 'pause', index, desired, early, howToReach: howToReach(rollout) })]
+      const going = removes ? objectsToDelete(deletions).map(idOf) : []
+      const pause = { index, desired, early: [...rollout.early], howToReach: planner.howToReach(before), going }
+      return inSequence(deleteOperations('earlier config', earlierCopies.filter(isConfigCopy), true, deletionBasis), [
+        toOperation(commitId, { type: 'pause', ...pause, objects })
+      ])
     }
-    const hold: Operation = { type: 'hold', id: `step ${index}: hold`, after: [], ms }
-    const sharing = inSequence(shareOperations(`step ${index}`, rollout, percent, checks), [hold])
-    return step(index, watching(index, rollout, checks, sharing))
+    if (participants.length === 0) return []
+    const name = `step ${index}`
+    const sharing = inSequence(
+      planner.raiseBudgets(name, percent),
+      planner.share(name, before, percent),
+      readShare(`${name}: share`, percent)
+    )
+    const waiting = inSequence(
+      [toOperation(`${name}: wait`, { type: 'wait', ms })],
+      readShare(`${name}: last share`, percent)
+    )
+    // A check of pods that only start in this step cannot be watched before they are there.
+    const isJoined = planner.startedAt(percent).length > planner.startedAt(before).length
+    const [unwatched, watched] =
+      isJoined && planner.checksAt(percent).length > planner.checksAt(before).length
+        ? [sharing, waiting]
+        : [[], inSequence(sharing, waiting)]
+    return step(index, inSequence(unwatched, watching(index, percent, planner.checksAt(percent), watched)))
   })
   const promotion = (): Operation[][] => {
-    const promoting = inSequence(
-      shareOperations('promote', rollout, 100, checks),
-      [drain('stable')],
-      promotionOperations(snapshot, rollout, returning)
-    )
-    const gone = [
-      ...copies.map((copy): Deletion => ({ entry: entryFor(copy), action: 'delete' })),
-      ...(resumed ? earlierCopies : [])
-    ]
+    const [index, percent] = [steps.length + 1, percentAfter(steps, steps.length)]
+    const checks = participants.length > 0 ? planner.checksAt(percent) : []
+    const switching = planner
+      .sharingAt(percent)
+      .map((one) => toOperation(`promote: switch ${one.key}`, { type: 'switchIfFull', ...one, percent: 100 }))
     const last = [...passOnce(checks), ...desired.checks.filter((check) => !checks.includes(check))]
-    const verified = verifyOperations({ ...snapshot, desired: { ...desired, checks: last } }, true)
-    const index = steps.length + 1
-    return [step(index, watching(index, rollout, checks, promoting)), verified, commitAndPrune(snapshot, true, gone)]
+    const promoting = inSequence(
+      watching(index, percent, checks, switching),
+      [toOperation('promote: end steering', { type: 'endSteering', objects })],
+      promotionOperations(snapshot, rollout),
+      verifyOperations({ ...snapshot, desired: { ...desired, checks: last } }, true)
+    )
+    const gone = copies.map((copy): Deletion => ({ entry: entryFor(copy), action: 'delete' }))
+    return [step(index, promoting), commitAndPrune(snapshot, true, gone)]
   }
-  const start = startOperations(snapshot, rollout, done - 1, checks)
-  const sequence = inSequence(start, ...stages, ...(due.at(-1)?.text === 'pause' ? [] : promotion()))
-  const operations = withStuckPodDeletion(sequence, changes)
+  const first = participants.length > 0 ? start() : []
+  const sequence = inSequence(first, ...stages, ...(due.at(-1)?.text === 'pause' ? [] : promotion()))
+  const held = isAsPaused(snapshot, rollout) ? [] : snapshot.held
   return {
     changes: [...changes, ...copyChanges],
-    operations: resumed ? operations : afterEarlierRollout(snapshot, operations),
-    deletionBasis: deletionBasisOf(snapshot),
+    operations: afterEarlierRollout({ ...snapshot, held }, withStuckPodDeletion(sequence, changes)),
+    deletionBasis,
     stopsOnFailure: true,
-    onFailure: [returning],
+    onFailure: participants.length > 0 ? [returnTraffic(objects, true)] : [],
     rollout: { strategy, steps: plannedSteps(rollout, steps).map((row, index) => resumed?.steps[index] ?? row) }
   }
-}
-
-function howToReach({ participants, revision }: Rollout): string[] {
-  return servicesOf(participants).map(({ id, object }) => {
-    const name = copyName(id.name, revision)
-    const port = Number(valueAt(object, 'spec', 'ports', 0, 'port')) || 80
-    return `The new version is behind Service/${name}: kubectl -n ${id.namespace} port-forward service/${name} 8080:${port}`
-  })
 }

@@ -1,97 +1,84 @@
 import { valueAt } from '../../model/field-path.ts'
-import type { KindId } from '../../model/identity.ts'
-import { fromJson, hashOf } from '../../model/json.ts'
-import { isKind, Kind } from '../../model/kinds.ts'
-import { annotationOf, isSubset, type KubeObject, type Labels } from '../../model/object.ts'
-import { Annotation, prefix } from '../../model/ownership.ts'
+import type { KindId, ReleaseId } from '../../model/identity.ts'
+import { fromJson, toJson } from '../../model/json.ts'
+import { isKind, isService, Kind } from '../../model/kinds.ts'
+import { annotationOf, omit, type Fields, type KubeObject, type Labels } from '../../model/object.ts'
+import { Annotation } from '../../model/ownership.ts'
+import { templateHashLabel } from '../../workloads/held-deployment.ts'
 
-// How a Service, a route and a pod are pointed at the new version. Each keeps what it takes to undo that.
+// A rollout steers Services, routes and disruption budgets. Each keeps in an annotation what it takes to undo that.
 
-/** The label by which a Service, and its copy, select the new version's pods. */
-export const canarySelector = (service: string, revision: number): Labels => ({
-  [`canary.${prefix}${service}`]: String(revision)
-})
-
-/** Services have the shortest names, and a label's value is as short. */
-export function copyName(name: string, revision: number): string {
-  const suffix = `-canary-${revision}`
-  const room = 63 - suffix.length
-  return (
-    (name.length <= room ? name : `${name.slice(0, room - 9).replace(/[.-]+$/, '')}-${hashOf(name).slice(0, 8)}`) +
-    suffix
-  )
-}
+export const heldByText = ({ name, namespace }: ReleaseId, revision: number): string =>
+  `Revision ${revision} of release ${name} is rolling out. To clear this: kube-release abort --release ${name} --namespace ${namespace}`
 
 export const isSteered = (object: KubeObject | undefined): boolean =>
   annotationOf(object, Annotation.stableTraffic) !== undefined
 
-export const steeredField = (id: KindId): 'selector' | 'rules' => (isKind(id, Kind.service) ? 'selector' : 'rules')
+function steeredFields(id: KindId): string[] {
+  if (isKind(id, Kind.disruptionBudget)) return ['minAvailable', 'maxUnavailable']
+  return [isService(id) ? 'selector' : 'rules']
+}
 
-/** A Service's selector or a route's rules, as they are without a rollout. */
-export function stableTrafficOf(object: KubeObject): unknown {
+export const steeredSpecOf = (object: KubeObject): Fields =>
+  Object.fromEntries(steeredFields(object).map((field) => [field, valueAt(object, 'spec', field)]))
+
+/** A Service's selector, a route's rules or a budget's numbers, as they are without a rollout. */
+function stableTrafficOf(object: KubeObject): unknown {
   const kept = annotationOf(object, Annotation.stableTraffic)
-  return kept === undefined ? valueAt(object, 'spec', steeredField(object)) : fromJson(kept)
+  if (kept !== undefined) return fromJson(kept)
+  const spec = steeredSpecOf(object)
+  return isKind(object, Kind.disruptionBudget)
+    ? { ...spec, desiredHealthy: valueAt(object, 'status', 'desiredHealthy') ?? 0 }
+    : Object.values(spec)[0]
 }
 
-interface BackendRef {
-  name: string
-  group?: string
-  kind?: string
-  namespace?: string
-  weight?: number
+function stableSpecOf(object: KubeObject): Fields {
+  const stable = stableTrafficOf(object)
+  const isBudget = isKind(object, Kind.disruptionBudget)
+  return Object.fromEntries(steeredFields(object).map((field) => [field, isBudget ? valueAt(stable, field) : stable]))
 }
 
-/** The Service that a backend names, if it is in the route's namespace. Another's may be closed to a copy. */
-function serviceOf(
-  { name, group = '', kind = 'Service', namespace }: BackendRef,
-  route: KubeObject
-): string | undefined {
-  return group === '' && kind === 'Service' && (namespace ?? route.metadata.namespace) === route.metadata.namespace
-    ? name
-    : undefined
-}
+export const stableSelectorOf = (service: KubeObject): Labels => (stableTrafficOf(service) ?? {}) as Labels
 
-const rulesOf = (route: KubeObject): { backendRefs?: BackendRef[] }[] =>
-  (stableTrafficOf(route) ?? []) as { backendRefs?: BackendRef[] }[]
+export const pinnedHashOf = (service: KubeObject): unknown =>
+  isSteered(service) ? valueAt(service, 'spec', 'selector', templateHashLabel) : undefined
 
-export function servicesBehind(route: KubeObject): string[] {
-  return rulesOf(route).flatMap(({ backendRefs = [] }) =>
-    backendRefs.flatMap((backend) => serviceOf(backend, route) ?? [])
-  )
-}
+export const steeringAnnotations: string[] = [Annotation.stableTraffic, Annotation.heldBy]
 
-const greatestWeight = 1_000_000
-
-/** Gives each Service's copy `percent` of what the Service gets. Other backends keep their shares. */
-export function weightedRules(route: KubeObject, copies: Record<string, string>, percent: number): unknown[] {
-  const copyOf = (backend: BackendRef): string | undefined => {
-    const name = serviceOf(backend, route)
-    return name !== undefined && Object.hasOwn(copies, name) ? copies[name] : undefined
+export function withoutSteering(object: KubeObject): KubeObject {
+  const annotations = omit(object.metadata.annotations, (name) => steeringAnnotations.includes(name))
+  const spec = { ...(object.spec as Fields), ...stableSpecOf(object) }
+  return {
+    ...object,
+    metadata: { ...object.metadata, annotations },
+    spec: omit(spec, (key) => spec[key] === undefined)
   }
-  return rulesOf(route).map((rule) => {
-    const backends = rule.backendRefs ?? []
-    if (!backends.some(copyOf)) return rule
-    const scale = Math.min(1, greatestWeight / (100 * Math.max(...backends.map(({ weight = 1 }) => weight))))
-    const part = (backend: BackendRef, share: number): BackendRef => ({
-      ...backend,
-      weight: Math.round((backend.weight ?? 1) * share * scale)
-    })
-    const backendRefs = backends.flatMap((backend) => {
-      const name = copyOf(backend)
-      return name ? [part(backend, 100 - percent), part({ ...backend, name }, percent)] : [part(backend, 100)]
-    })
-    return { ...rule, backendRefs }
-  })
 }
 
-export const hideLabels = (labels: Labels): Labels =>
-  Object.fromEntries(
-    Object.entries(labels).map(([key, value]) => [key, value ? `${value.slice(0, 56)}-canary` : 'canary'])
-  )
-
-/** The labels that put a canary's pod behind the stable Services, or take it out. Undefined where it has them. */
-export function labelsToSet(pod: KubeObject, serves: boolean): Labels | undefined {
-  const hidden = fromJson(annotationOf(pod, Annotation.hiddenLabels) ?? '{}') as Labels
-  const wanted = serves ? hidden : hideLabels(hidden)
-  return isSubset(wanted, pod.metadata.labels) ? undefined : wanted
+/** A merge patch can be repeated, but it merges a selector with the one that is there. */
+function asMergePatch(live: KubeObject, spec: Fields): Fields {
+  if (!isService(live)) return Object.fromEntries(steeredFields(live).map((field) => [field, spec[field] ?? null]))
+  const dropped = Object.keys(valueAt(live, 'spec', 'selector') ?? {}).map((key) => [key, null] as const)
+  return { selector: { ...Object.fromEntries(dropped), ...(spec.selector as Labels) } }
 }
+
+export function steeringPatch(live: KubeObject, spec: Fields, heldBy: string): Fields {
+  const annotations = { [Annotation.stableTraffic]: toJson(stableTrafficOf(live)), [Annotation.heldBy]: heldBy }
+  return { metadata: { annotations }, spec: asMergePatch(live, spec) }
+}
+
+export function unsteeringPatch(live: KubeObject): Fields {
+  const annotations = Object.fromEntries(steeringAnnotations.map((name) => [name, null]))
+  return { metadata: { annotations }, spec: asMergePatch(live, stableSpecOf(live)) }
+}
+
+export const pinnedTo = (service: KubeObject, hash: string): Fields => ({
+  selector: { ...stableSelectorOf(service), [templateHashLabel]: hash }
+})
+
+/** A budget counts the pods of both versions, so those that are added would let as many serving ones be evicted. */
+export const raisedBy = (budget: KubeObject, pods: number): Fields => ({
+  minAvailable: Number(valueAt(stableTrafficOf(budget), 'desiredHealthy')) + pods
+})
+
+export const stableRulesOf = (route: KubeObject): unknown[] => (stableTrafficOf(route) ?? []) as unknown[]

@@ -1,0 +1,74 @@
+import { apply } from '../execute/apply.ts'
+import { runOf, type ExecutionContext } from '../execute/context.ts'
+import { isWorkload } from '../model/kinds.ts'
+import { overlay } from '../model/object.ts'
+import type { Operation, RolloutTask } from '../plan/operation.ts'
+import { pause } from '../system/signals.ts'
+import { templateHashLabel } from '../workloads/held-deployment.ts'
+import { growNewVersion, holdDeployment } from './hold-deployment.ts'
+import { pauseRollout } from './pause-rollout.ts'
+import { awaitStable, endSteering, restoreTemplates, returnTraffic } from './return-to-stable.ts'
+import { withConfigCopies } from './rules/copies.ts'
+import { widened } from './rules/widening.ts'
+import { beginStep, endStep, showShare, watchCanary } from './run-steps.ts'
+import { raiseBudget, readHeld, readShare, shiftTraffic, switchIfFull, weighRoute } from './shift-traffic.ts'
+
+async function exposeNewVersion(context: ExecutionContext, key: string, deployment: string): Promise<void> {
+  const { fresh } = await readHeld(context, runOf(context, deployment))
+  const selector = { [templateHashLabel]: fresh.hash }
+  await apply(
+    context,
+    runOf(context, key),
+    { mayBeOutdated: false, mayBecome: ['none', 'create', 'apply'] },
+    ({ body }) => overlay(body, { spec: { selector } })
+  )
+}
+
+export async function performRolloutTask(
+  operation: Extract<Operation, RolloutTask>,
+  context: ExecutionContext
+): Promise<void> {
+  const { rollout, stopped } = context
+  switch (operation.type) {
+    case 'beginStep':
+      return beginStep(context, operation.index)
+    case 'endStep':
+      return endStep(context)
+    case 'watchCanary':
+      return watchCanary(context, operation.canary, operation.checks)
+    case 'endWatch':
+      return rollout.watching.abort()
+    case 'applyEarly':
+      return apply(context, runOf(context, operation.key), operation, (change) =>
+        isWorkload(change.body) ? withConfigCopies(change.body, operation.configNames) : widened(change)
+      )
+    case 'holdDeployment':
+      return holdDeployment(context, runOf(context, operation.key), operation)
+    case 'exposeNewVersion':
+      return exposeNewVersion(context, operation.key, operation.deployment)
+    case 'raiseBudget':
+      return raiseBudget(context, operation.budget, operation.sharing)
+    case 'growNewVersion':
+      return growNewVersion(context, runOf(context, operation.key), operation)
+    case 'shiftTraffic':
+      return shiftTraffic(context, runOf(context, operation.key), operation)
+    case 'weighRoute':
+      return weighRoute(context, operation)
+    case 'readShare':
+      return showShare(context, await readShare(context, operation.sharing))
+    case 'wait':
+      return pause(operation.ms, stopped)
+    case 'switchIfFull':
+      return switchIfFull(context, runOf(context, operation.key), operation)
+    case 'pause':
+      return pauseRollout(context, operation)
+    case 'awaitStable':
+      return awaitStable(context, operation.objects, operation.mustServe)
+    case 'returnTraffic':
+      return returnTraffic(context, operation.objects, operation.mustServe)
+    case 'restoreTemplates':
+      return restoreTemplates(context, operation.objects)
+    case 'endSteering':
+      return endSteering(context, operation.objects)
+  }
+}

@@ -1,0 +1,161 @@
+import { awaitReady } from '../execute/await-ready.ts'
+import { runOf, type ExecutionContext } from '../execute/context.ts'
+import { ReadinessTracker } from '../execute/readiness-tracker.ts'
+import type { ResourceRun } from '../execute/resource-run.ts'
+import { addressOf } from '../kube/address.ts'
+import { keyOf } from '../model/identity.ts'
+import type { KubeObject } from '../model/object.ts'
+import { problemOf, UserError } from '../model/problem.ts'
+import type { Operation, Sharing } from '../plan/operation.ts'
+import { pause } from '../system/signals.ts'
+import { heldPodsOf, isHeld, replicasOf, stableVersionOf, type StableVersion } from '../workloads/held-deployment.ts'
+import { heldByOf } from './hold-deployment.ts'
+import type { HeldObject, Target } from './rules/rollout.ts'
+import { describeShares, newPodsFor, shareOfPods, weightedShare } from './rules/shares.ts'
+import { drainMsFor, overlapMsFor } from './rules/timing.ts'
+import { pinnedHashOf, pinnedTo, raisedBy } from './rules/traffic.ts'
+import { releasingPatch, type Version } from './rules/versions.ts'
+import { weightedRules } from './rules/weights.ts'
+import { patchAsApplied, readAll, serviceTargets, steer, unsteer } from './steer-traffic.ts'
+import { awaitVersions, hasEndpoints, newVersionOf, selectedPods } from './watch-versions.ts'
+
+/** A held Deployment at one moment at which its new pods are ready, and are as many as it now needs. */
+interface Held {
+  deployment: KubeObject
+  stable: StableVersion
+  fresh: Version
+  versions: Version[]
+  services: HeldObject[]
+}
+
+export async function readHeld(context: ExecutionContext, run: ResourceRun): Promise<Held> {
+  await awaitReady(context, run)
+  const deployment = run.latest as KubeObject
+  const versions = await awaitVersions(context, deployment)
+  const [stable, fresh] = [stableVersionOf(deployment), newVersionOf(deployment, versions)]
+  if (!stable || !fresh) throw new UserError([problemOf(run.subject, ': someone else ended its rollout.')])
+  const services = await readAll(
+    context.session.cluster,
+    serviceTargets(run.change.resource.id.namespace, stable.services)
+  )
+  return { deployment, stable, fresh, versions, services }
+}
+
+/** Waits until the Services' endpoints are what their selectors say, with all the new pods that are due among them. */
+async function awaitEndpoints(context: ExecutionContext, run: ResourceRun, services: KubeObject[]): Promise<Version[]> {
+  const isShown = (versions: Version[]): boolean => {
+    const deployment = run.latest as KubeObject
+    return (
+      (services.length === 0 || (newVersionOf(deployment, versions)?.ready ?? 0) >= heldPodsOf(deployment)) &&
+      services.every((one) => hasEndpoints(context.watches, one, selectedPods(one, versions), versions))
+    )
+  }
+  run.activity = "waiting for its new pods to be among its Services' ready endpoints"
+  const versions = await awaitVersions(context, run.latest as KubeObject, isShown)
+  run.activity = undefined
+  return versions
+}
+
+export async function shiftTraffic(context: ExecutionContext, run: ResourceRun, sharing: Sharing): Promise<void> {
+  const { cluster, settings } = context.session
+  const { percent, strategy, isWeighted, key } = sharing
+  const { deployment, fresh, versions, services } = await readHeld(context, run)
+  const open = async (): Promise<HeldObject[]> => {
+    const opened = await Promise.all(services.map(async (one) => ({ ...one, live: await unsteer(cluster, one) })))
+    await awaitEndpoints(
+      context,
+      run,
+      opened.map(({ live }) => live)
+    )
+    return opened
+  }
+  if (percent < 100) return isWeighted ? undefined : void (await open())
+  if (services.every(({ live }) => pinnedHashOf(live) === fresh.hash)) return
+
+  const isOpen = services.every(({ live }) => pinnedHashOf(live) === undefined)
+  const overlapMs = overlapMsFor(
+    strategy,
+    settings.overlap,
+    versions.flatMap(({ pods }) => pods),
+    isOpen
+  )
+  // A pod with a load balancer's readiness gate becomes ready only once the Service selects it.
+  const overlaps = overlapMs > 0 || fresh.ready < replicasOf(deployment)
+  const before = overlaps ? await open() : services
+  await pause(overlapMs, context.stopped)
+  await awaitReady(context, run)
+  const pinning = before.map((one) => steer(cluster, one, pinnedTo(one.live, fresh.hash), heldByOf(context)))
+  await awaitEndpoints(context, run, await Promise.all(pinning))
+  context.rollout.switchedAt.set(key, performance.now())
+}
+
+/** At 100% the Service itself leads to the new pods. A weight counts only once the route's controller has accepted it. */
+export async function weighRoute(
+  context: ExecutionContext,
+  { route, copies, percent }: Extract<Operation, { type: 'weighRoute' }>
+): Promise<void> {
+  const { session, watches, runs, stopped } = context
+  const [found] = await readAll(session.cluster, [route])
+  const run = runs.get(keyOf(route.id))
+  if (!found || !run) throw new UserError(`Someone deleted HTTPRoute/${route.id.name} during the rollout.`)
+  if (percent === 100) return void (await unsteer(session.cluster, found))
+  const rules = weightedRules(found.live, copies, percent)
+  const weighed = await steer(session.cluster, found, { rules }, heldByOf(context))
+  const { resource } = run.change
+  if (!resource.directives.wait) return
+  const tracker = new ReadinessTracker({ access: session, watches, resource, isFresh: true }, weighed)
+  run.activity = 'waiting for its controller to accept the new weights'
+  const isAccepted = await tracker.wait(stopped, true)
+  run.activity = undefined
+  const causes = tracker.verdict.causes.map(({ text }) => text).join('. ') || tracker.verdict.summary
+  if (!isAccepted) throw new UserError([problemOf(run.subject, ` was not accepted with the new weights: ${causes}`)])
+}
+
+export async function raiseBudget(context: ExecutionContext, budget: Target, sharing: Sharing[]): Promise<void> {
+  const { cluster } = context.session
+  const newPods = sharing.map(async ({ key, percent, isWeighted }) => {
+    const resource = context.runs.get(key)?.change.resource
+    const live = resource && (await cluster.get(addressOf(resource)))
+    return live ? Math.max(newPodsFor(replicasOf(live), percent, isWeighted), isHeld(live) ? heldPodsOf(live) : 0) : 0
+  })
+  const pods = (await Promise.all(newPods)).reduce((sum, some) => sum + some, 0)
+  const [found] = await readAll(cluster, [budget])
+  if (found) await steer(cluster, found, raisedBy(found.live, pods), heldByOf(context))
+}
+
+/** The share that the new version really has. */
+export async function readShare(context: ExecutionContext, all: Sharing[]): Promise<string> {
+  const shareOf = async (run: ResourceRun, { percent, isWeighted }: Sharing): Promise<string> => {
+    const { deployment, stable, services } = await readHeld(context, run)
+    if (isWeighted && percent % 100 !== 0) return weightedShare(percent)
+    const [service] = stable.isExposed ? [] : services.map(({ live }) => live)
+    const isShown = (versions: Version[]): boolean =>
+      !service || hasEndpoints(context.watches, service, selectedPods(service, versions), versions)
+    const versions = await awaitVersions(context, deployment, isShown)
+    const fresh = newVersionOf(deployment, versions)
+    if (!service)
+      return shareOfPods(
+        fresh?.ready ?? 0,
+        versions.reduce((sum, { ready }) => sum + ready, 0)
+      )
+    return shareOfPods(selectedPods(service, fresh ? [fresh] : []).length, selectedPods(service, versions).length)
+  }
+  const shares = all.map(async (sharing): Promise<[string, string]> => {
+    const run = runOf(context, sharing.key)
+    return [run.change.resource.id.name, await shareOf(run, sharing)]
+  })
+  return describeShares(await Promise.all(shares))
+}
+
+/** No request then meets a pod that is ending, and none goes back to the stable version. */
+export async function switchIfFull(context: ExecutionContext, run: ResourceRun, sharing: Sharing): Promise<void> {
+  const { deployment, stable, fresh, versions } = await readHeld(context, run)
+  if (stable.services.length === 0 || heldPodsOf(deployment) < replicasOf(deployment)) return
+  await shiftTraffic(context, run, sharing)
+  const oldPodsOf = (all: Version[]): Version['pods'] =>
+    all.flatMap(({ hash, pods }) => (hash === fresh.hash ? [] : pods))
+  const drainedAt = (context.rollout.switchedAt.get(sharing.key) ?? -Infinity) + drainMsFor(oldPodsOf(versions))
+  await pause(Math.max(0, drainedAt - performance.now()), context.stopped)
+  run.see(await patchAsApplied(context.session.cluster, run.change.resource, releasingPatch(stable, false)))
+  await awaitVersions(context, deployment, (now) => oldPodsOf(now).length === 0)
+}
