@@ -11,6 +11,7 @@ import { storedManifests } from '../manifest/stored.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
+import { pausedRevision } from '../rollout/rules/paused.ts'
 import { learnManifests, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import type { StoredRelease } from '../store/rules/stored-release.ts'
@@ -38,14 +39,14 @@ export async function drift(session: Session): Promise<Result> {
   learnManifests(session, objects)
 
   const entries = [...knownInventory([revision], release).values()].filter((entry) => isExpected(entry, revision))
-  const isLocked = lockedRevision(stored) !== undefined
+  const activity = lockedRevision(stored) ? 'running' : pausedRevision(stored.history) && 'paused'
   const state = new LiveState(session)
   const { resources, found, problems, uncompared } = await compareWithCluster(
     state,
     release,
     entries,
     objects,
-    isLocked
+    activity
   )
   const status = found.length > 0 ? 'drifted' : problems.length > 0 ? 'failed' : 'in-sync'
   return resultOf(status, {

@@ -7,7 +7,7 @@ import { asPlanned } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { currentRevision, findNamed } from '../history/current-revision.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
-import { isGood, isPaused } from '../history/revisions.ts'
+import { isGood, isPaused, isUnfinished } from '../history/revisions.ts'
 import { LiveState } from '../kube/live-state.ts'
 import { problemsFor } from '../kube/rejection.ts'
 import { isLastHeldBy } from '../lock/lock-state.ts'
@@ -23,6 +23,7 @@ import { resultOf, type ResourceResult, type Result } from '../model/run-report.
 import { count } from '../model/wording.ts'
 import { planRestart, restartChange, whyNotRestartable } from '../plan/restart.ts'
 import { dryRunUpdate } from '../preflight/dry-run.ts'
+import { findHeld } from '../rollout/held-objects.ts'
 import { warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 
@@ -95,6 +96,11 @@ export function restart(first: Session): Promise<Result> {
       throw new UserError(`The rollout of revision ${current.number} is paused. Run promote or abort first.`)
 
     const state = new LiveState(session)
+    const [held] = await findHeld(state, release, current.data.inventory)
+    if (held && !isUnfinished(current.status))
+      throw new UserError(
+        `A rollout that did not end still holds ${displayName(held.id, release)}. Run abort or a deploy first.`
+      )
     const [changes, desired] = await Promise.all([
       workloadChanges(session, state, current),
       desiredFromRevision(session, state, stored.history, current)

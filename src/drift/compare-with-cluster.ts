@@ -1,12 +1,17 @@
 import { fingerprintOf } from '../changes/diff.ts'
 import { isDenied } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { bareId, displayName, keyOf, keyOfObject, type ReleaseId } from '../model/identity.ts'
 import { isLeaving, namespaceOf, type KubeObject } from '../model/object.ts'
+import { Annotation } from '../model/ownership.ts'
 import { messageOf, problemOf, type Problem } from '../model/problem.ts'
 import type { InventoryEntry } from '../model/revision.ts'
 import type { Drift, FieldDrift, ResourceResult, State } from '../model/run-report.ts'
+import { withoutRollout } from '../rollout/held-objects.ts'
+import { isSteered } from '../rollout/rules/traffic.ts'
 import { autoscalingOf, isSwitchedOff } from '../workloads/autoscalers.ts'
+import { isHeld } from '../workloads/held-deployment.ts'
 import { driftedFields, lostFields } from './rules/drifted-fields.ts'
 
 /** The replicas are an autoscaler's, unless someone has set them to zero, from where it never scales up. */
@@ -32,13 +37,21 @@ export interface Comparison {
   uncompared: string[]
 }
 
-/** With `isLocked`, a run is under way, and may be replacing or pruning an object that is missing. */
+/** Whether a run is under way, and may be replacing or pruning an object that is missing; or a rollout is paused. */
+export type Activity = 'running' | 'paused' | undefined
+
+const leftByRollout: FieldDrift = {
+  field: `metadata.annotations[${Annotation.heldBy}]`,
+  expected: '(absent)',
+  found: '(left by a rollout that did not end)'
+}
+
 export async function compareWithCluster(
   state: LiveState,
   release: ReleaseId,
   entries: InventoryEntry[],
   objects: KubeObject[],
-  isLocked: boolean
+  activity: Activity
 ): Promise<Comparison> {
   const manifests = new Map(objects.map((object) => [keyOfObject(object), object]))
   const uncompared: string[] = []
@@ -55,8 +68,14 @@ export async function compareWithCluster(
     try {
       const live = await state.find(entry)
       const gone = { expected: '(present)', found: live ? '(being deleted)' : '(missing)' }
-      if (!live || isLeaving(live)) return isLocked ? ['unchecked', []] : ['missing', [gone]]
-      const fields = await compare(entry, live)
+      if (!live || isLeaving(live)) return activity === 'running' ? ['unchecked', []] : ['missing', [gone]]
+      const isInRollout = isHeld(live) || isSteered(live)
+      // Its stable template is in a ReplicaSet, which an account that only compares need not read.
+      const hidesTemplate =
+        isHeld(live) && !(await state.all({ type: knownTypes.replicaSet, namespace: entry.namespace }))
+      if (hidesTemplate && activity) return ['unchecked', []]
+      const fields = await compare(entry, activity ? await withoutRollout(state, live) : live)
+      if (isInRollout && !activity) fields.push(leftByRollout)
       return [fields.length > 0 ? 'drifted' : 'in-sync', fields]
     } catch (error) {
       if (!isDenied(error)) throw error
