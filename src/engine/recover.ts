@@ -1,11 +1,28 @@
+import { asPlanned } from '../execute/context.ts'
+import { runPlan } from '../execute/run-plan.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
+import { LiveState } from '../kube/live-state.ts'
 import { isLastHeldBy } from '../lock/lock-state.ts'
-import { withRevision } from '../lock/with-revision.ts'
+import { withRevision, type OpenRevision } from '../lock/with-revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
+import { inSequence } from '../plan/operation.ts'
+import { planRecovery } from '../plan/planners.ts'
+import { findHeld } from '../rollout/held-objects.ts'
 import { pausedRevision } from '../rollout/rules/paused.ts'
-import type { Session } from '../session/session.ts'
+import { endHolds, returnTraffic } from '../rollout/rules/plan-return.ts'
+import { warn, type Session } from '../session/session.ts'
 import { planAndLock, type FreeRelease } from './plan-and-lock.ts'
 import { undo } from './undo.ts'
+
+/** A rollback ends them by itself. Without one, a Deployment whose first pod was being checked still has to go back. */
+async function endGates(outer: Session, open: OpenRevision): Promise<void> {
+  if (planRecovery(open.draft.revision, open.earlier).type === 'rollback') return
+  const session = open.guard(outer)
+  const held = await findHeld(new LiveState(session), session.release, open.draft.inventory.values())
+  const operations = inSequence([returnTraffic(held, true)], endHolds(held))
+  const { result } = await runPlan(session, { changes: [], operations, stopsOnFailure: true }, asPlanned, 'failed')
+  for (const problem of result.problems) warn(session, problem)
+}
 
 /** For the post step: closes the revision that a cancelled or killed step held, and does the undo that its record asks for. */
 export async function recover(given: Session, holder: string | undefined, wasDeployed: boolean): Promise<Result> {
@@ -34,6 +51,7 @@ export async function recover(given: Session, holder: string | undefined, wasDep
       if (pausedRevision(stored.history))
         return resultOf('paused', { ...found, remarks: ['The run was cancelled after it had paused.'] })
       open.draft.interrupt('Failed: The run was cancelled.', session.cluster.connection.now())
+      await endGates(session, open)
       return undo(session, open, { ...cancelled, ...found })
     })
   }

@@ -44,6 +44,8 @@ export interface Check {
   failures: number
   /** For one answer. The default depends on whether users are exposed meanwhile. */
   timeoutMs?: number
+  /** False keeps it from a rolling deploy's first new pod. */
+  gate?: boolean
 }
 
 export interface CheckResult extends CheckSummary {

@@ -68,6 +68,10 @@ export interface Sharing {
 type ConfigNames = Record<string, string>
 
 export type RolloutTask =
+  /** An `apply` that first pins the Services and holds the Deployment at one new pod, if the running version passes a check. */
+  | ({ type: 'holdFirstPod'; fronts: Fronts; checks: Check[] } & Write)
+  /** Checks that pod, and then lets the rolling update go on. */
+  | { type: 'checkFirstPod'; key: string; services: Target[] }
   | { type: 'beginStep'; index: number }
   | { type: 'endStep' }
   /** Runs until `endWatch`, and fails as soon as the new version does. */

@@ -10,7 +10,8 @@ import type { Check } from '../model/check.ts'
 import { keyOf, namespaceId, type ReleaseId } from '../model/identity.ts'
 import type { Stage } from '../model/resource.ts'
 import type { History, Revision, StoredRevision } from '../model/revision.ts'
-import { afterEarlierRollout, isConfigCopy } from '../rollout/rules/plan-return.ts'
+import { withGates } from '../rollout/rules/gates.ts'
+import { afterEarlierRollout, endHolds, isConfigCopy } from '../rollout/rules/plan-return.ts'
 import { linksOf } from '../wiring/rules/links.ts'
 import { applyOperations, awaitedKeys, withStuckPodDeletion } from './apply-operations.ts'
 import { deleteOperations } from './delete-operations.ts'
@@ -55,10 +56,10 @@ export function verifyOperations(snapshot: Snapshot, waits: boolean): Operation[
 }
 
 function applyAndVerify(snapshot: Snapshot, waits: boolean): Operation[] {
-  const { changes, graph } = snapshot
+  const { changes, graph, gates = [] } = snapshot
   const lasting = changes.filter(({ resource }) => resource.stage !== 'test')
   return inSequence(
-    applyOperations(lasting, graph, awaitedKeys(changes, graph, waits)),
+    withGates(applyOperations(lasting, graph, awaitedKeys(changes, graph, waits)), gates),
     verifyOperations(snapshot, waits)
   )
 }
@@ -80,7 +81,7 @@ export function commitAndPrune(snapshot: Snapshot, waits: boolean, copies: Delet
 
 /** For a deploy and a rollback. */
 export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions): Plan {
-  const { changes, desired, unrestored } = snapshot
+  const { changes, desired, unrestored, gates = [] } = snapshot
   const failure: Operation[] =
     unrestored.length > 0 ? [{ type: 'fail', id: 'unrestored', after: [], problems: unrestored }] : []
   return {
@@ -90,6 +91,8 @@ export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions
       snapshot,
       inSequence(withStuckPodDeletion(applyAndVerify(snapshot, wait), changes), failure, commitAndPrune(snapshot, wait))
     ),
+    afterDiagnosis:
+      gates.length > 0 ? endHolds(gates.flatMap(({ change, services }) => [change.resource, ...services])) : [],
     // A rollback restores all that it can.
     stopsOnFailure: failFast && !desired.restores
   }

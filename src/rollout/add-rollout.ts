@@ -6,6 +6,7 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { planFurtherChanges } from '../preflight/planning.ts'
 import { note, notice, type Session } from '../session/session.ts'
 import type { Surroundings } from './rules/fronts.ts'
+import { findGates, gateCandidates } from './rules/gates.ts'
 import { replacesRunningPods } from './rules/holdable.ts'
 import { layOutRollout } from './rules/layout.ts'
 
@@ -19,13 +20,19 @@ async function surroundingsOf(state: LiveState, deployments: ResourceChange[]): 
   return { services, pods: pods.flatMap((some) => some ?? []), autoscalers: autoscalers.flatMap((some) => some ?? []) }
 }
 
+async function withFirstPodGates(state: LiveState, snapshot: Snapshot): Promise<Snapshot> {
+  const candidates = gateCandidates(snapshot)
+  if (candidates.length === 0) return snapshot
+  return { ...snapshot, gates: findGates(snapshot, await surroundingsOf(state, candidates)) }
+}
+
 /** Adds how the changed Deployments are rolled out. The copies that this needs are checked like any other object. */
 export async function withRollout(session: Session, state: LiveState, snapshot: Snapshot): Promise<Snapshot> {
   const { rollout, action } = snapshot.desired
-  const { strategy } = session.settings
+  const { strategy, wait } = session.settings
   if (action === 'install' && strategy !== 'rolling')
     note(session, `A first install has no stable version to protect, so there is no ${strategy} rollout.`)
-  if (!rollout) return snapshot
+  if (!rollout) return wait ? withFirstPodGates(state, snapshot) : snapshot
   const layout = layOutRollout(snapshot, await surroundingsOf(state, snapshot.changes.filter(replacesRunningPods)))
   if (!layout) {
     if (snapshot.changes.some((change) => change.action !== 'none'))

@@ -5,6 +5,7 @@ import { overlay } from '../model/object.ts'
 import type { Operation, RolloutTask } from '../plan/operation.ts'
 import { pause } from '../system/signals.ts'
 import { templateHashLabel } from '../workloads/held-deployment.ts'
+import { checkFirstPod, holdFirstPod } from './first-pod-gate.ts'
 import { growNewVersion, holdDeployment } from './hold-deployment.ts'
 import { pauseRollout } from './pause-rollout.ts'
 import { awaitStable, endSteering, restoreTemplates, returnTraffic } from './return-to-stable.ts'
@@ -30,6 +31,10 @@ export async function performRolloutTask(
 ): Promise<void> {
   const { rollout, stopped } = context
   switch (operation.type) {
+    case 'holdFirstPod':
+      return holdFirstPod(context, runOf(context, operation.key), operation)
+    case 'checkFirstPod':
+      return checkFirstPod(context, runOf(context, operation.key), operation.services)
     case 'beginStep':
       return beginStep(context, operation.index)
     case 'endStep':

@@ -18,6 +18,12 @@ export function asNumber(value: unknown): number {
   throw new UserError('It must be a number.')
 }
 
+export function asFlag(value: unknown): boolean {
+  if (value === true || value === 'true') return true
+  if (value === false || value === 'false') return false
+  throw new UserError('It must be true or false.')
+}
+
 export function asWholeNumber(least: number, most: number): (value: unknown) => number {
   return (value) => {
     const number = /^\s*\d+\s*$/.test(String(value)) && typeof value !== 'object' ? Number(value) : NaN

@@ -22,7 +22,7 @@ const defaults = { forMs: 0, failures: 3, intervalMs: { http: 1000, prometheus: 
 const requestFields = ['service', 'port', 'scheme', 'path', 'url', 'headers']
 
 const knownFields = {
-  spec: ['http', 'prometheus', 'for', 'interval', 'failures', 'timeout'],
+  spec: ['http', 'prometheus', 'for', 'interval', 'failures', 'timeout', 'gate'],
   http: [...requestFields, 'status', 'contains'],
   prometheus: [...requestFields, 'query', 'min', 'max']
 }
@@ -131,7 +131,8 @@ function readObject(manifest: Manifest, releaseNamespace: string, problems: Prob
     forMs: spec.read('for', values.asDuration(0)) ?? defaults.forMs,
     intervalMs: spec.read('interval', values.asDuration(100)) ?? defaults.intervalMs[type],
     failures: spec.read('failures', values.asWholeNumber(1, 1000)) ?? defaults.failures,
-    timeoutMs: spec.read('timeout', values.asDuration(100))
+    timeoutMs: spec.read('timeout', values.asDuration(100)),
+    gate: spec.read('gate', values.asFlag)
   }
   return problems.length === before ? check : undefined
 }
