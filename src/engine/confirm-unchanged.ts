@@ -61,7 +61,8 @@ export async function confirmUnchanged(
   // A preview's idle time counts from its last run, changed or not.
   const isRollback = session.settings.command === 'rollback'
   const isNews = isRollback || isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
-  if (session.preview ?? isNews) await confirmRecord(session, current, session.run, isRollback)
+  if (session.settings.command !== 'abort' && (session.preview ?? isNews))
+    await confirmRecord(session, current, session.run, isRollback)
   result.resources.push(...pendingDeletions(session.tell, session.settings.prune, snapshot))
   return { ...withLeftoversWarned(session, ended), ...common }
 }

@@ -63,7 +63,7 @@ async function cleanUpJobsAndHooks(
     if (latest && jobEnd(latest)) return 'ended'
     // Nothing is a reason to cut a migration off halfway. Its status speaks where its pods cannot be seen.
     const hasBegun = state !== 'failed' && ['ready', 'succeeded'].some((field) => valueAt(latest, 'status', field))
-    const runsOn = interruption?.kind === 'cancel' || tracker?.hasRunningPod || hasBegun
+    const runsOn = ['cancel', 'abort'].includes(interruption?.kind ?? '') || tracker?.hasRunningPod || hasBegun
     return runsOn ? 'running' : 'abandoned'
   }
   const jobs = runs.filter((run) => run.latest && run.change.jobHash !== undefined && run.isAwaited)

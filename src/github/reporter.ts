@@ -16,6 +16,7 @@ import {
   type DeploymentStatus,
   type DeploymentTarget
 } from './deployments.ts'
+import { closeDisplacedComment, type DisplacedRollout } from './displaced-comment.ts'
 import { warning } from './log.ts'
 import type { ReleaseKey } from './release-key.ts'
 import { getState, saveState } from './runner.ts'
@@ -29,10 +30,17 @@ const runningWords: Partial<Record<Command, string>> = {
   uninstall: 'Removing'
 }
 
-/** An aborted version counts as failed: the one before it is still the one that serves. */
+/** An aborted version counts as failed: the one before it is still the one that serves. One that was promoted stays. */
 function deploymentState({ status, succeeded, command }: RunReport): DeploymentStatus['state'] {
   if (status === 'paused') return 'in_progress'
-  return succeeded && command !== 'abort' ? 'success' : 'failure'
+  return succeeded && (command !== 'abort' || status === 'unchanged') ? 'success' : 'failure'
+}
+
+/** Taking the lock has cleared any rollout that was paused before. */
+async function failUnfinished(api: GitHubApi, target: DeploymentTarget, before?: number): Promise<void> {
+  const id = await findUnfinished(api, target, before)
+  if (id)
+    await setDeploymentStatus(api, target, id, { state: 'failure', description: 'Replaced before it was complete' })
 }
 
 /** Tells GitHub about a run: the comment and the Deployment. No failure here changes the run's result. */
@@ -45,6 +53,7 @@ export class GitHubReporter {
   #comment?: Comment
   #deployment = Number(getState('deployment')) || undefined
   #announcing?: Promise<unknown>
+  #displaced?: DisplacedRollout
 
   constructor(
     settings: Settings,
@@ -66,16 +75,27 @@ export class GitHubReporter {
     }
     // Only once the lock is held: before that, the comment is still the running deploy's.
     if (progress.type === 'locked') this.#announcing ??= this.#announce(progress)
+    if (progress.type === 'displaced') this.#displaced = progress
   }
 
   async conclude(report: RunReport): Promise<void> {
     await this.#announcing
     if (report.swept) return this.#concludeSweep(report)
+    if (report.command === 'abort' && report.status === 'skipped') return
     this.#key ??= { release: report.release }
     // A skipped run keeps the newer run's comment, and so does a promote or abort that found no rollout.
     const isIdle = this.#continuesRollout && !report.dryRun && !this.#announcing && !this.#deployment
     const only = isIdle || (report.status === 'skipped' && !this.#announcing) ? 'if-absent' : undefined
     await Promise.all([this.#writeComment(this.#markdown(report), only), isIdle || this.#recordEnd(report)])
+    if (this.#displaced) await this.#closeDisplaced(this.#key, this.#displaced)
+  }
+
+  async #closeDisplaced(key: ReleaseKey, rollout: DisplacedRollout): Promise<void> {
+    // A run with a Deployment of its own has closed the earlier one with it.
+    if (!this.#deployment) await this.#record(failUnfinished)
+    if (!this.#comments) return
+    const ownPullRequest = (await this.#findPullRequest())?.number
+    await closeDisplacedComment(this.#ask, key, rollout, { ownPullRequest, runUrl: this.#runUrl })
   }
 
   get #continuesRollout(): boolean {
@@ -135,10 +155,7 @@ export class GitHubReporter {
       const description = verdictOf(report).words + (revision ? `, revision ${revision}` : '')
       await setDeploymentStatus(api, target, id, { state, description, url })
       if (state === 'success') return deactivate(api, target, 'Superseded', id)
-      // Taking the lock has cleared any rollout that was paused before.
-      const cleared = this.#announcing && (await findUnfinished(api, target, id))
-      const replaced = { state: 'failure', description: 'Replaced before it was complete' } as const
-      if (cleared) await setDeploymentStatus(api, target, cleared, replaced)
+      if (this.#announcing) await failUnfinished(api, target, id)
     })
   }
 

@@ -19,6 +19,10 @@ export function isLaterRun(run: Run | undefined, than: Run): boolean {
   return isSameWorkflow && (runIdOf(run) - runIdOf(than) || (run.number ?? 0) - (than.number ?? Infinity)) > 0
 }
 
+/** In any workflow of the repository. A command line has no run id, and is neither earlier nor later. */
+export const isStartedLater = (run: Run | undefined, than: Run): boolean =>
+  run !== undefined && run.repository === than.repository && runIdOf(run) > runIdOf(than)
+
 /** The rollbacks that people asked for, with `helm rollback` and those that found nothing to change. */
 function rollbacksIn(revisions: RevisionSummary[]): { run?: Run; at: string }[] {
   return revisions.flatMap(({ data, description, lastDeployed, confirmation }) => {
@@ -42,7 +46,8 @@ export function whyOutdated(run: Run, revisions: RevisionSummary[]): string | un
   if (rollback) return `The release was rolled back after this run had been queued, by ${describeRun(rollback.run)}.`
   const newer = revisions
     .filter(isGood)
-    .flatMap(({ data, confirmation }) => [data?.run, confirmation?.run])
+    // An abort ends one rollout, and says nothing against those that are queued.
+    .flatMap(({ data, confirmation }) => [data?.intent?.command === 'abort' ? undefined : data?.run, confirmation?.run])
     .findLast((other) => isLaterRun(other, run))
   return newer && `A newer run has already deployed: ${describeRun(newer)}.`
 }

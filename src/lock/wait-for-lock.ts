@@ -20,7 +20,7 @@ import {
 } from '../store/rules/stored-release.ts'
 import { encodeRecord } from '../store/split-record.ts'
 import { isLocked, lastHeartbeat, lockedRevision, markOf } from './lock-state.ts'
-import { releasedBy, systemClock, type Clock } from './lock.ts'
+import { holderOf, releasedBy, systemClock, type Clock } from './lock.ts'
 
 /** An unfinished record as it is left for good. */
 function close({ cluster, release }: Session, record: ReleaseRecord): { revision: Revision; content: string } {
@@ -77,6 +77,7 @@ async function waitUntilFree(session: Session, locked: ReleaseRecord, first: Rec
   for (let index = first; ; index = await readIndex(cluster, release)) {
     const record = index.records.at(-1)
     if (!record || revisionOf(record) !== number || !isLocked(record)) return
+    if (holderOf(markOf(record)) !== holderOf(markOf(locked.secret.metadata))) return
     // Helm gives up on a stub at once, and leaves its mark behind.
     if (locked.isStub && !markOf(record)) return takeOver(session, record, number, 'as Helm cannot work on the large')
     const { at, expiryMs } = lastHeartbeat(record, index)
@@ -92,9 +93,13 @@ async function waitUntilFree(session: Session, locked: ReleaseRecord, first: Rec
   }
 }
 
-/** The release, once nobody holds it. After a wait, the session that is returned has its full time again. */
+/**
+ * The release, once nobody holds it, or once `waitsFor`, which hears of each holder, says no. After a wait, the session
+ * that is returned has its full time again.
+ */
 export async function waitForLock(
   session: Session,
+  waitsFor: (locked: ReleaseRecord) => Promise<boolean> | boolean = () => true,
   clock = systemClock
 ): Promise<{ stored: StoredRelease; session: Session }> {
   let stored = await readStoredRelease(session, true)
@@ -103,7 +108,7 @@ export async function waitForLock(
 
   const waiting = withTimeout(session)
   try {
-    while (locked) {
+    while (locked && (await waitsFor(locked))) {
       await waitUntilFree(waiting, locked, stored.index, clock)
       stored = await readStoredRelease(waiting)
       locked = lockedRevision(stored)

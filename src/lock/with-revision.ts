@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { setImmediate } from 'node:timers/promises'
+import { isStoppable } from '../history/abort-target.ts'
+import { displacedRollouts } from '../history/displaced.ts'
+import { describeRun } from '../history/outdated-run.ts'
 import type { RevisionDraft } from '../history/revision-draft.ts'
 import { messageOf } from '../model/problem.ts'
 import type { History } from '../model/revision.ts'
@@ -9,6 +12,7 @@ import { revisionOf, type RecordIndex, type StoredRelease } from '../store/rules
 import { planTidying } from '../store/rules/tidying.ts'
 import { deleteSecrets, tidyHistory } from '../store/tidy-history.ts'
 import { scopeOf } from '../system/signals.ts'
+import { awaitAbort } from './abort-request.ts'
 import { lockedRevision, markOf } from './lock-state.ts'
 import { holderOf, Lock, lockTiming, systemClock } from './lock.ts'
 import { SecretStorage, stateOf } from './secret-storage.ts'
@@ -22,7 +26,10 @@ export class OpenRevision {
   readonly #stored: StoredRelease
   readonly #lock: Lock
   readonly #storage: SecretStorage
+  /** Ends when it is too late for `abort`. */
+  readonly #listening = scopeOf()
   #isDropped = false
+  #isCalledOff = false
 
   constructor(session: Session, stored: StoredRelease, draft: RevisionDraft, lock: Lock, storage: SecretStorage) {
     this.#session = session
@@ -38,9 +45,11 @@ export class OpenRevision {
     return this.#lock.isHeld
   }
 
-  /** A session whose writes stop with the lock. */
+  /** A session whose writes stop with the lock, and those of a deploy also when `abort` asks for it. */
   guard(session: Session): Session {
-    const { signal } = scopeOf(session.cluster.signal, this.#lock.lost)
+    const { signal, abort } = scopeOf(session.cluster.signal, this.#lock.lost)
+    if (isStoppable(this.draft.revision))
+      awaitAbort(session, this.draft.number, this.#lock.holder, this.#listening.signal).then(abort, () => undefined)
     return { ...session, cluster: session.cluster.with({ signal, mayWrite: (limit) => this.#lock.mayWrite(limit) }) }
   }
 
@@ -56,6 +65,7 @@ export class OpenRevision {
 
   /** Stores the draft once `finish` has completed it, unless another revision has come. `isLast` releases the lock too. */
   async commit(finish: () => void, isLast: boolean): Promise<void> {
+    this.#listening.abort()
     // The request leaves first, and is answered while the manifest is written.
     await Promise.all([this.#lock.check(), setImmediate().then(finish)])
     await (isLast ? this.#lock.release(this.draft.revision) : this.save())
@@ -63,6 +73,7 @@ export class OpenRevision {
 
   /** Closes this revision as it stands, and holds the next instead. */
   async handOver(next: RevisionDraft): Promise<void> {
+    this.#listening.abort()
     const { revision } = this.draft
     await this.#lock.handOver(revision, next.revision)
     this.earlier = [...this.earlier, { ...revision, uid: '' }]
@@ -72,8 +83,8 @@ export class OpenRevision {
 
   /** Deletes the record, as if the run had never begun. */
   async discard(): Promise<void> {
-    this.#isDropped = true
-    await this.#lock.discard()
+    this.#isCalledOff = true
+    await this.#drop()
   }
 
   /** Deletes the earlier records, and this one unless it has to list what was kept. */
@@ -82,7 +93,7 @@ export class OpenRevision {
     const { records, attachments } = await this.#index(closing)
     const earlier = records.filter((record) => revisionOf(record) < this.draft.number)
     await deleteSecrets(withNamespace ? closing : this.guard(closing), [...earlier, ...attachments])
-    if (withNamespace || this.draft.inventory.size === 0) return this.discard()
+    if (withNamespace || this.draft.inventory.size === 0) return this.#drop()
     this.draft.markUninstalled()
     await this.#lock.release(this.draft.revision)
     this.#isDropped = true
@@ -90,6 +101,8 @@ export class OpenRevision {
 
   /** Stores the draft as it stands, and lets the next run in. */
   async close(): Promise<void> {
+    this.#listening.abort()
+    if (!this.#isCalledOff) this.#announceDisplaced()
     try {
       if (this.#lock.lost.aborted || this.#isDropped) return
       if (this.isHeld) await this.#lock.release(this.draft.revision)
@@ -111,6 +124,11 @@ export class OpenRevision {
     }
   }
 
+  async #drop(): Promise<void> {
+    this.#isDropped = true
+    await this.#lock.discard()
+  }
+
   /** What was read of such a record is out of date. */
   #wasHeld(number: number): boolean {
     return this.#storage.index.records.some(
@@ -126,6 +144,19 @@ export class OpenRevision {
     const { number, status, data } = this.draft
     const held = { revision: number, holder: this.#lock.holder, commit: data.run.commit }
     this.#session.tell({ type: 'locked', ...held, wasDeployed: status === 'deployed' })
+  }
+
+  #announceDisplaced(): void {
+    for (const { number, run, isAborted, description } of displacedRollouts(this.earlier, this.draft.revision)) {
+      const origin = [run?.commit && `commit ${run.commit.slice(0, 7)}`, describeRun(run)]
+        .filter(Boolean)
+        .join(', from ')
+      if (!isAborted)
+        warn(this.#session, `The paused rollout of revision ${number} (${origin}) has ended. ${description}.`)
+      // A command line has left nothing on GitHub.
+      if (run?.url)
+        this.#session.tell({ type: 'displaced', revision: number, commit: run.commit, isAborted, description })
+    }
   }
 }
 

@@ -24,6 +24,8 @@ export type Progress =
   | { type: 'log'; subject: string; text: string }
   /** `commit` is the new revision's, as in a Result. `wasDeployed` says that an earlier run's revision is held again. */
   | { type: 'locked'; revision: number; holder: string; wasDeployed: boolean; commit?: string }
+  /** A workflow's paused rollout has been aborted or replaced. */
+  | { type: 'displaced'; revision: number; commit?: string; isAborted: boolean; description: string }
   /** `run` is about to create it. */
   | { type: 'starting-job'; job: ObjectId }
 

@@ -62,6 +62,7 @@ export function progressRule(text: Rule<string>): Rule<Progress> {
     settled: fields({ type: keep, subject: text, isReady: keep, text }),
     log: fields({ type: keep, subject: keep, text: logLineRule(text) }),
     locked: fields({ type: keep, revision: keep, holder: keep, wasDeployed: keep, commit: keep }),
+    displaced: fields({ type: keep, revision: keep, commit: keep, isAborted: keep, description: text }),
     'starting-job': fields({ type: keep, job: fields<ObjectId>(objectId) })
   }
   return (progress) => (rules[progress.type] as Rule<Progress>)(progress)

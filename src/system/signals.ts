@@ -4,7 +4,7 @@ import { remembered } from '../model/collections.ts'
 
 /** Why a signal was aborted. */
 export class Interruption extends Error {
-  readonly kind: 'timeout' | 'cancel' | 'lock-lost' | 'stop'
+  readonly kind: 'timeout' | 'cancel' | 'abort' | 'lock-lost' | 'stop'
 
   constructor(kind: Interruption['kind'], message: string) {
     super(message)

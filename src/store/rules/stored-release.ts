@@ -18,6 +18,7 @@ export const RecordAnnotation = {
   lock: `${prefix}lock`,
   heartbeat: `${prefix}heartbeat`,
   confirmed: `${prefix}confirmed`,
+  abort: `${prefix}abort`,
   summary: `${prefix}summary`
 } as const
 

@@ -1,4 +1,7 @@
+import { displacedRollouts } from '../../history/displaced.ts'
+import { lastGood } from '../../history/revisions.ts'
 import { revisionsToTrim } from '../../history/trim.ts'
+import { stubManifest } from '../../manifest/stored.ts'
 import type { Metadata } from '../../model/object.ts'
 import type { Revision, RevisionStatus } from '../../model/revision.ts'
 import { partSuffixes, revisionOf, type ReleaseRecord, type StoredRelease } from './stored-release.ts'
@@ -21,10 +24,22 @@ function unusedAttachments(
   })
 }
 
+/** What a paused record holds once it is closed. */
+export type ClosedPause = Pick<Revision, 'description' | 'manifest'>
+
+/** It gets the stable manifest, so that `helm rollback` to it cannot bring back objects as they were during the pause. */
+function closedPause(history: ReleaseRecord[], latest: Revision, { number }: ReleaseRecord): ClosedPause | undefined {
+  const displaced = displacedRollouts(history, latest).find((one) => one.number === number)
+  if (!displaced) return undefined
+  // After `helm rollback`, only the revision that it made has been read.
+  const good = lastGood(history.filter((one) => one.number < number)) ?? lastGood(history)
+  return { description: displaced.description, manifest: good?.isStub ? stubManifest : (good?.manifest ?? '') }
+}
+
 export interface Tidying {
   /** Records beyond `history-max`, and attachments that nothing needs. */
   toDelete: Metadata[]
-  newStatuses: { record: ReleaseRecord; status: RevisionStatus }[]
+  newStatuses: { record: ReleaseRecord; status: RevisionStatus; pause?: ClosedPause }[]
 }
 
 /** What becomes of the earlier records once `latest` has its final status. */
@@ -54,6 +69,6 @@ export function planTidying(
         (record) =>
           record.number < latest.number && !trimmed.has(record.number) && finalStatus(record) !== record.status
       )
-      .map((record) => ({ record, status: finalStatus(record) }))
+      .map((record) => ({ record, status: finalStatus(record), pause: closedPause(stored.history, latest, record) }))
   }
 }
