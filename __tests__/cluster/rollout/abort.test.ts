@@ -114,6 +114,7 @@ test.concurrent('after a kill that follows the commit, abort clears up and leave
   expect(await box.names('deployment,service')).toEqual(['web', 'web'])
   await box.rollback()
   await traffic.meets('v1')
+  await traffic.stop()
 })
 
 test.concurrent("whatever ends a pause closes its record, its Deployment and its pull request's comment", async () => {
