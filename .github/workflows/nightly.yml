@@ -14,7 +14,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: ['test:kills', 'test:faults', 'test:helm']
+        script: ['test:kills', 'test:faults', 'test:walk', 'test:helm']
     steps:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/prepare
