@@ -8,6 +8,7 @@ import { waitForLock } from '../lock/wait-for-lock.ts'
 import { UserError } from '../model/problem.ts'
 import type { RevisionSummary } from '../model/revision.ts'
 import { resultOf, type Result, type Status } from '../model/run-report.ts'
+import { hasLeftovers } from '../rollout/held-objects.ts'
 import { note, warn, type Session } from '../session/session.ts'
 import { knownSummaries } from '../store/read-history.ts'
 import type { ReleaseRecord, StoredRelease } from '../store/rules/stored-release.ts'
@@ -78,17 +79,13 @@ async function stopDeploy(given: Session): Promise<{ session: Session; stopped?:
   return { session, stopped, result: stopped ? afterStop(session, stored, stopped) : result }
 }
 
-/** Returns to the stable version from a deploy that is running or paused, or that a killed run has left. */
-export async function abort(given: Session): Promise<Result> {
-  const { session, stopped, result } = given.settings.dryRun ? { session: given } : await stopDeploy(given)
-  if (result) return result
-
+/** Ends a rollout that no run holds. `stopped` is the revision of one that has just been asked to stop. */
+export async function endRollout(session: Session, stopped?: number): Promise<Result> {
   let rollout: RolloutState | undefined
   const desired: Goal['desired'] = async (current, state, stored) => {
     const { history } = stored
     const [latest, good] = [history.at(-1), lastGood(history)]
-    const hasLeftovers = latest?.data?.inventory.some(({ isCopy }) => isCopy) ?? false
-    rollout = stopped ? 'unfinished' : whatToAbort(history, hasLeftovers)
+    rollout = stopped ? 'unfinished' : whatToAbort(history, await hasLeftovers(state, current.release, history))
     if (!latest || !rollout)
       return {
         ...endAt(current, 'unchanged', latest, 'No rollout is paused or running.'),
@@ -117,4 +114,10 @@ export async function abort(given: Session): Promise<Result> {
   return rollout === 'promoted' && ended.status === 'rolled-back'
     ? { ...ended, status: 'unchanged', remarks: [] }
     : ended
+}
+
+/** Returns to the stable version from a deploy that is running or paused, or that a killed run has left. */
+export async function abort(given: Session): Promise<Result> {
+  const { session, stopped, result } = given.settings.dryRun ? { session: given } : await stopDeploy(given)
+  return result ?? endRollout(session, stopped)
 }

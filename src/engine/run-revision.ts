@@ -27,7 +27,7 @@ export function intentOf(settings: Settings, { desired: { action, rollout } }: S
   if (action === 'rollback')
     return { command: settings.command === 'rollback' ? action : 'abort', onFailure: 'nothing', options }
   const onFailure = settings.rollbackOnFailure || rollout ? 'rollback' : settings.cleanupOnFail ? 'cleanup' : 'nothing'
-  return { command: 'deploy', onFailure, options }
+  return { command: 'deploy', onFailure, isRollout: rollout && true, options }
 }
 
 export function beginRevision(

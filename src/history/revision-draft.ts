@@ -135,7 +135,7 @@ export class RevisionDraft {
 
   succeed({ description, hooks, values }: DesiredRelease, changes: ResourceChange[], notes: string): void {
     const manifest = writeManifest(changes.flatMap(storedObjectOf))
-    this.data.succeeded = true
+    Object.assign(this.data, { succeeded: true, paused: undefined })
     this.#revision = { ...this.#revision, status: 'deployed', description, notes, manifest, hooks, values }
   }
 
@@ -168,8 +168,12 @@ export class RevisionDraft {
   static resume(snapshot: Snapshot): RevisionDraft {
     const revision = snapshot.history.at(-1) as Revision
     const inventory = [...inventoryFor(snapshot, revision.number).values()]
-    const unpaused = { isPaused: undefined, paused: undefined }
-    const data = revision.data && { ...revision.data, ...unpaused, inventory, secrets: snapshot.desired.secrets }
+    const data = revision.data && {
+      ...revision.data,
+      isPaused: undefined,
+      inventory,
+      secrets: snapshot.desired.secrets
+    }
     const description = `Running: ${snapshot.desired.description}`
     return new RevisionDraft({ ...revision, description, manifest: lastGoodManifest(snapshot.history), data })
   }

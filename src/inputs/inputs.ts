@@ -213,7 +213,7 @@ export const inputs = {
   },
   revision: {
     description:
-      'The revision for `rollback` or `status`. `rollback` defaults to the latest one that was seen to work, is not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is the paused one.',
+      'The revision for `rollback` or `status`. `rollback` defaults to the latest one that was seen to work, is not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is the rollout that they find.',
     parse: as.optional(as.wholeNumber(1))
   },
   restoreSecrets: toggle(

@@ -1,6 +1,6 @@
 import { describeRun } from '../history/outdated-run.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
-import { isUnfinished } from '../history/revisions.ts'
+import { isPaused, isUnfinished, statusOf } from '../history/revisions.ts'
 import { hasStatus } from '../kube/api-error.ts'
 import type { JsonPatch } from '../kube/cluster.ts'
 import type { Metadata } from '../model/object.ts'
@@ -34,7 +34,9 @@ function close({ cluster, release }: Session, record: ReleaseRecord): { revision
       content: encodeWithStatus(record.secret, 'failed', description)
     }
   const draft = new RevisionDraft(record)
-  draft.interrupt(description, cluster.connection.now())
+  // What was approved once can be promoted again.
+  if (record.data.paused) draft.pause(record.data.paused, 'the step where a promotion was interrupted', [])
+  else draft.interrupt(description, cluster.connection.now())
   return { revision: draft.revision, content: encodeRecord(release, draft.revision).content }
 }
 
@@ -45,7 +47,7 @@ async function takeOver(session: Session, { resourceVersion }: Metadata, number:
   const secret = await cluster.get(address)
   if (!secret || secret.metadata.resourceVersion !== resourceVersion) return
   const record = decodeRecord(secret)
-  const closed = isUnfinished(record.status) ? close(session, record) : undefined
+  const closed = isUnfinished(record.status) && !isPaused(record) ? close(session, record) : undefined
   const mark = releasedBy('taken-over')
   const summary = encodeSummary(closed?.revision ?? record)
   const patch: JsonPatch = [
@@ -64,7 +66,7 @@ async function takeOver(session: Session, { resourceVersion }: Metadata, number:
     return current
   })
   if (!taken || markOf(taken.metadata) !== mark) return
-  const fate = closed ? `, which is now marked ${closed.revision.status}` : ''
+  const fate = closed ? `, which is now marked ${statusOf(closed.revision)}` : ''
   warn(session, `Took over from ${describeRun(record.data?.run)}, ${why} revision ${number}${fate}.`)
 }
 

@@ -58,6 +58,8 @@ export interface InventoryEntry extends ObjectId {
 export interface Intent {
   command: 'deploy' | 'rollback' | 'abort' | 'uninstall'
   onFailure: 'nothing' | 'cleanup' | 'rollback'
+  /** It is a canary or blue-green rollout, or the rollback from one. */
+  isRollout?: boolean
   /** The inputs that an undo uses. */
   options: {
     timeout: number
@@ -70,7 +72,7 @@ export interface Intent {
   }
 }
 
-/** All that `promote` needs. The objects still hold their references. */
+/** All that `promote` needs, kept until it has ended. The objects still hold their references. */
 export interface PausedRollout {
   strategy: Strategy
   steps: Step[]

@@ -1,4 +1,6 @@
 import type { ResourceChange } from '../changes/change.ts'
+import { knownInventory } from '../history/inventory.ts'
+import { isGood } from '../history/revisions.ts'
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
@@ -6,7 +8,7 @@ import { bareId, keyOf, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { namespaceOf, type KubeObject } from '../model/object.ts'
 import { isOwnedBy, ownerOf } from '../model/ownership.ts'
-import type { InventoryEntry } from '../model/revision.ts'
+import type { History, InventoryEntry } from '../model/revision.ts'
 import { isHeld, stableVersionOf } from '../workloads/held-deployment.ts'
 import { isChildOf } from '../workloads/pods.ts'
 import type { HeldObject } from './rules/rollout.ts'
@@ -29,6 +31,17 @@ export async function findHeld(
   }
   const entries = [...inventory].filter((entry) => entry.mode === 'owned' && isKind(entry, ...heldKinds))
   return (await Promise.all(entries.map((entry) => read(entry).catch(ignoring(403))))).flatMap((some) => some ?? [])
+}
+
+/** Whether a rollout has begun and not ended, as far as the record or the cluster shows. */
+export async function hasLeftovers(state: LiveState, release: ReleaseId, history: History): Promise<boolean> {
+  const latest = history.at(-1)
+  const intent = latest && !isGood(latest) ? latest.data?.intent : undefined
+  const hasCopies = latest?.data?.inventory.some(({ isCopy }) => isCopy)
+  if (hasCopies || intent?.isRollout || intent?.command === 'abort') return true
+  const inventory = [...knownInventory(history, release).values()]
+  const copies = await Promise.all(inventory.filter(({ isCopy }) => isCopy).map((entry) => state.find(entry)))
+  return copies.some(Boolean) || (await findHeld(state, release, inventory)).length > 0
 }
 
 /** The object as it is without the rollout that holds or steers it. Plans are made against this. */
