@@ -1,35 +1,17 @@
 import type { IncomingMessage } from 'node:http'
 import https from 'node:https'
 import { createInterface } from 'node:readline'
-import { json, text } from 'node:stream/consumers'
+import { json } from 'node:stream/consumers'
 import type { KubeObject } from '../../src/model/object.ts'
 import { admin } from './cluster.ts'
+import { leftoversOf } from './rollouts.ts'
 import { badMark, type Shop } from './walk-app.ts'
 import { services, type Service } from './walk-plan.ts'
 
-function send(path: string, { body, signal }: { body?: object; signal?: AbortSignal } = {}): Promise<IncomingMessage> {
-  const options = {
-    method: body ? 'POST' : 'GET',
-    ca: atob(admin.cluster['certificate-authority-data']),
-    headers: { authorization: `Bearer ${admin.user.token}`, 'content-type': 'application/json' },
-    agent: false,
-    signal
-  }
-  return new Promise((resolve, reject) =>
-    https
-      .request(admin.cluster.server + path, options, resolve)
-      .on('error', reject)
-      .end(JSON.stringify(body))
-  )
-}
-
-/** False where a disruption budget refuses. */
-export async function evict({ namespace }: Shop, name: string): Promise<boolean> {
-  const body = { apiVersion: 'policy/v1', kind: 'Eviction', metadata: { name } }
-  const answer = await send(`/api/v1/namespaces/${namespace}/pods/${name}/eviction`, { body })
-  const content = await text(answer)
-  if (answer.statusCode >= 300 && answer.statusCode !== 429) throw new Error(`Evicting ${name} failed: ${content}`)
-  return answer.statusCode !== 429
+function get(path: string, signal?: AbortSignal): Promise<IncomingMessage> {
+  const ca = atob(admin.cluster['certificate-authority-data'])
+  const options = { ca, headers: { authorization: `Bearer ${admin.user.token}` }, agent: false, signal }
+  return new Promise((resolve, reject) => https.get(admin.cluster.server + path, options, resolve).on('error', reject))
 }
 
 export const hashOf = (pod: KubeObject): string => pod.metadata.labels['pod-template-hash']
@@ -49,30 +31,26 @@ export async function hasSettled(shop: Shop): Promise<boolean> {
   )
 }
 
+/** The fields that a rollout writes, as the manifests have them or as the server fills them in. */
+const isAsDeclared = {
+  Deployment: ({ minReadySeconds, progressDeadlineSeconds, strategy: { rollingUpdate } }) =>
+    !minReadySeconds && progressDeadlineSeconds === 600 && Object.values(rollingUpdate).every((one) => one === '25%'),
+  HTTPRoute: ({ rules }) => rules[0].backendRefs.every(({ weight = 1 }) => weight === 1),
+  PodDisruptionBudget: ({ maxUnavailable }) => maxUnavailable === 1
+}
+
 /** Each hold, pin, weight and copy of a rollout. */
 export async function leftoversIn(shop: Shop): Promise<string[]> {
-  const { items } = await json(await send(`/apis/policy/v1/namespaces/${shop.namespace}/poddisruptionbudgets`))
-  const budgets = items.map((budget) => ({ ...budget, kind: 'PodDisruptionBudget' }))
-  const others = await shop.list('deployment,service,configmap,secret,httproute,ingress,networkpolicy,pod')
-  const isAsDeclared = {
-    Deployment: ({ paused, minReadySeconds, progressDeadlineSeconds, strategy: { rollingUpdate } }) =>
-      !paused &&
-      !minReadySeconds &&
-      progressDeadlineSeconds === 600 &&
-      Object.values(rollingUpdate).every((value) => value === '25%'),
-    Service: ({ selector }) => !selector['pod-template-hash'],
-    HTTPRoute: ({ rules }) => rules[0].backendRefs.every(({ weight = 1 }) => weight === 1),
-    PodDisruptionBudget: ({ maxUnavailable }) => maxUnavailable === 1
-  }
-  return [...budgets, ...others].flatMap(({ kind, metadata: { name, annotations, deletionTimestamp }, spec = {} }) => {
-    if (deletionTimestamp) return []
-    if (name.includes('-canary-')) return `${kind}/${name} is left`
-    if (annotations?.['kube-release/held-by']) return `${kind}/${name} is still held`
-    const copy = /[\w-]+-canary-\d+/.exec(JSON.stringify(spec))
-    if (copy) return `${kind}/${name} still names ${copy[0]}`
-    if (isAsDeclared[kind]?.(spec) !== false) return []
-    return `${kind}/${name} is not as declared: ${JSON.stringify({ ...spec, template: undefined })}`
-  })
+  const budget = await json(await get(`/apis/policy/v1/namespaces/${shop.namespace}/poddisruptionbudgets/web`))
+  const changed = [budget, ...(await shop.list('deployment,httproute'))].flatMap(({ kind, metadata, spec }) =>
+    isAsDeclared[kind](spec) && !metadata.annotations?.['kube-release/held-by']
+      ? []
+      : `${kind}/${metadata.name} is held, or not as declared: ${JSON.stringify({ ...spec, template: undefined })}`
+  )
+  const readers = (await shop.list('pod'))
+    .filter(({ metadata, spec }) => !metadata.deletionTimestamp && JSON.stringify(spec).includes('-canary-'))
+    .map(({ metadata }) => `Pod/${metadata.name} reads a copy`)
+  return [...(await leftoversOf(shop)), ...changed, ...readers]
 }
 
 export interface Moment {
@@ -106,7 +84,7 @@ export function watchEndpoints({ namespace }: Shop): Endpoints {
 
   const watch = async (path: string, onEvent: (type: string, object: KubeObject) => void): Promise<void> => {
     for (let version = ''; ;) {
-      const input = await send(`${path}?watch=true&resourceVersion=${version}`, { signal: stop.signal })
+      const input = await get(`${path}?watch=true&resourceVersion=${version}`, stop.signal)
       for await (const line of createInterface({ input })) {
         const { type, object } = JSON.parse(line)
         if (!object?.metadata?.name) throw new Error(`The watch of ${path} failed: ${line}`)

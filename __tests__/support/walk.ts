@@ -3,11 +3,11 @@ import { mustBe, type startAction } from './action.ts'
 import { kubectl } from './cluster.ts'
 import { faultProxy, killAfter } from './fault-proxy.ts'
 import { sleep } from './processes.ts'
+import { evict } from './rollouts.ts'
 import { teamExample } from './team-example.ts'
 import { answersOf, startTraffic, type Traffic } from './traffic.ts'
 import { badMark, checkOut, podsDiffer, signatureOf, type Shop, type Version } from './walk-app.ts'
 import {
-  evict,
   hashOf,
   hasSettled,
   leftoversIn,
@@ -329,14 +329,13 @@ class Walker {
   /** Only web has a budget, which is asked for every pod as in a drain. From api, which has none, one pod goes. */
   async evict({ service, first }: Extract<Step, { kind: 'evict' }>): Promise<void> {
     const before = this.endpoints.readyIn(service).length
-    const pods = (await podsOf(this.shop, service))
-      .map(({ metadata }) => metadata)
-      .sort((a, b) => a.creationTimestamp.localeCompare(b.creationTimestamp))
+    const pods = await podsOf(this.shop, service)
+    pods.sort((a, b) => a.metadata.creationTimestamp.localeCompare(b.metadata.creationTimestamp))
     if (first === 'newest') pods.reverse()
     this.floors[service] = Math.min(before, await sizeOf(this.shop, service)) - 1
     const evicted: string[] = []
-    for (const { name } of service === 'web' ? pods : pods.slice(0, 1))
-      if (await evict(this.shop, name)) evicted.push(name)
+    for (const pod of service === 'web' ? pods : pods.slice(0, 1))
+      if (await evict(this.shop, pod)) evicted.push(pod.metadata.name)
     this.notes.push(`evicted ${evicted.join(', ') || 'none'}`)
     await soon(async () => {
       const [ready, now] = [this.endpoints.readyIn(service), await podsOf(this.shop, service)]
