@@ -118,7 +118,7 @@ async function writeChange(
   const body = change.jobHash !== undefined && run.isAwaited ? withoutTtl(sent) : sent
   const object = await write({ ...session, cluster: session.cluster.with({ onNoAnswer }) }, watches, change, body)
   const text = isHeld(sent) ? 'its new pods start beside the stable ones' : reasonsFor(change)
-  if (outcome !== 'unchanged')
+  if (outcome === 'created' || (outcome !== 'unchanged' && !resource.copyOf))
     session.tell({ type: 'changed', subject, change: run.interim ? 'updated' : outcome, text })
   for (const edit of run.interim ? [] : change.overwrites)
     warn(session, problemOf(subject, `: overwrote a manual edit of ${edit}.`))

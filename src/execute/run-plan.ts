@@ -44,13 +44,11 @@ function showNotices({ session, runs }: ExecutionContext): void {
 }
 
 /** What a plan does at once after a failure, a timeout or a cancel. */
-async function runFailureOperations(context: ExecutionContext, operations: Operation[] = []): Promise<boolean> {
-  if (operations.length === 0) return false
+async function runFailureOperations(context: ExecutionContext, operations: Operation[] = []): Promise<void> {
   const { session } = context
   const journal = await runOperations({ ...context, session: forClosing(session) }, operations, false)
   const error = [...journal.values()].find(({ state }) => state !== 'done')?.error
-  if (error) warn(session, `The way back to the stable version is not complete: ${messageOf(error)}`)
-  return !error
+  if (error) warn(session, `The traffic could not be returned to the stable version: ${messageOf(error)}`)
 }
 
 /** A Deployment whose first pod never got through its gate has changed nothing in the end. */
@@ -119,10 +117,10 @@ export async function runPlan(
   const hasBegun = journal.get(awaitStableId)?.state !== 'failed'
   const mayUndo = hasFailed && !lockLoss && hasBegun
   if (hasFailed) context.rollout.end('failed', context.result.checks)
-  const isReturned = mayUndo && (await runFailureOperations(context, plan.onFailure))
+  if (mayUndo) await runFailureOperations(context, plan.onFailure)
   // Once promotion has begun, a Deployment may run nothing but the new version.
-  if (isReturned && context.rollout.steps.at(-1)?.state === 'not reached')
-    (context.result.remarks ??= []).push('The Services lead to the stable version again.')
+  if (context.rollout.isAllReturned && context.rollout.steps.at(-1)?.state === 'not reached')
+    (context.result.remarks ??= []).push('The stable version has all the traffic.')
   const { resources: deleted, leftovers } = describeDeletions(context)
   for (const { id, type } of operations) {
     const { state, error } = journal.get(id) ?? {}

@@ -129,6 +129,7 @@ export async function returnTraffic(context: ExecutionContext, targets: Target[]
     ...ready.map((hold) => pinBack(context, hold)),
     unsteerAll(Kind.service).finally(() => unsteerAll(Kind.httpRoute))
   ])
+  context.rollout.isAllReturned = holds.every(({ state, stable }) => state === 'ready' && !stable.isExposed)
   if (stuck.length > 0) throw new UserError(stuck.map((hold) => leftAsItIs(cannotServe(context, hold))))
 }
 

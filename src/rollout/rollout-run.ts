@@ -16,6 +16,8 @@ export class RolloutRun {
   readonly switchedAt = new Map<string, number>()
   /** The Deployments that have gone back to their stable pods. */
   readonly restored: ObjectId[] = []
+  /** Whether the latest return of the traffic has left the new version none. */
+  isAllReturned = false
   /** Ends the watch of the current step. */
   watching: Scope = scopeOf()
   current?: StepSummary

@@ -148,11 +148,14 @@ export class StepPlanner {
     const byKey = new Map(joining.map((one) => [keyOfParticipant(one), one]))
     const changes = [...others, ...joining.map(({ change }) => change)]
     if (changes.length === 0) return []
+    const held = new Set(this.#snapshot.held.map(({ id }) => keyOf(id)))
     const awaited = awaitedKeys(changes, graph, true).union(new Set(byKey.keys()))
     const writes = applyOperations(changes, graph, awaited, `${name}: `).map((one): Operation => {
       if (one.type !== 'apply') return one
       const participant = byKey.get(one.key)
-      if (!participant) return { ...one, type: 'applyEarly', configNames }
+      // Looked at again, a Service would lose the pin that it has had since before a pause.
+      const mayBeOutdated = one.mayBeOutdated && !held.has(one.key)
+      if (!participant) return { ...one, type: 'applyEarly', mayBeOutdated, configNames }
       const { services, unpinnable, routes } = participant
       const sharing = { percent: size, strategy: this.#strategy, isWeighted: routes.length > 0 }
       return { ...one, ...sharing, type: 'holdDeployment', fronts: { services, unpinnable }, configNames }
