@@ -64,6 +64,7 @@ export function snapshotOf(desired, more = {}) {
     changes: [],
     deletions: [],
     earlierCopies: [],
+    held: [],
     removes: true,
     createsNamespace: false,
     unrestored: [],

@@ -34,6 +34,7 @@ function snapshotOf(desired, history = [], live = new Set()) {
     changes,
     deletions,
     earlierCopies: [],
+    held: [],
     unrestored: [],
     removes: true,
     takenAt: 0

@@ -1,57 +1,70 @@
-import type { ResourceChange } from '../../src/changes/change.ts'
-import { parseSteps } from '../../src/inputs/steps.ts'
 import { overlay, type Fields, type KubeObject } from '../../src/model/object.ts'
-import { buildGraph } from '../../src/plan/graph.ts'
-import type { Plan } from '../../src/plan/operation.ts'
-import type { Snapshot } from '../../src/plan/snapshot.ts'
+import { copyName, withConfigCopies } from '../../src/rollout/rules/copies.ts'
+import { describeRollout } from '../../src/rollout/rules/describe-rollout.ts'
+import { findGates } from '../../src/rollout/rules/gates.ts'
+import { whyNotHoldable } from '../../src/rollout/rules/holdable.ts'
 import { layOutRollout } from '../../src/rollout/rules/layout.ts'
-import { describeShare, podsFor } from '../../src/rollout/rules/shares.ts'
 import { planRollout } from '../../src/rollout/rules/plan-rollout.ts'
-import type { Participant, RolloutLayout } from '../../src/rollout/rules/rollout.ts'
-import { ServingPods } from '../../src/rollout/rules/serving-pods.ts'
-import { copyName, weightedRules } from '../../src/rollout/rules/traffic.ts'
-import { configMap, deployment, envFrom, job, object, secret, service, statefulSet } from '../support/objects.ts'
-import { resourcesOf, targetOf } from '../support/resources.ts'
+import { isExposed } from '../../src/rollout/rules/rollout.ts'
+import { widened } from '../../src/rollout/rules/widening.ts'
+import {
+  configMap,
+  deployment,
+  envFrom,
+  job,
+  object,
+  secret,
+  service,
+  statefulSet,
+  widget
+} from '../support/objects.ts'
+import { release } from '../support/resources.ts'
+import { around, layoutOf, route, snapshotOf, web } from '../support/rollout-snapshots.ts'
 
-/** The snapshot of a canary deploy from one set of manifests to another. */
-function snapshotOf(before: KubeObject[], after: KubeObject[], steps = '10% 1m'): Snapshot {
-  const desired = { ...targetOf(after, 'upgrade'), rollout: { strategy: 'canary', steps: parseSteps(steps, {}) } }
-  const standing = new Map(resourcesOf(before).map(({ key, object: live }) => [key, live]))
-  const changes = desired.resources.map((resource) => {
-    const [live, body] = [standing.get(resource.key), resource.object]
-    const action = !live ? 'create' : JSON.stringify(live) === JSON.stringify(body) ? 'none' : 'apply'
-    return { resource, live, body, result: body, action, restartedBy: [] }
-  })
-  const graph = buildGraph(desired, true, [])
-  return { desired, changes, graph, history: [{ number: 1 }], deletions: [], earlierCopies: [], removes: true }
-}
+const inNamespace = (one: KubeObject): KubeObject => overlay(one, { metadata: { namespace: 'ns' } })
 
-const layoutOf = (before: KubeObject[], after: KubeObject[], others: KubeObject[] = []): RolloutLayout | undefined =>
-  layOutRollout(snapshotOf(before, after), others)
-
-const web = (run: string, options: Fields = {}): KubeObject => deployment('web', { run, ...options })
-
-const labelled = (workload: KubeObject, labels: Fields): KubeObject =>
-  overlay(workload, { spec: { template: { metadata: { labels } } } })
-
-const route = (...backendRefs: Fields[]): KubeObject =>
-  object('gateway.networking.k8s.io/v1', 'HTTPRoute', 'web', { spec: { rules: [{ backendRefs }] } })
-
-const copiesOf = (layout: RolloutLayout | undefined): Record<string, KubeObject> =>
-  Object.fromEntries(layout?.copies.map(({ id, object: copy }) => [`${id.kind}/${id.name}`, copy]) ?? [])
+const surging = (maxSurge: unknown): Fields => ({ spec: { strategy: { rollingUpdate: { maxSurge } } } })
 
 test.each([
   ['a changed Deployment behind a Service', web('1'), web('2'), true],
+  ['one behind no Service', deployment('worker'), deployment('worker', { run: '2' }), true],
   ['an unchanged one', web('1'), web('1'), false],
   ['one that is only scaled', web('1'), web('1', { spec: { replicas: 3 } }), false],
   ['one that has no pods', web('1', { spec: { replicas: 0 } }), web('2'), false],
   ['one that is scaled to zero', web('1'), web('2', { spec: { replicas: 0 } }), false],
   ['one whose versions must not run together', web('1'), web('2', { spec: { strategy: { type: 'Recreate' } } }), false],
-  ['one behind no Service', deployment('worker'), deployment('worker', { run: '2' }), false],
+  ['one with maxSurge 0', web('1'), web('2', surging(0)), false],
+  ['one with maxSurge 0%', web('1'), web('2', surging('0%')), false],
+  ['one that is down', overlay(web('1'), { status: { readyReplicas: 0 } }), web('2'), false],
   ['a new one', configMap('a'), web('2'), false],
   ['a StatefulSet', statefulSet('web'), statefulSet('web', { run: '2' }), false]
 ])('taking part: %s', (_name, before, after, takesPart) => {
   expect(layoutOf([before, service('web')], [after, service('web')]) !== undefined).toBe(takesPart)
+})
+
+test('a Deployment is not held where that would lose a field that someone else has set', () => {
+  const [change] = snapshotOf([web('1')], [web('2')]).changes
+  const result = overlay(change.body, { spec: { minReadySeconds: 20 } })
+  expect(whyNotHoldable({ ...change, result })).toBe('someone else sets its minReadySeconds')
+  expect(whyNotHoldable({ ...change, result, body: result })).toBeUndefined()
+})
+
+test.each([
+  ['a StatefulSet restarts', [statefulSet('db')], [statefulSet('db', { run: '2' })], true],
+  ['a Deployment that may not surge restarts', [web('1')], [web('2', surging(0))], true],
+  ['a workload is scaled to zero', [web('1')], [web('1', { spec: { replicas: 0 } })], true],
+  ['a workload is deleted', [web('1'), configMap('a')], [configMap('a')], true],
+  ["an operator's resource changes", [widget('a.test', 'db')], [widget('a.test', 'db', { size: 2 })], true],
+  [
+    'a workload with no pods changes',
+    [web('1', { spec: { replicas: 0 } })],
+    [web('2', { spec: { replicas: 0 } })],
+    false
+  ],
+  ['an unread ConfigMap changes', [configMap('a')], [configMap('a', { a: '2' })], false],
+  ['a Job runs again', [job('migrate')], [job('migrate', 'echo')], false]
+])('with no Deployment taking part, a pause holds or not where %s', (_name, before, after, pauses) => {
+  expect(layoutOf(before, after, '10%\npause') !== undefined).toBe(pauses)
 })
 
 test.each([
@@ -68,20 +81,52 @@ test.each([
   else expect(layOut()).toBeDefined()
 })
 
-test('no Service selects the new pods, be it of the release or not, and other labels stay', () => {
-  const labels = { tier: 'front', team: 'shop' }
-  const app = (run: string): KubeObject[] => [labelled(web(run), labels), service('web')]
-  const outside = overlay(service('all', { selector: { tier: 'front' } }), { metadata: { namespace: 'ns' } })
-  const copies = copiesOf(layoutOf(app('1'), app('2'), [outside]))
-  expect(copies['Deployment/web-canary-2'].spec.template.metadata.labels).toMatchObject({
-    app: 'web-canary',
-    tier: 'front-canary',
-    team: 'shop',
-    ...copies['Service/web-canary-2'].spec.selector
+describe('a Service cannot be pinned', () => {
+  const pod = (owner: string): KubeObject =>
+    inNamespace(
+      object('v1', 'Pod', 'other', {
+        metadata: { labels: { app: 'web' }, ownerReferences: [{ kind: owner, name: 'other', uid: 'other' }] },
+        spec: { containers: [{ name: 'app' }] }
+      })
+    )
+  const twin = overlay(deployment('twin'), { spec: { template: { metadata: { labels: { app: 'web' } } } } })
+  const keda = (spec: Fields): KubeObject =>
+    inNamespace(
+      object('keda.sh/v1alpha1', 'ScaledObject', 'web', { spec: { scaleTargetRef: { name: 'web' }, ...spec } })
+    )
+  const peers = service('peers', { selector: { app: 'web' }, publishNotReadyAddresses: true })
+
+  test.each([
+    [[], {}, undefined],
+    [[twin], {}, 'it also selects Deployment/twin'],
+    [[], { pods: [pod('ReplicaSet')] }, 'it also selects Pod/other'],
+    [[], { pods: [pod('Job')] }, undefined],
+    [[], { services: [inNamespace(service('own', { selector: { app: 'web' } }))] }, "it is not the release's"],
+    [[], { services: [inNamespace(peers)] }, undefined],
+    [[], { autoscalers: [keda({})] }, 'its pods can be scaled to zero during the pause'],
+    [[], { autoscalers: [keda({ minReplicaCount: 1 })] }, undefined]
+  ])('case %#', (more, known, reason) => {
+    const app = (run: string): KubeObject[] => [web(run), service('web'), ...more]
+    const snapshot = snapshotOf(app('1'), app('2'), '10%\npause')
+    const rollout = layOutRollout(snapshot, around(known))
+    expect(rollout.participants.map(isExposed)).toEqual([reason !== undefined])
+    expect(
+      describeRollout(release, { ...snapshot, rollout })
+        .join()
+        .match(/because (.+?)\. /)?.[1]
+    ).toBe(reason)
   })
 })
 
-test('a copy reads copies of changed configuration in every place, and shares the rest', () => {
+test('a renamed Service is pinned under both names', () => {
+  const { participants } = layoutOf(
+    [web('1'), service('web')],
+    [web('2'), service('site', { selector: { app: 'web' } })]
+  )
+  expect(participants[0].services.map(({ id }) => id.name).sort()).toEqual(['site', 'web'])
+})
+
+test('the new pods read copies of changed configuration in every place, and each copy goes with the Deployment', () => {
   const options = {
     container: { env: [envFrom('secret', 'keys', 'a')], envFrom: [{ configMapRef: { name: 'same' } }] },
     pod: {
@@ -91,61 +136,65 @@ test('a copy reads copies of changed configuration in every place, and shares th
       ]
     }
   }
+  const notes = { 'konghq.com/read-timeout': '5', 'external-dns.alpha.kubernetes.io/hostname': 'a.test', wait: 'true' }
   const app = (a: string): KubeObject[] => [
-    ...[web(a, options), service('web', { type: 'NodePort', ports: [{ port: 80, nodePort: 30080 }] })],
+    ...[web(a, options), service('web', { type: 'NodePort', ports: [{ port: 80, nodePort: 30080 }] }, notes)],
     ...[secret('keys', { a }), configMap('pages', { a }), configMap('same'), configMap('unread', { a })]
   ]
-  const copies = copiesOf(layoutOf(app('1'), app('2')))
-  expect(Object.keys(copies).sort()).toEqual(
-    ['ConfigMap/pages', 'Deployment/web', 'Secret/keys', 'Service/web'].map((name) => `${name}-canary-2`)
+  const { copies, configNames, participants } = layoutOf(app('1'), app('2'))
+  expect(copies.map(({ id }) => `${id.kind}/${id.name}`).sort()).toEqual(
+    ['ConfigMap/pages', 'Secret/keys', 'Service/web'].map((name) => `${name}-canary-2`)
   )
-  const { containers, volumes } = copies['Deployment/web-canary-2'].spec.template.spec
+  for (const { object: copy } of copies) expect(copy.metadata.ownerReferences).toMatchObject([{ uid: 'Deployment' }])
+  const { containers, volumes } = withConfigCopies(participants[0].change.body, configNames).spec.template.spec
   expect(JSON.stringify([containers[0].env, containers[0].envFrom, volumes]).match(/(keys|pages|same)[\w-]*/g)).toEqual(
     ['keys-canary-2', 'same', 'keys', 'keys-canary-2', 'pages-canary-2', 'keys-canary-2']
   )
-  expect(copies['Service/web-canary-2'].spec).toEqual({ ports: [{ port: 80 }], selector: expect.anything() })
+  const { spec, metadata } = copies.at(-1).object
+  expect([spec.ports, spec.type, metadata.annotations]).toEqual([
+    [{ port: 80 }],
+    undefined,
+    { 'konghq.com/read-timeout': '5' }
+  ])
 })
 
-test('NetworkPolicies go on governing the new pods, and letting them in', () => {
-  const policy = (name: string, app: string, from: string): KubeObject =>
-    object('networking.k8s.io/v1', 'NetworkPolicy', name, {
-      spec: {
-        podSelector: { matchLabels: { app } },
-        ingress: [{ from: [{ podSelector: { matchLabels: { app: from } } }] }]
-      }
+test.each([
+  ['Deployment', deployment, 'a', true],
+  ['StatefulSet', statefulSet, 'a', false],
+  ['StatefulSet', statefulSet, 'same', true]
+])('a new %s beside changed configuration, case %#', (_kind, make, key, starts) => {
+  const reading = (name: string): Fields => ({ container: { env: [envFrom('configMap', 'settings', name)] } })
+  const app = (a: string): KubeObject[] => [
+    web(a, reading('a')),
+    service('web'),
+    configMap('settings', { a, same: '1' })
+  ]
+  const { early } = layoutOf(app('1'), [...app('2'), make('back', reading(key)), service('back')])
+  expect([...early].some((one) => /^(Deployment|StatefulSet).*back$/.test(one))).toBe(starts)
+})
+
+describe('until promotion', () => {
+  const rbac = 'rbac.authorization.k8s.io/v1'
+  const role = (...verbs: string[]): KubeObject =>
+    object(rbac, 'Role', 'a', { rules: verbs.map((verb) => ({ verbs: [verb] })) })
+  const binding = (name: string): KubeObject => object(rbac, 'RoleBinding', 'a', { subjects: [{ kind: 'User', name }] })
+  const policy = (app: string, ...ports: number[]): KubeObject =>
+    object('networking.k8s.io/v1', 'NetworkPolicy', 'a', {
+      spec: { podSelector: { matchLabels: { app } }, ingress: ports.map((port) => ({ ports: [{ port }] })) }
     })
-  const rest = [service('web'), policy('front', 'web', 'proxy'), policy('back', 'db', 'web'), policy('other', 'a', 'b')]
-  const copies = copiesOf(layoutOf([web('1'), ...rest], [web('2'), ...rest]))
-  const newPods = copies['Deployment/web-canary-2'].spec.selector
-  expect(Object.keys(copies).filter((name) => name.startsWith('NetworkPolicy'))).toHaveLength(2)
-  expect(copies['NetworkPolicy/front-web-canary-2'].spec.podSelector).toEqual(newPods)
-  expect(copies['NetworkPolicy/back-canary-2'].spec.ingress[0].from).toContainEqual({ podSelector: newPods })
-})
 
-test.each([
-  [9, false, 10, 1, '10% (1 of 10 pods)'],
-  [2, false, 10, 1, '33% (1 of 3 pods)'],
-  [4, false, 50, 4, '50% (4 of 8 pods)'],
-  [2, false, 99, 8, '80% (8 of 10 pods)'],
-  [3, false, 100, 3, '100%'],
-  [3, false, 0, 1, '0%'],
-  [2, true, 10, 1, '10% (by route weights)'],
-  [10, true, 25, 3, '25% (by route weights)']
-])('%i pods, with a route: %s, at %i%%', (pods, hasRoute, percent, newPods, share) => {
-  const participant = { routes: hasRoute ? [{}] : [], stablePods: pods, fullSize: pods } as Participant
-  expect([podsFor(participant, percent), describeShare([participant], percent)]).toEqual([newPods, share])
-})
-
-test.each([
-  [[{ name: 'web' }], 'web 90, copy 10'],
-  [[{ name: 'web', weight: 3 }, { name: 'other' }], 'web 270, copy 30, other 100'],
-  [[{ name: 'web', weight: 1_000_000 }], 'web 900000, copy 100000'],
-  [[{ name: 'web', weight: 0 }, { name: 'other' }], 'web 0, copy 0, other 100'],
-  [[{ name: 'web', namespace: 'far', weight: 1 }], 'web 1'],
-  [[{ name: 'web', kind: 'Bucket', weight: 1 }], 'web 1']
-])('10%% of %j', (backends, weights) => {
-  const [{ backendRefs }] = weightedRules(route(...backends), { web: 'copy' }, 10)
-  expect(backendRefs.map(({ name, weight }) => `${name} ${weight}`).join(', ')).toBe(weights)
+  test.each([
+    ['a Role allows both', role('get', 'list'), role('get', 'patch'), role('get', 'patch', 'list')],
+    ['a binding has both subjects', binding('a'), binding('b'), { subjects: [{ name: 'b' }, { name: 'a' }] }],
+    ['a NetworkPolicy allows both', policy('web', 1), policy('web', 2), policy('web', 2, 1)],
+    ['one that governs other pods waits', policy('web', 1), policy('db', 2), undefined],
+    ['a new one waits', configMap('a'), policy('web', 1), undefined]
+  ])('%s', (_name, before, after, written) => {
+    const snapshot = snapshotOf([before, web('1'), service('web')], [after, web('2'), service('web')])
+    const [change] = snapshot.changes
+    expect(layOutRollout(snapshot, around()).early.has(change.resource.key)).toBe(written !== undefined)
+    if (written) expect(widened(change)).toMatchObject(written)
+  })
 })
 
 test('long names give different copies, each a valid label', () => {
@@ -155,61 +204,72 @@ test('long names give different copies, each a valid label', () => {
 })
 
 describe('the order of a rollout', () => {
+  const budget = object('policy/v1', 'PodDisruptionBudget', 'web', {
+    spec: { selector: { matchLabels: { app: 'web' } } }
+  })
   const app = (run: string): KubeObject[] => [
-    ...[web(run), service('web'), route({ name: 'web', port: 80 }), statefulSet('queue', { run })],
+    ...[web(run), service('web'), route({ name: 'web', port: 80 }), budget],
+    ...[deployment('worker', { run }), statefulSet('queue', { run })],
     ...['before', 'after'].map((phase) => job(phase, run, { notes: { phase } }))
   ]
-  function planOf(steps: string): Plan {
+  function planOf(steps: string) {
     const snapshot = snapshotOf(app('1'), app('2'), steps)
-    const layout = layOutRollout(snapshot, [])
-    const copyChanges = layout.copies.map((resource) => ({ resource, body: resource.object }) as ResourceChange)
-    return planRollout({ ...snapshot, inventory: new Map() }, { ...layout, copyChanges })
+    const layout = layOutRollout(snapshot, around())
+    const copyChanges = layout.copies.map((resource) => ({ resource, body: resource.object }))
+    return planRollout(snapshot, { ...layout, copyChanges })
   }
-  const { operations } = planOf('10% 1m')
+  const { operations } = planOf('0% 1s\n10% 1m')
   const find = (pattern: RegExp): string => operations.find(({ id, type }) => type !== 'barrier' && pattern.test(id)).id
 
   test.each([
-    [/^start: ready .*before/, /^start: apply .*Deployment.*canary/],
-    [/^step 1: ready/, /^step 1: steer .*HTTPRoute/],
-    [/^step 1: hold/, /^promote: steer .*Service/],
-    [/^promote: steer/, /^drain stable/],
-    [/^drain stable/, /^apply .*Deployment/],
-    [/^drain stable/, /^apply .*StatefulSet/],
-    [/^ready .*Deployment/, /^return: apply .*Service/],
-    [/^return traffic/, /^apply .*HTTPRoute/],
-    [/^return traffic/, /^apply .*after/],
-    [/^drain copies/, /^commit/],
-    [/^commit/, /delete .*Deployment.*canary/]
+    [/^start: raise/, /^start: apply Deployment.*web/],
+    [/^start: ready .*before/, /^start: apply Deployment.*web/],
+    [/^start: ready Deployment.*web/, /^start: apply Service.*canary/],
+    [/^step 1: wait/, /: apply Deployment.*worker/],
+    [/^step 2: raise/, /^step 2: grow/],
+    [/^step 2: ready .*web/, /^step 2: weigh/],
+    [/^step 2: wait/, /^promote: switch/],
+    [/^promote: switch/, /^promote: end steering/],
+    [/^promote: end steering/, /^apply Deployment.*web/],
+    [/^promote: end steering/, /^apply StatefulSet/],
+    [/^ready Deployment.*web/, /^apply .*after/],
+    [/^commit/, /delete Service.*canary/]
   ])('%s comes before %s', (first, second) => {
     const earlier = new Set([find(second)])
     for (const id of earlier) for (const one of operations.find((other) => other.id === id).after) earlier.add(one)
     expect(earlier).toContain(find(first))
   })
 
-  test('a pause writes nothing that the stable version has', () => {
-    const plan = planOf('10%\npause\n50%')
-    const applied = plan.operations.flatMap((one) => (one.type === 'apply' ? one.key : []))
-    const written = plan.changes.filter(({ resource, action }) => applied.includes(resource.key) && action !== 'none')
-    expect(written.map(({ resource }) => resource.id.name)).toEqual(['before', 'web-canary-2', 'web-canary-2'])
+  test.each([
+    ['pause\n50%', ['before', 'web', 'web-canary-2']],
+    ['10%\npause', ['before', 'web', 'web-canary-2', 'worker']]
+  ])('%j writes only %j before the pause', (steps, names) => {
+    const plan = planOf(steps)
+    const writes = plan.operations.filter((one) => 'mayBecome' in one || one.type === 'exposeNewVersion')
+    const written = plan.changes.filter(
+      ({ resource, action }) => action !== 'none' && writes.some(({ key }) => key === resource.key)
+    )
+    expect(written.map(({ resource }) => resource.id.name).sort()).toEqual(names)
+    expect(writes.map(({ type }) => type)).not.toContain('apply')
   })
 })
 
-test.each([
-  ['stays ready', 'True', 0, 9000, undefined],
-  ['misses a probe', 'False', 0, 2000, undefined],
-  ['stays unready', 'False', 0, 3000, 'stopped being ready'],
-  ['has restarted', 'True', 1, 100, 'exited with code 4']
-])('a serving pod that %s', (_name, ready, restarts, ms, trouble) => {
-  const pod = (status: string, restartCount: number): KubeObject => ({
-    metadata: { name: 'web', uid: '1' },
-    status: {
-      conditions: [{ type: 'Ready', status }],
-      containerStatuses: [
-        { name: 'app', restartCount, state: { running: {} }, lastState: { terminated: { exitCode: 4 } } }
-      ]
-    }
+describe("a rolling deploy's first pod", () => {
+  const check = { test: { type: 'http' }, request: { service: { namespace: 'ns', name: 'web' }, path: '/' } }
+
+  test.each([
+    ['a check of its Service', check, web('2'), true],
+    ['a check with gate: false', { ...check, gate: false }, web('2'), false],
+    ['a check of a URL', { ...check, request: { url: 'https://shop.test' } }, web('2'), false],
+    ['a query', { ...check, test: { type: 'prometheus' } }, web('2'), false],
+    ['a check of another Service', overlay(check, { request: { service: { name: 'api' } } }), web('2'), false],
+    ['maxSurge 0', check, web('2', surging(0)), false],
+    ['wait: "false"', check, web('2', { notes: { wait: 'false' } }), false],
+    ['no new template', check, web('1'), false]
+  ])('with %s', (_name, given, after, isGated) => {
+    const snapshot = snapshotOf([web('1'), service('web')], [after, service('web')])
+    const desired = { ...snapshot.desired, rollout: undefined, checks: [given] }
+    expect(findGates({ ...snapshot, desired }, around())).toHaveLength(Number(isGated))
+    expect(findGates({ ...snapshot, desired: { ...desired, restores: {} } }, around())).toEqual([])
   })
-  const pods = new ServingPods()
-  expect(pods.findTrouble([pod('True', 0)], 0)).toBeUndefined()
-  expect(pods.findTrouble([pod(ready, restarts)], ms)?.text).toEqual(trouble && expect.stringContaining(trouble))
 })
