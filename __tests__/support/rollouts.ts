@@ -33,7 +33,8 @@ export async function shapeOf(box: Box, ...flags: string[]): Promise<Record<stri
       .filter(({ metadata }) => !/^(kube-root-ca|sh\.helm|kube-release)/.test(metadata.name))
       .map(({ kind, metadata: { name, labels, annotations }, spec, data }) => [
         `${kind}/${name}`,
-        { labels, annotations, spec, data }
+        // The controller counts a return to the stable pods as a revision too.
+        { labels, annotations: { ...annotations, 'deployment.kubernetes.io/revision': undefined }, spec, data }
       ])
   )
 }
