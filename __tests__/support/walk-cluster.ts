@@ -63,6 +63,8 @@ export interface Moment {
 export interface Endpoints extends Disposable {
   readyIn: (service: string) => string[]
   isBad: (pod: string) => boolean
+  /** When each of its pods was told to stop. */
+  stopsOf: (service: Service) => number[]
   /** Every state of web and api since the last call, starting with the one that they had then. */
   takeMoments: () => Moment[]
 }
@@ -72,6 +74,7 @@ export function watchEndpoints({ namespace }: Shop): Endpoints {
   const stop = new AbortController()
   const slices = new Map<string, KubeObject>()
   const badPods = new Set<string>()
+  const stops = new Map<string, number>()
   let broken: Error | undefined
   const readyIn = (service: string): string[] => {
     const endpoints = [...slices.values()]
@@ -102,12 +105,14 @@ export function watchEndpoints({ namespace }: Shop): Endpoints {
     }),
     watch(`/api/v1/namespaces/${namespace}/pods`, (_type, { metadata, spec }) => {
       if (spec.containers[0].command?.join().includes(badMark)) badPods.add(metadata.name)
+      if (metadata.deletionTimestamp && !stops.has(metadata.name)) stops.set(metadata.name, performance.now())
     })
   ]).catch((error) => (broken = error))
 
   return {
     readyIn,
     isBad: (pod) => badPods.has(pod),
+    stopsOf: (service) => [...stops].flatMap(([pod, at]) => (pod.startsWith(`${service}-`) ? at : [])),
     takeMoments() {
       if (broken) throw broken
       const taken = moments

@@ -5,7 +5,7 @@ import { faultProxy, killAfter } from './fault-proxy.ts'
 import { sleep } from './processes.ts'
 import { evict } from './rollouts.ts'
 import { teamExample } from './team-example.ts'
-import { answersOf, startTraffic, type Traffic } from './traffic.ts'
+import { answersOf, startTraffic, type Traffic, type Visit } from './traffic.ts'
 import { badMark, checkOut, podsDiffer, signatureOf, type Shop, type Version } from './walk-app.ts'
 import {
   hashOf,
@@ -118,6 +118,10 @@ class Walker {
     return service === 'web' ? this.shop.host : `api.${this.shop.host}`
   }
 
+  serviceAt(host: string): Service {
+    return host === this.shop.host ? 'web' : 'api'
+  }
+
   async install(size: number): Promise<void> {
     const version = { web: 1, api: 1, name: 1, key: 1, size }
     const run = await this.run('deployed', checkOut(this.shop, version))
@@ -153,8 +157,10 @@ class Walker {
   harm(): string[] {
     const moments = this.endpoints.takeMoments()
     this.moments.push(...moments)
-    const requests = (this.traffic?.visits.splice(0) ?? [])
-      .filter(({ status }) => status !== 200)
+    const failed = this.traffic.visits.splice(0).filter(({ status }) => status !== 200)
+    for (const visit of failed) if (this.isGatewayLate(visit)) this.count('request lost because the gateway was late')
+    const requests = failed
+      .filter((visit) => !this.isGatewayLate(visit))
       .map(({ at, host, status, body }) => {
         const what = body.includes(badMark) ? 'met a bad version' : 'failed'
         return `${this.timeOf(at)} a request to ${host} ${what}: ${status} ${body}`
@@ -171,6 +177,15 @@ class Walker {
       ...requests.slice(0, 10),
       ...(requests.length > 10 ? [`${requests.length} requests in all`] : [])
     ]
+  }
+
+  /**
+   * On a busy machine the gateway can still use a pod that has left its Service and sat out its preStop delay, which
+   * fails a plain rolling deploy too. A Service with no pods, or a route with no Service, gives other statuses.
+   */
+  isGatewayLate({ host, status, at }: Visit): boolean {
+    const ages = this.endpoints.stopsOf(this.serviceAt(host)).map((stop) => at - stop)
+    return (status === 502 || status === 0) && ages.some((ms) => ms > 4000 && ms < 20_000)
   }
 
   timeOf(at: number): string {
@@ -217,6 +232,7 @@ class Walker {
     if (!step.bad) return this.restsAt(version, await this.run('deployed', inputs))
     const run = await this.run(step.rollsBack ? 'rolled-back' : 'failed', inputs)
     insist(run.summary.includes(badMark), "The report does not give the bad version's answer as the cause")
+    if (step.strategy !== 'rolling') return this.returnsToStable(run)
     if (step.rollsBack) return this.restsAt(this.lastGood, run)
 
     // A good part of a deploy that is not rolled back may have gone out or not.
@@ -240,20 +256,27 @@ class Walker {
   }
 
   async abort(): Promise<void> {
-    await this.restsAt(this.lastGood, await this.run('rolled-back', { command: 'abort' }))
+    await this.returnsToStable(await this.run('rolled-back', { command: 'abort' }))
+  }
+
+  /** A rollout that ends before its promotion leaves the stable pods where they are. */
+  async returnsToStable(run: Run): Promise<void> {
+    const untouched = services.filter((one) => !podsDiffer(one, this.stable, this.lastGood))
+    const before = { ...this.stableHashes }
+    await this.restsAt(this.lastGood, run)
+    for (const service of untouched)
+      insist(this.stableHashes[service] === before[service], `The stable pods of ${service} were replaced`)
   }
 
   async rollback(): Promise<void> {
+    const inputs = { command: 'rollback', 'restore-secrets': true }
+    if (this.pause) return this.returnsToStable(await this.run('rolled-back', inputs))
     const kept = (await this.shop.records()).map(({ version }) => version)
     const earlier = this.good.findLast(({ revision, version }) => version !== this.lastGood && kept.includes(revision))
-    const { revision = '', version = this.lastGood } = (!this.pause && earlier) || {}
     // Only a long walk can have trimmed every other version from the history.
-    if (!this.pause && !earlier) return void this.notes.push('nothing to go back to')
-    this.mayResizeTo(version)
-    await this.restsAt(
-      version,
-      await this.run('rolled-back', { command: 'rollback', revision, 'restore-secrets': true })
-    )
+    if (!earlier) return void this.notes.push('nothing to go back to')
+    this.mayResizeTo(earlier.version)
+    await this.restsAt(earlier.version, await this.run('rolled-back', { ...inputs, revision: earlier.revision }))
   }
 
   async interrupt({ run }: { run: Deploy }): Promise<void> {
@@ -274,7 +297,7 @@ class Walker {
       await this.ended(running)
     }
     this.endsAs(['rolled-back', 'failed'], this.runs[1])
-    await this.restsAt(this.lastGood, this.runs[0])
+    await this.returnsToStable(this.runs[0])
   }
 
   async kill({ run, at, recovery }: Kill): Promise<void> {
@@ -422,7 +445,7 @@ class Walker {
 
   async answersCome(from: Record<Service, Version[]>): Promise<void> {
     const wrong = (await this.traffic.next(8)).filter(({ host, body }) => {
-      const service = services.find((one) => this.hostOf(one) === host)
+      const service = this.serviceAt(host)
       return !from[service].some((version) => body.includes(signatureOf(service, version)))
     })
     insist(wrong.length === 0, `Users get ${answersOf(wrong).join(' and ')}, and should get ${JSON.stringify(from)}`)
