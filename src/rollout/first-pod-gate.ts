@@ -72,7 +72,8 @@ async function makeRoom(context: ExecutionContext, run: ResourceRun, signal: Abo
     context.session,
     `${run.subject} has no room for its first new pod, so one old pod goes, as its strategy allows.`
   )
-  run.see(await patchAsApplied(context.session.cluster, resource, { spec: { strategy: rollingUpdate(1, 1) } }))
+  // With a surge as well, a second pod would be refused all the while, and its ReplicaSet would back off for minutes.
+  run.see(await patchAsApplied(context.session.cluster, resource, { spec: { strategy: rollingUpdate(0, 1) } }))
 }
 
 /** A pod that is not there gives a check no verdict, so one that crashes after its start has to end the wait. */

@@ -72,5 +72,5 @@ export const maxUnavailableOf = (spec: unknown, replicas: number): number => pod
 /** How many new pods a held Deployment is to have. */
 export function heldPodsOf(deployment: KubeObject): number {
   const replicas = replicasOf(deployment)
-  return Math.min(replicas, maxSurgeOf(deployment.spec, replicas))
+  return Math.min(replicas, maxSurgeOf(deployment.spec, replicas) + maxUnavailableOf(deployment.spec, replicas))
 }
