@@ -38,7 +38,8 @@ export async function awaitReady(context: ExecutionContext, run: ResourceRun): P
   if (wasReady) return
   const { verdict } = run.tracker
   if (verdict.note) note(session, `${run.subject}: ${verdict.note}`)
-  if (verdict.warning) warn(session, `${run.subject}: ${verdict.warning}`)
+  // The status that a rollout's weights earned says nothing about the route without them.
+  if (verdict.warning && !run.reported?.wasHeld) warn(session, `${run.subject}: ${verdict.warning}`)
   if (store) await noteLateConfig(session.cluster, run.change, store.draft)
 }
 

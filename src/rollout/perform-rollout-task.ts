@@ -12,7 +12,8 @@ import { awaitStable, endSteering, restoreTemplates, returnTraffic } from './ret
 import { withConfigCopies } from './rules/copies.ts'
 import { widened } from './rules/widening.ts'
 import { beginStep, endStep, showShare, watchCanary } from './run-steps.ts'
-import { raiseBudget, readHeld, readShare, shiftTraffic, switchIfFull, weighRoute } from './shift-traffic.ts'
+import { raiseBudget, readHeld, readShare, shiftTraffic, switchIfFull } from './shift-traffic.ts'
+import { weighRoute } from './weigh-route.ts'
 
 async function exposeNewVersion(context: ExecutionContext, key: string, deployment: string): Promise<void> {
   const { fresh } = await readHeld(context, runOf(context, deployment))

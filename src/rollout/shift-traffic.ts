@@ -1,12 +1,10 @@
 import { awaitReady } from '../execute/await-ready.ts'
 import { runOf, type ExecutionContext } from '../execute/context.ts'
-import { ReadinessTracker } from '../execute/readiness-tracker.ts'
 import type { ResourceRun } from '../execute/resource-run.ts'
 import { addressOf } from '../kube/address.ts'
-import { keyOf } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemOf, UserError } from '../model/problem.ts'
-import type { Operation, Sharing } from '../plan/operation.ts'
+import type { Sharing } from '../plan/operation.ts'
 import { pause } from '../system/signals.ts'
 import { heldPodsOf, isHeld, replicasOf, stableVersionOf, type StableVersion } from '../workloads/held-deployment.ts'
 import { heldByOf } from './hold-deployment.ts'
@@ -15,7 +13,6 @@ import { describeShares, newPodsFor, shareOfPods, weightedShare } from './rules/
 import { drainMsFor, overlapMsFor } from './rules/timing.ts'
 import { pinnedHashOf, pinnedTo, raisedBy } from './rules/traffic.ts'
 import { releasingPatch, type Version } from './rules/versions.ts'
-import { weightedRules } from './rules/weights.ts'
 import { patchAsApplied, readAll, serviceTargets, steer, unsteer } from './steer-traffic.ts'
 import { awaitVersions, hasEndpoints, newVersionOf, selectedPods } from './watch-versions.ts'
 
@@ -87,28 +84,6 @@ export async function shiftTraffic(context: ExecutionContext, run: ResourceRun, 
   const pinning = before.map((one) => steer(cluster, one, pinnedTo(one.live, fresh.hash), heldByOf(context)))
   await awaitEndpoints(context, run, await Promise.all(pinning))
   context.rollout.switchedAt.set(key, performance.now())
-}
-
-/** At 100% the Service itself leads to the new pods. A weight counts only once the route's controller has accepted it. */
-export async function weighRoute(
-  context: ExecutionContext,
-  { route, copies, percent }: Extract<Operation, { type: 'weighRoute' }>
-): Promise<void> {
-  const { session, watches, runs, stopped } = context
-  const [found] = await readAll(session.cluster, [route])
-  const run = runs.get(keyOf(route.id))
-  if (!found || !run) throw new UserError(`Someone deleted HTTPRoute/${route.id.name} during the rollout.`)
-  if (percent === 100) return void (await unsteer(session.cluster, found))
-  const rules = weightedRules(found.live, copies, percent)
-  const weighed = await steer(session.cluster, found, { rules }, heldByOf(context))
-  const { resource } = run.change
-  if (!resource.directives.wait) return
-  const tracker = new ReadinessTracker({ access: session, watches, resource, isFresh: true }, weighed)
-  run.activity = 'waiting for its controller to accept the new weights'
-  const isAccepted = await tracker.wait(stopped, true)
-  run.activity = undefined
-  const causes = tracker.verdict.causes.map(({ text }) => text).join('. ') || tracker.verdict.summary
-  if (!isAccepted) throw new UserError([problemOf(run.subject, ` was not accepted with the new weights: ${causes}`)])
 }
 
 export async function raiseBudget(context: ExecutionContext, budget: Target, sharing: Sharing[]): Promise<void> {
