@@ -3,7 +3,7 @@ import { Discovery } from '../kube/discovery.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { messageOf, problemsOf, type Problem } from '../model/problem.ts'
-import { resultOf, type Result, type Status } from '../model/run-report.ts'
+import { resultOf, type ResourceResult, type Result, type Status } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { commitId } from '../plan/planners.ts'
@@ -11,7 +11,7 @@ import { RolloutRun } from '../rollout/rollout-run.ts'
 import { awaitStableId } from '../rollout/rules/plan-return.ts'
 import { forClosing, notice, warn, type ReleaseAccess, type Session } from '../session/session.ts'
 import { urlOf } from '../wiring/rules/url.ts'
-import { stableVersionOf } from '../workloads/held-deployment.ts'
+import { isHeld, stableVersionOf } from '../workloads/held-deployment.ts'
 import type { ExecutionContext, Replanner, RevisionStore } from './context.ts'
 import { describeDeletions } from './delete.ts'
 import { isDone, type JournalEntry } from './executor.ts'
@@ -63,13 +63,24 @@ function describeRestored({ runs, rollout }: ExecutionContext): string[] {
   })
 }
 
-function summarise({ runs }: ExecutionContext): Pick<Result, 'resources' | 'jobs' | 'url'> {
+function resultOfRun({ change, reported, state, interim }: ResourceRun, isPaused: boolean): ResourceResult {
+  const result = changeResult(reported ?? change, state)
+  if (!isPaused || !isHeld(interim)) return result
+  return {
+    ...result,
+    restarts: false,
+    isHeldBack: true,
+    details: [...result.details, 'new pods beside the stable ones']
+  }
+}
+
+function summarise({ runs, store }: ExecutionContext): Pick<Result, 'resources' | 'jobs' | 'url'> {
   const all = [...runs.values()].filter(({ change }) => !change.resource.copyOf)
   const jobs = all.flatMap(({ latest, change, wasStopped }) =>
     latest && isKind(latest, Kind.job) ? [[change.resource.declaredName, jobOutput(latest, wasStopped)] as const] : []
   )
   return {
-    resources: onePerObject(all.map(({ change, reported, state }) => changeResult(reported ?? change, state))),
+    resources: onePerObject(all.map((run) => resultOfRun(run, store?.draft.data.isPaused === true))),
     jobs: Object.fromEntries(jobs),
     url: urlOf(
       all.flatMap(({ change, latest }) => (change.resource.directives.mode === 'external' ? [] : (latest ?? []))),

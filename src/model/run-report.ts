@@ -49,7 +49,7 @@ export interface ResourceResult extends ObjectId {
   /** A Job that runs, or would. */
   runs?: boolean
   restarts?: boolean
-  /** It was due to change, and the deploy stopped first. */
+  /** It was due to change, and the deploy stopped or paused first. */
   isHeldBack?: boolean
   details: string[]
   diff?: string

@@ -141,9 +141,8 @@ export function tally(report: RunReport): string {
   const parts = [...Map.groupBy(changeRows(report), ({ word }) => word)].map(
     ([word, rows]) => `${rows.length} ${report.dryRun ? 'to ' : ''}${word}`
   )
-  const { heldBack = [], same = [] } = Object.groupBy(unchangedIn(report), ({ isHeldBack }) =>
-    isHeldBack ? 'heldBack' : 'same'
-  )
+  const same = unchangedIn(report).filter(({ isHeldBack }) => !isHeldBack)
+  const heldBack = report.resources.filter(({ isHeldBack }) => isHeldBack)
   if (same.length > 0) parts.push(`${same.length} unchanged`)
   if (heldBack.length > 0)
     parts.push(`${heldBack.length} ${report.status === 'paused' ? 'waiting for promotion' : 'not touched'}`)
