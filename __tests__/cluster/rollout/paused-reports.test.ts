@@ -83,7 +83,7 @@ test.concurrent('a rollout that is replaced or aborted fails its Deployment, and
   await traffic.meets('v2')
   await pause(3, blueGreen('pause'))
   expect(answersOf(await traffic.next(20))).toEqual(['200 v1'])
-  expect(await box.names('deployment')).toEqual(['web', 'web-canary-3'])
+  expect(await box.names('deployment,service')).toEqual(['web', 'web', 'web-canary-3'])
   expect(ends()).toEqual(['1 success', '2 failure', '3 in_progress'])
   await command('abort', 'rolled-back')
   expect([ends(), github.comments[0].body]).toEqual([

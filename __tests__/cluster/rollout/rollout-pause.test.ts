@@ -15,7 +15,7 @@ test.concurrent(
     const [box, github] = [await sandbox(), await loopbackGitHub()]
     const app = (version: string, words: string, env: Fields[] = []): KubeObject[] => [
       configMap('settings', { words }),
-      versionedApp('web', version, { env: [envFrom('configMap', 'settings', 'words'), ...env] }),
+      versionedApp('web', version, { env: [envFrom('configMap', 'settings', 'words'), ...env], preStop: 3 }),
       serviceFor('web'),
       frontFor(box, 'HTTPRoute')
     ]

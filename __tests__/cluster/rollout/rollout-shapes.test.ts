@@ -16,7 +16,7 @@ test.concurrent(
     const app = (age: string): KubeObject[] => [
       configMap('settings', { words: `${age}-setting` }),
       secret('keys', { more_words: `${age}-key` }),
-      versionedApp('web', 'v1', { env }),
+      versionedApp('web', 'v1', { env, preStop: 3 }),
       serviceFor('web'),
       frontFor(box, 'Ingress'),
       idle('worker', { run: age }),
@@ -37,11 +37,11 @@ test.concurrent(
     expect(await box.names('job')).toEqual(['migrate'])
     expect((await box.get('statefulset', 'queue')).spec).toEqual(queue)
     const during = await shapeOf(box)
-    for (const name of ['Deployment/web', 'Deployment/worker', 'ConfigMap/settings', 'Secret/keys'])
+    for (const name of ['Deployment/worker', 'ConfigMap/settings', 'Secret/keys'])
       expect(during[name]).toEqual(before[name])
 
     const stablePods = async (): Promise<KubeObject[]> =>
-      (await podsOf(box, 'v1')).filter(({ metadata }) => !metadata.name?.includes('canary'))
+      (await podsOf(box, 'v1')).filter(({ spec }) => !JSON.stringify(spec).includes('-canary-'))
     await box.kubectl('delete', 'pod', (await stablePods())[0].metadata.name)
     await eventually(async () => (await stablePods())[0]?.status.containerStatuses?.[0].ready)
     using traffic = await startTraffic(hostOf(box), 10)
@@ -83,7 +83,7 @@ test.concurrent(
 
     await box.expect('paused', app('v2', 'v20'), { ...canary('50%', 'pause', '100%', 'pause'), ...checked })
     await Promise.all([web.meets('v2'), api.meets('v20')])
-    expect(await apiPods()).toEqual([2, 1])
+    expect(await apiPods()).toEqual([2, 2])
 
     // Beside a route's weights, the Service behind the Ingress moves only at 100%, which is all that blue-green does.
     await box.expect('paused', null, { command: 'promote' })

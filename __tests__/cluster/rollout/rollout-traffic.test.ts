@@ -45,7 +45,6 @@ async function goesWell({ box, app, traffic }: Served, [from, to]: number[], inp
 
   const expected = JSON.stringify(before)
     .replace(`"value":"v${from}"`, `"value":"v${to}"`)
-    .replace(`revision":"${from}"`, `revision":"${to}"`)
   expect(await shapeOf(box)).toEqual(JSON.parse(expected))
   expect([(await uidsOf(box, `v${from}`)).length, (await uidsOf(box, `v${to}`)).length]).toEqual([0, pods.length])
   expect((await box.statuses()).slice(-2)).toEqual(['superseded', 'deployed'])
@@ -77,7 +76,7 @@ test.concurrent('a version is taken out of a step by a cancel, by a check, and w
   await traffic.meets('v2', hosts.HTTPRoute)
   running.child.kill('SIGINT')
   await running.ended
-  // The cancel returns the traffic at once, and the post step removes the copies.
+  // The cancel returns the traffic at once, and the post step does the rest.
   expect((await shapeOf(box))['HTTPRoute/web']).toEqual(before[1]['HTTPRoute/web'])
   await running.post()
   expect(answersOf(traffic.visits)).toEqual(['200 v1', '200 v2'])
