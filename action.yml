@@ -92,12 +92,16 @@ inputs:
       A list of `Service/name:port/path` and URLs. Once everything is ready, each must answer 2xx, or the
       deploy fails.
   strategy:
-    description: 'How a changed Deployment behind a Service is rolled out: `rolling`, `canary` or `blue-green`.'
+    description: 'How a changed Deployment is rolled out: `rolling`, `canary` or `blue-green`.'
     default: rolling
   steps:
     description: >-
       A list of `PERCENT% [DURATION]` and `pause`; after the last, the new version is promoted. By default
       `10% 1m` and `50% 1m` for a canary, and `100% 1m` for blue-green.
+  overlap:
+    description: >-
+      How long both versions serve before a rollout gives the new one all the traffic. By default `30s` where
+      pods have a readiness gate, as load balancers give them, else `0s`.
   wait:
     description: >-
       Wait until every object is ready. With `false`, only explicit dependencies are waited for, and pruning
@@ -139,7 +143,7 @@ inputs:
     description: >-
       The revision for `rollback` or `status`. `rollback` defaults to the latest one that was seen to work, is
       not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is
-      the paused one.
+      the rollout that they find.
   restore-secrets:
     description: Make `rollback` bring back the revision's old values from `secrets`, in place of today's.
     default: 'false'
