@@ -45,7 +45,8 @@ function afterStop(session: Session, stored: StoredRelease, stopped: number): Re
     throw new UserError(`Revision ${stopped} was deployed before its run could be stopped. ${wayBack}`)
   if (fate.is === 'rolled-back') {
     const remark = `Revision ${stopped} was stopped, and rolled back to revision ${fate.as.data?.restores}.`
-    return endAt(session, 'rolled-back', fate.as, remark)
+    const images = stored.history.find(({ number }) => number === fate.as.number)?.data?.images
+    return { ...endAt(session, 'rolled-back', fate.as, remark), images }
   }
   if (fate.is === 'stopped') return undefined
   warn(
@@ -71,7 +72,7 @@ async function stopDeploy(given: Session): Promise<{ session: Session; stopped?:
     // No approved plan covers what a run does once it is stopped.
     if (given.settings.expectPlan === 'none') await requestAbort(given, locked)
     else warn(given, 'With expect-plan, abort does not stop a deploy that is running.')
-    note(given, `Aborting revision ${locked.number}.`)
+    if (!stopped) note(given, `Aborting revision ${locked.number}.`)
     stopped = locked.number
     return true
   }

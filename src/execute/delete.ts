@@ -78,7 +78,7 @@ export async function confirmDeletions(
       context.deletions.set(keyOf(deletion.entry), new DeletionRun(session.release, deletion))
   }
   register(planned)
-  const pruned = due.filter(({ isHookPolicy }) => !isHookPolicy).length
+  const pruned = due.filter(({ isHookPolicy, entry }) => !isHookPolicy && !entry.isCopy).length
   if (pruned > 0) session.tell({ type: 'phase', text: `Removing ${count(pruned, 'object')}` })
   const state = new LiveState(session, context.discovery)
   const policy = deletionPolicyOf(session, basis?.isUninstall ?? false)

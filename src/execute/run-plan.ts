@@ -53,8 +53,8 @@ async function runFailureOperations(context: ExecutionContext, operations: Opera
 
 /** A Deployment whose first pod never got through its gate has changed nothing in the end. */
 function describeRestored({ runs, rollout }: ExecutionContext): string[] {
-  return rollout.restored.flatMap((id) => {
-    const run = runs.get(keyOf(id))
+  return [...rollout.restored].flatMap((key) => {
+    const run = runs.get(key)
     if (!run?.interim) return []
     run.reported = run.change = { ...run.change, outcome: 'unchanged', action: 'none', restartedBy: [], overwrites: [] }
     run.state = 'failed'

@@ -4,7 +4,7 @@ import { jsonPointer } from '../kube/address.ts'
 import type { JsonPatch } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { valueAt } from '../model/field-path.ts'
-import { displayName } from '../model/identity.ts'
+import { displayName, keyOf } from '../model/identity.ts'
 import { isKind, isService, Kind } from '../model/kinds.ts'
 import { isSubset } from '../model/object.ts'
 import { Label } from '../model/ownership.ts'
@@ -119,10 +119,8 @@ export async function returnTraffic(context: ExecutionContext, targets: Target[]
   const holds = await readHolds(context, objects)
   const stuck = holds.filter(({ state }) => mustServe && state === 'unready')
   const ready = holds.filter(({ state }) => state === 'ready')
-  const isAmong = ({ id }: HeldObject, some: HeldObject[]): boolean =>
-    some.some((one) => one.id.kind === id.kind && one.id.namespace === id.namespace && one.id.name === id.name)
   const spared = [...stuck.flatMap(({ routes }) => routes), ...[...stuck, ...ready].flatMap(({ services }) => services)]
-  const others = objects.filter((one) => !isAmong(one, spared))
+  const others = objects.filter((one) => !spared.some(({ id }) => keyOf(id) === keyOf(one.id)))
   const unsteerAll = (kind: string): Promise<void> =>
     tryAll(others.filter(({ id }) => isKind(id, kind)).map((one) => unsteer(cluster, one)))
   await tryAll([
@@ -163,7 +161,7 @@ export async function restoreTemplates(context: ExecutionContext, targets: Targe
   const holds = await readHolds(context, await readAll(context.session.cluster, targets))
   const restore = async (hold: Hold): Promise<void> => {
     await restoreTemplate(context, hold)
-    context.rollout.restored.push(hold.id)
+    context.rollout.restored.add(keyOf(hold.id))
   }
   await tryAll(holds.filter(({ state }) => state === 'ready').map(restore))
 }

@@ -1,5 +1,4 @@
 import type { Check, CheckSummary } from '../model/check.ts'
-import type { ObjectId } from '../model/identity.ts'
 import type { StepSummary } from '../model/rollout.ts'
 import { scopeOf, type Scope } from '../system/signals.ts'
 import { ServingPods } from './rules/serving-pods.ts'
@@ -15,7 +14,7 @@ export class RolloutRun {
   /** When the stable pods lost their traffic. */
   readonly switchedAt = new Map<string, number>()
   /** The Deployments that have gone back to their stable pods. */
-  readonly restored: ObjectId[] = []
+  readonly restored = new Set<string>()
   /** Whether the latest return of the traffic has left the new version none. */
   isAllReturned = false
   /** Ends the watch of the current step. */
