@@ -69,10 +69,11 @@ const isChange = ({ url, body }: { url: string; body: string }): boolean =>
   !url.includes('/selfsubject') &&
   !(body.startsWith('[') && body.includes('heartbeat') && !body.includes('/data/release'))
 
-/** About how many writes a run makes. A kill that would come later finds the run ended, and the tally says so. */
+/** About how many writes a run makes for each service. The tally counts the kills that found their run ended. */
 function writesOf(run: Kill['run']): number {
-  if (run.kind !== 'deploy') return 10
-  return run.strategy === 'rolling' ? 8 : 14
+  if (run.kind !== 'deploy') return 16
+  if (run.strategy === 'rolling') return 8
+  return pausesIn(run) > 0 ? 12 : run.bad ? 18 : 26
 }
 
 /** A service's share in the last step up to the pause. The report names the services only where they differ. */
@@ -304,7 +305,8 @@ class Walker {
     const [prepared, inputs] = run.kind === 'deploy' ? this.prepare(run) : [this.pause.version, { command: run.kind }]
     const wanted = run.bad ? this.lastGood : prepared
     const newest = (await this.shop.records()).at(-1)
-    await this.killAt(inputs, 1 + Math.floor(at * writesOf(run)))
+    const changed = services.filter((one) => podsDiffer(one, prepared, this.stable))
+    await this.killAt(inputs, 1 + Math.floor(at * changed.length * writesOf(run)))
     // What a real lock's 30 s would give the controllers time for.
     await this.settle()
     await this.traffic.next(requestsPerSecond)
