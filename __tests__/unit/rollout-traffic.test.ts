@@ -1,5 +1,7 @@
 import * as fc from 'fast-check'
+import { stampConfig } from '../../src/changes/restart-on-config-change.ts'
 import { overlay, type KubeObject } from '../../src/model/object.ts'
+import { withConfigCopies } from '../../src/rollout/rules/copies.ts'
 import { ServingPods } from '../../src/rollout/rules/serving-pods.ts'
 import { maxSurgeFor, newPodsFor, plannedShare } from '../../src/rollout/rules/shares.ts'
 import { drainMsFor, overlapMsFor } from '../../src/rollout/rules/timing.ts'
@@ -7,7 +9,7 @@ import { pinnedTo, raisedBy, steeringPatch, withoutSteering } from '../../src/ro
 import { servingVersion, stableStateOf, withoutHold } from '../../src/rollout/rules/versions.ts'
 import { weightedRules } from '../../src/rollout/rules/weights.ts'
 import { heldPodsOf, holdOf, isHeld, rollingUpdate } from '../../src/workloads/held-deployment.ts'
-import { object, service } from '../support/objects.ts'
+import { configMap, envFrom, object, service } from '../support/objects.ts'
 import { route, web } from '../support/rollout-snapshots.ts'
 
 test.each([
@@ -152,4 +154,17 @@ test.each([
   const pods = new ServingPods()
   expect(pods.findTrouble([pod('True', 0)], 0)).toBeUndefined()
   expect(pods.findTrouble([pod(ready, restarts)], ms)?.text).toEqual(trouble && expect.stringContaining(trouble))
+})
+
+test('a template that a killed promotion left on a copy gets the stamp of the configuration that it returns to', () => {
+  const body = overlay(web('1', { container: { env: [envFrom('configMap', 'settings', 'a')] } }), {
+    metadata: { namespace: 'ns' }
+  })
+  const key = 'ConfigMap/ns/settings'
+  const stamped = (a: string, live?: KubeObject): KubeObject => {
+    const config = configMap('settings', { a })
+    return stampConfig(body, { live, hashKey: 'key', states: new Map([[key, { before: config, after: config }]]) }).body
+  }
+  const left = withConfigCopies(stamped('new'), { [key]: 'settings-canary-2' })
+  expect(stamped('old', left)).toEqual(stamped('old'))
 })

@@ -70,7 +70,8 @@ export function stampConfig(
   { live, states, seen, hashKey }: Stamping
 ): { body: KubeObject; restartedBy: string[] } {
   const recorded = recordedHashes(live, hashKey)
-  const inUse = new Set((live ? allConfigUsesOf(live) : []).map(useName))
+  // During a rollout the template names a copy, while the record names the original.
+  const inUse = new Set([...(live ? allConfigUsesOf(live) : []).map(useName), ...Object.keys(recorded)])
   const current: Record<string, string> = {}
   const changed = new Set<string>()
   for (const use of allConfigUsesOf(body)) {
