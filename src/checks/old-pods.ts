@@ -18,7 +18,7 @@ const servicesOf = ({ runs }: ExecutionContext): KubeObject[] =>
     .filter((object) => isService(object) && selectorOf(object))
 
 /** A check of a Service asks that one's new pods directly, so its own old ones have no say. */
-function oldPodsBehind(context: ExecutionContext, { request }: Check): KubeObject[] {
+export function oldPodsBehind(context: ExecutionContext, { request }: Check): KubeObject[] {
   const { checked = [], others = [] } = Object.groupBy(servicesOf(context), ({ metadata: { name, namespace } }) =>
     'service' in request && request.service.name === name && request.service.namespace === namespace
       ? 'checked'

@@ -1,11 +1,13 @@
 import { restartsPods } from '../changes/results.ts'
 import { check, passesNow } from '../checks/check-operations.ts'
+import { oldPodsBehind } from '../checks/old-pods.ts'
 import { apply, writeAsDeclared } from '../execute/apply.ts'
 import { awaitReady } from '../execute/await-ready.ts'
 import { NotReady, type ExecutionContext } from '../execute/context.ts'
 import type { ResourceRun } from '../execute/resource-run.ts'
 import type { Cause } from '../health/verdict.ts'
 import { isRefusal } from '../kube/api-error.ts'
+import type { Check } from '../model/check.ts'
 import type { KubeObject } from '../model/object.ts'
 import { messageOf } from '../model/problem.ts'
 import type { Operation } from '../plan/operation.ts'
@@ -92,10 +94,13 @@ export async function checkFirstPod(context: ExecutionContext, run: ResourceRun,
   await Promise.all([awaitReady(context, run).finally(starting.abort), makeRoom(context, run, starting.signal)])
 
   // Another gate that is being checked is not pending, so two that fail cannot wait for each other.
-  const isGraceRunning = (): boolean => ![...context.runs.values()].some(({ state }) => state === 'pending')
+  const isGraceRunning = (one: Check): boolean =>
+    ![...context.runs.values()].some(({ state }) => state === 'pending') && oldPodsBehind(context, one).length === 0
   const checking = scopeOf(context.stopped)
   const scoped = { ...context, stopped: checking.signal }
-  const passing = Promise.all(checks.map((one) => check(scoped, { ...one, forMs: 0 }, { isGraceRunning })))
+  const passing = Promise.all(
+    checks.map((one) => check(scoped, { ...one, forMs: 0 }, { isGraceRunning: () => isGraceRunning(one) }))
+  )
   await Promise.all([passing.then(() => checking.abort()), failIfHopeless(context, run, checking.signal)]).finally(
     checking.abort
   )
