@@ -10,6 +10,7 @@ import { isRefusal } from '../kube/api-error.ts'
 import type { Check } from '../model/check.ts'
 import type { KubeObject } from '../model/object.ts'
 import { messageOf } from '../model/problem.ts'
+import { count } from '../model/wording.ts'
 import type { Operation } from '../plan/operation.ts'
 import { note, warn } from '../session/session.ts'
 import { scopeOf } from '../system/signals.ts'
@@ -17,6 +18,7 @@ import { maxUnavailableOf, replicasOf, rollingUpdate } from '../workloads/held-d
 import { findStable, heldBody, pinToStable } from './hold-deployment.ts'
 import { endSteering } from './return-to-stable.ts'
 import type { Target } from './rules/rollout.ts'
+import { settlingMs } from './rules/timing.ts'
 import { patchAsApplied } from './steer-traffic.ts'
 
 type HoldFirstPod = Extract<Operation, { type: 'holdFirstPod' }>
@@ -64,18 +66,28 @@ export async function holdFirstPod(
 
 const lacksRoom = ({ key, text }: Cause): boolean => key === 'scheduling' || /exceeded quota|Multi-Attach/.test(text)
 
-/** Where a surge pod does not fit, a rolling update goes on by removing an old pod first. So must the gate. */
+/** Where a new pod cannot start beside the old ones, a rolling update goes on by removing some first. So must the gate. */
 async function makeRoom(context: ExecutionContext, run: ResourceRun, signal: AbortSignal): Promise<void> {
   const { result, body, live, resource } = run.change
-  if (maxUnavailableOf((result ?? body).spec, replicasOf(live)) === 0) return
-  const isStuck = (): boolean | undefined => run.tracker?.verdict.causes.some(lacksRoom) || undefined
-  if (!(await context.watches.until(isStuck, signal).catch(() => false))) return
+  const replicas = replicasOf(live)
+  const mayGo = maxUnavailableOf((result ?? body).spec, replicas)
+  if (mayGo === 0) return
+  const slowFrom = performance.now() + settlingMs
+  const podsToRemove = (): number | undefined => {
+    const causes = run.tracker?.verdict.causes ?? []
+    if (causes.some(lacksRoom)) return 1
+    // A strategy that removes every old pod at once may do so for a lock, which the new one now waits for or dies of.
+    const mayBeLocked = causes.some(({ log, isRunning }) => (isRunning ? performance.now() > slowFrom : log))
+    return mayGo >= replicas && mayBeLocked ? replicas : undefined
+  }
+  const pods = await context.watches.until(podsToRemove, signal).catch(() => 0)
+  if (pods === 0) return
   note(
     context.session,
-    `${run.subject} has no room for its first new pod, so one old pod goes, as its strategy allows.`
+    `${run.subject} gives up ${count(pods, 'old pod')} for its first new one, as its strategy allows.`
   )
   // With a surge as well, a second pod would be refused all the while, and its ReplicaSet would back off for minutes.
-  run.see(await patchAsApplied(context.session.cluster, resource, { spec: { strategy: rollingUpdate(0, 1) } }))
+  run.see(await patchAsApplied(context.session.cluster, resource, { spec: { strategy: rollingUpdate(0, pods) } }))
 }
 
 /** A pod that is not there gives a check no verdict, so one that crashes after its start has to end the wait. */
