@@ -170,7 +170,7 @@ export const inputs = {
   },
   overlap: {
     description:
-      'How long both versions serve before a rollout gives the new one all the traffic. By default `30s` where pods have a readiness gate, as load balancers give them, else `0s`.',
+      'How long pods that were kept from a Service serve beside the stable ones, before those lose their traffic. By default `30s` where pods have a readiness gate, as load balancers give them, else `0s`.',
     parse: as.optional(as.duration)
   },
   wait: toggle(

@@ -35,10 +35,9 @@ function misplacedInputs(settings: Settings, label: Label): string[] {
     )
 }
 
-function stepContradictions({ command, strategy, steps, overlap, timeout, wait }: Settings, label: Label): string[] {
+function stepContradictions({ command, strategy, steps, timeout, wait }: Settings, label: Label): string[] {
   if (command !== 'deploy') return []
-  const given = [...(steps.length > 0 ? ['steps'] : []), ...(overlap === undefined ? [] : ['overlap'])]
-  if (strategy === 'rolling') return given.map((name) => `${label(name)} needs strategy: canary or blue-green.`)
+  if (strategy === 'rolling') return steps.length > 0 ? [`${label('steps')} needs strategy: canary or blue-green.`] : []
   const split = steps.find(({ percent = 0 }) => percent % 100 !== 0)
   const tooLong = whyTooLong(stepsOf(strategy, steps), timeout)
   return [

@@ -89,8 +89,8 @@ export type RolloutTask =
   | { type: 'weighRoute'; route: Target; copies: Record<string, string>; percent: number }
   | { type: 'readShare'; sharing: Sharing[] }
   | { type: 'wait'; ms: number }
-  /** Where the new version is at full size, gives it all the traffic before the stable pods go. */
-  | ({ type: 'switchIfFull' } & Sharing)
+  /** Before the stable pods go: gives the new version all the traffic if it is at full size, and else lets both serve. */
+  | ({ type: 'handOverTraffic' } & Sharing)
   /** Stores the revision as paused. `going` is what promotion will delete. */
   | {
       type: 'pause'

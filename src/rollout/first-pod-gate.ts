@@ -13,12 +13,12 @@ import { messageOf } from '../model/problem.ts'
 import { count } from '../model/wording.ts'
 import type { Operation } from '../plan/operation.ts'
 import { note, warn } from '../session/session.ts'
-import { scopeOf } from '../system/signals.ts'
+import { pause, scopeOf } from '../system/signals.ts'
 import { maxUnavailableOf, replicasOf, rollingUpdate } from '../workloads/held-deployment.ts'
 import { findStable, heldBody, pinToStable } from './hold-deployment.ts'
 import { endSteering } from './return-to-stable.ts'
 import type { Target } from './rules/rollout.ts'
-import { settlingMs } from './rules/timing.ts'
+import { overlapMsOf, settlingMs } from './rules/timing.ts'
 import { patchAsApplied } from './steer-traffic.ts'
 
 type HoldFirstPod = Extract<Operation, { type: 'holdFirstPod' }>
@@ -117,5 +117,8 @@ export async function checkFirstPod(context: ExecutionContext, run: ResourceRun,
     checking.abort
   )
   await endSteering(context, services)
+  // Born behind a pin, the pod has no readiness gate that would make the controller wait for the load balancer.
+  run.state = 'pending'
+  await pause(overlapMsOf(context.session.settings.overlap, run.tracker?.pods ?? []), context.stopped)
   await writeAsDeclared(context, run)
 }

@@ -12,7 +12,7 @@ import { awaitStable, endSteering, restoreTemplates, returnTraffic } from './ret
 import { withConfigCopies } from './rules/copies.ts'
 import { widened } from './rules/widening.ts'
 import { beginStep, endStep, showShare, watchCanary } from './run-steps.ts'
-import { raiseBudget, readHeld, readShare, shiftTraffic, switchIfFull } from './shift-traffic.ts'
+import { raiseBudget, readHeld, readShare, shiftTraffic, handOverTraffic } from './shift-traffic.ts'
 import { weighRoute } from './weigh-route.ts'
 
 async function exposeNewVersion(context: ExecutionContext, key: string, deployment: string): Promise<void> {
@@ -64,8 +64,8 @@ export async function performRolloutTask(
       return showShare(context, await readShare(context, operation.sharing))
     case 'wait':
       return pause(operation.ms, stopped)
-    case 'switchIfFull':
-      return switchIfFull(context, runOf(context, operation.key), operation)
+    case 'handOverTraffic':
+      return handOverTraffic(context, runOf(context, operation.key), operation)
     case 'pause':
       return pauseRollout(context, operation)
     case 'awaitStable':

@@ -10,7 +10,7 @@ import { heldPodsOf, isHeld, replicasOf, stableVersionOf, type StableVersion } f
 import { heldByOf } from './hold-deployment.ts'
 import type { HeldObject, Target } from './rules/rollout.ts'
 import { describeShares, newPodsFor, shareOfPods, weightedShare } from './rules/shares.ts'
-import { drainMsFor, overlapMsFor } from './rules/timing.ts'
+import { drainMsFor, overlapMsFor, overlapMsOf } from './rules/timing.ts'
 import { pinnedHashOf, pinnedTo, raisedBy } from './rules/traffic.ts'
 import { releasingPatch, type Version } from './rules/versions.ts'
 import { patchAsApplied, readAll, serviceTargets, steer, unsteer } from './steer-traffic.ts'
@@ -53,20 +53,18 @@ async function awaitEndpoints(context: ExecutionContext, run: ResourceRun, servi
   return versions
 }
 
+/** Lets both versions serve. */
+async function unpin(context: ExecutionContext, run: ResourceRun, services: HeldObject[]): Promise<HeldObject[]> {
+  const lives = await Promise.all(services.map((one) => unsteer(context.session.cluster, one)))
+  await awaitEndpoints(context, run, lives)
+  return services.map((one, index) => ({ ...one, live: lives[index] as KubeObject }))
+}
+
 export async function shiftTraffic(context: ExecutionContext, run: ResourceRun, sharing: Sharing): Promise<void> {
   const { cluster, settings } = context.session
   const { percent, strategy, isWeighted, key } = sharing
   const { deployment, fresh, versions, services } = await readHeld(context, run)
-  const open = async (): Promise<HeldObject[]> => {
-    const opened = await Promise.all(services.map(async (one) => ({ ...one, live: await unsteer(cluster, one) })))
-    await awaitEndpoints(
-      context,
-      run,
-      opened.map(({ live }) => live)
-    )
-    return opened
-  }
-  if (percent < 100) return isWeighted ? undefined : void (await open())
+  if (percent < 100) return isWeighted ? undefined : void (await unpin(context, run, services))
   if (services.every(({ live }) => pinnedHashOf(live) === fresh.hash)) return
 
   const isOpen = services.every(({ live }) => pinnedHashOf(live) === undefined)
@@ -78,7 +76,7 @@ export async function shiftTraffic(context: ExecutionContext, run: ResourceRun, 
   )
   // A pod with a load balancer's readiness gate becomes ready only once the Service selects it.
   const overlaps = overlapMs > 0 || fresh.ready < replicasOf(deployment)
-  const before = overlaps ? await open() : services
+  const before = overlaps ? await unpin(context, run, services) : services
   await pause(overlapMs, context.stopped)
   await awaitReady(context, run)
   const pinning = before.map((one) => steer(cluster, one, pinnedTo(one.live, fresh.hash), heldByOf(context)))
@@ -122,10 +120,14 @@ export async function readShare(context: ExecutionContext, all: Sharing[]): Prom
   return describeShares(await Promise.all(shares))
 }
 
-/** No request then meets a pod that is ending, and none goes back to the stable version. */
-export async function switchIfFull(context: ExecutionContext, run: ResourceRun, sharing: Sharing): Promise<void> {
-  const { deployment, stable, fresh, versions } = await readHeld(context, run)
-  if (stable.services.length === 0 || heldPodsOf(deployment) < replicasOf(deployment)) return
+/** At full size no request meets a pod that is ending, or goes back to the stable version. Else both versions serve. */
+export async function handOverTraffic(context: ExecutionContext, run: ResourceRun, sharing: Sharing): Promise<void> {
+  const { deployment, stable, fresh, versions, services } = await readHeld(context, run)
+  if (services.length === 0) return
+  if (heldPodsOf(deployment) < replicasOf(deployment)) {
+    await unpin(context, run, services)
+    return pause(overlapMsOf(context.session.settings.overlap, run.tracker?.pods ?? []), context.stopped)
+  }
   await shiftTraffic(context, run, sharing)
   const oldPodsOf = (all: Version[]): Version['pods'] =>
     all.flatMap(({ hash, pods }) => (hash === fresh.hash ? [] : pods))

@@ -116,7 +116,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
     const checks = participants.length > 0 ? planner.checksAt(percent) : []
     const switching = planner
       .sharingAt(percent)
-      .map((one) => toOperation(`promote: switch ${one.key}`, { type: 'switchIfFull', ...one, percent: 100 }))
+      .map((one) => toOperation(`promote: switch ${one.key}`, { type: 'handOverTraffic', ...one, percent: 100 }))
     const last = [...passOnce(checks), ...desired.checks.filter((check) => !checks.includes(check))]
     const promoting = inSequence(
       watching(index, percent, checks, switching),

@@ -13,9 +13,13 @@ export const longestOverlapBackMs = 5000
 /** For another rolling update to end, and for stable pods that are starting. */
 export const settlingMs = 30_000
 
-/** How long both versions serve when a Service goes from one to the other. `given` is the `overlap` input. */
+/** How long both versions serve before a stable pod may go. `given` is the `overlap` input. */
+export const overlapMsOf = (given: number | undefined, pods: Pod[]): number =>
+  given ?? (pods.some(({ spec }) => spec?.readinessGates?.length) ? loadBalancerMs : 0)
+
+/** The same, when a Service goes from one version to the other. */
 export function overlapMsFor(strategy: Strategy, given: number | undefined, pods: Pod[], isOpen: boolean): number {
-  const overlap = given ?? (pods.some(({ spec }) => spec?.readinessGates?.length) ? loadBalancerMs : 0)
+  const overlap = overlapMsOf(given, pods)
   return strategy === 'canary' && !isOpen ? Math.max(overlap, proxyMs) : overlap
 }
 
