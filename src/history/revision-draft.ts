@@ -57,7 +57,7 @@ export class RevisionDraft {
     const number = (history.at(-1)?.number ?? 0) + 1
     const good = lastGood(history)
     const now = new Date(takenAt).toISOString()
-    return new RevisionDraft({
+    const draft = new RevisionDraft({
       number,
       status: `pending-${desired.action === 'delete' ? 'upgrade' : desired.action}`,
       description: desired.action === 'delete' ? 'Uninstalling' : `Running: ${desired.description}`,
@@ -88,6 +88,7 @@ export class RevisionDraft {
         preview
       }
     })
+    return draft.#withComingObjects(snapshot)
   }
 
   constructor(revision: Revision) {
@@ -153,6 +154,15 @@ export class RevisionDraft {
     this.#revision = { ...this.#revision, description: `Paused at ${share}`, manifest: this.#manifestNow(fields) }
   }
 
+  /** A rollout takes long, so `helm uninstall` must find what it creates even after a kill. */
+  #withComingObjects({ rollout, changes }: Snapshot): this {
+    const isComing = ({ resource, isProvisional }: ResourceChange): boolean =>
+      !isProvisional && this.inventory.get(resource.key)?.createdIn === this.number
+    const coming = rollout ? changes.filter(isComing).flatMap(storedObjectOf) : []
+    this.#revision = { ...this.#revision, manifest: this.#manifestNow(coming) }
+    return this
+  }
+
   #manifestNow(fields: KubeObject[] = []): string {
     if (this.#written.size + fields.length === 0 || this.#start.manifest === stubManifest) return this.#start.manifest
     const before = storedManifests(this.#start).map(
@@ -175,7 +185,12 @@ export class RevisionDraft {
       secrets: snapshot.desired.secrets
     }
     const description = `Running: ${snapshot.desired.description}`
-    return new RevisionDraft({ ...revision, description, manifest: lastGoodManifest(snapshot.history), data })
+    return new RevisionDraft({
+      ...revision,
+      description,
+      manifest: lastGoodManifest(snapshot.history),
+      data
+    }).#withComingObjects(snapshot)
   }
 
   /** The manifest becomes what is now in the cluster, so that `helm uninstall` finds all of it. */
