@@ -100,8 +100,8 @@ inputs:
       `10% 1m` and `50% 1m` for a canary, and `100% 1m` for blue-green.
   overlap:
     description: >-
-      How long both versions serve before a rollout gives the new one all the traffic. By default `30s` where
-      pods have a readiness gate, as load balancers give them, else `0s`.
+      How long pods that were kept from a Service serve beside the stable ones, before those lose their
+      traffic. By default `30s` where pods have a readiness gate, as load balancers give them, else `0s`.
   wait:
     description: >-
       Wait until every object is ready. With `false`, only explicit dependencies are waited for, and pruning
