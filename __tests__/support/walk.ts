@@ -73,7 +73,7 @@ const isChange = ({ url, body }: { url: string; body: string }): boolean =>
 function writesOf(run: Kill['run']): number {
   if (run.kind !== 'deploy') return 16
   if (run.strategy === 'rolling') return 8
-  return pausesIn(run) > 0 ? 12 : run.bad ? 18 : 26
+  return pausesIn(run) > 0 ? 10 : run.bad ? 18 : 26
 }
 
 /** A service's share in the last step up to the pause. The report names the services only where they differ. */
