@@ -145,3 +145,23 @@ test.concurrent(
     proxy.close()
   }
 )
+
+test.concurrent(
+  'the first pod serves for the overlap before an old one goes, and gets a lock that old ones hold',
+  async () => {
+    const box = await sandbox()
+    await box.deploy(site(box, 'v1'))
+    using traffic = await startTraffic(hostOf(box), 5)
+    const running = box.start(site(box, 'v2'), { ...checked, overlap: '10m' })
+    await traffic.meets('v2')
+    await traffic.next(10)
+    expect(await uidsOf(box, 'v1')).toHaveLength(1)
+    running.child.kill('SIGKILL')
+    await running.ended
+    await box.expireLock()
+
+    const alone = site(box, 'v3', { first: 'timeout 2 wget -qO- http://web && exit 1' }, rollingBy(1, 1))
+    expect((await box.deploy(alone, checked)).log).toContain('gives up 1 old pod')
+    expect([(await uidsOf(box, 'v3')).length, await leftoversOf(box)]).toEqual([1, []])
+  }
+)
