@@ -6,7 +6,7 @@ import { ServingPods } from '../../src/rollout/rules/serving-pods.ts'
 import { maxSurgeFor, newPodsFor, plannedShare } from '../../src/rollout/rules/shares.ts'
 import { drainMsFor, overlapMsFor } from '../../src/rollout/rules/timing.ts'
 import { pinnedTo, raisedBy, steeringPatch, withoutSteering } from '../../src/rollout/rules/traffic.ts'
-import { servingVersion, stableStateOf, withoutHold } from '../../src/rollout/rules/versions.ts'
+import { releasingPatch, servingVersion, stableStateOf, withoutHold } from '../../src/rollout/rules/versions.ts'
 import { weightedRules } from '../../src/rollout/rules/weights.ts'
 import { heldPodsOf, holdOf, isHeld, rollingUpdate } from '../../src/workloads/held-deployment.ts'
 import { configMap, envFrom, object, service } from '../support/objects.ts'
@@ -88,6 +88,12 @@ test('a held Deployment gives back its stable self, and an annotation alone is n
   const held = overlay(web('2', { spec: { paused: true } }), holdOf(kept, 1, 'us'))
   expect(withoutHold(held, kept, set)).toEqual(overlay(stable, { metadata: { annotations: {} } }))
   expect([isHeld(held), isHeld({ ...stable, metadata: held.metadata })]).toEqual([true, false])
+})
+
+test('a hold ends on a Deployment whose stable version was recreated', () => {
+  const kept = { spec: { strategy: { type: 'Recreate' } } }
+  const held = overlay(web('2'), holdOf(kept, 1, 'us'))
+  expect(merged(held, releasingPatch(kept, false)).spec.strategy).toEqual({ type: 'Recreate' })
 })
 
 /** From `ready/replicas` of each ReplicaSet, the stable one first. */

@@ -1,7 +1,7 @@
 import { isServing } from '../../health/pods.ts'
 import type { HealthContext } from '../../health/verdict.ts'
 import { valueAt } from '../../model/field-path.ts'
-import { isLeaving, omit, type Fields, type KubeObject } from '../../model/object.ts'
+import { isLeaving, omit, overlay, type Fields, type KubeObject } from '../../model/object.ts'
 import { Annotation } from '../../model/ownership.ts'
 import { isOver, podTemplateOf, type Pod } from '../../model/pod-spec.ts'
 import {
@@ -70,8 +70,7 @@ export function deploymentTemplateOf(set: KubeObject): unknown {
   return { ...template, metadata: { ...template?.metadata, labels } }
 }
 
-/** A merge patch that ends a hold, and leaves the template as it is. */
-export function releasingPatch(stable: StableVersion, isRestored: boolean): { metadata: Fields; spec: Fields } {
+function fieldsWithoutHold(stable: StableVersion, isRestored: boolean): { metadata: Fields; spec: Fields } {
   const annotations = {
     [Annotation.heldBy]: null,
     [Annotation.stableVersion]: null,
@@ -81,9 +80,15 @@ export function releasingPatch(stable: StableVersion, isRestored: boolean): { me
   return { metadata: { annotations }, spec: { ...spec, paused: null } }
 }
 
+/** A merge patch that ends a hold, and leaves the template as it is. */
+export function releasingPatch(stable: StableVersion, isRestored: boolean): Fields {
+  // Recreate is refused beside the hold's rollingUpdate.
+  return overlay({ spec: { strategy: { rollingUpdate: null } } } as Fields, fieldsWithoutHold(stable, isRestored))
+}
+
 /** A held Deployment as it will be once it is back at its stable version. */
 export function withoutHold(deployment: KubeObject, stable: StableVersion, set: KubeObject | undefined): KubeObject {
-  const patch = releasingPatch(stable, set !== undefined)
+  const patch = fieldsWithoutHold(stable, set !== undefined)
   const merged = (base: unknown, top: unknown): Fields => {
     const all = { ...(base as Fields), ...(top as Fields) }
     return omit(all, (key) => all[key] === null)
