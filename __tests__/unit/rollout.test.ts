@@ -1,6 +1,7 @@
 import { overlay, type Fields, type KubeObject } from '../../src/model/object.ts'
 import { copyName, withConfigCopies } from '../../src/rollout/rules/copies.ts'
 import { describeRollout } from '../../src/rollout/rules/describe-rollout.ts'
+import { startsOnCopies } from '../../src/rollout/rules/early-changes.ts'
 import { findGates } from '../../src/rollout/rules/gates.ts'
 import { whyNotHoldable } from '../../src/rollout/rules/holdable.ts'
 import { layOutRollout } from '../../src/rollout/rules/layout.ts'
@@ -171,6 +172,24 @@ test.each([
   ]
   const { early } = layoutOf(app('1'), [...app('2'), make('back', reading(key)), service('back')])
   expect([...early].some((one) => /^(Deployment|StatefulSet).*back$/.test(one))).toBe(starts)
+})
+
+test('a pre-upgrade hook does not read a copy that waits for it, and a workload that runs is given none', () => {
+  const container = { env: [envFrom('configMap', 'settings', 'a')] }
+  const app = (a: string): KubeObject[] => [
+    ...[web(a, { container, notes: { 'depends-on': 'StatefulSet/db' } }), service('web'), configMap('settings', { a })],
+    statefulSet('db', { container }),
+    job('hook', a, { container, notes: { 'helm.sh/hook': 'pre-upgrade' } }),
+    job('before', a, { container, notes: { phase: 'before' } })
+  ]
+  const snapshot = snapshotOf(app('1'), app('2'))
+  const { operations } = planRollout(snapshot, { ...layOutRollout(snapshot, around()), copyChanges: [] })
+  const copiesFor = (name: string): string[] => {
+    const change = snapshot.changes.find(({ resource }) => resource.id.name === name)
+    const { configNames } = operations.find(({ type, key }) => type === 'applyEarly' && key === change.resource.key)
+    return startsOnCopies(change) ? Object.values(configNames) : []
+  }
+  expect(['hook', 'before', 'db'].map(copiesFor)).toEqual([[], ['settings-canary-2'], []])
 })
 
 describe('until promotion', () => {

@@ -1,6 +1,5 @@
 import { apply } from '../execute/apply.ts'
 import { runOf, type ExecutionContext } from '../execute/context.ts'
-import { isWorkload } from '../model/kinds.ts'
 import { overlay } from '../model/object.ts'
 import type { Operation, RolloutTask } from '../plan/operation.ts'
 import { pause } from '../system/signals.ts'
@@ -10,10 +9,23 @@ import { growNewVersion, holdDeployment } from './hold-deployment.ts'
 import { pauseRollout } from './pause-rollout.ts'
 import { awaitStable, endSteering, restoreTemplates, returnTraffic } from './return-to-stable.ts'
 import { withConfigCopies } from './rules/copies.ts'
+import { startsOnCopies } from './rules/early-changes.ts'
 import { widened } from './rules/widening.ts'
 import { beginStep, endStep, showShare, watchCanary } from './run-steps.ts'
 import { raiseBudget, readHeld, readShare, shiftTraffic, handOverTraffic } from './shift-traffic.ts'
 import { weighRoute } from './weigh-route.ts'
+
+async function applyEarly(
+  context: ExecutionContext,
+  operation: Extract<Operation, { type: 'applyEarly' }>
+): Promise<void> {
+  const run = runOf(context, operation.key)
+  await apply(context, run, operation, (change) =>
+    startsOnCopies(change) ? withConfigCopies(change.body, operation.configNames) : widened(change)
+  )
+  // Promotion may look at it again, and then finds nothing to do.
+  run.reported ??= run.change
+}
 
 async function exposeNewVersion(context: ExecutionContext, key: string, deployment: string): Promise<void> {
   const { fresh } = await readHeld(context, runOf(context, deployment))
@@ -45,9 +57,7 @@ export async function performRolloutTask(
     case 'endWatch':
       return rollout.watching.abort()
     case 'applyEarly':
-      return apply(context, runOf(context, operation.key), operation, (change) =>
-        isWorkload(change.body) ? withConfigCopies(change.body, operation.configNames) : widened(change)
-      )
+      return applyEarly(context, operation)
     case 'holdDeployment':
       return holdDeployment(context, runOf(context, operation.key), operation)
     case 'exposeNewVersion':

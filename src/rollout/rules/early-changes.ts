@@ -14,6 +14,10 @@ import { mayWiden } from './widening.ts'
 
 const isLasting = ({ resource }: ResourceChange): boolean => isWorkload(resource.id) && !isTask(resource)
 
+/** A workload that runs already stays on the originals, or it would restart. */
+export const startsOnCopies = (change: ResourceChange): boolean =>
+  isWorkload(change.resource.id) && (isTask(change.resource) || !change.live)
+
 /** What the running version has or reads, and so stays as it is until promotion. */
 export function deferredKeys(changes: ResourceChange[]): Set<string> {
   const running = changes

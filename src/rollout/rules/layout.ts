@@ -10,7 +10,7 @@ import type { Resource } from '../../model/resource.ts'
 import type { Edge, Graph, Snapshot } from '../../plan/snapshot.ts'
 import { isRoute } from '../../wiring/rules/links.ts'
 import { configCopy, copyName, serviceCopy } from './copies.ts'
-import { deferredKeys, earlyKeys } from './early-changes.ts'
+import { deferredKeys, earlyKeys, startsOnCopies } from './early-changes.ts'
 import type { Surroundings } from './fronts.ts'
 import { findParticipants } from './participants.ts'
 import type { RolloutLayout } from './rollout.ts'
@@ -47,7 +47,7 @@ export function layOutRollout(snapshot: Snapshot, around: Surroundings): Rollout
   const early = earlyKeys(changes, graph, participants, deferred)
 
   const held = participants.map(({ change }) => change)
-  const starting = [...held, ...changes.filter(({ resource }) => early.has(resource.key))]
+  const starting = [...held, ...changes.filter((one) => early.has(one.resource.key) && startsOnCopies(one))]
   const read = new Set(
     starting.flatMap(({ resource }) => allConfigUsesOf(resource.object)).map(({ source }) => keyOf(source))
   )

@@ -3,8 +3,10 @@ import { uniqueBy } from '../../model/collections.ts'
 import { valueAt } from '../../model/field-path.ts'
 import { keyOf } from '../../model/identity.ts'
 import { isService } from '../../model/kinds.ts'
+import { omit } from '../../model/object.ts'
 import type { Strategy } from '../../model/rollout.ts'
 import { applyOperations, awaitedKeys } from '../../plan/apply-operations.ts'
+import { preHooks, reachableFrom } from '../../plan/explicit-edges.ts'
 import { inSequence, toOperation, type CanaryTargets, type Operation, type Sharing } from '../../plan/operation.ts'
 import { checkOperations } from '../../plan/planners.ts'
 import type { Graph, Snapshot } from '../../plan/snapshot.ts'
@@ -148,6 +150,9 @@ export class StepPlanner {
     const byKey = new Map(joining.map((one) => [keyOfParticipant(one), one]))
     const changes = [...others, ...joining.map(({ change }) => change)]
     if (changes.length === 0) return []
+    // A copy waits for the pre-upgrade hooks as its original does, so they read what is there, as in a rolling deploy.
+    const ahead = reachableFrom(graph, [preHooks])
+    const namesAhead = omit(configNames, (key) => !ahead.has(key))
     const held = new Set(this.#snapshot.held.map(({ id }) => keyOf(id)))
     const awaited = awaitedKeys(changes, graph, true).union(new Set(byKey.keys()))
     const writes = applyOperations(changes, graph, awaited, `${name}: `).map((one): Operation => {
@@ -155,7 +160,8 @@ export class StepPlanner {
       const participant = byKey.get(one.key)
       // Looked at again, a Service would lose the pin that it has had since before a pause.
       const mayBeOutdated = one.mayBeOutdated && !held.has(one.key)
-      if (!participant) return { ...one, type: 'applyEarly', mayBeOutdated, configNames }
+      if (!participant)
+        return { ...one, type: 'applyEarly', mayBeOutdated, configNames: ahead.has(one.key) ? namesAhead : configNames }
       const { services, unpinnable, routes } = participant
       const sharing = { percent: size, strategy: this.#strategy, isWeighted: routes.length > 0 }
       return { ...one, ...sharing, type: 'holdDeployment', fronts: { services, unpinnable }, configNames }

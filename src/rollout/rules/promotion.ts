@@ -15,7 +15,9 @@ import { mayWiden } from './widening.ts'
 /** Whether what was written of it before the steps is not yet what its manifest says. */
 const isWrittenAgain = ({ configNames }: Rollout, change: ResourceChange): boolean =>
   mayWiden(change) ||
-  (!isTask(change.resource) && allConfigUsesOf(change.body).some(({ source }) => keyOf(source) in configNames))
+  (!isTask(change.resource) &&
+    !change.live &&
+    allConfigUsesOf(change.body).some(({ source }) => keyOf(source) in configNames))
 
 /** Whether a check asks a Service whose new version does not run yet. `started` are the participants that do. */
 export function isTooEarlyFor(
