@@ -99,6 +99,8 @@ export type RolloutTask =
       early: string[]
       howToReach: string[]
       going: ObjectId[]
+      /** Those to pause. */
+      deployments: string[]
       objects: Target[]
     }
   // These go by the live objects alone, and pass over those that are neither held nor steered.

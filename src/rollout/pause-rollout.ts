@@ -1,6 +1,6 @@
 import { stubOf, withSpec } from '../changes/body.ts'
 import { isHeldBack } from '../changes/results.ts'
-import type { ExecutionContext } from '../execute/context.ts'
+import { runOf, type ExecutionContext } from '../execute/context.ts'
 import type { ResourceRun } from '../execute/resource-run.ts'
 import { storedObjectOf } from '../history/revision-draft.ts'
 import { valueAt } from '../model/field-path.ts'
@@ -45,7 +45,7 @@ export async function pauseRollout(context: ExecutionContext, operation: Pause):
   const { session, store, result, rollout, runs } = context
   const { index, desired, early, howToReach, objects } = operation
   // Nobody watches now, and an edit of the template would replace the very pods that a Service is pinned to.
-  const held = [...runs.values()].filter(({ interim }) => isHeld(interim))
+  const held = operation.deployments.map((key) => runOf(context, key))
   await Promise.all(
     held.map(({ change }) => patchAsApplied(session.cluster, change.resource, { spec: { paused: true } }))
   )

@@ -89,7 +89,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
       const going = removes ? objectsToDelete(deletions).map(idOf) : []
       const pause = { index, desired, early: [...rollout.early], howToReach: planner.howToReach(before), going }
       return inSequence(deleteOperations('earlier config', earlierCopies.filter(isConfigCopy), true, deletionBasis), [
-        toOperation(commitId, { type: 'pause', ...pause, objects })
+        toOperation(commitId, { type: 'pause', ...pause, objects, deployments: planner.pausedAt(before) })
       ])
     }
     if (participants.length === 0) return []

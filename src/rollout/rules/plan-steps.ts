@@ -49,6 +49,15 @@ export class StepPlanner {
     return this.#rollout.participants.filter((one) => percent > 0 || !isExposed(one))
   }
 
+  /** Scaling down can round the new pods away. Behind a weight they must then come back, as they do only unpaused. */
+  pausedAt(percent: number): string[] {
+    const mustGoOn = ({ routes, change }: Participant): boolean =>
+      routes.length > 0 && percent % 100 !== 0 && change.isAutoscaled
+    return this.startedAt(percent)
+      .filter((one) => !mustGoOn(one))
+      .map(keyOfParticipant)
+  }
+
   checksAt(percent: number): Check[] {
     const { desired, changes } = this.#snapshot
     return desired.checks.filter((check) => !isTooEarlyFor(check, changes, this.#rollout, this.startedAt(percent)))
