@@ -9,7 +9,7 @@ import { inSequence } from '../plan/operation.ts'
 import { planRecovery } from '../plan/planners.ts'
 import { findHeld } from '../rollout/held-objects.ts'
 import { pausedRevision } from '../rollout/rules/paused.ts'
-import { endHolds, returnTraffic } from '../rollout/rules/plan-return.ts'
+import { endHolds, trafficReturn } from '../rollout/rules/plan-return.ts'
 import { warn, type Session } from '../session/session.ts'
 import { planAndLock, type FreeRelease } from './plan-and-lock.ts'
 import { undo } from './undo.ts'
@@ -19,7 +19,7 @@ async function endGates(outer: Session, open: OpenRevision): Promise<void> {
   if (planRecovery(open.draft.revision, open.earlier).type === 'rollback') return
   const session = open.guard(outer)
   const held = await findHeld(new LiveState(session), session.release, open.draft.inventory.values())
-  const operations = inSequence([returnTraffic(held, true)], endHolds(held))
+  const operations = inSequence([trafficReturn(held, true)], endHolds(held))
   const { result } = await runPlan(session, { changes: [], operations, stopsOnFailure: true }, asPlanned, 'failed')
   for (const problem of result.problems) warn(session, problem)
 }

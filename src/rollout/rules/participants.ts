@@ -13,7 +13,7 @@ import { mayScaleToZero } from '../../workloads/autoscalers.ts'
 import { selectsLabels, type Service } from '../../workloads/selectors.ts'
 import { frontsIn, selects, type Surroundings } from './fronts.ts'
 import { replacesRunningPods, whyNotHoldable } from './holdable.ts'
-import { isExposed, type Fronts, type Participant, type RolloutLayout } from './rollout.ts'
+import { isExposed, targetOf, type Fronts, type Participant, type RolloutLayout } from './rollout.ts'
 import { stableSelectorOf } from './traffic.ts'
 import { servicesBehind } from './weights.ts'
 
@@ -76,7 +76,7 @@ function participantOf(change: ResourceChange, fronts: Fronts, changes: Resource
     ...fronts,
     change,
     routes: mayWeigh ? routes : [],
-    budgets: budgets.map(({ resource: { type, id } }) => ({ type, id }))
+    budgets: budgets.map(({ resource }) => targetOf(resource))
   }
 }
 

@@ -3,22 +3,20 @@ import { isKind, Kind } from '../../model/kinds.ts'
 import { deleteOperations } from '../../plan/delete-operations.ts'
 import { inSequence, toOperation, type Operation } from '../../plan/operation.ts'
 import type { Snapshot } from '../../plan/snapshot.ts'
-import type { Target } from './rollout.ts'
+import { targetOf, type Target } from './rollout.ts'
 import { drainMs } from './timing.ts'
 
 export const awaitStableId = 'await the stable version'
 
-const addresses = (objects: Target[]): Target[] => objects.map(({ type, id }) => ({ type, id }))
-
 /** With `mustServe`, a stable version that is not ready is a failure. Otherwise both versions are left to serve. */
-export const returnTraffic = (objects: Target[], mustServe: boolean): Operation =>
-  toOperation('return traffic', { type: 'returnTraffic', objects: addresses(objects), mustServe })
+export const trafficReturn = (objects: Target[], mustServe: boolean): Operation =>
+  toOperation('return traffic', { type: 'returnTraffic', objects: objects.map(targetOf), mustServe })
 
 /** Once the traffic is back: the new pods go, and only then the pins. */
 export const endHolds = (objects: Target[]): Operation[] =>
   inSequence(
-    [toOperation('restore templates', { type: 'restoreTemplates', objects: addresses(objects) })],
-    [toOperation('end steering', { type: 'endSteering', objects: addresses(objects) })]
+    [toOperation('restore templates', { type: 'restoreTemplates', objects: objects.map(targetOf) })],
+    [toOperation('end steering', { type: 'endSteering', objects: objects.map(targetOf) })]
   )
 
 /** Pods may read a copy of their configuration until the run's end. Nothing needs the other copies that long. */
@@ -36,8 +34,8 @@ export function afterEarlierRollout({ held, earlierCopies, desired }: Snapshot, 
   return inSequence(
     desired.action === 'delete'
       ? []
-      : [toOperation(awaitStableId, { type: 'awaitStable', objects: addresses(held), mustServe })],
-    [returnTraffic(held, mustServe)],
+      : [toOperation(awaitStableId, { type: 'awaitStable', objects: held.map(targetOf), mustServe })],
+    [trafficReturn(held, mustServe)],
     endHolds(held),
     // Format 2 ran the new version as a copy of the Deployment, whose pods have only just lost their traffic.
     earlierCopies.some(({ entry }) => isKind(entry, Kind.deployment))

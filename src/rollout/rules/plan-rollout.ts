@@ -1,8 +1,8 @@
-import { objectsToDelete, type Deletion } from '../../deletion/rules/deletion.ts'
+import { isDue, objectsToDelete, type Deletion } from '../../deletion/rules/deletion.ts'
 import { entryFor } from '../../history/inventory.ts'
 import type { Check } from '../../model/check.ts'
 import { valueAt } from '../../model/field-path.ts'
-import { idOf } from '../../model/identity.ts'
+import { idOf, keyOf } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { untilPause, type Step, type StepSummary } from '../../model/rollout.ts'
 import { withStuckPodDeletion } from '../../plan/apply-operations.ts'
@@ -13,10 +13,10 @@ import { checkOperations, commitAndPrune, commitId, verifyOperations } from '../
 import { deletionBasisOf, type Snapshot } from '../../plan/snapshot.ts'
 import { isScaledToZero } from '../../model/pod-spec.ts'
 import { stableVersionOf } from '../../workloads/held-deployment.ts'
-import { afterEarlierRollout, isConfigCopy, returnTraffic } from './plan-return.ts'
+import { afterEarlierRollout, endHolds, isConfigCopy, trafficReturn } from './plan-return.ts'
 import { passOnce, StepPlanner } from './plan-steps.ts'
 import { promotionOperations } from './promotion.ts'
-import type { Rollout } from './rollout.ts'
+import { isExposed, type HeldObject, type Rollout, type Target } from './rollout.ts'
 import { plannedShare } from './shares.ts'
 
 /** The share that is asked for once this many steps have begun. */
@@ -33,14 +33,20 @@ function plannedSteps({ participants }: Rollout, steps: Step[]): StepSummary[] {
 }
 
 /** Whether the cluster is as the pause left it. Otherwise the rollout starts again, at the share that it had. */
-function isAsPaused({ desired, held }: Snapshot, { revision, participants }: Rollout): boolean {
+function isAsPaused({ desired, held, earlierCopies }: Snapshot, revision: number, own: Target[]): boolean {
+  const keys = new Set(own.map(({ id }) => keyOf(id)))
   const deployments = held.filter(({ id }) => isKind(id, Kind.deployment))
   // A template that was edited during the pause has no pods.
-  const isIntact = ({ id, live }: (typeof held)[number]): boolean =>
+  const isIntact = ({ live }: HeldObject): boolean =>
     stableVersionOf(live)?.revision === revision &&
-    (isScaledToZero(live) || valueAt(live, 'status', 'updatedReplicas') !== undefined) &&
-    participants.some(({ change }) => change.resource.id.name === id.name)
-  return desired.rollout?.resumed !== undefined && deployments.length > 0 && deployments.every(isIntact)
+    (isScaledToZero(live) || valueAt(live, 'status', 'updatedReplicas') !== undefined)
+  return (
+    desired.rollout?.resumed !== undefined &&
+    deployments.length > 0 &&
+    deployments.every(isIntact) &&
+    held.every(({ id }) => keys.has(keyOf(id))) &&
+    earlierCopies.every((copy) => isConfigCopy(copy) || !isDue(copy))
+  )
 }
 
 function step(index: number, operations: Operation[]): Operation[] {
@@ -56,6 +62,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
   const { participants, copies, copyChanges } = rollout
   const planner = new StepPlanner(snapshot, rollout, strategy)
   const { objects } = planner
+  const goesOn = isAsPaused(snapshot, rollout.revision, objects)
   const done = resumed?.steps.length ?? 1
   const due = untilPause(steps.slice(done - 1))
   const deletionBasis = deletionBasisOf(snapshot)
@@ -76,7 +83,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
     const checks = planner.checksAt(percent)
     const checking = checkOperations('start', resumed ? passOnce(checks) : checks, planner.targetsAt(percent))
     const sharing = inSequence(checking, planner.shift('start', percent), readShare('start: share', percent))
-    const watched = watching(done - 1, percent, isAsPaused(snapshot, rollout) ? checks : [], sharing)
+    const watched = watching(done - 1, percent, goesOn ? checks : [], sharing)
     return step(
       done - 1,
       inSequence(planner.raiseBudgets('start', percent, size), planner.start(percent, size), watched)
@@ -129,13 +136,15 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
   }
   const first = participants.length > 0 ? start() : []
   const sequence = inSequence(first, ...stages, ...(due.at(-1)?.text === 'pause' ? [] : promotion()))
-  const held = isAsPaused(snapshot, rollout) ? [] : snapshot.held
+  const held = goesOn ? [] : snapshot.held
   return {
     changes: [...changes, ...copyChanges],
     operations: afterEarlierRollout({ ...snapshot, held }, withStuckPodDeletion(sequence, changes)),
     deletionBasis,
     stopsOnFailure: true,
-    onFailure: participants.length > 0 ? [returnTraffic(objects, true)] : [],
+    onFailure: participants.length > 0 ? [trafficReturn(objects, true)] : [],
+    // No pin keeps work from these, so their new pods go at once, and not only with the rollback.
+    afterDiagnosis: endHolds(participants.filter(isExposed).map(({ change }) => change.resource)),
     rollout: { strategy, steps: plannedSteps(rollout, steps).map((row, index) => resumed?.steps[index] ?? row) }
   }
 }

@@ -13,14 +13,14 @@ import type { Graph, Snapshot } from '../../plan/snapshot.ts'
 import { copyName } from './copies.ts'
 import { graphWithCopies } from './layout.ts'
 import { isTooEarlyFor } from './promotion.ts'
-import { isExposed, type Participant, type Rollout, type Target } from './rollout.ts'
+import { isExposed, targetOf, type Participant, type Rollout, type Target } from './rollout.ts'
 
 const keyOfParticipant = ({ change }: Participant): string => change.resource.key
 
 const distinct = (targets: Target[]): Target[] => uniqueBy(targets, ({ id }) => keyOf(id))
 
 const routesOf = (participants: Participant[]): Target[] =>
-  distinct(participants.flatMap(({ routes }) => routes.map(({ resource: { type, id } }) => ({ type, id }))))
+  distinct(participants.flatMap(({ routes }) => routes.map(({ resource }) => targetOf(resource))))
 
 /** The checks are watched from the first pass on, so later they only have to be passed again. */
 export const passOnce = (checks: Check[]): Check[] => checks.map((check) => ({ ...check, forMs: 0 }))
@@ -41,7 +41,7 @@ export class StepPlanner {
   get objects(): Target[] {
     const { participants } = this.#rollout
     const own = participants.flatMap(({ change, services, budgets }) => [change.resource, ...services, ...budgets])
-    return distinct([...own, ...routesOf(participants), ...this.#snapshot.held]).map(({ type, id }) => ({ type, id }))
+    return distinct([...own, ...routesOf(participants)]).map(targetOf)
   }
 
   /** Pods that nothing keeps work from must not start before their version is due a share. */

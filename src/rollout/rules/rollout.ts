@@ -6,6 +6,8 @@ import type { Resource } from '../../model/resource.ts'
 /** Enough to read and write an object that may have left the manifests. */
 export type Target = Pick<Resource, 'type' | 'id'>
 
+export const targetOf = ({ type, id }: Target): Target => ({ type, id })
+
 /** A Deployment that is held, or a Service, route or budget that is steered. */
 export type HeldObject = Target & { live: KubeObject }
 
