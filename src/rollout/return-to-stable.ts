@@ -19,6 +19,7 @@ import { drainMsFor, settlingMs } from './rules/timing.ts'
 import { heldByText, isSteered, pinnedHashOf, pinnedTo, stableSelectorOf } from './rules/traffic.ts'
 import {
   deploymentTemplateOf,
+  otherThan,
   releasingPatch,
   stableStateOf,
   type StableState,
@@ -82,14 +83,14 @@ async function awaitStableBehindCopy(context: ExecutionContext, { id, live }: He
     const stable = pods.filter(({ metadata: { labels = {} } }) => selects(selector, labels) && !labels[Label.canary])
     return stable.some(isServing) || (performance.now() < deadline ? undefined : false)
   }, context.stopped)
-  const problem = problemOf(
-    displayName(id, context.session.release),
-    ': its stable version cannot serve (no pod ready)'
-  )
-  if (!hasStablePod) throw new UserError([leftAsItIs(problem)])
+  const advice = 'so the traffic was left where it is. Repair or scale up its Deployment, and try again.'
+  if (!hasStablePod)
+    throw new UserError([
+      problemOf(displayName(id, context.session.release), `: its stable version cannot serve, ${advice}`)
+    ])
 }
 
-/** Writes nothing. Without `mustServe`, a stable version that stays unready is passed over. */
+/** Writes nothing. Without `mustServe`, a held Deployment's stable version that stays unready is passed over. */
 export async function awaitStable(context: ExecutionContext, targets: Target[], mustServe: boolean): Promise<void> {
   const objects = await readAll(context.session.cluster, targets)
   await Promise.all(objects.map((one) => awaitStableBehindCopy(context, one)))
@@ -135,7 +136,7 @@ async function restoreTemplate(context: ExecutionContext, hold: Hold): Promise<v
   const { stable, versions, live, services } = hold
   const { cluster } = context.session
   const { set } = versions.find(({ hash }) => hash === stable.hash) as Version
-  const others = (all: Version[]): Version[] => all.filter(({ hash }) => hash !== stable.hash)
+  const others = (all: Version[]): Version[] => otherThan(stable.hash, all)
   const mayHaveServed = stable.overlapMs !== undefined && services.length > 0
   const serving = others(versions).flatMap(({ pods }) => pods.filter(isServing))
   if (mayHaveServed) await pause(drainMsFor(serving), context.stopped)
@@ -157,13 +158,23 @@ async function restoreTemplate(context: ExecutionContext, hold: Hold): Promise<v
   await endSteering(context, services)
 }
 
+/** As pods of an old ReplicaSet that are not available, they would be the first that the next rolling update removes. */
+async function makeNewPodsAvailable(context: ExecutionContext, hold: Hold): Promise<void> {
+  const spec = { paused: true, minReadySeconds: hold.stable.spec.minReadySeconds ?? 0 }
+  await patchAsApplied(context.session.cluster, hold, { spec })
+  const isCounted = ({ set, ready }: Version): boolean =>
+    Number(valueAt(set, 'status', 'availableReplicas') ?? 0) >= ready
+  await awaitVersions(context, hold.live, (all) => all.every(isCounted), settlingMs)
+}
+
 export async function restoreTemplates(context: ExecutionContext, targets: Target[]): Promise<void> {
   const holds = await readHolds(context, await readAll(context.session.cluster, targets))
   const restore = async (hold: Hold): Promise<void> => {
+    if (hold.state !== 'ready') return makeNewPodsAvailable(context, hold)
     await restoreTemplate(context, hold)
     context.rollout.restored.add(keyOf(hold.id))
   }
-  await tryAll(holds.filter(({ state }) => state === 'ready').map(restore))
+  await tryAll(holds.map(restore))
 }
 
 /** Routes last, so that a weight's requests go to a Service that already leads to both versions. */

@@ -32,7 +32,9 @@ export function versionsOf(deployment: KubeObject, context: HealthContext): Vers
   })
 }
 
-const readyPodsOf = (versions: Version[]): number => versions.reduce((sum, { ready }) => sum + ready, 0)
+export const otherThan = (hash: string, versions: Version[]): Version[] => versions.filter((one) => one.hash !== hash)
+
+export const readyPodsOf = (versions: Version[]): number => versions.reduce((sum, { ready }) => sum + ready, 0)
 
 /** The fewest ready pods that the Deployment's own strategy allows. */
 const leastPods = (spec: unknown, replicas: number): number =>
@@ -57,7 +59,7 @@ export function stableStateOf(
 ): StableState {
   const own = versions.find(({ hash }) => hash === stable.hash)
   if (!own) return 'too small'
-  const serving = hasNewTraffic ? readyPodsOf(versions.filter((one) => one !== own)) : 0
+  const serving = hasNewTraffic ? readyPodsOf(otherThan(stable.hash, versions)) : 0
   const least = leastPods(stable.spec, replicasOf(deployment))
   if (serving > 0 && replicasOf(own.set) < least) return 'too small'
   return own.ready >= Math.min(least, serving) ? 'ready' : 'unready'
