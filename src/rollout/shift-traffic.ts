@@ -12,7 +12,7 @@ import type { HeldObject, Target } from './rules/rollout.ts'
 import { describeShares, newPodsFor, shareOfPods, weightedShare } from './rules/shares.ts'
 import { drainMsFor, overlapMsFor, overlapMsOf } from './rules/timing.ts'
 import { pinnedHashOf, pinnedTo, raisedBy } from './rules/traffic.ts'
-import { releasingPatch, type Version } from './rules/versions.ts'
+import { otherThan, readyPodsOf, releasingPatch, type Version } from './rules/versions.ts'
 import { patchAsApplied, readAll, serviceTargets, steer, unsteer } from './steer-traffic.ts'
 import { awaitVersions, hasEndpoints, newVersionOf, selectedPods } from './watch-versions.ts'
 
@@ -100,17 +100,14 @@ export async function raiseBudget(context: ExecutionContext, budget: Target, sha
 export async function readShare(context: ExecutionContext, all: Sharing[]): Promise<string> {
   const shareOf = async (run: ResourceRun, { percent, isWeighted }: Sharing): Promise<string> => {
     const { deployment, stable, services } = await readHeld(context, run)
-    if (isWeighted && percent % 100 !== 0) return weightedShare(percent)
-    const [service] = stable.isExposed ? [] : services.map(({ live }) => live)
+    const service = services[0]?.live
+    // A promotion that was killed may have given the Service itself to the new pods.
+    if (isWeighted && percent > 0 && service && pinnedHashOf(service) === stable.hash) return weightedShare(percent)
     const isShown = (versions: Version[]): boolean =>
       !service || hasEndpoints(context.watches, service, selectedPods(service, versions), versions)
     const versions = await awaitVersions(context, deployment, isShown)
     const fresh = newVersionOf(deployment, versions)
-    if (!service)
-      return shareOfPods(
-        fresh?.ready ?? 0,
-        versions.reduce((sum, { ready }) => sum + ready, 0)
-      )
+    if (!service) return shareOfPods(fresh?.ready ?? 0, readyPodsOf(versions))
     return shareOfPods(selectedPods(service, fresh ? [fresh] : []).length, selectedPods(service, versions).length)
   }
   const shares = all.map(async (sharing): Promise<[string, string]> => {
@@ -129,8 +126,7 @@ export async function handOverTraffic(context: ExecutionContext, run: ResourceRu
     return pause(overlapMsOf(context.session.settings.overlap, run.tracker?.pods ?? []), context.stopped)
   }
   await shiftTraffic(context, run, sharing)
-  const oldPodsOf = (all: Version[]): Version['pods'] =>
-    all.flatMap(({ hash, pods }) => (hash === fresh.hash ? [] : pods))
+  const oldPodsOf = (all: Version[]): Version['pods'] => otherThan(fresh.hash, all).flatMap(({ pods }) => pods)
   const drainedAt = (context.rollout.switchedAt.get(sharing.key) ?? -Infinity) + drainMsFor(oldPodsOf(versions))
   await pause(Math.max(0, drainedAt - performance.now()), context.stopped)
   run.see(await patchAsApplied(context.session.cluster, run.change.resource, releasingPatch(stable, false)))

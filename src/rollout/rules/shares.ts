@@ -1,5 +1,5 @@
 import { replicasOf } from '../../workloads/held-deployment.ts'
-import { isExposed, type Participant } from './rollout.ts'
+import type { Participant } from './rollout.ts'
 
 /** Behind a weight, a single pod that is evicted would leave its share with nobody to answer. */
 const leastWeightedPods = 2
@@ -34,7 +34,7 @@ export function describeShares(shares: [name: string, share: string][]): string 
 /** What a step will give, if nothing is scaled. */
 export function plannedShare(participants: Participant[], percent: number): string {
   const shareOf = (participant: Participant): string => {
-    if (percent === 0 || (percent === 100 && !isExposed(participant))) return `${percent}%`
+    if (percent === 0 || (percent === 100 && participant.services.length > 0)) return `${percent}%`
     if (participant.routes.length > 0) return weightedShare(percent)
     const replicas = replicasOf(participant.change.live)
     const pods = newPodsFor(replicas, percent, false)
