@@ -135,8 +135,14 @@ export async function runCheck(
 /** Whether it passes as things are. A second attempt keeps one bad answer from deciding that. */
 export async function tryCheck(access: CheckAccess, check: Check, targets: CheckTargets): Promise<boolean> {
   const attempts = new Attempts(access, check, () => targets, check.timeoutMs ?? defaultTimeoutMs.watchedHttp)
-  const attempt = async (): Promise<boolean> => hasPassed(await attempts.make(access.cluster.signal))
-  return (await attempt()) || attempt()
+  const pace = { intervalMs: 200, atOnce: 1, isDueAtOnce: () => false }
+  let failures = 0
+  for await (const attempt of repeat(attempts, pace, access.cluster.signal)) {
+    if (hasPassed(attempt)) return true
+    if (isVerdict(attempt) && ++failures === 2) break
+  }
+  access.cluster.signal.throwIfAborted()
+  return false
 }
 
 /** For a canary's step: asks, with no grace period, until the check fails, or is found passing once the step is `over`. */

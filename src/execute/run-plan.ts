@@ -51,14 +51,23 @@ async function runFailureOperations(context: ExecutionContext, operations: Opera
   if (error) warn(session, `The traffic could not be returned to the stable version: ${messageOf(error)}`)
 }
 
-/** A Deployment whose first pod never got through its gate has changed nothing in the end. */
-function describeRestored({ runs, rollout }: ExecutionContext): string[] {
+/** A Deployment that has gone back to its stable pods has changed nothing in the end. */
+function describeRestored({ runs, rollout, result }: ExecutionContext): string[] {
   return [...rollout.restored].flatMap((key) => {
     const run = runs.get(key)
     if (!run?.interim) return []
-    run.reported = run.change = { ...run.change, outcome: 'unchanged', action: 'none', restartedBy: [], overwrites: [] }
-    run.state = 'failed'
-    const isUnmet = stableVersionOf(run.interim)?.isExposed === false
+    const checks = rollout.gateChecks.get(key)
+    const hasFailedCheck = checks?.some(({ name }) => result.checks?.some((one) => one.name === name && !one.passed))
+    run.state = run.state === 'failed' || hasFailedCheck ? 'failed' : 'skipped'
+    if (run.state === 'failed')
+      run.reported = run.change = {
+        ...run.change,
+        outcome: 'unchanged',
+        action: 'none',
+        restartedBy: [],
+        overwrites: []
+      }
+    const isUnmet = checks && stableVersionOf(run.interim)?.isExposed === false
     return `${run.subject} is back at the pods that it had.${isUnmet ? ' No request reached its new version.' : ''}`
   })
 }

@@ -11,7 +11,7 @@ import { keyOf, namespaceId, type ReleaseId } from '../model/identity.ts'
 import type { Stage } from '../model/resource.ts'
 import type { History, Revision, StoredRevision } from '../model/revision.ts'
 import { withGates } from '../rollout/rules/gates.ts'
-import { afterEarlierRollout, endHolds, isConfigCopy } from '../rollout/rules/plan-return.ts'
+import { afterEarlierRollout, endHolds, isConfigCopy, trafficReturn } from '../rollout/rules/plan-return.ts'
 import { linksOf } from '../wiring/rules/links.ts'
 import { applyOperations, awaitedKeys, withStuckPodDeletion } from './apply-operations.ts'
 import { deleteOperations } from './delete-operations.ts'
@@ -82,6 +82,7 @@ export function commitAndPrune(snapshot: Snapshot, waits: boolean, copies: Delet
 /** For a deploy and a rollback. */
 export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions): Plan {
   const { changes, desired, unrestored, gates = [] } = snapshot
+  const gated = gates.flatMap(({ change, services }) => [change.resource, ...services])
   const failure: Operation[] =
     unrestored.length > 0 ? [{ type: 'fail', id: 'unrestored', after: [], problems: unrestored }] : []
   return {
@@ -91,8 +92,7 @@ export function planRevision(snapshot: Snapshot, { wait, failFast }: PlanOptions
       snapshot,
       inSequence(withStuckPodDeletion(applyAndVerify(snapshot, wait), changes), failure, commitAndPrune(snapshot, wait))
     ),
-    afterDiagnosis:
-      gates.length > 0 ? endHolds(gates.flatMap(({ change, services }) => [change.resource, ...services])) : [],
+    afterDiagnosis: gated.length > 0 ? inSequence([trafficReturn(gated, false)], endHolds(gated)) : [],
     // A rollback restores all that it can.
     stopsOnFailure: failFast && !desired.restores
   }

@@ -116,6 +116,7 @@ export async function checkFirstPod(context: ExecutionContext, run: ResourceRun,
   await Promise.all([passing.then(() => checking.abort()), failIfHopeless(context, run, checking.signal)]).finally(
     checking.abort
   )
+  context.rollout.gateChecks.delete(run.change.resource.key)
   await endSteering(context, services)
   // Born behind a pin, the pod has no readiness gate that would make the controller wait for the load balancer.
   run.state = 'pending'

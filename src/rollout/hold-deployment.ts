@@ -27,7 +27,7 @@ import { maxSurgeFor, newPodsFor } from './rules/shares.ts'
 import { longestOverlapBackMs, overlapMsFor, settlingMs } from './rules/timing.ts'
 import { heldByText, pinnedTo, stableSelectorOf } from './rules/traffic.ts'
 import { servingVersion, type Version } from './rules/versions.ts'
-import { patchAsApplied, readAll, steer } from './steer-traffic.ts'
+import { patchAsApplied, readAll, steer, tryAll } from './steer-traffic.ts'
 import { awaitVersions } from './watch-versions.ts'
 
 export const heldByOf = ({ session, store }: ExecutionContext): string =>
@@ -52,7 +52,7 @@ export async function pinToStable(
   const services = (await readAll(cluster, fronts.services)).filter((service) =>
     selects(stableSelectorOf(service.live), templateOf(set).labels)
   )
-  await Promise.all(services.map((one) => steer(cluster, one, pinnedTo(one.live, hash), heldByOf(context))))
+  await tryAll(services.map((one) => steer(cluster, one, pinnedTo(one.live, hash), heldByOf(context))))
   return {
     revision: context.store?.draft.number ?? 0,
     hash,

@@ -7,7 +7,7 @@ import { ServingPods } from './rules/serving-pods.ts'
 export class RolloutRun {
   readonly steps: StepSummary[]
   readonly pods = new ServingPods()
-  /** The checks that a Deployment's first new pod has to pass. */
+  /** The checks that a Deployment's first new pod has still to pass. */
   readonly gateChecks = new Map<string, Check[]>()
   /** The hash of the version that is being judged. */
   readonly newHashes = new Map<string, string>()

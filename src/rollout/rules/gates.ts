@@ -1,6 +1,8 @@
 import type { ResourceChange } from '../../changes/change.ts'
 import { referencesIn } from '../../manifest/deferred.ts'
 import type { Check } from '../../model/check.ts'
+import { keyOf } from '../../model/identity.ts'
+import { preHooks } from '../../plan/explicit-edges.ts'
 import { toOperation, type Operation } from '../../plan/operation.ts'
 import type { Snapshot } from '../../plan/snapshot.ts'
 import { frontsIn, type Surroundings } from './fronts.ts'
@@ -23,11 +25,21 @@ export function asksOneOf({ request }: Check, namespace: string, { services, unp
   return 'service' in request && request.service.namespace === namespace && names.includes(request.service.name)
 }
 
+/** The write of a Service that waits for something may come after the pin, and would remove it. */
+function withoutLateServices({ changes, graph }: Snapshot, { services, unpinnable }: Fronts): Fronts {
+  const isLate = (key: string): boolean =>
+    (graph.get(key) ?? []).some(({ on, isExplicit }) => isExplicit && on !== preHooks) &&
+    changes.some(({ resource, action }) => resource.key === key && action !== 'none')
+  const { late = [], early = [] } = Object.groupBy(services, ({ id }) => (isLate(keyOf(id)) ? 'late' : 'early'))
+  const reason = 'its own change waits for another object'
+  return { services: early, unpinnable: [...unpinnable, ...late.map(({ id }) => ({ name: id.name, reason }))] }
+}
+
 export function findGates(snapshot: Snapshot, around: Surroundings): Gate[] {
   const frontsOf = frontsIn(snapshot, around)
   const gating = snapshot.desired.checks.filter(mayGate)
   return gateCandidates(snapshot).flatMap((change) => {
-    const fronts = frontsOf(change)
+    const fronts = withoutLateServices(snapshot, frontsOf(change))
     const checks = gating.filter((check) => asksOneOf(check, change.resource.id.namespace, fronts))
     return checks.length > 0 ? { ...fronts, change, checks } : []
   })

@@ -14,10 +14,12 @@ export const trafficReturn = (objects: Target[], mustServe: boolean): Operation 
 
 /** Once the traffic is back: the new pods go, and only then the pins. */
 export const endHolds = (objects: Target[]): Operation[] =>
-  inSequence(
-    [toOperation('restore templates', { type: 'restoreTemplates', objects: objects.map(targetOf) })],
-    [toOperation('end steering', { type: 'endSteering', objects: objects.map(targetOf) })]
-  )
+  objects.length === 0
+    ? []
+    : inSequence(
+        [toOperation('restore templates', { type: 'restoreTemplates', objects: objects.map(targetOf) })],
+        [toOperation('end steering', { type: 'endSteering', objects: objects.map(targetOf) })]
+      )
 
 /** Pods may read a copy of their configuration until the run's end. Nothing needs the other copies that long. */
 export const isConfigCopy = ({ entry }: Deletion): boolean => isKind(entry, Kind.configMap, Kind.secret)
