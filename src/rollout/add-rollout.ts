@@ -1,13 +1,13 @@
 import type { ResourceChange } from '../changes/change.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
-import { keyOf } from '../model/identity.ts'
+import { displayName, keyOf } from '../model/identity.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { planFurtherChanges } from '../preflight/planning.ts'
 import { note, notice, type Session } from '../session/session.ts'
 import type { Surroundings } from './rules/fronts.ts'
 import { findGates, gateCandidates } from './rules/gates.ts'
-import { replacesRunningPods } from './rules/holdable.ts'
+import { replacesRunningPods, whyNotHoldable } from './rules/holdable.ts'
 import { layOutRollout } from './rules/layout.ts'
 
 async function surroundingsOf(state: LiveState, deployments: ResourceChange[]): Promise<Surroundings> {
@@ -35,8 +35,17 @@ export async function withRollout(session: Session, state: LiveState, snapshot: 
   if (!rollout) return wait ? withFirstPodGates(state, snapshot) : snapshot
   const layout = layOutRollout(snapshot, await surroundingsOf(state, snapshot.changes.filter(replacesRunningPods)))
   if (!layout) {
+    const reasons = snapshot.changes
+      .filter(replacesRunningPods)
+      .map(
+        (change) =>
+          ` For ${displayName(change.resource.id, session.release)}, ${whyNotHoldable(change) ?? 'no step gives it a share'}.`
+      )
     if (snapshot.changes.some((change) => change.action !== 'none'))
-      notice(session, `No changed Deployment can run two versions, so there is no ${rollout.strategy} rollout.`)
+      notice(
+        session,
+        `No changed Deployment can run two versions, so there is no ${rollout.strategy} rollout.${reasons.slice(0, 10).join('')}`
+      )
     return snapshot
   }
   const copyChanges = await planFurtherChanges(session, state, snapshot, layout.copies)

@@ -1,17 +1,16 @@
 import { awaitReady } from '../execute/await-ready.ts'
 import { runOf, type ExecutionContext } from '../execute/context.ts'
 import type { ResourceRun } from '../execute/resource-run.ts'
-import { addressOf } from '../kube/address.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemOf, UserError } from '../model/problem.ts'
 import type { Sharing } from '../plan/operation.ts'
 import { pause } from '../system/signals.ts'
-import { heldPodsOf, isHeld, replicasOf, stableVersionOf, type StableVersion } from '../workloads/held-deployment.ts'
+import { heldPodsOf, replicasOf, stableVersionOf, type StableVersion } from '../workloads/held-deployment.ts'
 import { heldByOf } from './hold-deployment.ts'
-import type { HeldObject, Target } from './rules/rollout.ts'
-import { describeShares, newPodsFor, shareOfPods, weightedShare } from './rules/shares.ts'
+import type { HeldObject } from './rules/rollout.ts'
+import { describeShares, shareOfPods, weightedShare } from './rules/shares.ts'
 import { drainMsFor, overlapMsFor, overlapMsOf } from './rules/timing.ts'
-import { pinnedHashOf, pinnedTo, raisedBy } from './rules/traffic.ts'
+import { pinnedHashOf, pinnedTo } from './rules/traffic.ts'
 import { otherThan, readyPodsOf, releasingPatch, type Version } from './rules/versions.ts'
 import { patchAsApplied, readAll, serviceTargets, steer, unsteer } from './steer-traffic.ts'
 import { awaitVersions, hasEndpoints, newVersionOf, selectedPods } from './watch-versions.ts'
@@ -82,18 +81,6 @@ export async function shiftTraffic(context: ExecutionContext, run: ResourceRun, 
   const pinning = before.map((one) => steer(cluster, one, pinnedTo(one.live, fresh.hash), heldByOf(context)))
   await awaitEndpoints(context, run, await Promise.all(pinning))
   context.rollout.switchedAt.set(key, performance.now())
-}
-
-export async function raiseBudget(context: ExecutionContext, budget: Target, sharing: Sharing[]): Promise<void> {
-  const { cluster } = context.session
-  const newPods = sharing.map(async ({ key, percent, isWeighted }) => {
-    const resource = context.runs.get(key)?.change.resource
-    const live = resource && (await cluster.get(addressOf(resource)))
-    return live ? Math.max(newPodsFor(replicasOf(live), percent, isWeighted), isHeld(live) ? heldPodsOf(live) : 0) : 0
-  })
-  const pods = (await Promise.all(newPods)).reduce((sum, some) => sum + some, 0)
-  const [found] = await readAll(cluster, [budget])
-  if (found) await steer(cluster, found, raisedBy(found.live, pods), heldByOf(context))
 }
 
 /** The share that the new version really has. */

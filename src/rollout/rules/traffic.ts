@@ -77,8 +77,8 @@ export const pinnedTo = (service: KubeObject, hash: string): Fields => ({
 })
 
 /** A budget counts the pods of both versions, so those that are added would let as many serving ones be evicted. */
-export const raisedBy = (budget: KubeObject, pods: number): Fields => ({
-  minAvailable: Number(valueAt(stableTrafficOf(budget), 'desiredHealthy')) + pods
+export const raisedBy = (budget: KubeObject, pods: number, least = 0): Fields => ({
+  minAvailable: Math.max(least, Number(valueAt(stableTrafficOf(budget), 'desiredHealthy')) + pods)
 })
 
 export const stableRulesOf = (route: KubeObject): unknown[] => (stableTrafficOf(route) ?? []) as unknown[]
