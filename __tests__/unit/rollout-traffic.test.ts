@@ -1,11 +1,12 @@
 import * as fc from 'fast-check'
 import { stampConfig } from '../../src/changes/restart-on-config-change.ts'
 import { overlay, type KubeObject } from '../../src/model/object.ts'
+import { budgetSpecFor } from '../../src/rollout/rules/budgets.ts'
 import { withConfigCopies } from '../../src/rollout/rules/copies.ts'
 import { ServingPods } from '../../src/rollout/rules/serving-pods.ts'
 import { maxSurgeFor, newPodsFor, plannedShare } from '../../src/rollout/rules/shares.ts'
 import { drainMsFor, overlapMsFor } from '../../src/rollout/rules/timing.ts'
-import { pinnedTo, raisedBy, steeringPatch, withoutSteering } from '../../src/rollout/rules/traffic.ts'
+import { pinnedTo, steeringPatch, withoutSteering } from '../../src/rollout/rules/traffic.ts'
 import { releasingPatch, servingVersion, stableStateOf, withoutHold } from '../../src/rollout/rules/versions.ts'
 import { weightedRules } from '../../src/rollout/rules/weights.ts'
 import { heldPodsOf, holdOf, isHeld, rollingUpdate } from '../../src/workloads/held-deployment.ts'
@@ -56,9 +57,32 @@ test.each([
 const merged = (live: KubeObject, patch: unknown): KubeObject =>
   JSON.parse(JSON.stringify(overlay(live, patch), (_key, value) => value ?? undefined))
 
-const budget = object('policy/v1', 'PodDisruptionBudget', 'web', {
-  spec: { maxUnavailable: 1 },
-  status: { desiredHealthy: 3 }
+const selector = { matchLabels: { app: 'web' } }
+
+const budgetWith = (spec: object): KubeObject =>
+  object('policy/v1', 'PodDisruptionBudget', 'web', { spec: { selector, ...spec }, status: { expectedPods: 4 } })
+
+const four = { replicas: 4, replicasAtHold: 4, idleHashes: [], weightedPods: 0 }
+
+const without = (hash: string) => ({
+  ...selector,
+  matchExpressions: [{ key: 'pod-template-hash', operator: 'NotIn', values: [hash] }]
+})
+
+test.each([
+  ['both versions share the Service', { maxUnavailable: 1 }, {}, undefined],
+  ['one version is idle', { maxUnavailable: 1 }, { idleHashes: ['a'] }, { selector: without('a'), maxUnavailable: 1 }],
+  ['a weight', { maxUnavailable: 1 }, { weightedPods: 2 }, { selector, minAvailable: 5 }],
+  ['a weight and a lax budget', { minAvailable: 1 }, { weightedPods: 2 }, { selector, minAvailable: 5 }],
+  ['a weight and a strict budget', { minAvailable: '100%' }, { weightedPods: 2 }, { selector, minAvailable: 6 }],
+  [
+    'a weight, scaled down since',
+    { maxUnavailable: 1 },
+    { replicas: 2, weightedPods: 2 },
+    { selector, minAvailable: 3 }
+  ]
+])('a budget: %s', (_name, spec, counted, steered) => {
+  expect(budgetSpecFor(budgetWith(spec), [{ ...four, ...counted }])).toEqual(steered)
 })
 
 test.each([
@@ -68,7 +92,12 @@ test.each([
     (live, times) => pinnedTo(live, `hash-${times}`),
     { selector: { app: 'web', 'pod-template-hash': 'hash-2' }, ports: [{ port: 80 }] }
   ],
-  ['budget', budget, raisedBy, { minAvailable: 5 }],
+  [
+    'budget',
+    budgetWith({ maxUnavailable: 1 }),
+    (live, times) => budgetSpecFor(live, [{ ...four, ...(times === 1 ? { idleHashes: ['a'] } : { weightedPods: 2 }) }]),
+    { selector, minAvailable: 5 }
+  ],
   [
     'route',
     route({ name: 'web' }),

@@ -241,11 +241,11 @@ describe('the order of a rollout', () => {
   const find = (pattern: RegExp): string => operations.find(({ id, type }) => type !== 'barrier' && pattern.test(id)).id
 
   test.each([
-    [/^start: raise/, /^start: apply Deployment.*web/],
+    [/^start: ready Deployment.*web/, /^start: steer PodDisruptionBudget/],
     [/^start: ready .*before/, /^start: apply Deployment.*web/],
     [/^start: ready Deployment.*web/, /^start: apply Service.*canary/],
     [/^step 1: wait/, /: apply Deployment.*worker/],
-    [/^step 2: raise/, /^step 2: grow/],
+    [/^step 2: shift .*web/, /^step 2: steer PodDisruptionBudget/],
     [/^step 2: ready .*web/, /^step 2: weigh/],
     [/^step 2: wait/, /^promote: switch/],
     [/^promote: switch/, /^promote: end steering/],

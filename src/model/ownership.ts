@@ -39,7 +39,7 @@ export const Annotation = {
   heldBy: `${prefix}held-by`,
   /** On a held Deployment: a StableVersion. */
   stableVersion: `${prefix}stable-version`,
-  /** On a Service, route or budget that a rollout steers: its own selector, rules or numbers. */
+  /** On a Service, route or budget that a rollout steers: the fields that it had. */
   stableTraffic: `${prefix}stable-traffic`,
   preview: `${prefix}preview`
 } as const

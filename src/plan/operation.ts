@@ -83,7 +83,7 @@ export type RolloutTask =
   | ({ type: 'holdDeployment'; fronts: Fronts; configNames: ConfigNames } & Write & Sharing)
   /** Creates a Service's copy. */
   | { type: 'exposeNewVersion'; key: string; deployment: string }
-  | { type: 'raiseBudget'; budget: Target; sharing: Sharing[] }
+  | { type: 'steerBudget'; budget: Target; sharing: Sharing[] }
   | ({ type: 'growNewVersion' } & Sharing)
   | ({ type: 'shiftTraffic' } & Sharing)
   | { type: 'weighRoute'; route: Target; copies: Record<string, string>; percent: number }

@@ -56,6 +56,7 @@ export async function pinToStable(
   return {
     revision: context.store?.draft.number ?? 0,
     hash,
+    replicas: replicasOf(live),
     services: services.map(({ id }) => id.name),
     isExposed: isExposed({ ...fronts, services }),
     // An earlier rollout still holds a Deployment whose stable version could not take the traffic back.

@@ -7,7 +7,7 @@ import { templateHashLabel } from '../workloads/held-deployment.ts'
 import { checkFirstPod, holdFirstPod } from './first-pod-gate.ts'
 import { growNewVersion, holdDeployment } from './hold-deployment.ts'
 import { pauseRollout } from './pause-rollout.ts'
-import { raiseBudget } from './steer-budget.ts'
+import { steerBudget } from './steer-budget.ts'
 import { awaitStable, endSteering, restoreTemplates, returnTraffic } from './return-to-stable.ts'
 import { withConfigCopies } from './rules/copies.ts'
 import { startsOnCopies } from './rules/early-changes.ts'
@@ -63,8 +63,8 @@ export async function performRolloutTask(
       return holdDeployment(context, runOf(context, operation.key), operation)
     case 'exposeNewVersion':
       return exposeNewVersion(context, operation.key, operation.deployment)
-    case 'raiseBudget':
-      return raiseBudget(context, operation.budget, operation.sharing)
+    case 'steerBudget':
+      return steerBudget(context, operation.budget, operation.sharing)
     case 'growNewVersion':
       return growNewVersion(context, runOf(context, operation.key), operation)
     case 'shiftTraffic':

@@ -20,6 +20,8 @@ export interface StableVersion {
   revision: number
   /** The stable ReplicaSet's pod-template-hash. */
   hash: string
+  /** When the hold began. */
+  replicas: number
   /** The Services that can be pinned to one version. */
   services: string[]
   /** Whether its new pods get work in some way that no pin stops. */

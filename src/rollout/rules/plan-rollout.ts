@@ -84,10 +84,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
     const checking = checkOperations('start', resumed ? passOnce(checks) : checks, planner.targetsAt(percent))
     const sharing = inSequence(checking, planner.shift('start', percent), readShare('start: share', percent))
     const watched = watching(done - 1, percent, goesOn ? checks : [], sharing)
-    return step(
-      done - 1,
-      inSequence(planner.raiseBudgets('start', percent, size), planner.start(percent, size), watched)
-    )
+    return step(done - 1, inSequence(planner.start(percent, size), watched))
   }
   const stages = due.map(({ percent, ms }, offset): Operation[] => {
     const index = done + offset
@@ -101,11 +98,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
     }
     if (participants.length === 0) return []
     const name = `step ${index}`
-    const sharing = inSequence(
-      planner.raiseBudgets(name, percent),
-      planner.share(name, before, percent),
-      readShare(`${name}: share`, percent)
-    )
+    const sharing = inSequence(planner.share(name, before, percent), readShare(`${name}: share`, percent))
     const waiting = inSequence(
       [toOperation(`${name}: wait`, { type: 'wait', ms })],
       readShare(`${name}: last share`, percent)

@@ -87,7 +87,8 @@ export class StepPlanner {
     const { early, copies, copyChanges } = this.#rollout
     const configCopies = copyChanges.filter(({ resource }) => !isService(resource.id))
     const first = [...changes.filter(({ resource }) => early.has(resource.key)), ...configCopies]
-    return this.#hold('start', this.startedAt(percent), size, first, graphWithCopies(graph, copies))
+    const holding = this.#hold('start', this.startedAt(percent), size, first, graphWithCopies(graph, copies))
+    return inSequence(holding, percent === 0 ? this.#steerBudgets('start', percent) : [])
   }
 
   /** Grows the new version from the share before, checks it, and only then gives it this one. */
@@ -119,18 +120,16 @@ export class StepPlanner {
     }
     return inSequence(
       this.sharingAt(percent).map((one) => toOperation(`${name}: shift ${one.key}`, { type: 'shiftTraffic', ...one })),
-      routesOf(started).map(weigh)
+      [...routesOf(started).map(weigh), ...this.#steerBudgets(name, percent)]
     )
   }
 
-  /** Before the pods come, so that there is no moment at which the budget is too lax. */
-  raiseBudgets(name: string, percent: number, size = percent): Operation[] {
+  #steerBudgets(name: string, percent: number): Operation[] {
     const started = this.startedAt(percent)
     return distinct(started.flatMap(({ budgets }) => budgets)).map((budget) => {
       const counted = started.filter(({ budgets }) => budgets.some(({ id }) => keyOf(id) === keyOf(budget.id)))
       const sharing = this.sharingAt(percent).filter(({ key }) => counted.map(keyOfParticipant).includes(key))
-      const sized = sharing.map((one) => ({ ...one, percent: size }))
-      return toOperation(`${name}: raise ${keyOf(budget.id)}`, { type: 'raiseBudget', budget, sharing: sized })
+      return toOperation(`${name}: steer ${keyOf(budget.id)}`, { type: 'steerBudget', budget, sharing })
     })
   }
 

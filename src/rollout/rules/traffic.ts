@@ -15,20 +15,20 @@ export const isSteered = (object: KubeObject | undefined): boolean =>
   annotationOf(object, Annotation.stableTraffic) !== undefined
 
 function steeredFields(id: KindId): string[] {
-  if (isKind(id, Kind.disruptionBudget)) return ['minAvailable', 'maxUnavailable']
+  if (isKind(id, Kind.disruptionBudget)) return ['selector', 'minAvailable', 'maxUnavailable']
   return [isService(id) ? 'selector' : 'rules']
 }
 
 export const steeredSpecOf = (object: KubeObject): Fields =>
   Object.fromEntries(steeredFields(object).map((field) => [field, valueAt(object, 'spec', field)]))
 
-/** A Service's selector, a route's rules or a budget's numbers, as they are without a rollout. */
+/** A Service's selector, a route's rules or a budget's fields, as they are without a rollout. */
 function stableTrafficOf(object: KubeObject): unknown {
   const kept = annotationOf(object, Annotation.stableTraffic)
   if (kept !== undefined) return fromJson(kept)
   const spec = steeredSpecOf(object)
   return isKind(object, Kind.disruptionBudget)
-    ? { ...spec, desiredHealthy: valueAt(object, 'status', 'desiredHealthy') ?? 0 }
+    ? { ...spec, expectedPods: valueAt(object, 'status', 'expectedPods') ?? 0 }
     : Object.values(spec)[0]
 }
 
@@ -57,9 +57,9 @@ export function withoutSteering(object: KubeObject): KubeObject {
 
 /** A merge patch can be repeated, but it merges a selector with the one that is there. */
 function asMergePatch(live: KubeObject, spec: Fields): Fields {
-  if (!isService(live)) return Object.fromEntries(steeredFields(live).map((field) => [field, spec[field] ?? null]))
+  const patch = Object.fromEntries(steeredFields(live).map((field) => [field, spec[field] ?? null]))
   const dropped = Object.keys(valueAt(live, 'spec', 'selector') ?? {}).map((key) => [key, null] as const)
-  return { selector: { ...Object.fromEntries(dropped), ...(spec.selector as Labels) } }
+  return spec.selector ? { ...patch, selector: { ...Object.fromEntries(dropped), ...spec.selector } } : patch
 }
 
 export function steeringPatch(live: KubeObject, spec: Fields, heldBy: string): Fields {
@@ -76,9 +76,13 @@ export const pinnedTo = (service: KubeObject, hash: string): Fields => ({
   selector: { ...stableSelectorOf(service), [templateHashLabel]: hash }
 })
 
-/** A budget counts the pods of both versions, so those that are added would let as many serving ones be evicted. */
-export const raisedBy = (budget: KubeObject, pods: number, least = 0): Fields => ({
-  minAvailable: Math.max(least, Number(valueAt(stableTrafficOf(budget), 'desiredHealthy')) + pods)
-})
+export interface StableBudget {
+  selector?: Fields
+  minAvailable?: number | string
+  maxUnavailable?: number | string
+  expectedPods: number
+}
+
+export const stableBudgetOf = (budget: KubeObject): StableBudget => stableTrafficOf(budget) as StableBudget
 
 export const stableRulesOf = (route: KubeObject): unknown[] => (stableTrafficOf(route) ?? []) as unknown[]

@@ -85,7 +85,7 @@ function fieldsWithoutHold(stable: StableVersion, isRestored: boolean): { metada
 /** A merge patch that ends a hold, and leaves the template as it is. */
 export function releasingPatch(stable: StableVersion, isRestored: boolean): Fields {
   // Recreate is refused beside the hold's rollingUpdate.
-  return overlay({ spec: { strategy: { rollingUpdate: null } } } as Fields, fieldsWithoutHold(stable, isRestored))
+  return overlay<Fields>({ spec: { strategy: { rollingUpdate: null } } }, fieldsWithoutHold(stable, isRestored))
 }
 
 /** A held Deployment as it will be once it is back at its stable version. */
