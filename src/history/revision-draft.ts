@@ -20,7 +20,7 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { removedChecksAfter, type Amendment } from './amendment.ts'
 import { entryFor, inventoryFor, isRestorable, mayStillArrive } from './inventory.ts'
 import { lastWorking } from './last-working.ts'
-import { lastGood, latestData } from './revisions.ts'
+import { isGood, lastGood, latestData } from './revisions.ts'
 
 /** Who makes a revision, and why. */
 export interface Authorship extends Pick<ReleaseData, 'run' | 'preview'> {
@@ -88,7 +88,7 @@ export class RevisionDraft {
         preview
       }
     })
-    return draft.#withComingObjects(snapshot)
+    return draft.#withRolloutObjects(snapshot)
   }
 
   constructor(revision: Revision) {
@@ -154,12 +154,22 @@ export class RevisionDraft {
     this.#revision = { ...this.#revision, description: `Paused at ${share}`, manifest: this.#manifestNow(fields) }
   }
 
-  /** A rollout takes long, so `helm uninstall` must find what it creates even after a kill. */
-  #withComingObjects({ rollout, changes }: Snapshot): this {
+  /** A rollout takes long, so `helm uninstall` must find what it creates even after a kill, its own or its abort's. */
+  #withRolloutObjects({ rollout, changes, history }: Snapshot): this {
     const isComing = ({ resource, isProvisional }: ResourceChange): boolean =>
       !isProvisional && this.inventory.get(resource.key)?.createdIn === this.number
     const coming = rollout ? changes.filter(isComing).flatMap(storedObjectOf) : []
-    this.#revision = { ...this.#revision, manifest: this.#manifestNow(coming) }
+    const latest = history.at(-1)
+    const isAdded = (object: KubeObject): boolean =>
+      this.inventory.get(keyOfObject(object))?.createdIn === latest?.number
+    const ended = latest?.data?.intent?.isRollout && !isGood(latest) && latest.number < this.number ? latest : undefined
+    const added =
+      ended && !ended.isStub
+        ? storedManifests(ended)
+            .map(({ object }) => object)
+            .filter(isAdded)
+        : []
+    this.#revision = { ...this.#revision, manifest: this.#manifestNow([...coming, ...added]) }
     return this
   }
 
@@ -190,7 +200,7 @@ export class RevisionDraft {
       description,
       manifest: lastGoodManifest(snapshot.history),
       data
-    }).#withComingObjects(snapshot)
+    }).#withRolloutObjects(snapshot)
   }
 
   /** The manifest becomes what is now in the cluster, so that `helm uninstall` finds all of it. */

@@ -113,7 +113,7 @@ test.concurrent.each([
 
 if (killsAtEveryWrite)
   test.each(Object.keys(killed) as (keyof typeof killed)[])(
-    `a %s that is killed at any write ${promise}`,
+    `%s: a run that is killed at any write ${promise}`,
     async (run) => {
       const writes = await killAt(run, Infinity, 'abort')
       expect(writes).toBeGreaterThanOrEqual(killed[run].leastWrites)

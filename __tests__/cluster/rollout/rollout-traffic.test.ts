@@ -43,8 +43,7 @@ async function goesWell({ box, app, traffic }: Served, [from, to]: number[], inp
   const visits = traffic.visits.slice(first)
   expect(answersOf(visits)).toEqual([`200 v${from}`, `200 v${to}`])
 
-  const expected = JSON.stringify(before)
-    .replace(`"value":"v${from}"`, `"value":"v${to}"`)
+  const expected = JSON.stringify(before).replace(`"value":"v${from}"`, `"value":"v${to}"`)
   expect(await shapeOf(box)).toEqual(JSON.parse(expected))
   expect([(await uidsOf(box, `v${from}`)).length, (await uidsOf(box, `v${to}`)).length]).toEqual([0, pods.length])
   expect((await box.statuses()).slice(-2)).toEqual(['superseded', 'deployed'])
