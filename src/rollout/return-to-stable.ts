@@ -15,7 +15,7 @@ import { pause } from '../system/signals.ts'
 import { replicasOf, rollingUpdate, stableVersionOf, type StableVersion } from '../workloads/held-deployment.ts'
 import { selects } from './rules/fronts.ts'
 import type { HeldObject, Target } from './rules/rollout.ts'
-import { drainMsFor, settlingMs } from './rules/timing.ts'
+import { drainMs, drainMsFor, settlingMs } from './rules/timing.ts'
 import { heldByText, isSteered, pinnedHashOf, pinnedTo, stableSelectorOf } from './rules/traffic.ts'
 import {
   deploymentTemplateOf,
@@ -27,7 +27,7 @@ import {
 } from './rules/versions.ts'
 import { servicesBehind } from './rules/weights.ts'
 import { patchAsApplied, readAll, serviceTargets, steer, tryAll, unsteer } from './steer-traffic.ts'
-import { awaitVersions } from './watch-versions.ts'
+import { awaitVersions, hasEndpoints } from './watch-versions.ts'
 
 // The way back, for a rollout of this run or of any earlier one. Each part can be repeated after a kill.
 
@@ -139,7 +139,11 @@ async function restoreTemplate(context: ExecutionContext, hold: Hold): Promise<v
   const others = (all: Version[]): Version[] => otherThan(stable.hash, all)
   const mayHaveServed = stable.overlapMs !== undefined && services.length > 0
   const serving = others(versions).flatMap(({ pods }) => pods.filter(isServing))
-  if (mayHaveServed) await pause(drainMsFor(serving), context.stopped)
+  if (mayHaveServed) {
+    const isShown = (all: Version[]): boolean => services.every((one) => hasEndpoints(context.watches, one.live, all))
+    await awaitVersions(context, live, isShown, 2 * drainMs)
+    await pause(drainMsFor(serving), context.stopped)
+  }
   // The stable ReplicaSet is the new one again, which the controller never scales down. So 100% takes only the others.
   const spec = {
     template: deploymentTemplateOf(set),

@@ -43,7 +43,7 @@ async function awaitEndpoints(context: ExecutionContext, run: ResourceRun, servi
     const deployment = run.latest as KubeObject
     return (
       (services.length === 0 || (newVersionOf(deployment, versions)?.ready ?? 0) >= heldPodsOf(deployment)) &&
-      services.every((one) => hasEndpoints(context.watches, one, selectedPods(one, versions), versions))
+      services.every((one) => hasEndpoints(context.watches, one, versions))
     )
   }
   run.activity = "waiting for its new pods to be among its Services' ready endpoints"
@@ -90,8 +90,7 @@ export async function readShare(context: ExecutionContext, all: Sharing[]): Prom
     const service = services[0]?.live
     // A promotion that was killed may have given the Service itself to the new pods.
     if (isWeighted && percent > 0 && service && pinnedHashOf(service) === stable.hash) return weightedShare(percent)
-    const isShown = (versions: Version[]): boolean =>
-      !service || hasEndpoints(context.watches, service, selectedPods(service, versions), versions)
+    const isShown = (versions: Version[]): boolean => !service || hasEndpoints(context.watches, service, versions)
     const versions = await awaitVersions(context, deployment, isShown)
     const fresh = newVersionOf(deployment, versions)
     if (!service) return shareOfPods(fresh?.ready ?? 0, readyPodsOf(versions))

@@ -47,8 +47,9 @@ export function selectedPods(service: KubeObject, versions: Version[]): Pod[] {
     .filter((pod) => isServing(pod) && selects(selector, pod.metadata.labels ?? {}))
 }
 
-/** Whether the Service's ready endpoints are these pods and no other of the versions'. True where they may not be read. */
-export function hasEndpoints(watches: Watches, service: KubeObject, wanted: Pod[], versions: Version[]): boolean {
+/** Whether the endpoints have caught up with the selector and the pods, which can take seconds. True if they may not be read. */
+export function hasEndpoints(watches: Watches, service: KubeObject, versions: Version[]): boolean {
+  const wanted = selectedPods(service, versions)
   const collection = { type: knownTypes.endpointSlice, namespace: namespaceOf(service) }
   const slices = watches.objectsIn(collection)
   if (!slices) return watches.isDenied(collection)
