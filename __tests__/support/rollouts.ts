@@ -73,8 +73,8 @@ export async function evict({ namespace }: Box, { metadata: { name } }: KubeObje
 export const budgetFor = (app: string, limit: Fields): KubeObject =>
   object('policy/v1', 'PodDisruptionBudget', app, { spec: { selector: { matchLabels: { app } }, ...limit } })
 
-/** Long enough for the gateway to learn that a pod is leaving, also on a busy machine. */
-export const graceful = { preStop: 3 }
+/** Long enough for a pod to leave its endpoints, even if their controller finds its cache stale and backs off for 7 s. */
+export const graceful = { preStop: 8 }
 
 export interface Served extends Disposable {
   box: Box

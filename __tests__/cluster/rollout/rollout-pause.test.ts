@@ -5,7 +5,17 @@ import { sandbox, toYaml } from '../../support/cluster.ts'
 import { loopbackGitHub } from '../../support/github.ts'
 import { configMap, envFrom, job, secret } from '../../support/objects.ts'
 import { documentedRules } from '../../support/roles.ts'
-import { blueGreen, canary, checked, frontFor, fronts, hostOf, served, stableStateOf } from '../../support/rollouts.ts'
+import {
+  blueGreen,
+  canary,
+  checked,
+  frontFor,
+  fronts,
+  graceful,
+  hostOf,
+  served,
+  stableStateOf
+} from '../../support/rollouts.ts'
 import { answersOf, startTraffic } from '../../support/traffic.ts'
 import { serviceFor, spoil, versionedApp } from '../../support/versioned-app.ts'
 
@@ -15,7 +25,7 @@ test.concurrent(
     const [box, github] = [await sandbox(), await loopbackGitHub()]
     const app = (version: string, words: string, env: Fields[] = []): KubeObject[] => [
       configMap('settings', { words }),
-      versionedApp('web', version, { env: [envFrom('configMap', 'settings', 'words'), ...env], preStop: 3 }),
+      versionedApp('web', version, { env: [envFrom('configMap', 'settings', 'words'), ...env], ...graceful }),
       serviceFor('web'),
       frontFor(box, 'HTTPRoute')
     ]

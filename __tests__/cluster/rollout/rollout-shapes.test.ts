@@ -4,7 +4,7 @@ import { sandbox } from '../../support/cluster.ts'
 import { ingress } from '../../support/gateway.ts'
 import { autoscaler, configMap, envFrom, idle, job, secret, service, statefulSet } from '../../support/objects.ts'
 import { eventually } from '../../support/processes.ts'
-import { canary, checked, frontFor, hostOf, served, shapeOf, uidsOf } from '../../support/rollouts.ts'
+import { canary, checked, frontFor, graceful, hostOf, served, shapeOf, uidsOf } from '../../support/rollouts.ts'
 import { answersOf, startTraffic } from '../../support/traffic.ts'
 import { podsOf, serviceFor, versionedApp } from '../../support/versioned-app.ts'
 
@@ -16,7 +16,7 @@ test.concurrent(
     const app = (age: string): KubeObject[] => [
       configMap('settings', { words: `${age}-setting` }),
       secret('keys', { more_words: `${age}-key` }),
-      versionedApp('web', 'v1', { env, preStop: 3 }),
+      versionedApp('web', 'v1', { env, ...graceful }),
       serviceFor('web'),
       frontFor(box, 'Ingress'),
       idle('worker', { run: age }),
