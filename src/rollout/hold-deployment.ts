@@ -5,8 +5,10 @@ import { apply } from '../execute/apply.ts'
 import type { ExecutionContext } from '../execute/context.ts'
 import type { ResourceRun } from '../execute/resource-run.ts'
 import { addressOf } from '../kube/address.ts'
+import { ignoring } from '../kube/api-error.ts'
+import { knownTypes } from '../kube/known-types.ts'
 import { valueAt } from '../model/field-path.ts'
-import { annotationOf, omit, overlay, type Fields, type KubeObject } from '../model/object.ts'
+import { annotationOf, namespaceOf, omit, overlay, type Fields, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { templateOf } from '../model/pod-spec.ts'
 import { UserError } from '../model/problem.ts'
@@ -111,6 +113,22 @@ export async function holdDeployment(
   })
 }
 
+/**
+ * Scaling is shared out between the ReplicaSets and rounds, and the controller never grows an old one again. Without
+ * the permission, the share that is reported is still the real one.
+ */
+async function refillStable(context: ExecutionContext, live: KubeObject): Promise<void> {
+  const stable = (await awaitVersions(context, live)).find(({ hash }) => hash === stableVersionOf(live)?.hash)
+  if (!stable || replicasOf(stable.set) >= replicasOf(live)) return
+  const address = { type: knownTypes.replicaSet, namespace: namespaceOf(live), name: stable.set.metadata.name }
+  const isScaled = await context.session.cluster
+    .patch(address, { spec: { replicas: replicasOf(live) } })
+    .catch(ignoring(403))
+  const isFull = (all: Version[]): boolean =>
+    all.some(({ hash, ready }) => hash === stable.hash && ready >= replicasOf(live))
+  if (isScaled) await awaitVersions(context, live, isFull, settlingMs)
+}
+
 /** By the replicas of this moment. It never shrinks: a smaller maxSurge would remove no pod. */
 export async function growNewVersion(
   context: ExecutionContext,
@@ -122,4 +140,5 @@ export async function growNewVersion(
   const spec = { strategy: rollingUpdate(maxSurgeFor(replicas, percent, isWeighted), 0) }
   const grows = newPodsFor(replicas, percent, isWeighted) > heldPodsOf(live) || percent === 100
   run.see(grows ? await patchAsApplied(context.session.cluster, run.change.resource, { spec }) : live)
+  if (percent < 100) await refillStable(context, live)
 }

@@ -10,7 +10,7 @@ import { isSubset } from '../model/object.ts'
 import { Label } from '../model/ownership.ts'
 import { problemOf, UserError, type Problem } from '../model/problem.ts'
 import { count } from '../model/wording.ts'
-import { warn } from '../session/session.ts'
+import { note, warn } from '../session/session.ts'
 import { pause } from '../system/signals.ts'
 import { replicasOf, rollingUpdate, stableVersionOf, type StableVersion } from '../workloads/held-deployment.ts'
 import { selects } from './rules/fronts.ts'
@@ -113,7 +113,7 @@ async function pinBack({ session, stopped }: ExecutionContext, { stable, service
   await tryAll(services.map(pin))
 }
 
-/** Where the stable version cannot take all of it, both versions serve until the rolling update that follows. */
+/** Where the stable version cannot take all of it, both versions serve. */
 export async function returnTraffic(context: ExecutionContext, targets: Target[], mustServe: boolean): Promise<void> {
   const { cluster } = context.session
   const objects = await readAll(cluster, targets)
@@ -137,7 +137,8 @@ async function restoreTemplate(context: ExecutionContext, hold: Hold): Promise<v
   const { cluster } = context.session
   const { set } = versions.find(({ hash }) => hash === stable.hash) as Version
   const others = (all: Version[]): Version[] => otherThan(stable.hash, all)
-  const mayHaveServed = stable.overlapMs !== undefined && services.length > 0
+  const isTooSmall = hold.state === 'too small'
+  const mayHaveServed = stable.overlapMs !== undefined && services.length > 0 && !isTooSmall
   const serving = others(versions).flatMap(({ pods }) => pods.filter(isServing))
   if (mayHaveServed) {
     const isShown = (all: Version[]): boolean => services.every((one) => hasEndpoints(context.watches, one.live, all))
@@ -147,7 +148,7 @@ async function restoreTemplate(context: ExecutionContext, hold: Hold): Promise<v
   // The stable ReplicaSet is the new one again, which the controller never scales down. So 100% takes only the others.
   const spec = {
     template: deploymentTemplateOf(set),
-    strategy: rollingUpdate(1, '100%'),
+    strategy: isTooSmall ? rollingUpdate('100%', 0) : rollingUpdate(1, '100%'),
     minReadySeconds: stable.spec.minReadySeconds ?? 0,
     paused: false
   }
@@ -156,6 +157,11 @@ async function restoreTemplate(context: ExecutionContext, hold: Hold): Promise<v
     path: jsonPointer('spec', field),
     value
   }))
+  if (isTooSmall)
+    note(
+      context.session,
+      `${displayName(hold.id, context.session.release)} has too few stable pods, so its new ones serve until those have started.`
+    )
   await patchAsApplied(cluster, hold, restoring)
   await awaitVersions(context, live, (all) => others(all).every((one) => one.pods.length + replicasOf(one.set) === 0))
   await patchAsApplied(cluster, hold, releasingPatch(stable, true))
@@ -174,7 +180,7 @@ async function makeNewPodsAvailable(context: ExecutionContext, hold: Hold): Prom
 export async function restoreTemplates(context: ExecutionContext, targets: Target[]): Promise<void> {
   const holds = await readHolds(context, await readAll(context.session.cluster, targets))
   const restore = async (hold: Hold): Promise<void> => {
-    if (hold.state !== 'ready') return makeNewPodsAvailable(context, hold)
+    if (hold.state === 'unready' || hold.state === 'gone') return makeNewPodsAvailable(context, hold)
     await restoreTemplate(context, hold)
     context.rollout.restored.add(keyOf(hold.id))
   }

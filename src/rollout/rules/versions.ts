@@ -47,8 +47,8 @@ export function servingVersion(deployment: KubeObject, versions: Version[]): Ver
   return isEnough || readyPodsOf(others) === 0 ? first : undefined
 }
 
-/** `too small` is mended by a rolling update, with both versions serving meanwhile. `unready` is not. */
-export type StableState = 'ready' | 'too small' | 'unready'
+/** One that is `too small` grows again while both versions serve. One that is `gone` has lost its ReplicaSet. */
+export type StableState = 'ready' | 'too small' | 'unready' | 'gone'
 
 /** Whether the stable version can take back what the new one serves. */
 export function stableStateOf(
@@ -58,7 +58,7 @@ export function stableStateOf(
   hasNewTraffic: boolean
 ): StableState {
   const own = versions.find(({ hash }) => hash === stable.hash)
-  if (!own) return 'too small'
+  if (!own) return 'gone'
   const serving = hasNewTraffic ? readyPodsOf(otherThan(stable.hash, versions)) : 0
   const least = leastPods(stable.spec, replicasOf(deployment))
   if (serving > 0 && replicasOf(own.set) < least) return 'too small'
