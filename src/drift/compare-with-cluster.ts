@@ -11,7 +11,7 @@ import type { Drift, FieldDrift, ResourceResult, State } from '../model/run-repo
 import { withoutRollout } from '../rollout/held-objects.ts'
 import { isSteered } from '../rollout/rules/traffic.ts'
 import { autoscalingOf, isSwitchedOff } from '../workloads/autoscalers.ts'
-import { isHeld } from '../workloads/held-deployment.ts'
+import { isEditedSincePause, isHeld } from '../workloads/held-deployment.ts'
 import { driftedFields, lostFields } from './rules/drifted-fields.ts'
 
 /** The replicas are an autoscaler's, unless someone has set them to zero, from where it never scales up. */
@@ -39,6 +39,8 @@ export interface Comparison {
 
 /** Whether a run is under way, and may be replacing or pruning an object that is missing; or a rollout is paused. */
 export type Activity = 'running' | 'paused' | undefined
+
+const editedInPause: FieldDrift = { field: 'spec.template', expected: '(the paused version)', found: '(edited)' }
 
 const leftByRollout: FieldDrift = {
   field: `metadata.annotations[${Annotation.heldBy}]`,
@@ -75,6 +77,7 @@ export async function compareWithCluster(
         isHeld(live) && !(await state.all({ type: knownTypes.replicaSet, namespace: entry.namespace }))
       if (hidesTemplate && activity) return ['unchecked', []]
       const fields = await compare(entry, activity ? await withoutRollout(state, live) : live)
+      if (isEditedSincePause(live)) fields.push(editedInPause)
       if (isInRollout && !activity) fields.push(leftByRollout)
       return [fields.length > 0 ? 'drifted' : 'in-sync', fields]
     } catch (error) {

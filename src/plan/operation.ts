@@ -79,8 +79,8 @@ export type RolloutTask =
   | { type: 'endWatch' }
   /** An `apply` that takes nothing from the stable version, and reads copies of the configuration that has to wait. */
   | ({ type: 'applyEarly'; configNames: ConfigNames } & Write)
-  /** Pins the Services to the stable pods, and starts new ones beside them. */
-  | ({ type: 'holdDeployment'; fronts: Fronts; configNames: ConfigNames } & Write & Sharing)
+  /** Pins the Services to the stable pods, and starts new ones beside them, or `goesOn` with those of a pause. */
+  | ({ type: 'holdDeployment'; fronts: Fronts; configNames: ConfigNames; goesOn?: boolean } & Write & Sharing)
   /** Creates a Service's copy. */
   | { type: 'exposeNewVersion'; key: string; deployment: string }
   | { type: 'steerBudget'; budget: Target; sharing: Sharing[] }

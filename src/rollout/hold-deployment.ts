@@ -99,7 +99,7 @@ export async function holdDeployment(
     return withConfigCopies(heldBody(context, change, live, stable, maxSurge), configNames)
   }
   const paused = stableVersionOf(live)
-  if (paused && paused.revision === context.store?.draft.number) {
+  if (paused && operation.goesOn) {
     // Its template is not written again: any difference would replace the pods that have the traffic.
     run.noteInterim(bodyOf(run.change, paused))
     run.object = await patchAsApplied(cluster, run.change.resource, { spec: { paused: null } })

@@ -1,15 +1,18 @@
 import { stubOf, withSpec } from '../changes/body.ts'
 import { isHeldBack } from '../changes/results.ts'
-import { runOf, type ExecutionContext } from '../execute/context.ts'
+import type { ExecutionContext } from '../execute/context.ts'
 import type { ResourceRun } from '../execute/resource-run.ts'
 import { storedObjectOf } from '../history/revision-draft.ts'
+import type { Cluster } from '../kube/cluster.ts'
 import { valueAt } from '../model/field-path.ts'
 import { displayName } from '../model/identity.ts'
+import { toJson } from '../model/json.ts'
 import { omit, type KubeObject } from '../model/object.ts'
+import { Annotation } from '../model/ownership.ts'
 import type { StepSummary } from '../model/rollout.ts'
 import { listSome } from '../model/wording.ts'
 import type { Operation } from '../plan/operation.ts'
-import { isHeld } from '../workloads/held-deployment.ts'
+import { isHeld, stableVersionOf, templateFingerprintOf } from '../workloads/held-deployment.ts'
 import { toPaused } from './rules/paused.ts'
 import { isSteered, steeredSpecOf, steeringAnnotations } from './rules/traffic.ts'
 import { patchAsApplied, readAll } from './steer-traffic.ts'
@@ -41,14 +44,19 @@ function describeWaiting({ runs, session }: ExecutionContext, { going }: Pause):
   return waiting.length > 0 ? [`Waiting for promotion: ${listSome([...new Set(waiting)], mostNamed)}.`] : []
 }
 
+/** An edit of the template would replace the very pods that a Service is pinned to, and `promote` must notice one. */
+function leaveUnwatched(cluster: Cluster, { change, latest }: ResourceRun, toPause: string[]): Promise<KubeObject> {
+  const stable = { ...stableVersionOf(latest), judgedTemplate: templateFingerprintOf(latest as KubeObject) }
+  const metadata = { annotations: { [Annotation.stableVersion]: toJson(stable) } }
+  const spec = toPause.includes(change.resource.key) ? { paused: true } : {}
+  return patchAsApplied(cluster, change.resource, { metadata, spec })
+}
+
 export async function pauseRollout(context: ExecutionContext, operation: Pause): Promise<void> {
   const { session, store, result, rollout, runs } = context
   const { index, desired, early, howToReach, objects } = operation
-  // Nobody watches now, and an edit of the template would replace the very pods that a Service is pinned to.
-  const held = operation.deployments.map((key) => runOf(context, key))
-  await Promise.all(
-    held.map(({ change }) => patchAsApplied(session.cluster, change.resource, { spec: { paused: true } }))
-  )
+  const held = [...runs.values()].filter(({ interim }) => isHeld(interim))
+  await Promise.all(held.map((run) => leaveUnwatched(session.cluster, run, operation.deployments)))
   const steered = (await readAll(session.cluster, objects)).map(({ live }) => live).filter(isSteered)
 
   const step = rollout.steps[index] as StepSummary

@@ -1,5 +1,5 @@
 import { valueAt } from '../model/field-path.ts'
-import { fromJson, toJson } from '../model/json.ts'
+import { fromJson, hashOf, toJson } from '../model/json.ts'
 import { annotationOf, type Fields, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 
@@ -31,6 +31,8 @@ export interface StableVersion {
   /** The fields that the hold replaces. */
   spec: Fields
   configSources?: string
+  /** From a pause on: a hash of the template that was judged. */
+  judgedTemplate?: string
 }
 
 export const heldFields = ['strategy', 'minReadySeconds', 'progressDeadlineSeconds']
@@ -55,6 +57,14 @@ export function stableVersionOf(deployment: KubeObject | undefined): StableVersi
 }
 
 export const isHeld = (deployment: KubeObject | undefined): boolean => stableVersionOf(deployment) !== undefined
+
+export const templateFingerprintOf = (deployment: KubeObject): string => hashOf(valueAt(deployment, 'spec', 'template'))
+
+/** Whether someone has changed its template since a pause. */
+export function isEditedSincePause(deployment: KubeObject): boolean {
+  const judged = stableVersionOf(deployment)?.judgedTemplate
+  return judged !== undefined && judged !== templateFingerprintOf(deployment)
+}
 
 export const replicasOf = (workload: KubeObject | undefined): number =>
   Number(valueAt(workload, 'spec', 'replicas') ?? 1)

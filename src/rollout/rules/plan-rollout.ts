@@ -1,7 +1,6 @@
 import { isDue, objectsToDelete, type Deletion } from '../../deletion/rules/deletion.ts'
 import { entryFor } from '../../history/inventory.ts'
 import type { Check } from '../../model/check.ts'
-import { valueAt } from '../../model/field-path.ts'
 import { idOf, keyOf } from '../../model/identity.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { untilPause, type Step, type StepSummary } from '../../model/rollout.ts'
@@ -11,8 +10,7 @@ import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { inSequence, toOperation, type Operation, type Plan } from '../../plan/operation.ts'
 import { checkOperations, commitAndPrune, commitId, verifyOperations } from '../../plan/planners.ts'
 import { deletionBasisOf, type Snapshot } from '../../plan/snapshot.ts'
-import { isScaledToZero } from '../../model/pod-spec.ts'
-import { stableVersionOf } from '../../workloads/held-deployment.ts'
+import { isEditedSincePause, stableVersionOf } from '../../workloads/held-deployment.ts'
 import { afterEarlierRollout, endHolds, isConfigCopy, trafficReturn } from './plan-return.ts'
 import { passOnce, StepPlanner } from './plan-steps.ts'
 import { promotionOperations } from './promotion.ts'
@@ -36,10 +34,8 @@ function plannedSteps({ participants }: Rollout, steps: Step[]): StepSummary[] {
 function isAsPaused({ desired, held, earlierCopies }: Snapshot, revision: number, own: Target[]): boolean {
   const keys = new Set(own.map(({ id }) => keyOf(id)))
   const deployments = held.filter(({ id }) => isKind(id, Kind.deployment))
-  // A template that was edited during the pause has no pods.
   const isIntact = ({ live }: HeldObject): boolean =>
-    stableVersionOf(live)?.revision === revision &&
-    (isScaledToZero(live) || valueAt(live, 'status', 'updatedReplicas') !== undefined)
+    stableVersionOf(live)?.revision === revision && !isEditedSincePause(live)
   return (
     desired.rollout?.resumed !== undefined &&
     deployments.length > 0 &&
@@ -84,7 +80,7 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
     const checking = checkOperations('start', resumed ? passOnce(checks) : checks, planner.targetsAt(percent))
     const sharing = inSequence(checking, planner.shift('start', percent), readShare('start: share', percent))
     const watched = watching(done - 1, percent, goesOn ? checks : [], sharing)
-    return step(done - 1, inSequence(planner.start(percent, size), watched))
+    return step(done - 1, inSequence(planner.start(percent, size, goesOn), watched))
   }
   const stages = due.map(({ percent, ms }, offset): Operation[] => {
     const index = done + offset

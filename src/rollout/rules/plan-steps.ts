@@ -81,14 +81,15 @@ export class StepPlanner {
     return { deployments: started.map(keyOfParticipant), aliases }
   }
 
-  /** What the new version needs, and its first pods. `size` is the share that they are to be enough for. */
-  start(percent: number, size: number): Operation[] {
+  /** What the new version needs, and its first pods. `size` is the share that they are to be enough for. With `goesOn`, those of a pause are kept. */
+  start(percent: number, size: number, goesOn: boolean): Operation[] {
     const { changes, graph } = this.#snapshot
     const { early, copies, copyChanges } = this.#rollout
     const configCopies = copyChanges.filter(({ resource }) => !isService(resource.id))
     const first = [...changes.filter(({ resource }) => early.has(resource.key)), ...configCopies]
     const holding = this.#hold('start', this.startedAt(percent), size, first, graphWithCopies(graph, copies))
-    return inSequence(holding, percent === 0 ? this.#steerBudgets('start', percent) : [])
+    const resumed = holding.map((one) => (one.type === 'holdDeployment' ? { ...one, goesOn } : one))
+    return inSequence(resumed, percent === 0 ? this.#steerBudgets('start', percent) : [])
   }
 
   /** Grows the new version from the share before, checks it, and only then gives it this one. */
