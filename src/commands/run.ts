@@ -23,6 +23,7 @@ import { resultOf, type Result } from '../model/run-report.ts'
 import { oneOffJob, planOneOffJob } from '../plan/one-off-job.ts'
 import { planDeletionsOnly } from '../plan/planners.ts'
 import { dryRunCreate } from '../preflight/dry-run.ts'
+import { withoutRollout } from '../rollout/held-objects.ts'
 import { forClosing, learnManifests, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 
@@ -35,7 +36,8 @@ async function readSource(session: Session, state: LiveState, history: StoredRev
   const entry = findNamed('from', settings.from as ObjectName, entries, 'a workload, CronJob or Job', release)
   const live = await state.find(entry)
   if (!live) throw new UserError(`Input from: ${displayName(entry, release)} is not in the cluster. Deploy it first.`)
-  return live
+  // A version that is still being judged must not be what a task runs.
+  return withoutRollout(state, live)
 }
 
 /** Undefined where the container never ended, or its pod cannot be read. */
