@@ -74,8 +74,14 @@ test('an abort does not hold back an earlier run of its workflow', () => {
 
 test.each([
   ['an abort', [stable, paused], undo('abort', 'deployed'), 'Aborted at 10%', 'stable'],
-  ['a deploy', [stable, paused], deploy(3, 'failed'), 'Replaced by revision 3 at 10%', 'stable'],
-  ['helm rollback', [paused, helms], made('abort', 4, 'deployed'), 'Replaced by revision 3 at 10%', 'restored'],
+  ['a deploy', [stable, paused], deploy(3, 'failed'), 'Replaced by revision 3 while paused at 10%', 'stable'],
+  [
+    'helm rollback',
+    [paused, helms],
+    made('abort', 4, 'deployed'),
+    'Replaced by revision 3 while paused at 10%',
+    'restored'
+  ],
   ['a large release', [{ ...stable, isStub: true }, paused], undo('abort', 'deployed'), 'Aborted at 10%', stubManifest]
 ])('closing a paused record after %s', (_name, history, latest, description, manifest) => {
   const { newStatuses } = planTidying({ index: { records: [], attachments: [] }, history }, latest, 10)

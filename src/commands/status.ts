@@ -39,7 +39,8 @@ export async function status(session: Session): Promise<Result> {
     manifest: writeManifest(objects.map((object) => withHiddenValues(object))),
     history: history.map((one) => ({
       revision: one.number,
-      status: statusOf(one),
+      // After `helm rollback`, a record may still say that it is paused.
+      status: one === history.at(-1) ? statusOf(one) : one.status,
       description: one.description,
       deployedAt: one.lastDeployed,
       commit: one.data?.run.commit ?? ''

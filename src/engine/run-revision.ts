@@ -114,7 +114,7 @@ export async function runRevision(
   // A rollout that works is never undone because the cluster did not answer about its record.
   else if (planResult.commitState !== 'interrupted' || draft.status !== 'deployed')
     draft.fail(describeFailure(result, session.redact))
-  if (!result.succeeded && (restores ?? draft.data.intent?.onFailure !== 'rollback'))
+  if (!result.succeeded && !planResult.isAborted && (restores ?? draft.data.intent?.onFailure !== 'rollback'))
     result.remarks.push(...planResult.versions, ...adviceToRollBack(snapshot, result))
   if (result.succeeded && former?.movesWhole)
     result.remarks.push(

@@ -10,6 +10,7 @@ import { commitId } from '../plan/planners.ts'
 import { RolloutRun } from '../rollout/rollout-run.ts'
 import { awaitStableId } from '../rollout/rules/plan-return.ts'
 import { forClosing, notice, warn, type ReleaseAccess, type Session } from '../session/session.ts'
+import type { Interruption } from '../system/signals.ts'
 import { urlOf } from '../wiring/rules/url.ts'
 import { isHeld, stableVersionOf } from '../workloads/held-deployment.ts'
 import type { ExecutionContext, Replanner, RevisionStore } from './context.ts'
@@ -33,6 +34,8 @@ export interface PlanResult {
   commitState?: JournalEntry['state']
   /** False where it ended before any write, because an earlier rollout's stable version cannot serve. */
   hasBegun: boolean
+  /** `abort` stopped it, and will roll it back. */
+  isAborted: boolean
 }
 
 /** One notice a text, because a release may hold dozens of resources that no controller judges. */
@@ -74,7 +77,8 @@ function describeRestored({ runs, rollout, result }: ExecutionContext): string[]
 
 function resultOfRun({ change, reported, state, interim }: ResourceRun, isPaused: boolean): ResourceResult {
   const result = changeResult(reported ?? change, state)
-  if (!isPaused || !isHeld(interim)) return result
+  if (!isHeld(interim)) return result
+  if (!isPaused) return { ...result, restarts: false }
   return {
     ...result,
     restarts: false,
@@ -149,6 +153,9 @@ export async function runPlan(
   const explanation = hasFailed ? await explainFailure(context, plan, journal, lockLoss) : undefined
   if (mayUndo) await runFailureOperations(context, plan.afterDiagnosis)
   if (mayUndo && plan.afterDiagnosis?.length) explanation?.remarks.unshift(...describeRestored(context))
+  const interruption = (session.cluster.signal.reason as Interruption | undefined)?.kind
+  if (interruption === 'cancel' && plan.rollout)
+    explanation?.remarks.push("The job's post step removes the new pods. Where there is none, run abort.")
   const summary = summarise(context)
   // A hook that went by its policy is reported as having run, and a rollout's copies not at all.
   const written = new Set(changes.map(({ resource }) => keyOf(resource.id)))
@@ -159,7 +166,8 @@ export async function runPlan(
     leftovers,
     versions: mayUndo ? servingVersions([...runs.values()]) : [],
     commitState,
-    hasBegun
+    hasBegun,
+    isAborted: interruption === 'abort'
   }
 }
 

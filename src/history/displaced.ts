@@ -16,7 +16,7 @@ export function displacedRollouts(earlier: History, latest: Revision): Displaced
     .map(({ number, data, description }) => {
       const next = [...earlier, latest].find((one) => one.number === number + 1)
       const isAborted = next?.data?.intent?.command === 'abort'
-      const ending = isAborted ? 'Aborted' : `Replaced by revision ${number + 1}`
+      const ending = isAborted ? 'Aborted' : `Replaced by revision ${number + 1} while paused`
       return { number, run: data?.run, isAborted, description: description.replace(/^Paused/, ending) }
     })
 }

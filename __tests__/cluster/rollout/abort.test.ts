@@ -149,12 +149,16 @@ test.concurrent("whatever ends a pause closes its record, its Deployment and its
     ['1 success', '2 failure', '4 failure']
   ])
   const [stable, ...closed] = (await box.records()).slice(0, 3)
-  const descriptions = [/^Replaced by revision 3 at /, /^Aborted at /].map((text) => expect.stringMatching(text))
+  const descriptions = [/^Replaced by revision 3 while paused at /, /^Aborted at /].map((text) =>
+    expect.stringMatching(text)
+  )
   expect(closed).toMatchObject(
     descriptions.map((description) => ({ info: { status: 'failed', description }, manifest: stable.manifest }))
   )
   const { summary } = await box.expect('deployed', null, { command: 'status' })
-  expect(summary).toMatch(/Replaced by revision 3 at [^]*Aborted at |Aborted at [^]*Replaced by revision 3 at /)
+  expect(summary).toMatch(
+    /Replaced by revision 3 while paused at [^]*Aborted at |Aborted at [^]*Replaced by revision 3 while paused at /
+  )
 
   await run('paused', 6, app('v6'), blueGreen('pause'))
   github.intercept = (request: string) => (request.includes('/commits/666') ? [403, { message: 'No' }] : undefined)
