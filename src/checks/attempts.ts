@@ -30,6 +30,7 @@ export interface Attempt {
 interface Question {
   subject: string
   nextCommand: string
+  pod?: string
   send: (signal: AbortSignal) => Promise<Reply>
 }
 
@@ -109,6 +110,7 @@ export class Attempts {
       const question: Question = {
         subject: isPod && query === undefined ? `${subject} at pod ${endpoint.name}` : subject,
         nextCommand: `kubectl -n ${endpoint.namespace} ${isPod ? 'logs' : 'describe service'} ${endpoint.name}`,
+        pod: isPod ? endpoint.name : undefined,
         send: (limit) => this.#requests.toEndpoint(endpoint, pathname + search, limit)
       }
       return this.#ask(question, signal)
@@ -140,19 +142,19 @@ export class Attempts {
   }
 
   /** Rejects only where the request cannot be made at all. */
-  async #ask({ subject, nextCommand, send }: Question, signal: AbortSignal): Promise<Attempt> {
+  async #ask({ subject, send, ...source }: Question, signal: AbortSignal): Promise<Attempt> {
     const { test } = this.#check
     try {
       const reply = await send(signal)
       const { passed, text, ...details } = test.type === 'http' ? judgeHttp(test, reply) : judgePrometheus(test, reply)
       return {
-        faults: passed ? [] : [new CheckFault(`${subject} ${text}.`, { ...details, nextCommand })],
+        faults: passed ? [] : [new CheckFault(`${subject} ${text}.`, { ...details, ...source })],
         summary: text
       }
     } catch (error) {
       if (error instanceof NoVerdict) return { faults: [error], summary: '' }
       if (!(error instanceof NoAnswer)) throw error
-      return { faults: [new CheckFault(asSentence(`${subject} ${error.message}`), { nextCommand })], summary: '' }
+      return { faults: [new CheckFault(asSentence(`${subject} ${error.message}`), source)], summary: '' }
     }
   }
 }

@@ -22,9 +22,10 @@ export function workloadsOf(runs: ResourceRun[]): KubeObject[] {
 }
 
 /** Adds a check's end to the result. A later end of the same check replaces an earlier one. */
-export function recordCheck({ result }: ExecutionContext, { failure, ...ended }: CheckResult): void {
+export function recordCheck({ result, rollout }: ExecutionContext, { failure, pod, ...ended }: CheckResult): void {
   result.checks = [...(result.checks ?? []).filter(({ name }) => name !== ended.name), ended]
   if (failure) result.failures = [...(result.failures ?? []), failure]
+  if (failure && pod) rollout.failedPods.set(failure, pod)
   if (!ended.passed) throw new NotReady()
 }
 

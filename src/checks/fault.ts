@@ -7,13 +7,19 @@ export class CheckFault extends Error {
   /** Users' text, which may hold secrets and is therefore never cut here. */
   readonly answer?: string
   readonly nextCommand?: string
+  /** The pod that was asked. */
+  readonly pod?: string
   /** Trying again cannot help. */
   readonly isFinal: boolean
 
-  constructor(message: string, details: { answer?: string; nextCommand?: string; isFinal?: boolean } = {}) {
+  constructor(
+    message: string,
+    details: { answer?: string; nextCommand?: string; pod?: string; isFinal?: boolean } = {}
+  ) {
     super(message)
     this.answer = details.answer
     this.nextCommand = details.nextCommand
+    this.pod = details.pod
     this.isFinal = details.isFinal ?? false
   }
 

@@ -71,7 +71,7 @@ function failed(check: Check, summary: string, faults: CheckFault[]): CheckResul
       : `kubectl -n ${request.service.namespace} describe service ${request.service.name}`
   const nextCommand = faults[0]?.nextCommand ?? look
   const failure = { headline: `Check ${name} ${summary}`, place, explanations, events: [], nextCommand }
-  return { name, passed: false, summary, failure }
+  return { name, passed: false, summary, failure, pod: faults[0]?.pod }
 }
 
 const isFinal = ({ faults }: Attempt): boolean => faults.some((fault) => fault.isFinal)

@@ -4,6 +4,7 @@ import { hasStatus } from '../kube/api-error.ts'
 import { tailLog } from '../kube/logs.ts'
 import { groupOf } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
+import type { Pod } from '../model/pod-spec.ts'
 import { placeOf, type Explanation, type Failure } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { asSentence, formatDuration } from '../model/wording.ts'
@@ -68,6 +69,24 @@ function headlineFor(tracker: ReadinessTracker, timedOutMs: number | undefined):
   if (state === 'failed') return `${tracker.subject} failed`
   if (timedOutMs) return `${tracker.subject} did not ${goal} within ${formatDuration(timedOutMs)}`
   return state === 'hopeless' ? `${tracker.subject} will not ${goal}` : `${tracker.subject} is not healthy either`
+}
+
+/** For a check that failed at a pod which is about to be removed, and its log with it. */
+export async function withPodLog(
+  closing: ReleaseAccess,
+  failure: Failure,
+  resource: Resource,
+  tracker: ReadinessTracker,
+  pod: Pod
+): Promise<Failure> {
+  const access = withSignal(closing, timeLimited(10_000, 'The logs did not arrive.', closing.cluster.signal))
+  const containers = pod.spec?.containers ?? []
+  const container = (containers.find(({ ports }) => ports?.length) ?? containers[0])?.name ?? ''
+  const cause = { key: '', text: '', graceMs: 0 }
+  const logs = await logsOf({ ...cause, pod: pod.metadata.name, log: { container, previous: false } }, tracker, access)
+  const isSafe = logs !== undefined && (await hideSecretsOf(access.cluster, [pod]))
+  const explanations = failure.explanations.map((one, index) => (index === 0 && isSafe ? { ...one, logs } : one))
+  return { ...failure, explanations, nextCommand: nextCommand(cause, resource) }
 }
 
 /** Collects why an object is not ready, while its pods are still there. */

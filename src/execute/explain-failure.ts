@@ -12,10 +12,11 @@ import { planAfterFailure } from '../plan/planners.ts'
 import { topologicalOrder } from '../plan/topological-order.ts'
 import { forClosing, warn, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
+import { isHeld } from '../workloads/held-deployment.ts'
 import { NotReady, type ExecutionContext } from './context.ts'
 import { describeDeletions } from './delete.ts'
 import type { DeletionRun } from './deletion-run.ts'
-import { diagnose } from './diagnosis.ts'
+import { diagnose, withPodLog } from './diagnosis.ts'
 import type { Journal } from './executor.ts'
 import { hideSecretsOf } from './pod-secrets.ts'
 import type { ResourceRun } from './resource-run.ts'
@@ -40,6 +41,18 @@ function diagnoseAll(
         tracker ? diagnose(closing, change.resource, tracker, isTimeout ? closing.settings.timeout : undefined) : []
       )
   )
+}
+
+function failedChecks({ result, runs, rollout }: ExecutionContext, closing: Session): Promise<Failure[]> {
+  const held = [...runs.values()].filter(({ interim }) => isHeld(interim))
+  const explain = async (failure: Failure): Promise<Failure> => {
+    for (const { change, tracker } of held) {
+      const pod = tracker?.pods.find(({ metadata }) => metadata.name === rollout.failedPods.get(failure))
+      if (tracker && pod) return withPodLog(closing, failure, change.resource, tracker, pod)
+    }
+    return failure
+  }
+  return Promise.all((result.failures ?? []).map(explain))
 }
 
 function problemsIn({ runs }: ExecutionContext, operations: Operation[], journal: Journal): Problem[] {
@@ -124,7 +137,7 @@ export async function explainFailure(
   const isTimeout = interruption?.kind === 'timeout'
   const runs = [...context.runs.values()]
   if (result.failures) await hideSecretsOf(closing.cluster, workloadsOf(runs))
-  const failures = [...(result.failures ?? []), ...(await diagnoseAll(closing, runs, interruption))]
+  const failures = [...(await failedChecks(context, closing)), ...(await diagnoseAll(closing, runs, interruption))]
   const problems = problemsIn(context, operations, journal)
   if (interruption && (!isTimeout || failures.length === 0)) problems.unshift(...problemsOf(interruption))
   for (const { subject, activity, change, state } of isTimeout ? runs : []) {

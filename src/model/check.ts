@@ -50,6 +50,8 @@ export interface Check {
 
 export interface CheckResult extends CheckSummary {
   failure?: Failure
+  /** The first pod at which it failed. */
+  pod?: string
 }
 
 /** In a query, it is replaced by a regular expression of the new pods' names. */

@@ -1,4 +1,5 @@
 import type { Check, CheckSummary } from '../model/check.ts'
+import type { Failure } from '../model/problem.ts'
 import type { StepSummary } from '../model/rollout.ts'
 import { scopeOf, type Scope } from '../system/signals.ts'
 import { ServingPods } from './rules/serving-pods.ts'
@@ -15,6 +16,8 @@ export class RolloutRun {
   readonly switchedAt = new Map<string, number>()
   /** The Deployments that have gone back to their stable pods. */
   readonly restored = new Set<string>()
+  /** The pod at which each check failed. */
+  readonly failedPods = new Map<Failure, string>()
   /** Whether the latest return of the traffic has left the new version none. */
   isAllReturned = false
   /** Ends the watch of the current step. */
