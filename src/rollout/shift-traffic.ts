@@ -38,7 +38,7 @@ export async function readHeld(context: ExecutionContext, run: ResourceRun): Pro
 }
 
 /** Waits until the Services' endpoints are what their selectors say, with all the new pods that are due among them. */
-async function awaitEndpoints(context: ExecutionContext, run: ResourceRun, services: KubeObject[]): Promise<Version[]> {
+async function awaitEndpoints(context: ExecutionContext, run: ResourceRun, services: KubeObject[]): Promise<void> {
   const isShown = (versions: Version[]): boolean => {
     const deployment = run.latest as KubeObject
     return (
@@ -47,9 +47,8 @@ async function awaitEndpoints(context: ExecutionContext, run: ResourceRun, servi
     )
   }
   run.activity = "waiting for its new pods to be among its Services' ready endpoints"
-  const versions = await awaitVersions(context, run.latest as KubeObject, isShown)
+  await awaitVersions(context, run.latest as KubeObject, isShown)
   run.activity = undefined
-  return versions
 }
 
 /** Lets both versions serve. */

@@ -100,12 +100,10 @@ export function planRollout(snapshot: Snapshot, rollout: Rollout): Plan {
       readShare(`${name}: last share`, percent)
     )
     // A check of pods that only start in this step cannot be watched before they are there.
-    const isJoined = planner.startedAt(percent).length > planner.startedAt(before).length
-    const [unwatched, watched] =
-      isJoined && planner.checksAt(percent).length > planner.checksAt(before).length
-        ? [sharing, waiting]
-        : [[], inSequence(sharing, waiting)]
-    return step(index, inSequence(unwatched, watching(index, percent, planner.checksAt(percent), watched)))
+    const checks = planner.checksAt(percent)
+    return checks.length > planner.checksAt(before).length
+      ? step(index, inSequence(sharing, watching(index, percent, checks, waiting)))
+      : step(index, watching(index, percent, checks, inSequence(sharing, waiting)))
   })
   const promotion = (): Operation[][] => {
     const [index, percent] = [steps.length + 1, percentAfter(steps, steps.length)]
