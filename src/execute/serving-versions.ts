@@ -52,7 +52,7 @@ export function servingVersions(runs: ResourceRun[]): string[] {
     const { change, subject, state } = run
     const { live, resource, restartedBy } = change
     const wasDue = restartsPods(change) || restartedBy.length > 0 || (state === 'failed' && isRolledOut(resource.id))
-    return live && wasDue && !resource.copyOf ? `${subject} ${describe(run, live)}.` : []
+    return live && wasDue ? `${subject} ${describe(run, live)}.` : []
   })
   return lines.length > 20 ? [...lines.slice(0, 20), `${lines.length - 20} more workloads were to change.`] : lines
 }

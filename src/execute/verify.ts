@@ -6,7 +6,7 @@ import type { ExecutionContext } from './context.ts'
 export async function verify(context: ExecutionContext): Promise<void> {
   const { session, discovery, runs } = context
   const lasting = [...runs.values()].filter(
-    ({ tracker, change }) => tracker && !tracker.logs && !change.resource.directives.hook && !change.resource.copyOf
+    ({ tracker, change }) => tracker && !tracker.logs && !change.resource.directives.hook
   )
   for (;;) {
     // What was ready at once has no watch. It is read again if the run has spent time on something else.
