@@ -5,22 +5,14 @@ import { storedManifests, stubManifest, writeManifest } from '../manifest/stored
 import { keyOf, keyOfObject, type ObjectId, type ReleaseId } from '../model/identity.ts'
 import { overlay, type KubeObject } from '../model/object.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
-import type {
-  History,
-  Intent,
-  InventoryEntry,
-  PausedRollout,
-  ReleaseData,
-  Revision,
-  RevisionStatus
-} from '../model/revision.ts'
+import type { Intent, InventoryEntry, PausedRollout, ReleaseData, Revision, RevisionStatus } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { removedChecksAfter, type Amendment } from './amendment.ts'
 import { entryFor, inventoryFor, isRestorable, mayStillArrive } from './inventory.ts'
 import { lastWorking } from './last-working.ts'
-import { isGood, lastGood, latestData } from './revisions.ts'
+import { fallbackManifest, isGood, lastGood, latestData } from './revisions.ts'
 
 /** Who makes a revision, and why. */
 export interface Authorship extends Pick<ReleaseData, 'run' | 'preview'> {
@@ -35,12 +27,6 @@ export function storedObjectOf({ resource, body, live, isAutoscaled }: ResourceC
   // A rollback must not start what its manifest had switched off.
   const isOff = isScaledToZero(resource.object) && (!live || isScaledToZero(live))
   return isAutoscaled ? withSpec(body, { replicas: isOff ? 0 : undefined }) : body
-}
-
-/** Until a revision is complete, `helm rollback` and `helm uninstall` should act on what was last known to be good. */
-function lastGoodManifest(history: History): string {
-  const good = lastGood(history)
-  return good?.isStub ? stubManifest : (good?.manifest ?? '')
 }
 
 /** One revision as it takes shape. Whatever it holds can be stored at any moment. */
@@ -64,7 +50,7 @@ export class RevisionDraft {
       firstDeployed: history[0]?.firstDeployed || now,
       lastDeployed: now,
       notes: '',
-      manifest: lastGoodManifest(history),
+      manifest: fallbackManifest(good),
       hooks: good?.hooks ?? [],
       values: good?.values,
       chart: desired.chart ?? { name: release.name, version: '0.0.0', appVersion: run.commit?.slice(0, 7) },
@@ -198,7 +184,7 @@ export class RevisionDraft {
     return new RevisionDraft({
       ...revision,
       description,
-      manifest: lastGoodManifest(snapshot.history),
+      manifest: fallbackManifest(lastGood(snapshot.history)),
       data
     }).#withRolloutObjects(snapshot)
   }

@@ -1,3 +1,4 @@
+import { stubManifest } from '../manifest/stored.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { UserError } from '../model/problem.ts'
 import type { History, ReleaseData, RevisionStatus, RevisionSummary, StoredRevision } from '../model/revision.ts'
@@ -15,6 +16,11 @@ export function sinceInstall(history: History): History {
 
 export function lastGood(history: History): StoredRevision | undefined {
   return sinceInstall(history).findLast(isGood)
+}
+
+/** Until a revision is complete, `helm rollback` and `helm uninstall` should act on what was last known to be good. */
+export function fallbackManifest(good: StoredRevision | undefined): string {
+  return good?.isStub ? stubManifest : (good?.manifest ?? '')
 }
 
 export function checkManaged(history: History, release: ReleaseId, mayAdopt: boolean): void {

@@ -1,7 +1,6 @@
 import { displacedRollouts } from '../../history/displaced.ts'
-import { lastGood } from '../../history/revisions.ts'
+import { fallbackManifest, lastGood } from '../../history/revisions.ts'
 import { revisionsToTrim } from '../../history/trim.ts'
-import { stubManifest } from '../../manifest/stored.ts'
 import type { Metadata } from '../../model/object.ts'
 import type { Revision, RevisionStatus } from '../../model/revision.ts'
 import { partSuffixes, revisionOf, type ReleaseRecord, type StoredRelease } from './stored-release.ts'
@@ -33,7 +32,7 @@ function closedPause(history: ReleaseRecord[], latest: Revision, { number }: Rel
   if (!displaced) return undefined
   // After `helm rollback`, only the revision that it made has been read.
   const good = lastGood(history.filter((one) => one.number < number)) ?? lastGood(history)
-  return { description: displaced.description, manifest: good?.isStub ? stubManifest : (good?.manifest ?? '') }
+  return { description: displaced.description, manifest: fallbackManifest(good) }
 }
 
 export interface Tidying {
