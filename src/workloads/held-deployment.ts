@@ -2,6 +2,7 @@ import { valueAt } from '../model/field-path.ts'
 import { fromJson, hashOf, toJson } from '../model/json.ts'
 import { annotationOf, type Fields, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
+import { podsFor } from './int-or-percent.ts'
 
 // A held Deployment runs some new pods beside all of its stable ones. Its controller removes an old pod only for an
 // available new one, and a minReadySeconds of decades keeps the new ones ready but never available. Old ReplicaSets keep
@@ -72,8 +73,7 @@ export const replicasOf = (workload: KubeObject | undefined): number =>
 /** The controller rounds maxSurge up, and maxUnavailable down. */
 function podsIn(spec: unknown, field: 'maxSurge' | 'maxUnavailable', replicas: number): number {
   const value = (valueAt(spec, 'strategy', 'rollingUpdate', field) ?? '25%') as number | string
-  const round = field === 'maxSurge' ? Math.ceil : Math.floor
-  return typeof value === 'number' ? value : round((parseInt(value) * replicas) / 100)
+  return podsFor(value, replicas, field === 'maxSurge' ? Math.ceil : Math.floor)
 }
 
 export const maxSurgeOf = (spec: unknown, replicas: number): number =>

@@ -1,6 +1,7 @@
 import { listAt } from '../../model/field-path.ts'
 import type { Fields, KubeObject } from '../../model/object.ts'
 import { templateHashLabel } from '../../workloads/held-deployment.ts'
+import { podsFor } from '../../workloads/int-or-percent.ts'
 import { stableBudgetOf, type StableBudget } from './traffic.ts'
 
 // A disruption budget counts the ready pods of both versions, and expects only the Deployment's replicas. So each pod that
@@ -17,8 +18,7 @@ export interface CountedDeployment {
 }
 
 function desiredHealthy({ minAvailable, maxUnavailable }: StableBudget, expected: number): number {
-  const podsIn = (value: number | string = 0): number =>
-    typeof value === 'number' ? value : Math.ceil((parseInt(value) * expected) / 100)
+  const podsIn = (value: number | string = 0): number => podsFor(value, expected, Math.ceil)
   return maxUnavailable === undefined ? podsIn(minAvailable) : Math.max(0, expected - podsIn(maxUnavailable))
 }
 
