@@ -17,6 +17,7 @@ import { pause, scopeOf } from '../system/signals.ts'
 import { maxUnavailableOf, replicasOf, rollingUpdate } from '../workloads/held-deployment.ts'
 import { findStable, heldBody, pinToStable } from './hold-deployment.ts'
 import { endSteering } from './return-to-stable.ts'
+import { passOnce } from './rules/plan-steps.ts'
 import type { Target } from './rules/rollout.ts'
 import { overlapMsOf, settlingMs } from './rules/timing.ts'
 import { patchAsApplied } from './steer-traffic.ts'
@@ -111,7 +112,7 @@ export async function checkFirstPod(context: ExecutionContext, run: ResourceRun,
   const checking = scopeOf(context.stopped)
   const scoped = { ...context, stopped: checking.signal }
   const passing = Promise.all(
-    checks.map((one) => check(scoped, { ...one, forMs: 0 }, { isGraceRunning: () => isGraceRunning(one) }))
+    passOnce(checks).map((one) => check(scoped, one, { isGraceRunning: () => isGraceRunning(one) }))
   )
   await Promise.all([passing.then(() => checking.abort()), failIfHopeless(context, run, checking.signal)]).finally(
     checking.abort

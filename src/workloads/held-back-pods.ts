@@ -2,6 +2,7 @@ import { textAt, valueAt } from '../model/field-path.ts'
 import { toJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
 import { count } from '../model/wording.ts'
+import { replicasOf } from './held-deployment.ts'
 
 /** What keeps some of a workload's pods as they are when its template changes. */
 export interface HoldBack {
@@ -21,7 +22,7 @@ export function holdBackOf(workload: KubeObject): HoldBack | undefined {
   const partition = toJson(valueAt(strategy, 'rollingUpdate', 'partition') ?? valueAt(strategy, 'partition') ?? 0)
   const pods = Number(/\d+/.exec(partition)?.[0] ?? 0)
   if (pods === 0) return undefined
-  const replicas = Number(valueAt(workload, 'spec', 'replicas') ?? 1)
+  const replicas = replicasOf(workload)
   return { pods, isAll: replicas > 0 && pods >= replicas, reason: `its partition is ${pods}` }
 }
 

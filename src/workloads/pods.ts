@@ -1,6 +1,7 @@
 import { remembered } from '../model/collections.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import { namespaceOf, type KubeObject } from '../model/object.ts'
+import { templateHashLabel } from './held-deployment.ts'
 
 export const isChildOf = (child: KubeObject, owner: KubeObject | undefined): boolean =>
   child.metadata.ownerReferences?.some(({ uid }) => uid === owner?.metadata.uid) ?? false
@@ -15,7 +16,7 @@ export function isPodOf(pod: KubeObject, workload: KubeObject): boolean {
   if (isKind(workload, Kind.pod)) return pod.metadata.name === name
   const labels = pod.metadata.labels ?? {}
   // Argo's Rollout makes ReplicaSets as a Deployment does.
-  const hash = labels[isCustomResource(workload) ? 'rollouts-pod-template-hash' : 'pod-template-hash']
+  const hash = labels[isCustomResource(workload) ? 'rollouts-pod-template-hash' : templateHashLabel]
   const makesReplicaSets = isKind(workload, Kind.deployment) || isCustomResource(workload)
   const owners = pod.metadata.ownerReferences ?? []
   const owner = owners.length === 1 ? owners[0] : owners.find(({ controller }) => controller)

@@ -5,11 +5,12 @@ import { annotationOf, omit, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { podTemplateOf } from '../model/pod-spec.ts'
 import { holdsAllPods } from './held-back-pods.ts'
+import { templateHashLabel } from './held-deployment.ts'
 import { isChildOf } from './pods.ts'
 
 function comparableTemplate(object: KubeObject): unknown {
   const { metadata, spec } = podTemplateOf(object) ?? {}
-  return [spec, metadata?.annotations, omit(metadata?.labels, (label) => label === 'pod-template-hash')]
+  return [spec, metadata?.annotations, omit(metadata?.labels, (label) => label === templateHashLabel)]
 }
 
 export function currentSetOf(deployment: KubeObject, sets: KubeObject[]): KubeObject | undefined {
