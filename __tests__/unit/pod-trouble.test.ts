@@ -112,3 +112,17 @@ test('a denied image is borne for as long as its pull secret may still arrive', 
   const verdict = verdictOf(deployment('web'), rolling, { pods: [pod(waiting('ErrImagePull', 'denied'))], warnings })
   expect([patienceFor(verdict), verdict.causes[0].text]).toEqual([Infinity, expect.stringContaining('secret pull')])
 })
+
+test('a full quota is hopeless, unless an old pod has left it since: the controller is slow to try again', () => {
+  const warnings = [{ reason: 'FailedCreate', message: 'pods "web-1" is forbidden: exceeded quota: pods' }]
+  const old = pod(serving, { set: 'old' })
+  const leaving = { ...old, metadata: { ...old.metadata, deletionTimestamp: at(30) } }
+  const statesWith = (...moments) => {
+    const timer = new VerdictTimer()
+    return moments.map(
+      (pods, index) => timer.consider(verdictOf(deployment('web'), rolling, { pods, warnings }), index * 30_000).state
+    )
+  }
+  expect(statesWith([old], [old])).toEqual(['pending', 'hopeless'])
+  expect(statesWith([leaving], [leaving], [], [])).toEqual(['pending', 'pending', 'pending', 'pending'])
+})

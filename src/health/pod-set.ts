@@ -35,12 +35,11 @@ export function creationCause(
   if (message === undefined) return []
   // The controller backs off, and may not have tried since this deploy fixed the cause.
   const isStale = !event && Date.parse(condition?.lastTransitionTime ?? '') < context.startedAt
-  const isTransient =
-    isStale ||
-    /failed calling webhook|status unknown for quota/.test(message) ||
-    (isMakingRoom && /exceeded quota/.test(message))
+  const isBeingMended = isMakingRoom && /exceeded quota/.test(message)
+  const isTransient = isStale || isBeingMended || /failed calling webhook|status unknown for quota/.test(message)
   const text = `Pods cannot be created: ${message.replace(/^.*?is forbidden: |^Error creating: /, '')}`
-  return [{ key: `create/${existing}`, text, graceMs: isTransient ? GracePeriod.endless : GracePeriod.persistent }]
+  const graceMs = isTransient ? GracePeriod.endless : GracePeriod.persistent
+  return [{ key: `create/${existing}`, text, graceMs, isBeingMended }]
 }
 
 function oldPodsNote(old: Pod[]): string {

@@ -12,6 +12,7 @@ export interface Judgement {
 /** Turns one object's verdicts, moment by moment, into a decision. It is told the time and reads no clock. */
 export class VerdictTimer {
   #since = new Map<string, number>()
+  #beingMended = new Set<string>()
 
   consider(verdict: Verdict, now: number): Judgement {
     const since = new Map<string, number>()
@@ -20,7 +21,11 @@ export class VerdictTimer {
       return now - (since.get(key) ?? now) >= ms
     }
     const { state, causes, hold, blocker } = verdict
-    const exhausted = causes.filter(({ key, graceMs }) => hasLasted(`cause/${key}`, graceMs))
+    const beingMended = causes.filter(({ key, isBeingMended }) => isBeingMended || this.#beingMended.has(key))
+    this.#beingMended = new Set(beingMended.map(({ key }) => key))
+    const exhausted = causes.filter(
+      ({ key, graceMs }) => hasLasted(`cause/${key}`, graceMs) && !this.#beingMended.has(key)
+    )
     const isSettling = state === 'ready' && hold !== undefined && !hasLasted(`hold/${hold.key}`, hold.ms)
     const podToDelete = blocker && hasLasted(`blocker/${blocker.key}`, blocker.ms) ? blocker.pod : undefined
     this.#since = since

@@ -29,6 +29,8 @@ export interface Cause {
   text: string
   /** How long it may persist before the rollout counts as hopeless. */
   graceMs: number
+  /** It is being mended, and its controller may take minutes to try again. It is never hopeless while its key lasts. */
+  isBeingMended?: boolean
   /** The pod runs, and only is not ready or finished yet. */
   isRunning?: boolean
   /** The pod's containers work, and it waits for a readiness gate. */
