@@ -1,6 +1,7 @@
 import { overlay, type Fields, type KubeObject } from '../../../src/model/object.ts'
+import { apiOf } from '../../support/api.ts'
 import { check } from '../../support/checked-app.ts'
-import { sandbox } from '../../support/cluster.ts'
+import { admin, sandbox } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
 import { configMap, object } from '../../support/objects.ts'
 import { eventually } from '../../support/processes.ts'
@@ -63,6 +64,18 @@ test.concurrent('a front end waits at the gate for a back end that takes longer 
   expect(await leftoversOf(box)).toEqual([])
 })
 
+/** A ReplicaSet that a quota has refused backs off for up to minutes, unless it is written to. */
+function retryReplicaSets({ namespace }: Box): Disposable {
+  const api = apiOf(admin)
+  const timer = setInterval(async () => {
+    const annotations = { retried: String(Date.now()) }
+    for (const { metadata, status } of await api.list('replicaset', namespace))
+      if (status.conditions)
+        await api.patch('replicaset', namespace, metadata.name, { metadata: { annotations } }, 'test')
+  }, 3000)
+  return { [Symbol.dispose]: () => clearInterval(timer) }
+}
+
 test.concurrent('where a quota leaves no room for the first pod, one stable pod makes room for it', async () => {
   const box = await sandbox()
   const app = (version: string, options?: AppOptions): KubeObject[] =>
@@ -72,6 +85,7 @@ test.concurrent('where a quota leaves no room for the first pod, one stable pod 
   await eventually(async () => (await box.get('resourcequota', 'pods')).status.used?.pods === '2')
   const stable = await uidsOf(box, 'v1')
   using traffic = await startTraffic(hostOf(box), 3)
+  using _retrying = retryReplicaSets(box)
   const inputs = { ...checked, 'rollback-on-failure': true, timeout: '3m' }
 
   expect((await box.expect('rolled-back', app('v2', { mode: 'wrong' }), inputs)).log).toContain('v2 is broken')
