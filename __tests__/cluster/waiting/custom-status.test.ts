@@ -2,6 +2,7 @@ import { mustBe } from '../../support/action.ts'
 import { sandbox, unique } from '../../support/cluster.ts'
 import { httpRoute } from '../../support/gateway.ts'
 import { configMap, definition, widget } from '../../support/objects.ts'
+import { eventually } from '../../support/processes.ts'
 import { frontFor, hostOf } from '../../support/rollouts.ts'
 import { answersOf, startTraffic } from '../../support/traffic.ts'
 import { serviceFor, versionedApp } from '../../support/versioned-app.ts'
@@ -10,7 +11,12 @@ import { serviceFor, versionedApp } from '../../support/versioned-app.ts'
 async function widgets() {
   const [box, group] = [await sandbox(), `${unique('g')}.example.com`]
   await box.apply(definition(group))
-  await box.kubectl('wait', `crd/widgets.${group}`, '--for=condition=Established')
+  // kubectl wait fails on a CRD whose conditions are still null.
+  await eventually(async () =>
+    (await box.get('crd', `widgets.${group}`)).status.conditions?.some(
+      ({ type, status }) => type === 'Established' && status === 'True'
+    )
+  )
   const report = (name, status) =>
     box.kubectl(
       'patch',
