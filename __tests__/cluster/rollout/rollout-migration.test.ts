@@ -3,6 +3,7 @@ import type { Fields, KubeObject } from '../../../src/model/object.ts'
 import { apiOf } from '../../support/api.ts'
 import { admin, sandbox } from '../../support/cluster.ts'
 import { copiedRollouts, fixturePath, manifestsOf, type CopiedRollout } from '../../support/copied-rollouts.ts'
+import { visit } from '../../support/gateway.ts'
 import { eventually } from '../../support/processes.ts'
 import { checked, hostOf, shapeOf, type Box } from '../../support/rollouts.ts'
 import { answersOf, startTraffic } from '../../support/traffic.ts'
@@ -23,6 +24,9 @@ async function restore(box: Box, { name, isKilled }: CopiedRollout): Promise<voi
   // A share by pod counts was a label that each pod got once it was ready.
   for (const { metadata } of await box.list('pod', '-l', 'kube-release/canary'))
     await api.patch('pod', box.namespace, metadata.name, { metadata: { labels: podLabels } }, 'helm')
+  // The gateway learns of a route's two backends one by one, and answers 503 for the share of the one that it lacks.
+  let served = 0
+  await eventually(async () => (served = (await visit(hostOf(box))).status === 200 ? served + 1 : 0) === 10)
   if (isKilled) await box.expireLock()
 }
 
