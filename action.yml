@@ -33,6 +33,10 @@ inputs:
     description: >-
       A list of files, folders, globs, `!` exclusions, kustomize folders and URLs (with an optional
       `#sha256=…`).
+  manifests-yaml:
+    description: >-
+      Manifests as YAML text, read after those of `manifests`. A text that is just `${secrets.NAME}` is a
+      whole secret document.
   chart:
     description: 'A Helm chart: a path, an `oci://` address, or a name in `chart-repo`. May be combined with `manifests`.'
   chart-repo:
@@ -47,6 +51,10 @@ inputs:
     description: "The certificate authority of the chart's repository or registry: PEM text, or a file's path."
   values:
     description: A list of values files and URLs for the chart. A path that ends in `?` may be missing.
+  values-yaml:
+    description: >-
+      The chart's values as YAML text. They win over `values`, and lose to `set`. A text that is just
+      `${secrets.NAME}` is a whole secret document.
   set:
     description: A list of `key=value` for the chart.
   set-string:
@@ -64,6 +72,10 @@ inputs:
     description: >-
       A list of files in kustomize's `patches` forms, applied to objects of any source. One that matches
       nothing is an error.
+  patches-yaml:
+    description: >-
+      Patches as YAML text, applied after those of `patches`. A text that is just `${secrets.NAME}` is a whole
+      secret document.
   vars:
     description: A list of `NAME=value`, or a bare `NAME` for the value in the environment. Used as `${vars.NAME}`.
   secrets:

@@ -77,7 +77,7 @@ export function readArguments(args: string[], env: Environment): Arguments {
       token.value === undefined && !isNegated && (isBoolean(next) || (flag.cli === 'repeated' && next?.includes('/')))
     if (takesNext) tokens.shift()
     const value = takesNext ? next : (token.value ?? (mayStandAlone(flag.name) ? String(!isNegated) : undefined))
-    if (value === undefined || (!token.inlineValue && value.startsWith('--')))
+    if (value === undefined || (!token.inlineValue && /^--(?!-)/.test(value)))
       throw new UserError(`The flag --${flag.name} needs a value.`)
     if (flag.key === 'secrets' && value.includes('=')) {
       throw new UserError(

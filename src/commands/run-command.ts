@@ -5,6 +5,7 @@ import { Cluster } from '../kube/cluster.ts'
 import { Connection } from '../kube/connection.ts'
 import { loadAccess, NoCredentials, type Access, type KubeconfigChoice } from '../kube/kubeconfig.ts'
 import { nextStepFor } from '../kube/rejection.ts'
+import { secretDocumentIn } from '../manifest/inline.ts'
 import { uniqueBy } from '../model/collections.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import { toJson } from '../model/json.ts'
@@ -79,8 +80,10 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
   const started = performance.now()
   const { settings, run, env, cancel } = invocation
   const redactor = new Redactor()
-  for (const secret of [...settings.secrets.values(), settings.githubToken ?? '', settings.chartPassword ?? ''])
-    redactor.hide(secret)
+  // A secret document is hidden value by value once it is read. Hiding its lines would blank every `kind: Secret`.
+  const documents = [settings.manifestsYaml, settings.valuesYaml, settings.patchesYaml].map(secretDocumentIn)
+  const secrets = [...settings.secrets].flatMap(([name, value]) => (documents.includes(name) ? [] : value))
+  for (const secret of [...secrets, settings.githubToken ?? '', settings.chartPassword ?? '']) redactor.hide(secret)
   // Any other command acts on a stored revision, and reports that revision's commit.
   const commit = settings.command === 'deploy' ? run.commit : undefined
   const log = new ProgressLog((progress) => invocation.tell(redactor.progress(progress)))

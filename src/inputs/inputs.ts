@@ -8,6 +8,8 @@ export interface Input<T> {
   default?: string
   /** How the command line takes it. Unset: a flag with one value. */
   cli?: 'switch' | 'repeated' | 'absent'
+  /** Its spaces and line breaks count, so it is not trimmed. */
+  isVerbatim?: boolean
 }
 
 const dnsLabel = '[a-z0-9]([a-z0-9-]*[a-z0-9])?'
@@ -27,6 +29,12 @@ const toggle = (byDefault: boolean, description: string): Input<boolean> => ({
   parse: as.flag,
   default: String(byDefault),
   cli: 'switch'
+})
+
+const inlineYaml = (what: string): Input<string> => ({
+  description: `${what} A text that is just \`\${secrets.NAME}\` is a whole secret document.`,
+  parse: as.document,
+  isVerbatim: true
 })
 
 /** The one list of inputs. action.yml, docs/reference.md, the command line's flags and Settings all come from it. */
@@ -78,6 +86,7 @@ export const inputs = {
     parse: as.list,
     cli: 'repeated'
   },
+  manifestsYaml: inlineYaml('Manifests as YAML text, read after those of `manifests`.'),
   chart: {
     description:
       'A Helm chart: a path, an `oci://` address, or a name in `chart-repo`. May be combined with `manifests`.',
@@ -99,6 +108,7 @@ export const inputs = {
     parse: as.list,
     cli: 'repeated'
   },
+  valuesYaml: inlineYaml("The chart's values as YAML text. They win over `values`, and lose to `set`."),
   set: { description: 'A list of `key=value` for the chart.', parse: as.pairs, cli: 'repeated' },
   setString: { description: 'Like `set`, but every value is a string.', parse: as.pairs, cli: 'repeated' },
   crds: {
@@ -114,6 +124,7 @@ export const inputs = {
     parse: as.list,
     cli: 'repeated'
   },
+  patchesYaml: inlineYaml('Patches as YAML text, applied after those of `patches`.'),
   vars: {
     description: 'A list of `NAME=value`, or a bare `NAME` for the value in the environment. Used as `${vars.NAME}`.',
     parse: as.namedValues,
@@ -234,7 +245,8 @@ export const inputs = {
     description:
       'The command for `run`, one argument per line (on the command line, also all that follows `--`). Each line is passed as it stands, through no shell.',
     parse: as.lines,
-    cli: 'repeated'
+    cli: 'repeated',
+    isVerbatim: true
   },
   expectPlan: {
     description:

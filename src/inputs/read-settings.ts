@@ -12,7 +12,8 @@ type Label = (name: string) => string
 function chartInputsIn(settings: Settings): string[] {
   const inUse = namedInputs
     .filter(
-      ({ name, key }) => /^(chart-.+|values|set|set-string)$/.test(name) && [settings[key] ?? []].flat().length > 0
+      ({ name, key }) =>
+        /^(chart-.+|values(-yaml)?|set|set-string)$/.test(name) && [settings[key] || []].flat().length > 0
     )
     .map(({ name }) => name)
   return settings.crds === inputs.crds.default ? inUse : [...inUse, 'crds']
@@ -58,7 +59,7 @@ function contradictions(settings: Settings, label: Label): string[] {
       `${label('release')} is required. Give the release a name, such as "shop".`
     ],
     [
-      command === 'deploy' && settings.manifests.length === 0 && !chart && !settings.preview,
+      command === 'deploy' && settings.manifests.length === 0 && !settings.manifestsYaml && !chart && !settings.preview,
       'There is nothing to deploy. Set manifests or chart.'
     ],
     [chartInputs.length > 0 && !chart, `These inputs need chart, which is not set: ${chartInputs.join(', ')}.`],
@@ -115,7 +116,7 @@ export function readSettings(
 
   const values: Record<string, unknown> = {}
   for (const input of namedInputs) {
-    const typed = input.key === 'args' ? given.get(input.name) : given.get(input.name)?.trim()
+    const typed = input.isVerbatim ? given.get(input.name) : given.get(input.name)?.trim()
     // An expression that comes out empty means "the default", except for expect-plan, where it would skip the check.
     const text = (input.key === 'expectPlan' ? (typed ?? input.default) : typed || input.default) ?? ''
     try {

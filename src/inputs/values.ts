@@ -9,6 +9,8 @@ export type Parser<T> = (text: string, env: Environment) => T
 
 export const text: Parser<string> = (value) => value
 
+export const document: Parser<string> = (value) => (value.trim() === '' ? '' : value)
+
 export function optional<T>(parse: Parser<T>): Parser<T | undefined> {
   return (value, env) => (value === '' ? undefined : parse(value, env))
 }

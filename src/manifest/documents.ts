@@ -16,6 +16,8 @@ export interface SourceText {
   kind: 'named' | 'found' | 'kustomized' | 'download' | 'chart' | 'stored'
   /** The file as it is saved, where `text` is what SOPS decrypted. */
   encrypted?: YamlDocument[]
+  /** The item of `secrets` whose value is the whole text. */
+  secretName?: string
 }
 
 export function isOwnText({ kind }: SourceText): boolean {

@@ -8,14 +8,21 @@ import { SecretSearch } from './secret-search.ts'
 /** A secret that the release does not hold is not stored. */
 export function heldSecrets(
   given: Map<string, string>,
-  decrypted: string[],
+  { decrypted, inDocuments }: { decrypted: string[]; inDocuments: Map<string, string> },
   { resources, dormant, checks, values }: Pick<DesiredRelease, 'resources' | 'dormant' | 'checks' | 'values'>
 ): HeldSecrets | undefined {
   const candidates = [...given].filter(([, value]) => value !== '')
   const holders = [...resources, ...dormant].flatMap(({ object }) => (isKind(object, Kind.secret) ? object : []))
   const text = candidates.length > 0 ? toJson([holders, checks, values]) : ''
   const found = new SecretSearch(given.values()).secretsIn(text)
-  const named = candidates.filter(([, value]) => found.has(value) || text.includes(value))
+  // A secret document of values also holds tags and hosts, which a rollback must restore.
+  const inSecrets = new SecretSearch(inDocuments.values()).secretsIn(
+    inDocuments.size > 0 ? toJson([holders, checks]) : ''
+  )
+  const named = [
+    ...candidates.filter(([, value]) => found.has(value) || text.includes(value)),
+    ...[...inDocuments].filter(([, value]) => inSecrets.has(value))
+  ]
   return named.length + decrypted.length > 0
     ? { named: Object.fromEntries(named), unnamed: decrypted.toSorted() }
     : undefined

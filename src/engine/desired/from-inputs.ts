@@ -101,7 +101,7 @@ export async function desiredFromInputs(
     leftAlone: new Set(dormant.map(({ key }) => key)),
     hooks: toStoredHooks(all, release, problems),
     checks,
-    secrets: heldSecrets(settings.secrets, read.decrypted, { resources, dormant, checks, values: chart?.config }),
+    secrets: heldSecrets(settings.secrets, read, { resources, dormant, checks, values: chart?.config }),
     // A first install has no stable version to protect.
     rollout:
       strategy !== 'rolling' && action === 'upgrade'

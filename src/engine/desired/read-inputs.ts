@@ -3,8 +3,9 @@ import { isBundle } from '../../bundles/rules/bundle.ts'
 import type { GivenValues } from '../../charts/rules/values.ts'
 import { earlierImages } from '../../images/rules/read-from-history.ts'
 import { addPullSecrets, replaceImages } from '../../images/rules/replace-images.ts'
-import { checkDocumentCount, documentsOf, isOwnText, readManifests } from '../../manifest/documents.ts'
+import { checkDocumentCount, documentsOf, isOwnText, readManifests, type SourceText } from '../../manifest/documents.ts'
 import { leftEncrypted, markDecrypted } from '../../manifest/encrypted.ts'
+import { inlineSources } from '../../manifest/inline.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
@@ -20,7 +21,7 @@ import { note, type Session } from '../../session/session.ts'
 import { Budget } from '../../sources/budget.ts'
 import { readListedFiles } from '../../sources/listed-files.ts'
 import { readSources } from '../../sources/manifest-sources.ts'
-import { decryptAll, decryptedSecrets } from './decrypting.ts'
+import { decryptAll, decryptedSecrets, documentSecrets } from './decrypting.ts'
 import { readPatchFiles, type PatchFiles } from './patch-files.ts'
 import { dropCustomNulls } from './schemas.ts'
 
@@ -29,8 +30,10 @@ export interface Read {
   manifests: Manifest[]
   values: GivenValues
   patches: PatchFiles
-  /** The secrets that came out of SOPS files. */
+  /** The secrets that came out of SOPS files and secret documents. */
   decrypted: string[]
+  /** Those of secret documents, by name. */
+  inDocuments: Map<string, string>
   /** Whether a file or an input holds this text as it is. */
   isLiteral: (text: string) => boolean
   problems: Problem[]
@@ -54,16 +57,26 @@ export async function readManifestsInput(session: Session): Promise<Read> {
   }
   const [reading, budget] = [newReading(), new Budget()]
   const access = { budget, env, signal: cluster.signal }
-  const readFiles = (input: string) => async (paths: string[]) =>
-    decryptAll(await readListedFiles(input, paths, access), env, cluster.signal)
+  const readInline = (input: string, text: string): SourceText[] => {
+    budget.spend(text.length, input)
+    return inlineSources(input, text, settings.secrets)
+  }
+  const readFiles = async (input: string, paths: string[], inline = ''): Promise<SourceText[]> => {
+    const saved = [...(await readListedFiles(input, paths, access)), ...readInline(`${input}-yaml`, inline)]
+    return decryptAll(saved, env, cluster.signal)
+  }
 
   const listed = { manifests: settings.manifests, values: settings.values, patches: settings.patches }
   const items = substitute(listed, undefined, await variablesFor(Object.values(listed).flat()), plainText)
-  const saved = await readSources(items.manifests, access)
+  const saved = [
+    ...(await readSources(items.manifests, access)),
+    ...readInline('manifests-yaml', settings.manifestsYaml)
+  ]
   checkDocumentCount(saved)
   const sources = await decryptAll(saved, env, cluster.signal)
-  const valueFiles = await readFiles('values')(items.values)
-  const patches = await readPatchFiles(await readFiles('patches')(items.patches), readFiles('patches'), reading)
+  const valueFiles = await readFiles('values', items.values, settings.valuesYaml)
+  const patchFiles = await readFiles('patches', items.patches, settings.patchesYaml)
+  const patches = await readPatchFiles(patchFiles, (paths) => readFiles('patches', paths), reading)
   const all = [...sources, ...valueFiles, ...patches.sources]
   const decrypted = decryptedSecrets(all, release)
   for (const secret of decrypted.flatMap(writtenForms)) session.hideSecret(secret)
@@ -87,7 +100,8 @@ export async function readManifestsInput(session: Session): Promise<Read> {
   }))
   const values = { files, set: settings.set, setString: settings.setString }
   const isLiteral = (text: string): boolean => typed.some((one) => one.includes(text))
-  return { manifests, values, patches, decrypted, isLiteral, problems, variables, reading, budget }
+  const inDocuments = documentSecrets(all, decrypted)
+  return { manifests, values, patches, decrypted, inDocuments, isLiteral, problems, variables, reading, budget }
 }
 
 /** Applies patches, bundles, images and pull secrets to a copy of the manifests. */
