@@ -80,6 +80,10 @@ inputs:
     description: A list of `NAME=value`, or a bare `NAME` for the value in the environment. Used as `${vars.NAME}`.
   secrets:
     description: Like `vars` (on the command line, bare names only). Used as `${secrets.NAME}`, in Secrets alone.
+  replace-text:
+    description: >-
+      A list of `TEXT=value`. Each `TEXT` in a string of your own manifests, values and patches, such as
+      `__HOST__`, becomes the value. One that matches nothing is an error.
   images:
     description: >-
       A list of `repository:tag`, `repository@digest` or `old-repository=new-reference`. One that matches

@@ -135,6 +135,12 @@ export const inputs = {
     parse: as.namedValues,
     cli: 'repeated'
   },
+  replaceText: {
+    description:
+      'A list of `TEXT=value`. Each `TEXT` in a string of your own manifests, values and patches, such as `__HOST__`, becomes the value. One that matches nothing is an error.',
+    parse: as.replacements,
+    cli: 'repeated'
+  },
   images: {
     description:
       'A list of `repository:tag`, `repository@digest` or `old-repository=new-reference`. One that matches nothing is an error.',

@@ -74,6 +74,24 @@ export const pairs: Parser<Pair[]> = (value, env) =>
     throw new UserError(`item ${index + 1} is not key=value. Write one key=value per line.`)
   })
 
+/** Unlike a key, a text may hold spaces and begin with `#`, as `#{HOST}#` does. No item is quoted. */
+export const replacements: Parser<Pair[]> = (value) => {
+  const items = splitLines(value)
+    .map((line) => line.trim().replace(/^-\s+/, ''))
+    .filter((line) => line !== '' && !/^#(\s|[^=]*$)/.test(line))
+    .map((line) => /^([^=]+?)\s*=\s*(.*)$/.exec(line))
+  return items.map((item, index) => {
+    const [, text, replacement = ''] = item ?? []
+    if (text === undefined)
+      throw new UserError(
+        `item ${index + 1} is not TEXT=value. For a value of several lines, write TEXT=\${vars.NAME} or TEXT=\${secrets.NAME}.`
+      )
+    if (items.findIndex((other) => other?.[1] === text) < index)
+      throw new UserError(`item ${index + 1} has the same text as an earlier one. Keep one.`)
+    return [text, replacement]
+  })
+}
+
 export const labels: Parser<Record<string, string>> = (value, env) => {
   const word = '[A-Za-z0-9]([\\w.-]{0,61}[A-Za-z0-9])?'
   const rule = 'It may have up to 63 letters, digits, "-", "_" and ".", with a letter or digit at each end.'

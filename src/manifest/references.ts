@@ -40,7 +40,7 @@ export const plainText: Placement = {
 }
 
 // Narrow on purpose: a shell's ${ref:-main}, ${ref:0:7} or ${random:-4} is not ours.
-const reference =
+export const reference =
   /(\$?)\$\{(?:(int|bool):)?((?:vars\.|secrets\.|release\.|ref:(?=[A-Za-z])|dockerconfig:(?=[\w$])|random:(?=\d+\}))[^}]*)\}/g
 
 export const hasReference = (text: string): boolean => text.search(reference) !== -1

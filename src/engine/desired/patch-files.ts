@@ -3,6 +3,7 @@ import { documentsOf, isOwnText, type SourceText } from '../../manifest/document
 import { applyPatches } from '../../manifest/patches/apply.ts'
 import { patchEntriesIn, readPatches, type PatchEntry } from '../../manifest/patches/patch.ts'
 import type { Variables } from '../../manifest/references.ts'
+import type { TextReplacer } from '../../manifest/replace-text.ts'
 import type { Reading } from '../../manifest/yaml.ts'
 import { collect, errorAt, problemAt, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
@@ -16,7 +17,8 @@ export interface PatchFiles {
 export async function readPatchFiles(
   listed: SourceText[],
   readFiles: (paths: string[]) => Promise<SourceText[]>,
-  reading: Reading
+  reading: Reading,
+  replacer: TextReplacer
 ): Promise<PatchFiles> {
   const sources = [...listed]
   const entries: { entry: PatchEntry; isOwn: boolean }[] = []
@@ -33,6 +35,10 @@ export async function readPatchFiles(
         const named = await readFiles([join(dirname(source.file), entry.path)])
         sources.push(...named)
         entry.body = named.flatMap((file) => [...documentsOf(file, reading)])
+      }
+      if (isOwn) {
+        entry.target = replacer.replaceIn(entry.target)
+        entry.body = entry.body.map((part) => ({ ...part, value: replacer.replaceIn(part.value) }))
       }
       entries.push({ entry, isOwn })
     }

@@ -9,6 +9,7 @@ import { inlineSources } from '../../manifest/inline.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
+import { TextReplacer } from '../../manifest/replace-text.ts'
 import { newReading, type Reading } from '../../manifest/yaml.ts'
 import type { SetImage } from '../../model/image.ts'
 import { annotationOf } from '../../model/object.ts'
@@ -57,14 +58,15 @@ export async function readManifestsInput(session: Session): Promise<Read> {
   }
   const [reading, budget] = [newReading(), new Budget()]
   const access = { budget, env, signal: cluster.signal }
+  const replacer = new TextReplacer(settings.replaceText)
+  const open = async (saved: SourceText[]): Promise<SourceText[]> =>
+    (await decryptAll(saved, env, cluster.signal)).map(replacer.mark)
   const readInline = (input: string, text: string): SourceText[] => {
     budget.spend(text.length, input)
     return inlineSources(input, text, settings.secrets)
   }
-  const readFiles = async (input: string, paths: string[], inline = ''): Promise<SourceText[]> => {
-    const saved = [...(await readListedFiles(input, paths, access)), ...readInline(`${input}-yaml`, inline)]
-    return decryptAll(saved, env, cluster.signal)
-  }
+  const readFiles = async (input: string, paths: string[], inline = ''): Promise<SourceText[]> =>
+    open([...(await readListedFiles(input, paths, access)), ...readInline(`${input}-yaml`, inline)])
 
   const listed = { manifests: settings.manifests, values: settings.values, patches: settings.patches }
   const items = substitute(listed, undefined, await variablesFor(Object.values(listed).flat()), plainText)
@@ -73,16 +75,16 @@ export async function readManifestsInput(session: Session): Promise<Read> {
     ...readInline('manifests-yaml', settings.manifestsYaml)
   ]
   checkDocumentCount(saved)
-  const sources = await decryptAll(saved, env, cluster.signal)
+  const sources = await open(saved)
   const valueFiles = await readFiles('values', items.values, settings.valuesYaml)
   const patchFiles = await readFiles('patches', items.patches, settings.patchesYaml)
-  const patches = await readPatchFiles(patchFiles, (paths) => readFiles('patches', paths), reading)
+  const patches = await readPatchFiles(patchFiles, (paths) => readFiles('patches', paths), reading, replacer)
   const all = [...sources, ...valueFiles, ...patches.sources]
-  const decrypted = decryptedSecrets(all, release)
+  const decrypted = decryptedSecrets(all, release).map(replacer.inText)
   for (const secret of decrypted.flatMap(writtenForms)) session.hideSecret(secret)
   if (all.some(({ encrypted }) => encrypted)) session.hideSecret(env.SOPS_AGE_KEY ?? '')
   const typed = [...all.map(({ text }) => text), ...[...settings.set, ...settings.setString].flat()]
-  const variables = await variablesFor([...typed, settings.notes, settings.url ?? ''])
+  const variables = await variablesFor([...typed, ...settings.replaceText.flat(), settings.notes, settings.url ?? ''])
 
   const problems: Problem[] = []
   const manifests = sources.flatMap((source) => {
@@ -92,12 +94,19 @@ export async function readManifestsInput(session: Session): Promise<Read> {
       return objects
     })
     if (!isOwnText(source)) return found ?? []
-    return (found ?? []).flatMap((manifest) => collect(problems, () => substituteInManifest(manifest, variables)) ?? [])
+    return (found ?? []).flatMap(({ object: parsed, origin }) => {
+      const object = replacer.replaceIn(source.kind === 'kustomized' ? replacer.withDecodedData(parsed) : parsed)
+      return collect(problems, () => substituteInManifest({ object, origin }, variables)) ?? []
+    })
   })
   const files = valueFiles.map((source) => ({
-    documents: [...documentsOf(source, reading)],
+    documents: [...documentsOf(source, reading)].map((one) =>
+      isOwnText(source) ? { ...one, value: replacer.replaceIn(one.value) } : one
+    ),
     hasReferences: isOwnText(source)
   }))
+  // A file that could not be read may be where a text stands.
+  if (problems.length === 0) problems.push(...replacer.unmatched())
   const values = { files, set: settings.set, setString: settings.setString }
   const isLiteral = (text: string): boolean => typed.some((one) => one.includes(text))
   const inDocuments = documentSecrets(all, decrypted)

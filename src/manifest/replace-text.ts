@@ -1,0 +1,98 @@
+import { mapStrings, type FieldPath } from '../model/field-path.ts'
+import { fromBase64, toBase64 } from '../model/json.ts'
+import { isKind, Kind } from '../model/kinds.ts'
+import { isFields, omit, type KubeObject } from '../model/object.ts'
+import type { Problem } from '../model/problem.ts'
+import { isOwnText, type SourceText } from './documents.ts'
+import { reference } from './references.ts'
+
+/** Such a text reaches from a key to its value, or lies inside a longer string. */
+const spansSyntax = (text: string): boolean => /:(\s|$)|["']/.test(text)
+
+const textMaps = /^(labels|annotations|matchLabels|selector|nodeSelector|data|stringData|args|command)$/
+
+/** Where digits are text even without quotes, which kustomize drops. */
+function takesOnlyText(path: FieldPath): boolean {
+  const [key, parent, grandparent] = [path.at(-1), path.at(-2), path.at(-3)]
+  if (typeof key === 'string' && /^(name|namespace|image|tag)$/.test(key)) return true
+  return grandparent === 'env' || (typeof parent === 'string' && textMaps.test(parent))
+}
+
+/** Only what reads the same when it is written out again: `1.10` and `007` stay text. */
+const asScalar = (text: string): unknown => (/^(true|false|0|-?[1-9]\d{0,14})$/.test(text) ? JSON.parse(text) : text)
+
+/**
+ * The `replace-text` input. A text such as `{{HOST}}` or `#{HOST}#` means something else to YAML, so it becomes a plain
+ * word before a file is parsed. Its value comes in only afterwards, and so can never add YAML.
+ */
+export class TextReplacer {
+  readonly #texts: string[]
+  readonly #values: string[]
+  readonly #unused: Set<number>
+  readonly #pattern: RegExp
+
+  constructor(replacements: [text: string, value: string][]) {
+    this.#texts = replacements.map(([text]) => text)
+    this.#values = replacements.map(([, value]) => value)
+    this.#unused = new Set(replacements.keys())
+    const longestFirst = this.#texts.toSorted((a, b) => b.length - a.length).map((text) => RegExp.escape(text))
+    // A text inside one of our own references is not replaced.
+    this.#pattern = new RegExp(['krtext(\\d+)[pq]', ...longestFirst, reference.source].join('|'), 'g')
+  }
+
+  /** The source, ready to be parsed. What is parsed from it has to pass `replaceIn`. */
+  readonly mark = (source: SourceText): SourceText => {
+    if (this.#texts.length === 0 || !isOwnText(source)) return source
+    const text = source.text.replace(this.#pattern, (match, ...rest: unknown[]) => {
+      const index = this.#texts.indexOf(match)
+      const isQuoted = /["']/.test(source.text[(rest.at(-2) as number) - 1] ?? '')
+      return index === -1 || spansSyntax(match) ? match : `krtext${index}${isQuoted ? 'q' : 'p'}`
+    })
+    return { ...source, text }
+  }
+
+  /** In keys and in strings. A value that stands alone and without quotes may be a number or a boolean, as with sed. */
+  readonly replaceIn = <T>(value: T): T => {
+    if (this.#texts.length === 0) return value
+    return mapStrings(this.#inKeys(value) as T, (text, path) =>
+      /^krtext\d+p$/.test(text) && !takesOnlyText(path) ? asScalar(this.inText(text)) : this.inText(text)
+    )
+  }
+
+  readonly inText = (text: string): string =>
+    text.replace(this.#pattern, (match, marked?: string) => {
+      const index = marked === undefined ? this.#texts.indexOf(match) : Number(marked)
+      this.#unused.delete(index)
+      return this.#values[index] ?? match
+    })
+
+  /** kustomize's secretGenerator encodes a text before it can be seen. */
+  withDecodedData(object: KubeObject): KubeObject {
+    const { data, stringData } = object
+    if (!isKind(object, Kind.secret) || !isFields(data)) return object
+    const decoded = Object.entries(data).flatMap(([key, encoded]) => {
+      const text = fromBase64(String(encoded))
+      const isText = toBase64(text) === String(encoded).replace(/\s/g, '')
+      return isText && this.#texts.some((one) => text.includes(one)) ? [[key, text] as const] : []
+    })
+    if (decoded.length === 0) return object
+    const moved = Object.fromEntries(decoded)
+    return { ...object, data: omit(data, (key) => key in moved), stringData: { ...moved, ...(stringData as object) } }
+  }
+
+  /** A line that ends in `=` is not quoted: it may be the end of a secret of several lines. */
+  unmatched(): Problem[] {
+    return [...this.#unused].map((index) => {
+      const item = /^=*$/.test(this.#values[index] ?? '') ? `item ${index + 1}` : this.#texts[index]
+      return {
+        message: `Input replace-text: ${item} is in no string of your own manifests, values or patches. Check its spelling, or remove it. A chart's own values.yaml counts only if values lists it.`
+      }
+    })
+  }
+
+  #inKeys(value: unknown): unknown {
+    if (Array.isArray(value)) return value.map((item) => this.#inKeys(item))
+    if (!isFields(value)) return value
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.inText(key), this.#inKeys(item)]))
+  }
+}
