@@ -5,6 +5,7 @@ import { omit } from '../model/object.ts'
 import { UserError } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
 import { codeOf } from './http.ts'
+import { whenAborted } from './signals.ts'
 
 export interface Invocation {
   env: Environment
@@ -46,6 +47,12 @@ export function runProgram(
       return chunks
     }
     const [stdout, stderr] = [gather(child.stdout), gather(child.stderr)]
+    // What the program has started may outlive it and hold its pipes, which would keep this process alive.
+    const stopListening = whenAborted(signal, () => {
+      for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy()
+      reject(signal.reason as Error)
+    })
+    child.on('close', stopListening)
     child.on('error', (error) => {
       if (signal.aborted) reject(signal.reason as Error)
       else if (codeOf(error) === 'ENOENT') reject(new UserError(whenMissing))
