@@ -13,7 +13,7 @@ const pure = ['model', 'inputs', 'manifest', 'health', 'report', 'plan', 'change
 const layers = [
   ['system'],
   ['kube'],
-  ['session', 'sources'],
+  ['session', 'sources', 'registry'],
   [
     'store',
     'lock',
