@@ -377,7 +377,7 @@ describe('silence', () => {
   /** It ends with the test's folder. The subshell outlives a kill, and holds the pipes. */
   const hanging = { config: { credsStore: 'test' }, files: helper('(while [ -d "$HOME" ]; do sleep 0.2; done) & wait') }
 
-  test.concurrent('a silent registry with many images holds up no other', async () => {
+  test('a silent registry with many images holds up no other', async () => {
     const runner = await runnerWith({ 'r.test': () => undefined, 'other.test': serving() })
     const silent = Array.from({ length: 40 }, (_, number) => `r.test/web:${number}`)
     const answers = await runner.askAll([...silent, 'other.test/web'], { waitMs: shortWait })
@@ -403,7 +403,7 @@ describe('silence', () => {
     expect(answers.flat()).toEqual(Array(9).fill(unknown('did not answer within 1s')))
   })
 
-  test.concurrent('a cancel rejects with its reason, and closes the sockets', async () => {
+  test('a cancel rejects with its reason, and closes the sockets', async () => {
     const cancel = new AbortController()
     const runner = await runnerWith({ 'r.test': () => cancel.abort(new Error('Cancelled.')) })
     await expect(runner.ask({ signal: cancel.signal })).rejects.toThrow('Cancelled.')
