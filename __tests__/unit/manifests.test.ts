@@ -187,6 +187,8 @@ test.each([
   [`reg:5000/app@${digest}`, 'reg:5000/app:1', `reg:5000/app@${digest}`],
   ['app=ghcr.io/acme/app:2', `app:1@${digest}`, 'ghcr.io/acme/app:2'],
   ['app=informer.example/app', 'app:1', 'informer.example/app:1'],
+  ['ghcr.io/Acme/Shop:RC1', 'ghcr.io/acme/shop:1', 'ghcr.io/acme/shop:RC1'],
+  ['ghcr.io/acme/shop:2', 'ghcr.io/Acme/Shop', 'ghcr.io/acme/shop:2'],
   ['app:2', 'ghcr.io/app:1', /matches no container/],
   ['reg:5000/app:2', 'reg:5001/app:1', /matches no container/],
   ['app:', 'app', /tag or digest is empty/],

@@ -28,7 +28,7 @@ export function splitImage(image: string): ImageReference {
 
 /** One spelling for `nginx`, `library/nginx` and `docker.io/library/nginx`. */
 export function fullRepository(repository: string): string {
-  const short = repository.replace(/^((index|registry-1)\.)?docker\.io\//, '')
+  const short = repository.toLowerCase().replace(/^((index|registry-1)\.)?docker\.io\//, '')
   if (/^([^/]*[.:][^/]*|localhost)\//.test(short)) return short
   return short.includes('/') ? `docker.io/${short}` : `docker.io/library/${short}`
 }
@@ -36,18 +36,25 @@ export function fullRepository(repository: string): string {
 const validRepository = /^([\w.-]+(:\d+)?\/)?[a-z0-9][a-z0-9._-]*(\/[a-z0-9][a-z0-9._-]*)*$/
 const validVersion = /^(:\w[\w.-]{0,127})?(@[a-z0-9]+:[0-9a-f]{32,})?$/
 
-export function parseImageRule(text: string): ImageRule {
+/** `github.repository` may have capitals, and the actions that push an image lower-case it. */
+function withLowerCaseRepository(image: string): string {
+  const { repository, version } = splitImage(image)
+  return repository.toLowerCase() + version
+}
+
+export function parseImageRule(typed: string): ImageRule {
+  const text = typed.replace(/[^=\s]+/g, withLowerCaseRepository)
   const [first = '', second] = text.split(/\s*=\s*(.*)/)
   const to = splitImage(second ?? first)
   if (!validRepository.test(to.repository) || !validVersion.test(to.version)) {
     const hint = /[:@]$/.test(text)
       ? 'Its tag or digest is empty.'
-      : 'Repositories are lower case; tags have letters, digits, "_", "." and "-".'
-    throw new UserError(`"${text}" is not a valid image reference. ${hint}`)
+      : 'Repositories and tags have letters, digits, "_", "." and "-".'
+    throw new UserError(`"${typed}" is not a valid image reference. ${hint}`)
   }
   if (second === undefined && to.version === '') {
     throw new UserError(
-      `"${text}" changes nothing. Write repository:tag, repository@digest or old-repository=new-reference.`
+      `"${typed}" changes nothing. Write repository:tag, repository@digest or old-repository=new-reference.`
     )
   }
   return { text, from: fullRepository(splitImage(first).repository), to }
