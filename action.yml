@@ -88,6 +88,12 @@ inputs:
     description: >-
       A list of `repository:tag`, `repository@digest` or `old-repository=new-reference`. One that matches
       nothing is an error.
+  pin-images:
+    description: >-
+      With `auto`, where `images` gives a workload the tag that it has already, the registry is asked, and a
+      tag that has moved is deployed as `tag@digest`. `true` pins every item of `images`, and `false` asks no
+      registry.
+    default: auto
   image-pull-secrets:
     description: A list of Secret names to add to every pod template.
   labels:

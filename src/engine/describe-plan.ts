@@ -1,5 +1,6 @@
 import { changeResult, deletionResult, onePerObject } from '../changes/results.ts'
 import { describeRun } from '../history/outdated-run.ts'
+import { isNamedBy } from '../images/rules/replace-images.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { lockedRevision } from '../lock/lock-state.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
@@ -13,7 +14,7 @@ import { describeRollback } from './describe-rollback.ts'
 import { pendingDeletions } from './pending-deletions.ts'
 
 function describeKeptImages(settings: Settings, { desired }: Snapshot): string[] {
-  const kept = (desired.setImages ?? []).filter(({ rule }) => !settings.images.some(({ text }) => text === rule))
+  const kept = (desired.setImages ?? []).filter((one) => !isNamedBy(settings.images, one))
   return kept.length > 0
     ? [`These images stay as an earlier run set them: ${listSome([...new Set(kept.map(({ rule }) => rule))], 10)}.`]
     : []

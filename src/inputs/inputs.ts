@@ -147,6 +147,12 @@ export const inputs = {
     parse: as.listOf(parseImageRule),
     cli: 'repeated'
   },
+  pinImages: {
+    description:
+      'With `auto`, where `images` gives a workload the tag that it has already, the registry is asked, and a tag that has moved is deployed as `tag@digest`. `true` pins every item of `images`, and `false` asks no registry.',
+    parse: as.oneOf('auto', 'true', 'false'),
+    default: 'auto'
+  },
   imagePullSecrets: {
     description: 'A list of Secret names to add to every pod template.',
     parse: as.list,

@@ -18,6 +18,8 @@ export interface ImageRule {
 export interface SetImage {
   declared: string
   rule: string
+  /** What the registry had under its tag, where it was asked. */
+  digest?: string
 }
 
 export function splitImage(image: string): ImageReference {

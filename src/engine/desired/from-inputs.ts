@@ -1,6 +1,7 @@
 import { chartOf } from '../../charts/chart-input.ts'
 import { readChecks } from '../../checks/rules/read-checks.ts'
 import { lastGood } from '../../history/revisions.ts'
+import { pinImages } from '../../images/pin-images.ts'
 import { isDenied } from '../../kube/api-error.ts'
 import type { LiveState } from '../../kube/live-state.ts'
 import { referencesIn } from '../../manifest/deferred.ts'
@@ -59,7 +60,7 @@ export async function desiredFromInputs(
   const chart = await chartOf(session, past, read)
   const given = [...(chart?.manifests ?? []), ...read.manifests]
   const { checks, others } = readChecks(given, settings.checks, read.variables, problems)
-  const { manifests, setImages } = await finishManifests(session, others, read, past, problems)
+  const { manifests, setImages: unpinned } = await finishManifests(session, others, read, past, problems)
   checkObjectCount(manifests)
   for (const problem of read.reading.warnings) warn(session, problem)
 
@@ -74,6 +75,7 @@ export async function desiredFromInputs(
     : []
   if (escapes.length > 0) throw new UserError([...problems, ...escapes])
 
+  const setImages = problems.length === 0 ? await pinImages(session, state, past, all, unpinned) : unpinned
   const action = lastGood(history) ? 'upgrade' : 'install'
   const unreadable = await unreadableCrds(state, all)
   const readable = all.filter((one) => !unreadable.includes(one))

@@ -12,10 +12,14 @@ export interface ReplacedImages {
   setImages: SetImage[]
 }
 
+/** Whether this run's `images` has set it, and not an earlier one's. */
+export const isNamedBy = (rules: ImageRule[], { rule }: SetImage): boolean =>
+  rules.some(({ from }) => from === parseImageRule(rule).from)
+
 /** Changes the manifests in place. What an earlier run has set stays, unless a rule names it or its manifest's image changed. */
 export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier: SetImage[] = []): ReplacedImages {
   const notes: string[] = []
-  const set = new Map<string, string>()
+  const set = new Map<string, SetImage>()
   const repositories = new Set<string>()
   const unused = new Set(rules)
   for (const { object } of rules.length + earlier.length > 0 ? manifests : []) {
@@ -29,7 +33,7 @@ export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier
       const rule = given ?? (kept && parseImageRule(kept.rule))
       if (!rule) continue
       unused.delete(rule)
-      set.set(declared, rule.text)
+      set.set(declared, { declared, rule: rule.text, digest: kept?.rule === rule.text ? kept.digest : undefined })
       container.image = rule.to.repository + (rule.to.version || version)
       const what = given ? `${declared} → ${container.image}` : `stays ${container.image}, as images set it earlier`
       notes.push(`${kindAndName(object)}, container ${container.name}: ${what}`)
@@ -47,7 +51,7 @@ export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier
           : `Input images: ${rule.text} names a repository that an earlier item names too. Keep one.`
     }))
   )
-  return { notes, setImages: [...set].sort().map(([declared, rule]) => ({ declared, rule })) }
+  return { notes, setImages: [...set.keys()].sort().map((declared) => set.get(declared) as SetImage) }
 }
 
 export function addPullSecrets(manifests: Manifest[], names: string[]): void {

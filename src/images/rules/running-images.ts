@@ -49,6 +49,16 @@ export function digestOfContainer(pod: Pod, { name, image = '' }: Container): st
   return reported === own ? digestIn(imageId) : undefined
 }
 
+/** What a workload's pods run under a tag, under whichever repository's name the node knows it. */
+export function reportedDigests({ pods }: Workload, tag: string): string[] {
+  return pods.flatMap((pod) =>
+    containersIn(pod).flatMap(({ name, image = '' }) => {
+      const digest = digestIn(statusesOf(pod).find((one) => one.name === name)?.imageID)
+      return digest && !isLeaving(pod) && isSameImage(tag, image) ? digest : []
+    })
+  )
+}
+
 function runsOf(name: string, image: string, pods: Pod[]): ImageUse['runs'] {
   return pods.flatMap((pod) => {
     const { metadata, spec } = pod
@@ -93,7 +103,7 @@ const renames = ({ from, to }: ImageRule): boolean => from !== fullRepository(to
 const prefixOf = (rule: ImageRule | undefined): string =>
   rule && renames(rule) ? `${splitImage(rule.text.split(/\s*=/)[0] ?? '').repository}=` : ''
 
-const asRule = (line: string): ImageRule | undefined => collect([], () => parseImageRule(line))
+export const asRule = (line: string): ImageRule | undefined => collect([], () => parseImageRule(line))
 
 /** One line a repository. `rules` are what `images` has set, and leave out the rest: that is each environment's own. */
 export function runningImages(workloads: Workload[], rules: ImageRule[] = []): RunningImages {
