@@ -6,6 +6,7 @@ import { RevisionDraft } from '../history/revision-draft.ts'
 import { knownInventory } from '../history/inventory.ts'
 import { checkManaged } from '../history/revisions.ts'
 import { asUnchanged } from '../history/unchanged.ts'
+import { unnamedLatest } from '../images/rules/unnamed-latest.ts'
 import { addressOf } from '../kube/address.ts'
 import { Discovery } from '../kube/discovery.ts'
 import { LiveState } from '../kube/live-state.ts'
@@ -19,7 +20,7 @@ import { asApproved, type Snapshot } from '../plan/snapshot.ts'
 import { takeSnapshot } from '../preflight/take-snapshot.ts'
 import { checkIsOwnPreview } from '../preview/rules/pull-request.ts'
 import { withRollout } from '../rollout/add-rollout.ts'
-import type { Session } from '../session/session.ts'
+import { warn, type Session } from '../session/session.ts'
 import type { StoredRelease } from '../store/rules/stored-release.ts'
 import { confirmUnchanged } from './confirm-unchanged.ts'
 import { describePlan } from './describe-plan.ts'
@@ -52,6 +53,8 @@ export function changeRelease(first: Session, goal: Goal, discovery = new Discov
 
     const snapshot = await withRollout(session, state, await takeSnapshot(session, state, desired, history))
     const unchanged = asUnchanged(snapshot, settings.wait)
+    if (unchanged && settings.command === 'deploy' && session.run.commit !== history.at(-1)?.data?.run.commit)
+      for (const problem of unnamedLatest(desired.resources, settings.images)) warn(session, problem)
     const digest = (): string => digestOf(snapshot, session.cluster.connection.identity, release)
     const isGated = settings.expectPlan !== 'none'
     if (isGated) checkGate(settings.expectPlan, digest())
