@@ -1,4 +1,5 @@
 import { changeRelease, type Goal } from '../engine/change-release.ts'
+import { desiredForRollback } from '../engine/desired/for-rollback.ts'
 import { desiredFromRevision } from '../engine/desired/from-history.ts'
 import { belongsTo, fateOf, isStoppable, whatToAbort, type RolloutState } from '../history/abort-target.ts'
 import { describeRun, isStartedLater } from '../history/outdated-run.ts'
@@ -101,7 +102,7 @@ export async function endRollout(session: Session, stopped?: number): Promise<Re
       )
       return endAt(current, 'unchanged', latest)
     }
-    if (rollout !== 'promoted') return desiredFromRevision(current, state, history, good, true)
+    if (rollout !== 'promoted') return desiredForRollback(current, state, history, good, true)
 
     warn(
       current,

@@ -1,5 +1,6 @@
 import { changeRelease, type Goal } from '../engine/change-release.ts'
-import { desiredFromRevision, storedChecks } from '../engine/desired/from-history.ts'
+import { desiredForRollback } from '../engine/desired/for-rollback.ts'
+import { storedChecks } from '../engine/desired/from-history.ts'
 import { noSuchRelease } from '../history/current-revision.ts'
 import { knownInventory } from '../history/inventory.ts'
 import { isGood, lastGood } from '../history/revisions.ts'
@@ -69,7 +70,7 @@ export function rollback(session: Session): Promise<Result> {
     const { revision: target, keptSecrets } = today
       ? withKeysRotatedByHand(withCurrentSecrets(revision, today), today, history.at(-1) as StoredRevision)
       : { revision, keptSecrets: [] }
-    const restored = await desiredFromRevision(current, state, history, target)
+    const restored = await desiredForRollback(current, state, history, target)
     // The revision never ran with today's values, which may be what broke the one that it replaces.
     const checks = keptSecrets.length > 0 ? storedChecks(target, history) : restored.checks
     return { ...restored, checks, isStepBack, keptSecrets, passedOver: passedOver.length > 0 ? passedOver : undefined }

@@ -16,7 +16,7 @@ import { takeSnapshot } from '../preflight/take-snapshot.ts'
 import { currentSecretsOf, withCurrentSecrets } from '../secrets/keep-on-rollback.ts'
 import { deletionPolicyOf, warn, withTimeout, type Session } from '../session/session.ts'
 import { readRevision } from '../store/read-history.ts'
-import { desiredFromRevision } from './desired/from-history.ts'
+import { desiredForRollback } from './desired/for-rollback.ts'
 import { beginRevision, runRevision } from './run-revision.ts'
 
 /** Deletes what one revision created, and nothing else. */
@@ -57,7 +57,7 @@ async function rollBack(session: Session, open: OpenRevision, latestGood: Stored
 
   // Only what the failed deploy did to secrets is undone.
   const target = good === latestGood ? good : withCurrentSecrets(good, currentSecretsOf(latestGood)).revision
-  const desired = await desiredFromRevision(session, state, history, target, true)
+  const desired = await desiredForRollback(session, state, history, target, true)
   const snapshot = await takeSnapshot(session, state, desired, history)
   // With the same intent, so that the `post` step finishes a rollback that is cut off.
   await open.handOver(beginRevision(session, snapshot, failed.data.intent as Intent))
