@@ -4,36 +4,25 @@ import { lastGood } from '../../history/revisions.ts'
 import { pinImages } from '../../images/pin-images.ts'
 import { isDenied } from '../../kube/api-error.ts'
 import type { LiveState } from '../../kube/live-state.ts'
-import { referencesIn } from '../../manifest/deferred.ts'
 import { checkObjectCount } from '../../manifest/documents.ts'
-import { plainText, substitute } from '../../manifest/references.ts'
 import { typesDefinedBy } from '../../model/crd.ts'
-import type { ReleaseId } from '../../model/identity.ts'
 import { parseImageRule } from '../../model/image.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { collect, prefixed, UserError, type Problem } from '../../model/problem.ts'
+import { UserError } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
 import { stepsOf } from '../../model/rollout.ts'
-import { splitLines } from '../../model/wording.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { splitByAction, toStoredHooks } from '../../plan/hooks.ts'
-import { Names } from '../../plan/names.ts'
 import { fixedRoutes } from '../../preview/rules/fixed-routes.ts'
 import { strayObjects } from '../../preview/rules/pull-request.ts'
 import { heldSecrets } from '../../secrets/held-secrets.ts'
 import { warn, type Session } from '../../session/session.ts'
+import { closingTexts } from './closing-texts.ts'
 import { formerHistory } from './former-history.ts'
 import { typedResources } from './look-up-kinds.ts'
 import { finishManifests, type Read } from './read-inputs.ts'
 import { withSharing } from './sharing.ts'
-
-function unknownReferences(value: unknown, resources: Resource[], { namespace }: ReleaseId): Problem[] {
-  const problems: Problem[] = []
-  for (const { reference } of referencesIn(value))
-    collect(problems, () => new Names(resources).find(reference.target, namespace))
-  return problems
-}
 
 /** An account that is confined to its namespace cannot read a CRD, but it can see that the CRD's kinds are served. */
 async function unreadableCrds(state: LiveState, resources: Resource[]): Promise<Resource[]> {
@@ -82,20 +71,8 @@ export async function desiredFromInputs(
   const shared = await withSharing(release, state, readable, former?.movesWhole ? former.release : undefined)
   const { resources, dormant } = splitByAction(shared, lastGood(past) ? 'upgrade' : 'install', settings)
   dormant.push(...unreadable)
-  for (const check of problems.length === 0 ? checks : [])
-    for (const { message } of unknownReferences(check, resources, release))
-      problems.push({ message: `Check ${check.name}: ${message}`, place: check.place })
-  const closingText = (input: 'notes' | 'url'): string => {
-    const found: Problem[] = []
-    const placement = { ...plainText, ref: () => undefined }
-    const text = collect(found, () => substitute(settings[input] ?? '', undefined, read.variables, placement)) ?? ''
-    if (problems.length === 0) found.push(...unknownReferences(text, resources, release))
-    problems.push(...found.map(prefixed(`Input ${input}: `)))
-    return text
-  }
+  const texts = closingTexts(session, { action, resources, checks }, read.variables, problems)
   const { strategy } = settings
-  const description =
-    splitLines(settings.description ?? '')[0] || (action === 'install' ? 'Install complete' : 'Upgrade complete')
   return {
     action,
     resources,
@@ -114,9 +91,8 @@ export async function desiredFromInputs(
     imageRules: [...new Set(setImages.map(({ rule }) => rule))].map(parseImageRule),
     chart: chart?.about,
     values: chart?.config,
-    description,
-    notes: [closingText('notes'), chart?.notes].filter(Boolean).join('\n\n'),
-    url: closingText('url') || undefined,
+    ...texts,
+    notes: [texts.notes, chart?.notes].filter(Boolean).join('\n\n'),
     problems
   }
 }
