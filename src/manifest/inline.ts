@@ -10,12 +10,15 @@ import { leavesOf } from './encrypted.ts'
 export const secretDocumentIn = (text: string): string | undefined =>
   /^\$\{secrets\.([A-Za-z_][\w.-]*)\}$/.exec(text.trim())?.[1]
 
+/** GitHub masks each line of a secret, so many store a file as base64. No document is without a colon. */
+const decoded = (document: string): string => (/^[A-Za-z0-9+/=\s]+$/.test(document) ? fromBase64(document) : document)
+
 /** The input as a file that has its name. */
 export function inlineSources(input: string, text: string, secrets: Map<string, string>): SourceText[] {
   const secretName = secretDocumentIn(text)
   if (secretName === undefined) return text === '' ? [] : [{ file: input, text, kind: 'named' }]
   const document = secrets.get(secretName)
-  if (document?.trim()) return [{ file: input, text: document, kind: 'named', secretName }]
+  if (document?.trim()) return [{ file: input, text: decoded(document), kind: 'named', secretName }]
   // A dry run cannot go on either: its plan would lack whole objects, and delete them.
   const advice =
     document === undefined

@@ -53,17 +53,20 @@ test.concurrent(
   }
 )
 
-test.concurrent('values in the workflow win over the files and lose to set, and may be a secret', async () => {
-  const box = await sandbox()
-  const template = configMapTemplate('seen', { a: '.Values.a', b: '.Values.b', c: '.Values.c' })
-  const chart = await packedChart(box, chartFiles({ 'templates/seen.yaml': template }))
-  box.write({ 'values.yaml': 'a: file\nb: file\nc: file' })
-  const inputs = { chart, values: 'values.yaml', set: 'c=set', secrets: 'VALUES' }
-  await box.deploy(null, { ...inputs, 'values-yaml': 'b: workflow\nc: workflow' })
-  expect((await box.get('configmap', 'seen')).data).toEqual({ a: 'file', b: 'workflow', c: 'set' })
+test.concurrent(
+  'values in the workflow win over the files and lose to set, and may be a secret in base64',
+  async () => {
+    const box = await sandbox()
+    const template = configMapTemplate('seen', { a: '.Values.a', b: '.Values.b', c: '.Values.c' })
+    const chart = await packedChart(box, chartFiles({ 'templates/seen.yaml': template }))
+    box.write({ 'values.yaml': 'a: file\nb: file\nc: file' })
+    const inputs = { chart, values: 'values.yaml', set: 'c=set', secrets: 'VALUES' }
+    await box.deploy(null, { ...inputs, 'values-yaml': 'b: workflow\nc: workflow' })
+    expect((await box.get('configmap', 'seen')).data).toEqual({ a: 'file', b: 'workflow', c: 'set' })
 
-  const env = { VALUES: 'b: hush-value' }
-  const run = await box.deploy(null, { ...inputs, 'values-yaml': '${secrets.VALUES}\n' }, { env })
-  expect((await box.get('configmap', 'seen')).data.b).toBe('hush-value')
-  expect(run.everything).not.toContain('hush')
-})
+    const env = { VALUES: btoa('b: hush-value') }
+    const run = await box.deploy(null, { ...inputs, 'values-yaml': '${secrets.VALUES}\n' }, { env })
+    expect((await box.get('configmap', 'seen')).data.b).toBe('hush-value')
+    expect(run.everything).not.toContain('hush')
+  }
+)
