@@ -2,21 +2,24 @@ import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import { toJson } from '../../model/json.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
-import { annotationOf, isFields, overlay, type Fields, type KubeObject } from '../../model/object.ts'
-import { fieldManager, patchManager } from '../../model/ownership.ts'
+import { annotationOf, isFields, overlay, type KubeObject } from '../../model/object.ts'
 import type { FieldDrift } from '../../model/run-report.ts'
 import { decryptedAnnotation } from '../../secrets/decrypted.ts'
+import {
+  claimsOn,
+  claimsOnField,
+  claimsOnItem,
+  isSameItem,
+  isWhole,
+  keyFieldsIn,
+  othersIn,
+  stepTo,
+  type Claim
+} from './claims.ts'
 import { isEmptyValue, isSameValue } from './same-value.ts'
 
 // The server notes who wrote each field last. While that is still this release, a value that differs from the
 // manifest is what the server or a webhook made of it. So only the fields that have changed hands are compared.
-
-/** One manager's part of `managedFields`, from some field downwards. */
-interface Claim {
-  manager: string
-  isOurs: boolean
-  fields: Fields
-}
 
 interface Difference {
   path: FieldPath
@@ -33,35 +36,10 @@ const selectors = ['selector', 'nodeSelector', 'matchLabels']
 
 const longestValue = 120
 
-function claimsOn(live: KubeObject, release: ReleaseId): Claim[] {
-  return (live.metadata.managedFields ?? []).map(({ manager = '', fieldsV1 }) => ({
-    manager,
-    isOurs: manager === fieldManager || manager === patchManager(release) || /^kube-release(-|$)/.test(manager),
-    fields: isFields(fieldsV1) ? fieldsV1 : {}
-  }))
-}
-
-const isWhole = ({ fields }: Claim): boolean => Object.keys(fields).length === 0
-
-/** A claim on a whole map or list covers all that is in it. */
-function below(claims: Claim[], isWanted: (key: string) => boolean): Claim[] {
-  return claims.flatMap((claim) => {
-    const fields = isWhole(claim) ? {} : Object.entries(claim.fields).find(([key]) => isWanted(key))?.[1]
-    return isFields(fields) ? { ...claim, fields } : []
-  })
-}
-
-const itemKeyIn = (key: string): Fields | undefined =>
-  key.startsWith('k:') ? (JSON.parse(key.slice(2)) as Fields) : undefined
-
-/** The fields that tell a list's items apart, as the server knows them. None for a list that is compared as a whole. */
+/** None for a list that is compared as a whole. */
 function keyFieldsOf(expected: unknown[], claims: Claim[]): string[] {
-  const key = claims
-    .flatMap(({ fields }) => Object.keys(fields))
-    .map(itemKeyIn)
-    .find(Boolean)
-  if (key) return Object.keys(key)
-  return claims.length === 0 && expected.every((item) => valueAt(item, 'name') !== undefined) ? ['name'] : []
+  if (claims.length > 0) return keyFieldsIn(claims)
+  return expected.every((item) => valueAt(item, 'name') !== undefined) ? ['name'] : []
 }
 
 function compareItems(
@@ -71,17 +49,11 @@ function compareItems(
   path: FieldPath,
   keys: string[]
 ): Difference[] {
-  const isItem = (item: unknown, other: unknown): boolean =>
-    keys.every((key) => {
-      const [wanted, given] = [item, other].map((one) => valueAt(one, key) ?? (key === 'protocol' ? 'TCP' : undefined))
-      return wanted === undefined || wanted === given
-    })
-  const claimsOf = (item: unknown): Claim[] =>
-    below(claims, (key) => key.startsWith('k:') && isItem(item, itemKeyIn(key)))
+  const isItem = (item: unknown, other: unknown): boolean => isSameItem(item, other, keys)
+  const claimsOf = (item: unknown): Claim[] => claimsOnItem(claims, item, keys)
   const added = found.filter((other) => !expected.some((item) => isItem(item, other)))
   return expected.flatMap((item, index) => {
-    const field = keys.find((key) => key !== 'protocol' && valueAt(item, key) !== undefined)
-    const at = [...path, field ? { field, value: String(valueAt(item, field)) } : index]
+    const at = [...path, stepTo(item, index, keys)]
     const other = found.find((one) => isItem(item, one))
     if (other !== undefined) return compare(item, other, claimsOf(item), at)
     if (claimsOf(item).some(({ isOurs }) => isOurs)) return []
@@ -115,10 +87,9 @@ function compare(expected: unknown, found: unknown, all: Claim[], path: FieldPat
 
   const isSelector = selectors.includes(path.at(-1) as string) && claims.some(isWhole)
   const added = Object.keys(isSelector ? found : {}).filter((key) => !(key in expected) && key !== rolloutKey)
-  const claimsOf = (key: string): Claim[] => below(claims, (one) => one === `f:${key}`)
   return [
     ...Object.keys(expected).flatMap((key) =>
-      compare(expected[key], valueAt(found, key), claimsOf(key), [...path, key])
+      compare(expected[key], valueAt(found, key), claimsOnField(claims, key), [...path, key])
     ),
     ...added.map((key) => ({ path: [...path, key], expected: undefined, found: found[key], claims }))
   ]
@@ -131,10 +102,9 @@ function describe({ path, expected, found, claims }: Difference, isSecret: boole
     if (isSecret) return '(hidden)'
     return toJson(value).length > longestValue ? '(too long to show)' : toJson(value)
   }
-  const managers = new Set(claims.filter(({ isOurs }) => !isOurs).map(({ manager }) => manager))
   return {
     field: formatPath(path),
-    manager: [...managers].join(', ') || undefined,
+    manager: othersIn(claims),
     expected: shown(expected),
     found: shown(found)
   }
@@ -149,7 +119,7 @@ export function driftedFields(
 ): FieldDrift[] {
   const { apiVersion, kind, metadata } = live
   const comparable = overlay(expected, { apiVersion, kind, metadata: { namespace: metadata.namespace } })
-  const claims = claimsOn(live, release).filter((claim) => !isWhole(claim))
+  const claims = claimsOn(live, release)
   const isMeantToChange = ({ path }: Difference): boolean =>
     // A manifest holds a placeholder there, for a certificate manager to replace.
     path.at(-1) === 'caBundle' || (isAutoscaled && formatPath(path) === 'spec.replicas')
@@ -162,11 +132,10 @@ export function driftedFields(
 
 /** What `managedFields` alone can tell about an object whose manifest the history does not hold. */
 export function lostFields(live: KubeObject, release: ReleaseId): FieldDrift[] {
-  const claims = claimsOn(live, release).filter((claim) => !isWhole(claim))
   const path = isKind(live, Kind.crd) ? ['spec', 'versions'] : []
-  const holders = path.reduce((found, key) => below(found, (one) => one === `f:${key}`), claims)
+  const holders = claimsOnField(claimsOn(live, release), ...path)
   if (holders.length === 0 || holders.some(({ isOurs }) => isOurs)) return []
-  const manager = path.length > 0 ? holders.map((claim) => claim.manager).join(', ') : undefined
+  const manager = path.length > 0 ? othersIn(holders) : undefined
   return [
     { field: formatPath(path) || '(all that the release set)', manager, expected: '(as deployed)', found: '(changed)' }
   ]
