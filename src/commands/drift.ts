@@ -30,6 +30,20 @@ function revisionToCompare(session: Session, stored: StoredRelease): StoredRevis
   return current
 }
 
+const mostObjectsWithAdditions = 20
+
+function describeAdditions(added: Map<string, string[]>): string[] {
+  const subjects = [...added.keys()].sort()
+  const rest = subjects.splice(mostObjectsWithAdditions)
+  return [
+    ...subjects.map(
+      (subject) =>
+        `${subject} has additions that the manifests lack, and that a deploy leaves alone: ${listSome(added.get(subject) ?? [], 10)}.`
+    ),
+    ...(rest.length > 0 ? [`There are more additions in ${listSome(rest, 10)}.`] : [])
+  ]
+}
+
 /** Only reads, so that an account without write access can run it. */
 export async function drift(session: Session): Promise<Result> {
   const { release } = session
@@ -41,7 +55,7 @@ export async function drift(session: Session): Promise<Result> {
   const entries = [...knownInventory([revision], release).values()].filter((entry) => isExpected(entry, revision))
   const activity = lockedRevision(stored) ? 'running' : pausedRevision(stored.history) && 'paused'
   const state = new LiveState(session)
-  const { resources, found, problems, uncompared } = await compareWithCluster(
+  const { resources, found, problems, uncompared, added } = await compareWithCluster(
     state,
     release,
     entries,
@@ -58,6 +72,7 @@ export async function drift(session: Session): Promise<Result> {
     problems,
     remarks: [
       found.length > 0 && 'Deploy again to undo these changes, or put them into the manifests to keep them.',
+      ...describeAdditions(added),
       uncompared.length > 0 &&
         `Changed since the deploy, but not compared field by field, because the history holds no manifest of them: ${listSome(uncompared.sort(), 10)}.`
     ].filter((remark) => typeof remark === 'string')

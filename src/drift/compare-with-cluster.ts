@@ -12,7 +12,10 @@ import { withoutRollout } from '../rollout/held-objects.ts'
 import { isSteered } from '../rollout/rules/traffic.ts'
 import { autoscalingOf, isSwitchedOff } from '../workloads/autoscalers.ts'
 import { isEditedSincePause, isHeld } from '../workloads/held-deployment.ts'
+import { withoutAccepted } from './rules/accepted-changes.ts'
+import { addedFields } from './rules/added-fields.ts'
 import { driftedFields, lostFields } from './rules/drifted-fields.ts'
+import { withoutPlatformAdditions } from './rules/platform-additions.ts'
 
 /** The replicas are an autoscaler's, unless someone has set them to zero, from where it never scales up. */
 async function driftOf(
@@ -35,6 +38,8 @@ export interface Comparison {
   problems: Problem[]
   /** Changed objects of which the history holds no manifest. */
   uncompared: string[]
+  /** By object: what others have added beside the manifest's fields. */
+  added: Map<string, string[]>
 }
 
 /** Whether a run is under way, and may be replacing or pruning an object that is missing; or a rollout is paused. */
@@ -57,11 +62,20 @@ export async function compareWithCluster(
 ): Promise<Comparison> {
   const manifests = new Map(objects.map((object) => [keyOfObject(object), object]))
   const uncompared: string[] = []
+  const added = new Map<string, string[]>()
   const compare = async (entry: InventoryEntry, live: KubeObject): Promise<FieldDrift[]> => {
-    if (entry.mode === 'create-only' || entry.fingerprint === fingerprintOf(live)) return []
+    if (entry.mode === 'create-only') return []
+    const isAsDeployed = [live, withoutPlatformAdditions(live)].some((one) => fingerprintOf(one) === entry.fingerprint)
     // Helm's manifests may leave the namespace out.
-    const expected = manifests.get(keyOf(entry)) ?? manifests.get(keyOf({ ...entry, namespace: '' }))
-    if (expected) return driftOf(state, expected, live, release)
+    const declared = manifests.get(keyOf(entry)) ?? manifests.get(keyOf({ ...entry, namespace: '' }))
+    if (declared) {
+      const [expected, found] = [withoutAccepted(declared, declared), withoutAccepted(live, declared)]
+      // An addition outlasts a deploy, and is then part of the fingerprint.
+      const additions = addedFields(expected, found, release)
+      if (additions.length > 0) added.set(displayName(entry, release), additions)
+      return isAsDeployed ? [] : driftOf(state, expected, found, release)
+    }
+    if (isAsDeployed) return []
     const lost = lostFields(live, release)
     if (lost.length === 0) uncompared.push(displayName(entry, release))
     return lost
@@ -91,6 +105,7 @@ export async function compareWithCluster(
     resources: examined.map(([id, how]) => ({ ...id, change: 'unchanged', state: how, details: [] })),
     found: examined.flatMap(([id, , fields]) => fields.map((field) => ({ ...id, ...field }))),
     problems: examined.flatMap(([, , , problem]) => problem ?? []),
-    uncompared
+    uncompared,
+    added
   }
 }

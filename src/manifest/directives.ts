@@ -1,3 +1,4 @@
+import { checkIgnoredPaths } from '../drift/rules/ignored-fields.ts'
 import { parsePath } from '../model/field-path.ts'
 import { parseObjectName, type ObjectName } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
@@ -55,6 +56,11 @@ const readers: Record<string, (text: string, object: KubeObject) => Partial<Dire
   wait: (text) => ({ wait: isTrue(text) }),
   replace: (text) => ({ replace: isTrue(text) }),
   'restart-on-config-change': (text) => ({ restartOnConfigChange: isTrue(text) }),
+  // It takes effect later, from the stored manifest.
+  'ignore-drift': (text, object) => {
+    checkIgnoredPaths(text, object)
+    return {}
+  },
   // It takes effect earlier, while the manifests are read.
   'keep-encrypted': () => ({}),
   scripts: (text, object) => {

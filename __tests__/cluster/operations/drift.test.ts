@@ -67,6 +67,9 @@ test.concurrent(
     await hand.scale('scaled', 1)
     const harmless = await drift(box, 'in-sync')
     expect([harmless.warnings, harmless.outputs.revision]).toEqual(['', '1'])
+    expect(harmless.log.match(/^.* has additions .*/gm)).toEqual([
+      expect.stringMatching(/^Deployment\/web .*: spec\S+\.env\[name=EXTRA\] \(by kubectl-set\)\.$/)
+    ])
     expect(harmless.summary).toMatch(/^✅ \*\*In sync\*\*[^]*7 in-sync/)
 
     await setting.editPod('web', (container) => {
@@ -135,6 +138,62 @@ test.concurrent(
     expect(run.log).toMatch(/not compared field by field.*: ConfigMap\/also-theirs/)
   }
 )
+
+test.concurrent("accepts a platform's additions and ignored fields, but no other change of them", async () => {
+  const box = await sandbox()
+  const [hand, name] = [byHand(box), unique('hook')]
+  const pulling = (...names) => ({ imagePullSecrets: names.map((one) => ({ name: one })) })
+  const [matchLabels, aks] = [
+    { checked: name },
+    { key: 'kubernetes.azure.com/managedby', operator: 'NotIn', values: ['aks'] }
+  ]
+  const webhook = {
+    name: 'check.example.com',
+    sideEffects: 'None',
+    admissionReviewVersions: ['v1'],
+    clientConfig: { service: { namespace: box.namespace, name: 'hook' } },
+    namespaceSelector: { matchLabels }
+  }
+  const exclude = (...matchExpressions) => {
+    const webhooks = [{ name: webhook.name, namespaceSelector: { matchLabels, matchExpressions } }]
+    return box.kubectl('patch', 'validatingwebhookconfiguration', name, '-p', JSON.stringify({ webhooks }))
+  }
+  const metadata = await box.ownedByNamespace()
+  const manifests = (paths) => [
+    configMap('tuned', { a: '1', b: '1' }, { 'ignore-drift': paths }),
+    object('v1', 'ServiceAccount', 'app', pulling('ghcr')),
+    object('v1', 'ServiceAccount', 'default', pulling('ghcr'), { mode: 'patch' }),
+    object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', name, {
+      metadata,
+      webhooks: [webhook]
+    }),
+    idle('web')
+  ]
+  await box.appears('serviceaccount', 'default')
+  expect((await box.fail(manifests('data[a'))).log).toMatch(/k8s\.yaml.*\b9\b.*"data\[a" is not a field path/)
+  expect(await box.statuses()).toEqual([])
+  await box.deploy(manifests('data.a'))
+
+  for (const account of ['app', 'default'])
+    await hand.patch('serviceaccount', account, pulling('ghcr', `${account}-dockercfg-x7k2p`))
+  await exclude(aks)
+  await hand.patch('configmap', 'tuned', { data: { a: '2' } })
+  await hand.editPod('web', (_app, { containers }) => containers.push({ name: 'debug', image }))
+  const added = /^Deployment\/web has additions .*containers\[name=debug\] \(by by-hand\)/m
+  expect((await drift(box, 'in-sync')).log).toMatch(added)
+
+  await hand.patch('serviceaccount', 'app', pulling('ghcr', 'app-dockercfg-x7k2p', 'other'))
+  await exclude(aks, { key: 'team', operator: 'DoesNotExist' })
+  await hand.patch('configmap', 'tuned', { data: { b: '2' } })
+  expect(findings(await drift(box, 'drifted')).map((line) => /: (\S+)/.exec(line)[1])).toEqual([
+    'data.b',
+    'imagePullSecrets',
+    'webhooks[name=check.example.com].namespaceSelector.matchExpressions'
+  ])
+
+  await box.deploy([...manifests('data.a').slice(0, -1), idle('web', { run: 'changed' })])
+  expect((await drift(box, 'in-sync')).log).toMatch(added)
+})
 
 test.concurrent.each([
   ['backup', 'alpine'],

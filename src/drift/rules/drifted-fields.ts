@@ -16,7 +16,8 @@ import {
   stepTo,
   type Claim
 } from './claims.ts'
-import { isEmptyValue, isSameValue } from './same-value.ts'
+import { ignoreDriftAnnotation, withoutIgnored } from './ignored-fields.ts'
+import { isBlank, isEmptyValue, isSameValue } from './same-value.ts'
 
 // The server notes who wrote each field last. While that is still this release, a value that differs from the
 // manifest is what the server or a webhook made of it. So only the fields that have changed hands are compared.
@@ -32,7 +33,7 @@ interface Difference {
 const rolloutKey = 'rollouts-pod-template-hash'
 
 /** The server keeps each as one field, and one more key changes what it selects. */
-const selectors = ['selector', 'nodeSelector', 'matchLabels']
+const selectors = ['selector', 'nodeSelector', 'namespaceSelector', 'objectSelector', 'podSelector', 'matchLabels']
 
 const longestValue = 120
 
@@ -86,7 +87,9 @@ function compare(expected: unknown, found: unknown, all: Claim[], path: FieldPat
     return isSameValue(expected, found, path) ? [] : [{ path, expected, found, claims }]
 
   const isSelector = selectors.includes(path.at(-1) as string) && claims.some(isWhole)
-  const added = Object.keys(isSelector ? found : {}).filter((key) => !(key in expected) && key !== rolloutKey)
+  const added = Object.keys(isSelector ? found : {}).filter(
+    (key) => !(key in expected) && key !== rolloutKey && !isBlank(found[key])
+  )
   return [
     ...Object.keys(expected).flatMap((key) =>
       compare(expected[key], valueAt(found, key), claimsOnField(claims, key), [...path, key])
@@ -133,7 +136,13 @@ export function driftedFields(
 /** What `managedFields` alone can tell about an object whose manifest the history does not hold. */
 export function lostFields(live: KubeObject, release: ReleaseId): FieldDrift[] {
   const path = isKind(live, Kind.crd) ? ['spec', 'versions'] : []
-  const holders = claimsOnField(claimsOn(live, release), ...path)
+  const claims = claimsOn(live, release)
+  // Whoever edits an object cannot also excuse the edit.
+  const isDeclared = claimsOnField(claims, 'metadata', 'annotations', ignoreDriftAnnotation).some(
+    ({ isOurs }) => isOurs
+  )
+  if (isDeclared && valueAt(withoutIgnored(live, live), ...path) === undefined) return []
+  const holders = claimsOnField(claims, ...path)
   if (holders.length === 0 || holders.some(({ isOurs }) => isOurs)) return []
   const manager = path.length > 0 ? othersIn(holders) : undefined
   return [

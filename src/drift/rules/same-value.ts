@@ -26,3 +26,6 @@ export function isEmptyValue(value: unknown): boolean {
   if (Array.isArray(value)) return value.length === 0
   return isFields(value) ? Object.values(value).every(isEmptyValue) : !value
 }
+
+/** An empty map or list. An empty text, unlike those, can be a label's value. */
+export const isBlank = (value: unknown): boolean => typeof value === 'object' && Object.keys(value ?? {}).length === 0
