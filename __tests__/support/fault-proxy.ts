@@ -27,11 +27,20 @@ const without = (headers, pattern) =>
 /** What a gateway does when it loses the server: it resets the HTTP/2 stream, or the HTTP/1.1 connection. */
 const reset = (incoming) => (incoming.stream ?? incoming.socket).destroy(incoming.stream && new Error('reset'))
 
+/** Fewer where the answer ends first. The rest is left unread. */
+const firstBytes = (answer, count) =>
+  new Promise((resolve) => {
+    let read = Buffer.alloc(0)
+    const done = () => resolve(read.subarray(0, count))
+    answer.on('end', done).on('data', (chunk) => (read = Buffer.concat([read, chunk])).length >= count && done())
+  })
+
 /**
  * Stands before the real API server, records every request, and does to it what `decide` says:
  * `reset`, `stall`, `lose-answer` (the server does get it), `expire-watch`, `end-watch` (at once, and cleanly),
  * `throttle` (429 with no Retry-After), a status code, or nothing. In HTTP/2 also `goaway` (it is still answered), and
  * `cut-off` and `cancel`, which end the stream after half the answer: the first with no error code.
+ * `break-stream` and `end-stream` pass on the request's `cutAt` bytes of the answer, and then reset it or end it cleanly.
  * The answer is held back until the request's `onAnswer` has ended, where `decide` has given it one.
  * Like the server, it speaks both versions of HTTP, unless `mostStreams` is 0.
  */
@@ -83,6 +92,10 @@ export async function faultProxy(decide = () => undefined, { mostStreams = 100 }
         const half = (await buffer(answer)).subarray(0, 20)
         const code = http2.constants[fault === 'cancel' ? 'NGHTTP2_CANCEL' : 'NGHTTP2_NO_ERROR']
         return outgoing.write(half, () => incoming.stream.close(code))
+      }
+      if (fault === 'break-stream' || fault === 'end-stream') {
+        const start = await firstBytes(answer, request.cutAt)
+        return fault === 'end-stream' ? outgoing.end(start) : outgoing.write(start, () => reset(incoming))
       }
       answer.on('data', ({ length }) => (request.answerBytes += length)).pipe(outgoing)
     })

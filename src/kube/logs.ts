@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline'
 import { MiB } from '../model/limits.ts'
 import { splitLines } from '../model/wording.ts'
 import { pathOf, type Cluster } from './cluster.ts'
@@ -10,7 +9,7 @@ export interface LogSource {
   container: string
 }
 
-const logPath = ({ namespace, pod }: LogSource): string =>
+export const logPath = ({ namespace, pod }: LogSource): string =>
   `${pathOf({ type: knownTypes.pod, namespace, name: pod })}/log`
 
 /** The kubelet sends this as if it were the log. */
@@ -34,20 +33,4 @@ export async function tailLog(
   const text = (await cluster.read(logPath(source), query, '*/*')) as string
   const complete = Buffer.byteLength(text) < tailBytes ? text : text.slice(0, text.lastIndexOf('\n') + 1)
   return splitLines(complete.trimEnd()).filter((line) => line !== '' && !isMissingLog(line))
-}
-
-/** Whole lines only: half of a secret would pass the redactor. Ends with the container, or after `bytes`. */
-export async function* followLog(cluster: Cluster, source: LogSource, bytes: number): AsyncGenerator<string> {
-  const query = { container: source.container, follow: 'true' }
-  const request = { method: 'GET', path: logPath(source), query, accept: '*/*', signal: cluster.signal } as const
-  const { body } = await cluster.connection.stream(request, 3600_000)
-  let received = 0
-  body.on('data', (chunk: Buffer) => {
-    if ((received += chunk.length) > bytes) body.destroy(new RangeError('The log is too long.'))
-  })
-  try {
-    yield* createInterface({ input: body, crlfDelay: Infinity })
-  } finally {
-    body.destroy()
-  }
 }
