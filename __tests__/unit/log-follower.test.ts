@@ -24,58 +24,61 @@ const reset = new Error('reset')
 const half = (line) => line.replace(/.\n/, 'half')
 
 /** Each answer is what one request gets: an error, or chunks that an error may end. The last is given from then on. */
-test.concurrent.each([
+test.concurrent.each(
   [
-    'a reset within a line',
     [
-      [a, half(b), reset],
-      [a, b, c]
+      'a reset within a line',
+      [
+        [a, half(b), reset],
+        [a, b, c]
+      ],
+      'a b c'
     ],
-    'a b c'
-  ],
-  [
-    'a clean end within a line',
     [
-      [a, half(b)],
-      [a, b, c]
+      'a clean end within a line',
+      [
+        [a, half(b)],
+        [a, b, c]
+      ],
+      'a b c'
     ],
-    'a b c'
-  ],
-  ['resets before it has caught up', [[a, b, reset], [a, reset], [a], [], [a, b, c]], 'a b c'],
-  ['errors before the first line', [new ApiError(500), reset, [a]], 'a'],
-  [
-    "the kubelet's own error",
+    ['resets before it has caught up', [[a, b, reset], [a, reset], [a], [], [a, b, c]], 'a b c'],
+    ['errors before the first line', [new ApiError(500), reset, [a]], 'a'],
     [
-      [a, 'failed to create fsnotify watcher'],
-      [a, b]
+      "the kubelet's own error",
+      [
+        [a, 'failed to create fsnotify watcher'],
+        [a, b]
+      ],
+      'a b'
     ],
-    'a b'
-  ],
-  ['a last line without a break', [[a, b.trimEnd()]], 'a b'],
-  ['carriage returns', [[`${at(0, 'a\rb\r')}\n`]], 'a b'],
-  [
-    'the end of a line from before the resumption',
+    ['a last line without a break', [[a, b.trimEnd()]], 'a b'],
+    ['carriage returns', [[`${at(0, 'a\rb\r')}\n`]], 'a b'],
     [
-      [a, reset],
-      ['rest of a long line\n', a, b]
+      'the end of a line from before the resumption',
+      [
+        [a, reset],
+        ['rest of a long line\n', a, b]
+      ],
+      'a b'
     ],
-    'a b'
-  ],
-  [
-    'a node that stamps nothing',
     [
-      ['a\n', 'a\n', reset],
-      ['a\n', 'a\n', 'a\n']
+      'a node that stamps nothing',
+      [
+        ['a\n', 'a\n', reset],
+        ['a\n', 'a\n', 'a\n']
+      ],
+      'a a a'
     ],
-    'a a a'
-  ],
-  ['a restart', [[a, reset], [c], [a, b], [c]], 'a b c'],
-  ['a rotation', [[a, reset], [c], new ApiError(400), [c]], 'a (rotated) c'],
-  ['a pod that goes while it is broken', [[a, reset], new ApiError(404)], 'a (gone)'],
-  ['a pod that goes after its end', [[a], new ApiError(404)], 'a'],
-  ['a log that goes while it is broken', [[a, reset], ['unable to retrieve container logs for x']], 'a (no longer)'],
-  ['a container that never had a log', [['unable to retrieve container logs for x']], '']
-])('a log with %s', async (_name, answers, expected) => {
+    ['a restart', [[a, reset], [c], [a, b], [c]], 'a b c'],
+    ['a restart after its end', [[a, b.trimEnd()], [a, b.trimEnd()], [c]], 'a b c', 2],
+    ['a rotation', [[a, reset], [c], new ApiError(400), [c]], 'a (rotated) c'],
+    ['a pod that goes while it is broken', [[a, reset], new ApiError(404)], 'a (gone)'],
+    ['a pod that goes after its end', [[a], new ApiError(404)], 'a'],
+    ['a log that goes while it is broken', [[a, reset], ['unable to retrieve container logs for x']], 'a (no longer)'],
+    ['a container that never had a log', [['unable to retrieve container logs for x']], '']
+  ].map(([name, answers, expected, runs = 1]) => ({ name, answers, expected, runs }))
+)('a log with $name', async ({ answers, expected, runs }) => {
   async function* chunksOf(answer) {
     for (const chunk of answer) {
       if (chunk instanceof Error) throw chunk
@@ -93,6 +96,6 @@ test.concurrent.each([
     onGap: (reason) => seen.push(`(${/rotated|gone|no longer/.exec(reason)})`)
   })
   follower.hasEnded = true
-  await follower.follow()
+  for (let run = 0; run < runs; run++) await follower.follow()
   expect(seen.join(' ')).toBe(expected)
 })

@@ -91,14 +91,14 @@ export class LogFollower {
     })
     if (!isBridged) {
       this.#rest = undefined
-      this.#listener.onGap('the node rotated the log while the stream was broken')
+      this.#listener.onGap('the node has rotated or removed that part of it')
     }
     this.#finish()
   }
 
   #finish(): void {
-    this.#position.letGo()
     if (this.#rest) this.#take(this.#rest)
+    this.#position.letGo()
     this.#rest = this.#trouble = undefined
   }
 
