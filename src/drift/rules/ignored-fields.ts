@@ -1,4 +1,4 @@
-import { formatPath, type FieldPath } from '../../model/field-path.ts'
+import { formatPath, type FieldPath, type PathStep } from '../../model/field-path.ts'
 import { anyStep, editAt, fitsStep, parsePattern } from '../../model/field-pattern.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { annotationOf, isFields, type KubeObject } from '../../model/object.ts'
@@ -8,7 +8,9 @@ import { didYouMean, UserError } from '../../model/problem.ts'
 export const ignoreDriftAnnotation = `${prefix}ignore-drift`
 
 /** Their keys are the user's own words, so a near miss is no typo. */
-const freeForm = /^(labels|annotations|data|stringData|binaryData|nodeSelector|matchLabels|selector)$/
+const isFreeForm = (step: PathStep | undefined): boolean =>
+  typeof step === 'string' &&
+  /^(labels|annotations|data|stringData|binaryData|nodeSelector|matchLabels|selector)$/.test(step)
 
 /** Commas and spaces part the paths, except inside brackets. */
 const splitPaths = (text: string): string[] => text.match(/(?:\[(?:"[^"]*"|[^\]\n])*\]|[^\s,])+/g) ?? []
@@ -37,7 +39,7 @@ function whyMisfit(value: unknown, [step, ...rest]: FieldPath, passed: FieldPath
     const reasons = parts.map(([key, part]) => whyMisfit(part, rest, [...passed, key]))
     return reasons.every(Boolean) ? reasons[0] : undefined
   }
-  if (!isName || !isFields(value) || freeForm.test(String(passed.at(-1)))) return undefined
+  if (!isName || !isFields(value) || isFreeForm(passed.at(-1))) return undefined
   const names = Object.keys(value)
   const isBesideSpec = passed.length === 0 && names.includes('spec') && step !== 'status'
   if (!isBesideSpec && !names.some((name) => isTypoOf(step, name))) return undefined
@@ -46,14 +48,14 @@ function whyMisfit(value: unknown, [step, ...rest]: FieldPath, passed: FieldPath
 
 function checkPath(text: string, object: KubeObject): void {
   const path = parsePattern(text) ?? []
-  const [first, second] = path
+  const [first] = path
   if (typeof first !== 'string' || !/^[a-z]\w*$/i.test(first))
     throw new UserError(
       `"${text}" is not a field path. Write spec.replicas, webhooks[*].rules, spec.containers[name=app].image or data["tls.crt"].`
     )
   const keysFrom = first === 'metadata' ? 2 : 1
   const hasTextKeys = first === 'metadata' || isKind(object, Kind.configMap, Kind.secret)
-  if (hasTextKeys && freeForm.test(String(keysFrom === 2 ? second : first)) && path.length > keysFrom + 1) {
+  if (hasTextKeys && isFreeForm(path[keysFrom - 1]) && path.length > keysFrom + 1) {
     const quoted = formatPath([...path.slice(0, keysFrom), path.slice(keysFrom).map(String).join('.')])
     throw new UserError(`"${text}" has a key with dots in it. Write ${quoted}.`)
   }
