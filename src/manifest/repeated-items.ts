@@ -2,6 +2,7 @@ import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { kindAndName } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
+import { keyValueOf } from '../model/list-items.ts'
 import { isFields, type Fields } from '../model/object.ts'
 import { containersOf, podSpecsOf, type Container } from '../model/pod-spec.ts'
 import { problemAt, restating, UserError, type Problem } from '../model/problem.ts'
@@ -49,7 +50,7 @@ function foldContainer(container: Container, warn: Warn): void {
       return next
     })
   }
-  const portOf = (port: Fields): string => `${String(port.containerPort)}/${textAt(port, 'protocol') ?? 'TCP'}`
+  const portOf = (port: Fields): string => `${String(port.containerPort)}/${String(keyValueOf(port, 'protocol'))}`
   for (const [first = {}, ...others] of repeatsIn(container, 'ports', portOf)) {
     const twice = `container ${container.name} lists the port ${portOf(first)} twice`
     const clashes = (other: Fields): boolean =>

@@ -1,50 +1,11 @@
 import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
-import { isCustomResource, isKind, Kind } from '../../model/kinds.ts'
 import { isFields, omit, type Fields, type KubeObject } from '../../model/object.ts'
 import { UserError } from '../../model/problem.ts'
+import { itemFinderFor, statesSecondKey, type FindItems } from './merge-keys.ts'
+import { firstPlaceFor, withReadVariablesFirst } from './variable-order.ts'
 
-/** The lists of Kubernetes' own kinds that kustomize merges, and the field that tells their items apart. */
-const mergeKeys = new Map([
-  ['containers', 'name'],
-  ['env', 'name'],
-  ['ephemeralContainers', 'name'],
-  ['hostAliases', 'ip'],
-  ['imagePullSecrets', 'name'],
-  ['initContainers', 'name'],
-  ['ownerReferences', 'uid'],
-  ['secrets', 'name'],
-  ['topologySpreadConstraints', 'topologyKey'],
-  ['volumeDevices', 'devicePath'],
-  ['volumeMounts', 'mountPath'],
-  ['volumes', 'name'],
-  ['webhooks', 'name']
-])
-
-/** Where both items state it, it must agree too: DNS uses one port number for TCP and UDP. */
-const secondKeys = new Map([
-  ['ports', 'protocol'],
-  ['topologySpreadConstraints', 'whenUnsatisfiable']
-])
-
-type SameItem = (a: unknown, b: unknown) => boolean
-
-/** Undefined for a list that a patch replaces. */
-function sameItemIn(object: KubeObject, path: FieldPath): SameItem | undefined {
-  const field = path.at(-1)
-  if (isCustomResource(object) || typeof field !== 'string') return undefined
-  if (field === 'finalizers' && path.at(-2) === 'metadata') return (a, b) => a === b
-  const isInContainer = typeof path.at(-3) === 'string' && /containers$/i.test(path.at(-3) as string)
-  const portKey = isInContainer ? 'containerPort' : isKind(object, Kind.service) ? 'port' : undefined
-  const key = field === 'ports' ? portKey : mergeKeys.get(field)
-  if (key === undefined) return undefined
-  const second = secondKeys.get(field)
-  return (a, b) => {
-    if (valueAt(a, key) === undefined)
-      throw new UserError(`An item of ${formatPath(path)} has no ${key}, by which items are matched. Add it.`)
-    const [one, other] = second ? [valueAt(a, second), valueAt(b, second)] : []
-    return valueAt(a, key) === valueAt(b, key) && (one === undefined || other === undefined || one === other)
-  }
-}
+/** Their items start, are expanded or are called one after another. kustomize moves a patched one to the front. */
+const orderedLists: unknown[] = ['initContainers', 'env', 'webhooks']
 
 function directiveOf(patch: unknown): unknown {
   const unknown = Object.keys(isFields(patch) ? patch : {}).find((key) =>
@@ -56,20 +17,56 @@ function directiveOf(patch: unknown): unknown {
   throw new UserError('$patch must be merge, replace or delete.')
 }
 
+function mergeItems(
+  object: KubeObject,
+  base: unknown[],
+  items: unknown[],
+  path: FieldPath,
+  find: FindItems
+): unknown[] {
+  const holdsVariables = path.at(-1) === 'env'
+  const list = [...base]
+  const written: unknown[] = []
+  const added: unknown[] = []
+  // A new item follows the one that the patch names before it.
+  let next = 0
+  for (const [index, item] of items.entries()) {
+    const found = find(item, list)
+    for (const old of found.length > 0 ? found : [undefined]) {
+      const merged = merge(object, old, item, [...path, index])
+      const at =
+        old === undefined ? Math.max(next, holdsVariables ? firstPlaceFor(merged, list) : 0) : list.indexOf(old)
+      if (old !== undefined) list.splice(at, 1)
+      if (merged !== undefined) {
+        list.splice(at, 0, merged)
+        written.push(merged)
+        if (old === undefined) added.push(merged)
+        next = at + 1
+      } else if (at < next) next--
+    }
+  }
+  const patched = [...new Set(written)].filter((item) => list.includes(item))
+  if (holdsVariables) return withReadVariablesFirst(list, patched)
+  if (orderedLists.includes(path.at(-1))) return list
+  // As in kustomize: the patch's items come first, but in a list with two keys only its new ones.
+  const hasTwoKeys = [...base, ...items].some((item) => statesSecondKey(item, path))
+  const first = hasTwoKeys ? patched.filter((item) => added.includes(item)) : patched
+  return [...first, ...list.filter((item) => !first.includes(item))]
+}
+
 function mergeLists(object: KubeObject, base: unknown[], patch: unknown[], path: FieldPath): unknown[] | undefined {
   const isDirective = (item: unknown): boolean => isFields(item) && Object.keys(item).join() === '$patch'
   const directive = directiveOf(patch.find(isDirective))
   if (directive === 'delete') return undefined
   const items = patch.filter((item) => !isDirective(item))
-  const isSame = directive === 'merge' ? sameItemIn(object, path) : undefined
-  if (!isSame) return items
-  // As in kustomize, the patch's items come first.
-  const counterpartOf = (item: unknown): unknown => base.findLast((old) => isSame(item, old))
-  const merged = items.map((item, index) => merge(object, counterpartOf(item), item, [...path, index]))
-  return [
-    ...merged.filter((item) => item !== undefined),
-    ...base.filter((old) => !items.some((item) => isSame(item, old)))
-  ]
+  const find = itemFinderFor(object, path, items)
+  if (find && directive === 'merge') return mergeItems(object, base, items, path, find)
+  if (find) return items.flatMap((item, index) => merge(object, undefined, item, [...path, index]) ?? [])
+  if (items.some((item) => valueAt(item, '$patch') !== undefined))
+    throw new UserError(
+      `${formatPath(path)} is replaced whole, so $patch cannot pick one of its items. List those that stay, or use a JSON patch.`
+    )
+  return items
 }
 
 /** Undefined where the patch deletes the value. */
@@ -87,7 +84,7 @@ function merge(object: KubeObject, base: unknown, patch: unknown, path: FieldPat
   return omit(merged, (key) => key === '$patch' || merged[key] === undefined)
 }
 
-/** Merges a partial object as kustomize does. Undefined where it deletes the whole object. */
+/** docs/patches.md says where this differs from kustomize. Undefined where it deletes the whole object. */
 export function strategicMerge(object: KubeObject, patch: Fields): Fields | undefined {
   return merge(object, object, patch, []) as Fields | undefined
 }
