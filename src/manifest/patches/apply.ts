@@ -1,14 +1,15 @@
-import { applyPatch, Pointer, type Operation } from 'rfc6902'
+import type { Operation } from 'rfc6902'
 import { textAt, valueAt } from '../../model/field-path.ts'
 import { kindAndName } from '../../model/identity.ts'
 import { annotationOf, isFields, omit, overlay, type Fields, type KubeObject } from '../../model/object.ts'
 import { prefix } from '../../model/ownership.ts'
-import { collect, errorAt, problemAt, UserError, type Origin, type Problem } from '../../model/problem.ts'
+import { collect, problemAt, UserError, type Origin, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { listSome } from '../../model/wording.ts'
 import { innerOrigin } from '../documents.ts'
 import { substituteInManifest } from '../object-references.ts'
 import { plainText, substitute, type Variables } from '../references.ts'
+import { applyOperation, stepsOf } from './json-patch.ts'
 import { atPatch, type JsonPatch, type PartialPatch, type Patch } from './patch.ts'
 import { strategicMerge } from './strategic-merge.ts'
 
@@ -35,28 +36,31 @@ function withPartial(object: KubeObject, patch: PartialPatch, variables: Variabl
 
 function resolved(object: KubeObject, given: Operation, origin: Origin, variables: Variables): Operation {
   const operation = { ...given, path: substitute(given.path, origin, variables, plainText) }
+  if ('from' in operation) return { ...operation, from: substitute(operation.from, origin, variables, plainText) }
   if (!('value' in operation)) return operation
-  const steps = Pointer.fromJSON(operation.path).tokens.slice(1)
+  const steps = stepsOf(operation.path)
   const fields = steps.reduceRight<unknown>((inner, step) => ({ [step]: inner }), operation.value) as Fields
   const replaced = substituteIn(object, fields, { file: origin.file, line: origin.line }, variables)
   return { ...operation, value: valueAt(replaced, ...steps) }
 }
 
-/** The library's own messages quote values, which may be secrets. */
 function withOperations(object: KubeObject, patch: JsonPatch, variables: Variables): Fields {
   const result = structuredClone(object)
+  // kustomize keeps notes of its own there, so patches that were written for it count on the mapping.
+  result.metadata.annotations ??= {}
   for (const [index, given] of patch.operations.entries()) {
     const origin = innerOrigin(patch.origin, [index])
     const operation = patch.hasReferences ? resolved(object, given, origin, variables) : given
-    const { parent } = Pointer.fromJSON(operation.path).evaluate(result) as { parent: unknown }
-    // kustomize lets replace add a key to a mapping that exists.
-    const isAdd = operation.op === 'replace' && isFields(parent)
-    const isPlace = typeof parent === 'object' && parent !== null
-    if (isPlace && !applyPatch(result, [isAdd ? { ...operation, op: 'add' } : operation])[0]) continue
-    const why = operation.op === 'test' ? 'the value differs' : 'the object has no such path'
-    const message = `${kindAndName(object)}: ${operation.op} ${operation.path} failed, because ${why}.`
-    throw errorAt(origin, message)
+    const lead = `${kindAndName(object)}: ${operation.op} ${operation.path} failed, because `
+    atPatch(origin, () => applyOperation(result, operation), lead)
   }
+  const annotations = valueAt(result, 'metadata', 'annotations')
+  if (!isFields(annotations)) return result
+  // A number that was copied there, such as a port.
+  for (const [key, value] of Object.entries(annotations))
+    if (['number', 'boolean'].includes(typeof value) && value !== annotationOf(object, key))
+      annotations[key] = String(value)
+  if (Object.keys(annotations).length === 0) delete result.metadata.annotations
   return result
 }
 

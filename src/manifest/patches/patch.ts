@@ -5,6 +5,7 @@ import { didYouMean, errorAt, problemAt, restating, type Origin } from '../../mo
 import { innerOrigin } from '../documents.ts'
 import { plainText, substitute, type Variables } from '../references.ts'
 import { readYaml, type Reading } from '../yaml.ts'
+import { withMetadataAsText } from './metadata-text.ts'
 import { readTarget, targetNamedBy, type Target } from './target.ts'
 
 interface Targeted {
@@ -29,6 +30,8 @@ export type Patch = PartialPatch | JsonPatch
 export interface Placed {
   value: unknown
   origin: Origin
+  /** Its text, where it is a whole document. */
+  source?: string
 }
 
 /** A patch file, or one item of it: the patch is in `body`, or in the file that `path` names. */
@@ -54,7 +57,8 @@ function bodyOf(patch: unknown, origin: Origin, reading: Reading): Placed[] {
 }
 
 /** Takes a partial object, one `target` and `patch`, a list of those, or a mapping with that list as `patches`. */
-export function patchEntriesIn({ value, origin }: Placed, reading: Reading): PatchEntry[] {
+export function patchEntriesIn({ value: read, origin, source }: Placed, reading: Reading): PatchEntry[] {
+  const value = withMetadataAsText(read, source)
   if (Array.isArray(value))
     return value.flatMap((item, index) =>
       patchEntriesIn({ value: item, origin: innerOrigin(origin, [index]) }, reading)
@@ -101,7 +105,8 @@ export function readPatches(entry: PatchEntry, variables: Variables | undefined)
   if (entry.body.length === 0) refuse(entry.origin, 'This patch is empty.')
   const given = entry.target === undefined ? undefined : atPatch(entry.origin, () => readTarget(resolved(entry.target)))
   const hasReferences = variables !== undefined
-  return entry.body.map(({ value, origin }): Patch => {
+  return entry.body.map(({ value: read, origin, source }): Patch => {
+    const value = withMetadataAsText(read, source)
     if (Array.isArray(value)) {
       const target = given ?? refuse(entry.origin, 'A JSON patch names no target. Add a target.')
       const operations = value.map((item, index) => readOperation(item, innerOrigin(origin, [index])))
