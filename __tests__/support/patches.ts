@@ -38,7 +38,7 @@ spec: {size: 1, containers: [{name: a, image: a}, {name: b}]}
 
 const variables = { vars: new Map(), secrets: new Map(), release: { name: 'shop', namespace: 'default' } }
 
-export function patchedByUs(text) {
+export function patchedByUs(text, manifests = objects) {
   const problems = []
   const reading = newReading()
   const patches = collect(problems, () =>
@@ -46,7 +46,7 @@ export function patchedByUs(text) {
       .flatMap((document) => patchEntriesIn(document, reading))
       .flatMap((entry) => readPatches(entry, variables))
   )
-  const given = readManifests({ file: 'all.yaml', text: objects, kind: 'named' }, reading)
+  const given = readManifests({ file: 'all.yaml', text: manifests, kind: 'named' }, reading)
   const result = applyPatches(given, patches ?? [], variables, problems).map(({ object }) => object)
   return { result, problems: problems.map(({ place, message }) => `${formatPlace(place)} ${message}`) }
 }
