@@ -2,6 +2,7 @@ import type { ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Change } from '../model/run-report.ts'
+import type { Stray } from './strays.ts'
 
 /**
  * `create` and `apply` are a server-side apply, except that a create-only object is POSTed.
@@ -41,6 +42,8 @@ export type ResourceChange = Readonly<{
   takesNodePorts?: { service: ObjectId; port: number }[]
   /** A patch that goes before the apply, and removes fields which conflict with ours. */
   clearing?: KubeObject
+  /** Others' list items and fields that the apply removes. */
+  strays?: Stray[]
   /** For a replace: the new object takes over the pods of the old. */
   keepsPods?: boolean
   /** For a custom resource: it is as the last good revision left it, and takes over from nothing that is pruned. */

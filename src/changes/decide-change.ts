@@ -1,5 +1,6 @@
 import { deferredIn, knownLater } from '../manifest/deferred.ts'
 import { foldStringData } from '../manifest/normalize.ts'
+import { uniqueBy } from '../model/collections.ts'
 import { mapStrings } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isLeaving, overlay, type KubeObject } from '../model/object.ts'
@@ -11,8 +12,10 @@ import { noChange, type Action, type ResourceChange } from './change.ts'
 import { fingerprintOf, isSameObject, withoutDropped } from './diff.ts'
 import { hasPredecessors } from './managers.ts'
 import { checkOwnership, isPatched, type Claimant } from './ownership.ts'
-import { previousManifest } from './previous-manifest.ts'
+import { deployedManifests, previousManifest } from './previous-manifest.ts'
+import { isMountedIn, rekeyedItems } from './rekeyed-items.ts'
 import { isTask, mustRun, rememberedJob } from './rerun-job.ts'
+import { describeStrays, foreignItems, withoutStrays, type Stray } from './strays.ts'
 
 // What one object needs. The caller reads the cluster before, and has the server check the result in a dry run.
 
@@ -88,6 +91,17 @@ export interface DryRun {
   /** Fields that others have set, and that the apply takes back. */
   overwrites: string[]
   clearing?: KubeObject
+  /** What the server refuses beside the body. The result is without it. */
+  strays?: Stray[]
+}
+
+/** The server accepts these beside ours, so only the history can tell them from what others have added. */
+function rekeyedItemsIn(result: KubeObject, live: KubeObject, body: KubeObject, history: History): Stray[] {
+  const foreign = foreignItems(live, body)
+  // Reading a stored manifest is slow, and few objects have items of others.
+  const rekeyed = foreign.length > 0 ? rekeyedItems(foreign, live, deployedManifests(live, history)) : []
+  const rest = withoutStrays(result, rekeyed)
+  return rekeyed.filter((stray) => !isMountedIn(rest, stray))
 }
 
 /** An update as the server would carry it out. It may turn out to change nothing. */
@@ -102,10 +116,12 @@ export function afterDryRun(
   const previous = action === 'apply' && hasPredecessors(live) ? previousManifest(live, history) : undefined
   // An autoscaler's replicas are dropped from the body, but do not go.
   const kept = isAutoscaled ? withSpec(body, { replicas: 0 }) : body
-  const applied = withoutDropped(dryRun.result, previous, kept) as KubeObject
+  const rekeyed = action === 'apply' ? rekeyedItemsIn(dryRun.result, live, body, history) : []
+  const strays = uniqueBy([...(dryRun.strays ?? []), ...rekeyed], ({ steps }) => steps.join())
+  const applied = withoutDropped(withoutStrays(dryRun.result, rekeyed), previous, kept) as KubeObject
   const result = startsAt ? withSpec(applied, { replicas: startsAt }) : applied
-  const overwrites = action === 'apply' && !change.isAdopted ? dryRun.overwrites : []
-  if (!isSameObject(result, live)) return { ...change, result, overwrites, clearing: dryRun.clearing }
+  const overwrites = action === 'apply' && !change.isAdopted ? [...dryRun.overwrites, ...describeStrays(strays)] : []
+  if (!isSameObject(result, live)) return { ...change, result, overwrites, strays, clearing: dryRun.clearing }
   return { ...change, result: live, outcome: 'unchanged', action: entry?.hash === change.hash ? 'none' : action }
 }
 

@@ -15,6 +15,9 @@ const patternOf = (field: string): Pattern => field.replace(/\[[^\]]*\]/g, '').s
 
 const isBelow = (path: Pattern, parent: Pattern): boolean => parent.every((step, index) => path[index] === step)
 
+export const isAboutList = (refusedFields: string[], list: string): boolean =>
+  refusedFields.some((field) => isBelow(patternOf(field), patternOf(list)))
+
 export interface Clearing {
   /** The body, with null for each field that is to go. */
   patch: KubeObject

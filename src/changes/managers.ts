@@ -1,40 +1,61 @@
 import { valueAt } from '../model/field-path.ts'
+import { isSameJson } from '../model/json.ts'
 import { isFields, isSubset, type Fields, type KubeObject, type ManagedFields } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
+import { difference, union, type Steps } from './field-sets.ts'
 
 const isOurs = ({ manager, operation, subresource }: ManagedFields): boolean =>
   manager === fieldManager && operation === 'Apply' && !subresource
 
-/** Managers that wrote the whole manifest before us. While they own a field, dropping it from ours does not remove it. */
-function isPredecessor({ manager, operation, subresource }: ManagedFields): boolean {
-  const names =
-    operation === 'Apply'
-      ? ['kubectl']
-      : [fieldManager, 'kubectl-client-side-apply', 'kubectl-create', 'before-first-apply']
-  return !subresource && names.includes(manager ?? '')
-}
+const isKubectlApply = ({ manager, operation, subresource }: ManagedFields): boolean =>
+  !subresource && manager === (operation === 'Apply' ? 'kubectl' : 'kubectl-client-side-apply')
 
-export function hasPredecessors(live: KubeObject): boolean {
-  return live.metadata.managedFields?.some(isPredecessor) ?? false
-}
-
-function union(a: unknown, b: unknown): Fields {
-  const merged = { ...(isFields(a) && a) }
-  for (const [key, value] of Object.entries(isFields(b) ? b : {})) merged[key] = union(merged[key], value)
-  return merged
-}
-
-const fieldsOf = (entries: ManagedFields[]): Fields =>
+export const fieldsOf = (entries: ManagedFields[]): Fields =>
   entries.reduce<Fields>((all, { fieldsV1 }) => union(all, fieldsV1), {})
 
-/** The object's managedFields, with the predecessors' fields made ours. */
-export function withPredecessorsFields(live: KubeObject): ManagedFields[] {
-  const isTakenOver = (entry: ManagedFields): boolean => isOurs(entry) || isPredecessor(entry)
-  const entries = live.metadata.managedFields ?? []
-  const takenOver = entries.filter(isTakenOver)
-  const fieldsV1 = fieldsOf(takenOver)
-  const ours = { ...(takenOver.find(isOurs) ?? takenOver[0]), manager: fieldManager, operation: 'Apply', fieldsV1 }
-  return [ours, ...entries.filter((entry) => !isTakenOver(entry))]
+const entriesOf = (live: KubeObject): ManagedFields[] => live.metadata.managedFields ?? []
+
+export const isAppliedByUs = (live: KubeObject): boolean => entriesOf(live).some(isOurs)
+
+export const ownFieldsOf = (live: KubeObject): Fields => fieldsOf(entriesOf(live).filter(isOurs))
+
+export const othersOf = (live: KubeObject): ManagedFields[] => entriesOf(live).filter((entry) => !isOurs(entry))
+
+/**
+ * Managers that wrote the whole manifest before us. While they own a field, dropping it from ours does not remove it.
+ * A `kubectl apply` after ours is a manual edit like any other.
+ */
+function isPredecessor(entry: ManagedFields, live: KubeObject): boolean {
+  if (isKubectlApply(entry)) return !isAppliedByUs(live)
+  const names = [fieldManager, 'kubectl-create', 'before-first-apply']
+  return !entry.subresource && entry.operation !== 'Apply' && names.includes(entry.manager ?? '')
+}
+
+/** An apply by hand also claims the fields that it leaves as they are. */
+const sharesOurFields = (entry: ManagedFields, live: KubeObject): boolean =>
+  isKubectlApply(entry) && !isSameJson(difference(entry.fieldsV1, ownFieldsOf(live)), entry.fieldsV1 ?? {})
+
+export function hasPredecessors(live: KubeObject): boolean {
+  return entriesOf(live).some((entry) => isPredecessor(entry, live) || sharesOurFields(entry, live))
+}
+
+/** The object's managedFields, with the predecessors' fields and those at `strays` made ours alone. */
+export function withFieldsTakenOver(live: KubeObject, strays: Steps[]): ManagedFields[] {
+  const isTakenOver = (entry: ManagedFields): boolean => isOurs(entry) || isPredecessor(entry, live)
+  const takenOver = entriesOf(live).filter(isTakenOver)
+  const claimed = fieldsOf(entriesOf(live))
+  const strayFields = strays
+    .map((steps) => steps.reduceRight<unknown>((inner, step) => ({ [step]: inner }), valueAt(claimed, ...steps) ?? {}))
+    .reduce<Fields>(union, {})
+  const fieldsV1 = union(fieldsOf(takenOver), strayFields)
+  const first = takenOver.find(isOurs) ?? takenOver[0] ?? { apiVersion: live.apiVersion, fieldsType: 'FieldsV1' }
+  const others = entriesOf(live)
+    .filter((entry) => !isTakenOver(entry))
+    .map((entry) => ({
+      ...entry,
+      fieldsV1: difference(entry.fieldsV1, isKubectlApply(entry) ? fieldsV1 : strayFields)
+    }))
+  return [{ ...first, manager: fieldManager, operation: 'Apply', fieldsV1 }, ...others]
 }
 
 function pick(value: unknown, owned: Fields): unknown {
@@ -72,5 +93,6 @@ const ownsReplicas = (entry: ManagedFields): boolean => valueAt(entry.fieldsV1, 
 /** If so, an apply without `replicas` would reset it to 1. */
 export function holdsReplicasAlone(live: KubeObject): boolean {
   const owners = live.metadata.managedFields?.filter(ownsReplicas) ?? []
-  return owners.length > 0 && owners.every((entry) => isOurs(entry) || isPredecessor(entry))
+  const isSharer = (entry: ManagedFields): boolean => isKubectlApply(entry) && owners.some(isOurs)
+  return owners.length > 0 && owners.every((entry) => isOurs(entry) || isPredecessor(entry, live) || isSharer(entry))
 }

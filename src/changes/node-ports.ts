@@ -1,5 +1,6 @@
 import { listAt, textAt, valueAt } from '../model/field-path.ts'
 import { idOf, keyOf, keyOfObject, type ObjectId } from '../model/identity.ts'
+import { isService } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isMarkedKeep } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
@@ -9,6 +10,9 @@ import { asWritten } from './managers.ts'
 
 export const nodePortsOf = (service: KubeObject | undefined): unknown[] =>
   listAt(service, 'spec', 'ports').map((port) => valueAt(port, 'nodePort'))
+
+export const hasNodePorts = (service: KubeObject): boolean =>
+  isService(service) && ['NodePort', 'LoadBalancer'].includes(textAt(service, 'spec', 'type') ?? '')
 
 /** A Service that gives up a node port is changed by that, whatever its own manifest does. */
 export function withNodePortMoves(changes: ResourceChange[]): ResourceChange[] {
@@ -33,8 +37,8 @@ export function nodePortHolder(port: number, services: KubeObject[], resources: 
   if (!declared) return isMarkedKeep(holder) ? undefined : idOf(holder)
   if (nodePortsOf(declared.object).includes(port)) return undefined
   const isGivenAnother = nodePortsOf(declared.object)[nodePortsOf(holder).indexOf(port)] !== undefined
-  const hasNone = !['NodePort', 'LoadBalancer'].includes(textAt(declared.object, 'spec', 'type') ?? '')
-  if (isGivenAnother || hasNone || nodePortsOf(asWritten(holder)).includes(port)) return idOf(holder)
+  if (isGivenAnother || !hasNodePorts(declared.object) || nodePortsOf(asWritten(holder)).includes(port))
+    return idOf(holder)
   // The server chose it, and whoever uses it would lose the Service.
   throw new UserError(
     `Service/${holder.metadata.name} has node port ${port}. Choose another, or give that Service another.`

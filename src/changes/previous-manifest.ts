@@ -1,12 +1,13 @@
-import { lastGood } from '../history/revisions.ts'
+import { lastGood, sinceInstall } from '../history/revisions.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { storedManifests } from '../manifest/stored.ts'
 import { remembered } from '../model/collections.ts'
 import { groupKind } from '../model/identity.ts'
 import { fromJson } from '../model/json.ts'
-import { annotationOf, type KubeObject } from '../model/object.ts'
+import { annotationOf, namespaceOf, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import type { History, Revision } from '../model/revision.ts'
+import { isAppliedByUs } from './managers.ts'
 
 const parsed = new WeakMap<Revision, Map<string, KubeObject[]>>()
 
@@ -24,9 +25,22 @@ function lastApplied(live: KubeObject): KubeObject | undefined {
   }
 }
 
+function manifestIn(revision: Revision, live: KubeObject): KubeObject | undefined {
+  const isSame = (object: KubeObject): boolean => groupKind(object) === groupKind(live)
+  const namesakes = objectsByName(revision).get(live.metadata.name)?.filter(isSame) ?? []
+  // Helm's manifests may leave the namespace out.
+  return namesakes.find((object) => namespaceOf(object) === namespaceOf(live)) ?? namesakes[0]
+}
+
+/** The object in the last good revision, and in those that have failed since, any of which may have written it. */
+export function deployedManifests(live: KubeObject, history: History): KubeObject[] {
+  const since = lastGood(history)?.number ?? 0
+  const revisions = sinceInstall(history).filter(({ number, damage }) => number >= since && !damage)
+  return revisions.flatMap((revision) => manifestIn(revision, live) ?? [])
+}
+
 /** What kubectl or Helm applied to an object before we took it over. */
 export function previousManifest(live: KubeObject, history: History): KubeObject | undefined {
   const revision = lastGood(history)
-  const isSame = (object: KubeObject): boolean => groupKind(object) === groupKind(live)
-  return lastApplied(live) ?? (revision && objectsByName(revision).get(live.metadata.name)?.find(isSame))
+  return (isAppliedByUs(live) ? undefined : lastApplied(live)) ?? (revision && manifestIn(revision, live))
 }

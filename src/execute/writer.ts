@@ -2,7 +2,9 @@ import pRetry from 'p-retry'
 import { stubOf } from '../changes/body.ts'
 import type { ResourceChange } from '../changes/change.ts'
 import { withControllerFields } from '../changes/foreign-fields.ts'
-import { hasPredecessors, holdsReplicasAlone, withPredecessorsFields } from '../changes/managers.ts'
+import { withKeptNodePorts } from '../changes/kept-node-ports.ts'
+import { hasPredecessors, holdsReplicasAlone, withFieldsTakenOver } from '../changes/managers.ts'
+import type { Stray } from '../changes/strays.ts'
 import { isObserved } from '../health/status.ts'
 import { addressOf } from '../kube/address.ts'
 import { hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
@@ -38,18 +40,20 @@ export async function waitUntilGone(
   )
 }
 
-/** Makes ours the fields that kubectl, Helm or a patch of our own has set, so that an apply can remove them. */
+/** Makes ours the strays, and what kubectl, Helm or a patch of our own has set, so that an apply can remove them. */
 export async function takeOverFields(
   cluster: Cluster,
   address: Address,
-  known: KubeObject
+  known: KubeObject,
+  strays: Stray[] = []
 ): Promise<KubeObject | undefined> {
+  const paths = strays.map(({ steps }) => steps)
   let live: KubeObject | undefined = known
-  for (let conflicts = 0; live && hasPredecessors(live) && conflicts < 10; conflicts++) {
+  for (let conflicts = 0; live && (paths.length > 0 || hasPredecessors(live)) && conflicts < 10; conflicts++) {
     // Replacing the resourceVersion with the one that was read makes the patch conditional.
     const patched: KubeObject | undefined = await cluster
       .patch(address, [
-        { op: 'replace', path: '/metadata/managedFields', value: withPredecessorsFields(live) },
+        { op: 'replace', path: '/metadata/managedFields', value: withFieldsTakenOver(live, paths) },
         { op: 'replace', path: '/metadata/resourceVersion', value: live.metadata.resourceVersion }
       ])
       .catch(ignoring(404, 409))
@@ -62,7 +66,7 @@ export async function takeOverFields(
 /** What an apply cannot do by itself. */
 async function prepareUpdate(cluster: Cluster, change: ResourceChange, known: KubeObject): Promise<void> {
   const address = addressOf(change.resource)
-  const live = await takeOverFields(cluster, address, known)
+  const live = await takeOverFields(cluster, address, known, change.strays)
   if (!live) return
   if (change.isAutoscaled && holdsReplicasAlone(live)) {
     // Unforced: a conflict means that the autoscaler has just taken the field itself.
@@ -84,8 +88,11 @@ async function send(
     const { labels, annotations } = withOwnership(body, release).metadata
     return cluster.patch(address, { metadata: { labels, annotations } })
   }
-  if (change.resource.directives.mode !== 'create-only')
-    return cluster.apply(address, withControllerFields(body, change.live), { force: true })
+  if (change.resource.directives.mode !== 'create-only') {
+    const { live, action, strays = [] } = change
+    const sent = live && action === 'apply' ? withKeptNodePorts(body, live, strays) : body
+    return cluster.apply(address, withControllerFields(sent, live), { force: true })
+  }
   // Only a POST is sure not to overwrite a password that someone has just created.
   const object = (await cluster.create(address, body).catch(ignoring(409))) ?? (await cluster.get(address))
   if (!object) throw new Error('It was created and deleted at the same time.')

@@ -21,6 +21,10 @@ export function immutableFields(error: unknown, live: KubeObject, body: KubeObje
   return [...new Set(fields.flatMap((field) => (field === 'spec' ? ofSpec : field)))]
 }
 
+/** The fields of a 422 that removing something could settle. It cannot bring back what is not found. */
+export const clearableFields = ({ causes }: ApiError): string[] =>
+  causes.filter(({ reason }) => reason !== 'FieldValueNotFound').map(({ field }) => field)
+
 function adviceFor(detail: string): string {
   if (/field not declared in schema|unknown field/.test(detail))
     return 'is not a field of this kind. Check its spelling and indentation.'

@@ -1,16 +1,19 @@
 import { withSpec } from '../changes/body.ts'
 import type { DryRun } from '../changes/decide-change.ts'
 import { clearingsFor, describeCleared, withControllerFields } from '../changes/foreign-fields.ts'
+import { withKeptNodePorts } from '../changes/kept-node-ports.ts'
 import { holdsReplicasAlone } from '../changes/managers.ts'
 import { addressOf } from '../kube/address.ts'
 import { ApiError, hasStatus, ignoring, isDenied, isWebhookDown } from '../kube/api-error.ts'
 import type { Cluster } from '../kube/cluster.ts'
-import { immutableFields } from '../kube/rejection.ts'
+import { clearableFields, immutableFields } from '../kube/rejection.ts'
 import { valueAt } from '../model/field-path.ts'
 import type { ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
+import { dryRunWithoutCollisions } from './collisions.ts'
+import { refusingNodePortClash } from './node-port-clash.ts'
 
 function manualEdits({ causes }: ApiError): string[] {
   return causes.flatMap(({ field, message }) => {
@@ -34,8 +37,11 @@ export async function dryRunUpdate(
   if (options.isAutoscaled && holdsReplicasAlone(live))
     sent = withSpec(sent, { replicas: valueAt(live, 'spec', 'replicas') })
 
+  const applied = options.manager ? sent : withKeptNodePorts(sent, live, [])
   const apply = (force: boolean): Promise<KubeObject> =>
-    cluster.apply(addressOf(resource), sent, { manager: options.manager, force, dryRun: true })
+    refusingNodePortClash(cluster, body, (one) =>
+      one.apply(addressOf(resource), applied, { manager: options.manager, force, dryRun: true })
+    )
   let overwrites: string[] = []
   try {
     const result = await apply(false).catch((error: unknown) => {
@@ -47,9 +53,12 @@ export async function dryRunUpdate(
   } catch (error) {
     // What is only patched is someone else's, and nothing of theirs is removed.
     if (!hasStatus(error, 422) || options.manager || immutableFields(error, live, body).length > 0) throw error
-    const fields = error.causes.filter(({ reason }) => reason !== 'FieldValueNotFound').map(({ field }) => field)
+    const repaired = await dryRunWithoutCollisions(cluster, addressOf(resource), live, sent, error)
+    if (repaired) return { ...repaired, overwrites }
+    const fields = clearableFields(error)
     for (const clearing of clearingsFor(sent, live, fields)) {
-      const result = await cluster.merge(addressOf(resource), clearing.patch, true).catch(ignoring(422))
+      const merge = (one: Cluster): Promise<KubeObject> => one.merge(addressOf(resource), clearing.patch, true)
+      const result = await refusingNodePortClash(cluster, body, merge).catch(ignoring(422))
       if (result)
         return { result, overwrites: [...overwrites, ...describeCleared(clearing, live)], clearing: clearing.patch }
     }
