@@ -12,7 +12,7 @@ const services = {
   protocol: [[http], (ports) => (ports[0].protocol = 'UDP')],
   unnamed: [[{ port: 80 }], (ports) => (ports[0].port = 81)],
   named: [[{ port: 80 }], (ports) => Object.assign(ports[0], { name: 'web', port: 81 })],
-  taken: [[http], (ports) => (ports[0].name = 'web') && ports.push({ name: 'http', port: 81 })],
+  taken: [[http], (ports) => ports.splice(0, 1, { ...ports[0], name: 'web' }, { name: 'http', port: 81 })],
   swapped: [[http, https], ([a, b]) => ([a.port, b.port] = [b.port, a.port])],
   dns: [[http, { ...http, name: 'udp', protocol: 'UDP' }], (ports) => (ports[1].port = 81)]
 }
