@@ -125,10 +125,10 @@ export class Cluster {
   }
 
   /** A JSON patch where `body` is a list, else a merge patch. */
-  patch(address: Address, body: JsonPatch | Fields, manager = 'kube-release'): Promise<KubeObject> {
+  patch(address: Address, body: JsonPatch | Fields, manager = 'kube-release', dryRun?: boolean): Promise<KubeObject> {
     const contentType = `application/${Array.isArray(body) ? 'json' : 'merge'}-patch+json`
     const query = { fieldManager: manager }
-    return this.#write('PATCH', pathOf(address), subjectOf(address), { contentType, body, query })
+    return this.#write('PATCH', pathOf(address), subjectOf(address), { contentType, body, query }, dryRun)
   }
 
   /** A patch in which null removes a field, and lists are merged as the kind says. */
