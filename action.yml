@@ -37,6 +37,10 @@ inputs:
     description: >-
       Manifests as YAML text, read after those of `manifests`. A text that is just `${secrets.NAME}` is a
       whole secret document.
+  workloads:
+    description: >-
+      A list of `Kind/name` that exist already, for a release with no manifests. Only their `images` are set,
+      and nothing is ever deleted.
   chart:
     description: 'A Helm chart: a path, an `oci://` address, or a name in `chart-repo`. May be combined with `manifests`.'
   chart-repo:

@@ -5,6 +5,7 @@ import { mapStrings } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isLeaving, overlay, type KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
+import { UserError } from '../model/problem.ts'
 import type { Mode, Resource } from '../model/resource.ts'
 import type { History, InventoryEntry } from '../model/revision.ts'
 import { buildBody, withSpec, type Basis, type ResolvedInputs } from './body.ts'
@@ -37,6 +38,7 @@ export function decideChange(resource: Resource, facts: ChangeFacts): { change: 
   const { found, inputs, entry, release, isAutoscaled, startsAt } = facts
   const { mode } = resource.directives
   const live = unlessLeaving(resource, found)
+  if (!live && mode === 'images') throw new UserError('It no longer exists.')
   if (live) checkOwnership(resource, live, entry !== undefined, facts.claimant)
   const { isResolved, ...built } = buildBody(resource, inputs, { ...facts, live })
   const isAdopted = live !== undefined && mode === 'owned' && !isOwnedBy(live, release)
@@ -130,6 +132,7 @@ const actionsByMode: Record<Mode, Action[]> = {
   'create-only': ['none', 'create'],
   'create-or-patch': ['none', 'create', 'apply', 'patch', 'replace'],
   patch: ['none', 'await', 'patch'],
+  images: ['none', 'patch'],
   external: ['none', 'await']
 }
 

@@ -24,7 +24,11 @@ export function isPatched(
   live: KubeObject | undefined,
   release: ReleaseId
 ): boolean {
-  return mode === 'patch' || (mode === 'create-or-patch' && live !== undefined && !isOwnedBy(live, release))
+  return (
+    mode === 'patch' ||
+    mode === 'images' ||
+    (mode === 'create-or-patch' && live !== undefined && !isOwnedBy(live, release))
+  )
 }
 
 /** The release of the same name that is stored in another namespace, if the object is that one's. */

@@ -41,7 +41,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
   const pods = effectOnPods(change)
   const details = [
     change.isAdopted && 'adopted',
-    change.action === 'patch' && (isShared(resource) ? 'shared' : 'patched'),
+    change.action === 'patch' && resource.directives.mode !== 'images' && (isShared(resource) ? 'shared' : 'patched'),
     change.startsAt && `scaled from 0 to ${change.startsAt}, which its autoscaler never does`,
     change.restartedBy.length > 0 && `because ${change.restartedBy.join(' and ')} changed`,
     ...pods.details,

@@ -1,5 +1,6 @@
 import { changeRelease, type Goal } from '../engine/change-release.ts'
 import { desiredFromInputs } from '../engine/desired/from-inputs.ts'
+import { desiredFromWorkloads } from '../engine/desired/from-workloads.ts'
 import { readManifestsInput } from '../engine/desired/read-inputs.ts'
 import { whyOutdated } from '../history/outdated-run.ts'
 import { Discovery } from '../kube/discovery.ts'
@@ -20,7 +21,8 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
     const { history } = stored
     const outdated = session.settings.dryRun ? undefined : whyOutdated(session.run, knownSummaries(stored))
     if (history.length === 0) await state.prefetchNames(read.manifests.map(({ object }) => object))
-    if (!outdated) return desiredFromInputs(current, state, history, read)
+    const fromInputs = session.settings.workloads.length > 0 ? desiredFromWorkloads : desiredFromInputs
+    if (!outdated) return fromInputs(current, state, history, read)
     warn(current, `Nothing was deployed. ${outdated} Re-run this job to deploy this commit all the same.`)
     return resultOf('skipped', { revision: history.at(-1)?.number })
   }

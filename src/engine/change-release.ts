@@ -6,6 +6,7 @@ import { RevisionDraft } from '../history/revision-draft.ts'
 import { knownInventory } from '../history/inventory.ts'
 import { checkManaged } from '../history/revisions.ts'
 import { asUnchanged } from '../history/unchanged.ts'
+import { checkOnlySetsImages } from '../history/workload-revisions.ts'
 import { unnamedLatest } from '../images/rules/unnamed-latest.ts'
 import { addressOf } from '../kube/address.ts'
 import { Discovery } from '../kube/discovery.ts'
@@ -44,6 +45,7 @@ export function changeRelease(first: Session, goal: Goal, discovery = new Discov
   const attempt = async ({ session, stored }: FreeRelease, isFirst: boolean): Promise<Result | undefined> => {
     const { history } = stored
     if (preview) checkIsOwnPreview(history, preview, release)
+    if (settings.workloads.length > 0) checkOnlySetsImages(history, release)
     checkManaged(history, release, settings.adopt)
     // The run before may have added types.
     const state = new LiveState(session, isFirst ? discovery : undefined)

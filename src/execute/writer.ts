@@ -17,6 +17,7 @@ import { isLeaving, type KubeObject } from '../model/object.ts'
 import { patchManager, replicasManager, withOwnership } from '../model/ownership.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
 import { note, type ReleaseAccess } from '../session/session.ts'
+import { setImages } from './set-images.ts'
 import type { Watches } from './watches.ts'
 
 /** Foreground keeps a workload until its pods are gone, at the price of a wait for the garbage collector. */
@@ -82,6 +83,7 @@ async function send(
   body: KubeObject
 ): Promise<KubeObject> {
   const address = addressOf(change.resource)
+  if (change.live && change.resource.directives.mode === 'images') return setImages(cluster, address, change.live, body)
   if (change.action === 'patch')
     return cluster.apply(address, body, { manager: change.manager ?? patchManager(release), force: true })
   if (change.action === 'tag') {

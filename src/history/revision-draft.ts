@@ -13,6 +13,7 @@ import { removedChecksAfter, type Amendment } from './amendment.ts'
 import { entryFor, inventoryFor, isRestorable, mayStillArrive } from './inventory.ts'
 import { lastWorking } from './last-working.ts'
 import { fallbackManifest, isGood, lastGood, latestData } from './revisions.ts'
+import { workloadImagesOf } from './workload-revisions.ts'
 
 /** Who makes a revision, and why. */
 export interface Authorship extends Pick<ReleaseData, 'run' | 'preview'> {
@@ -65,6 +66,7 @@ export class RevisionDraft {
         unprovenPorts: snapshot.unprovenPorts,
         secrets: desired.secrets,
         setImages: restores ? restores.data?.setImages : desired.setImages,
+        workloads: workloadImagesOf(snapshot),
         restores: restores?.number,
         rolledBackFrom: restores && history.at(-1)?.number,
         passedOver: desired.passedOver,

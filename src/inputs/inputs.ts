@@ -1,6 +1,7 @@
 import * as as from './values.ts'
 import { parseImageRule } from '../model/image.ts'
 import { parseSteps } from './steps.ts'
+import { parseWorkloadName } from './workloads.ts'
 
 export interface Input<T> {
   description: string
@@ -87,6 +88,12 @@ export const inputs = {
     cli: 'repeated'
   },
   manifestsYaml: inlineYaml('Manifests as YAML text, read after those of `manifests`.'),
+  workloads: {
+    description:
+      'A list of `Kind/name` that exist already, for a release with no manifests. Only their `images` are set, and nothing is ever deleted.',
+    parse: as.listOf(parseWorkloadName),
+    cli: 'repeated'
+  },
   chart: {
     description:
       'A Helm chart: a path, an `oci://` address, or a name in `chart-repo`. May be combined with `manifests`.',
@@ -237,7 +244,7 @@ export const inputs = {
   revision: {
     description:
       'The revision for `rollback` or `status`. `rollback` defaults to the latest one that was seen to work, is not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is the rollout that they find.',
-    parse: as.optional(as.wholeNumber(1))
+    parse: as.optional(as.wholeNumber(0))
   },
   restoreSecrets: toggle(
     false,

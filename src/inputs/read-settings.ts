@@ -1,28 +1,25 @@
 import { distance } from 'fastest-levenshtein'
+import { isSameJson } from '../model/json.ts'
 import { messageOf, nearest, refuseIfAny, type Problem } from '../model/problem.ts'
 import { stepsOf, whyTooLong } from '../model/rollout.ts'
 import type { Command } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
-import { inputs, namedInputs, type Settings } from './inputs.ts'
+import { namedInputs, type Settings } from './inputs.ts'
 
 /** How a message begins that is about an input: `Input timeout`, or `--timeout` on the command line. */
 type Label = (name: string) => string
 
-/** The names of the inputs that are in use and mean nothing without a chart. */
-function chartInputsIn(settings: Settings): string[] {
-  const inUse = namedInputs
-    .filter(
-      ({ name, key }) =>
-        /^(chart-.+|values(-yaml)?|set|set-string)$/.test(name) && [settings[key] || []].flat().length > 0
-    )
+/** The names of those of these inputs that do not have their default. */
+function inUse(settings: Settings, names: RegExp): string[] {
+  return namedInputs
+    .filter((input) => names.test(input.name) && !isSameJson(settings[input.key], input.parse(input.default ?? '', {})))
     .map(({ name }) => name)
-  return settings.crds === inputs.crds.default ? inUse : [...inUse, 'crds']
 }
 
 /** Refuses the inputs that only other commands take. */
 function misplacedInputs(settings: Settings, label: Label): string[] {
   const takenBy: [name: string, isGiven: unknown, commands: Command[]][] = [
-    ['revision', settings.revision, ['rollback', 'status', 'promote', 'abort']],
+    ['revision', settings.revision !== undefined, ['rollback', 'status', 'promote', 'abort']],
     ['restore-secrets', settings.restoreSecrets, ['rollback']],
     ['all-namespaces', settings.allNamespaces, ['list']],
     ['only', settings.only[0], ['restart']],
@@ -50,17 +47,30 @@ function stepContradictions({ command, strategy, steps, timeout, wait }: Setting
   ].filter((message) => typeof message === 'string')
 }
 
+function workloadContradictions(settings: Settings, label: Label): string[] {
+  if (settings.command !== 'deploy' || settings.workloads.length === 0) return []
+  const others = inUse(
+    settings,
+    /^((manifests|patches)(-yaml)?|chart|replace-text|labels|image-pull-secrets|adopt|strategy|preview)$/
+  )
+  return [
+    settings.images.length === 0 &&
+      `${label('workloads')} needs images, which is empty. To restart them instead, use command: restart.`,
+    others.length > 0 && `${label('workloads')} sets only images, so it cannot be used with ${others.join(', ')}.`
+  ].filter((message) => typeof message === 'string')
+}
+
 function contradictions(settings: Settings, label: Label): string[] {
   const { command, chart } = settings
-  const chartInputs = chartInputsIn(settings)
+  const chartInputs = inUse(settings, /^(chart-.+|values(-yaml)?|set|set-string|crds)$/)
   const rules: [broken: unknown, message: string][] = [
     [
       !settings.release && command !== 'sweep' && command !== 'list',
       `${label('release')} is required. Give the release a name, such as "shop".`
     ],
     [
-      command === 'deploy' && settings.manifests.length === 0 && !settings.manifestsYaml && !chart && !settings.preview,
-      'There is nothing to deploy. Set manifests or chart.'
+      command === 'deploy' && inUse(settings, /^(manifests(-yaml)?|chart|workloads|preview)$/).length === 0,
+      'There is nothing to deploy. Set manifests, chart or workloads.'
     ],
     [chartInputs.length > 0 && !chart, `These inputs need chart, which is not set: ${chartInputs.join(', ')}.`],
     [
@@ -87,7 +97,12 @@ function contradictions(settings: Settings, label: Label): string[] {
     ]
   ]
   const messages = rules.filter(([broken]) => broken).map(([, message]) => message)
-  return [...messages, ...misplacedInputs(settings, label), ...stepContradictions(settings, label)]
+  return [
+    ...messages,
+    ...misplacedInputs(settings, label),
+    ...stepContradictions(settings, label),
+    ...workloadContradictions(settings, label)
+  ]
 }
 
 /** Whether a name is an input's, or a typo of one: `dry_run`, `relase` or `wiat`, but not `version` for `revision`. */

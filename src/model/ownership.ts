@@ -13,6 +13,9 @@ export const replicasManager = 'kube-release-replicas'
 /** Holds the annotation that restarts a workload, so that no deploy and no removal of a patch takes it away. */
 export const restartManager = 'kube-release-restart'
 
+/** Writes the images of `workloads`, and lets go of them at once. */
+export const imagesManager = 'kube-release-images'
+
 export const Label = {
   managedBy: 'app.kubernetes.io/managed-by',
   release: `${prefix}name`,

@@ -5,7 +5,8 @@ import type { Origin } from './problem.ts'
 
 export const modes = ['owned', 'create-only', 'patch', 'create-or-patch', 'external'] as const
 
-export type Mode = (typeof modes)[number]
+/** `images` is for the `workloads` input, and no annotation can ask for it. */
+export type Mode = (typeof modes)[number] | 'images'
 
 export type StatusTest = { text: string } & ({ condition: string; status: string } | { path: FieldPath; value: string })
 

@@ -104,6 +104,13 @@ export interface HeldSecrets {
   unnamed: string[]
 }
 
+/** What a revision did to one of its `workloads`. */
+export interface WorkloadImages {
+  id: ObjectId
+  /** `found` is the image that the container had before, and `foundDigest` what its pods ran. */
+  containers: { name: string; image: string; found: string; foundDigest?: string }[]
+}
+
 /** What kube-release adds to Helm's record. */
 export interface ReleaseData {
   run: Run
@@ -135,6 +142,8 @@ export interface ReleaseData {
   paused?: PausedRollout
   /** What `images` has set, in this run or an earlier one. Absent before format 3. */
   setImages?: SetImage[]
+  /** Only in a release that sets images on `workloads`. */
+  workloads?: WorkloadImages[]
   /** What its pods ran when it was complete, in the form of the `images` input. */
   images?: string[]
 }

@@ -22,6 +22,8 @@ export type DesiredRelease = Readonly<{
   setImages?: SetImage[]
   /** The rules of `setImages`, which the objects already have in them. */
   imageRules?: ImageRule[]
+  /** For `workloads`: what pods run now, by the workload's key and the container's name. */
+  foundDigests?: Map<string, string>
   chart?: Revision['chart']
   values?: Fields
   description: string

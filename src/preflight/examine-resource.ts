@@ -4,6 +4,8 @@ import { afterDryRun, decideChange, unlessLeaving, type ChangeFacts } from '../c
 import { nodePortsOf } from '../changes/node-ports.ts'
 import { decideReplace, isCachedByKubelet } from '../changes/replace.ts'
 import { whyNotReplaceable } from '../deletion/decide-deletions.ts'
+import { dryRunImages } from '../execute/set-images.ts'
+import { addressOf } from '../kube/address.ts'
 import { immutableFields, takenNodePort } from '../kube/rejection.ts'
 import { keyOf, type ObjectId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -82,10 +84,15 @@ async function checkOnServer(
     await dryRunCreate(cluster, resource, body, change.live !== undefined)
     return change
   }
+  const entry = inventory.get(keyOf(resource.id))
+  if (resource.directives.mode === 'images') {
+    const result = await dryRunImages(cluster, addressOf(resource), live, body)
+    return afterDryRun(change, live, { result, overwrites: [] }, entry, history)
+  }
   try {
     const manager = action === 'patch' ? patchManager(release) : undefined
     const dryRun = await dryRunUpdate(cluster, resource, live, body, { manager, isAutoscaled })
-    return afterDryRun(change, live, dryRun, inventory.get(keyOf(resource.id)), history)
+    return afterDryRun(change, live, dryRun, entry, history)
   } catch (error) {
     const fields = action === 'apply' ? immutableFields(error, live, body) : []
     if (fields.length === 0) throw error

@@ -18,6 +18,6 @@ export function decideDeletion(
   policy: DeletionPolicy,
   claims: InventoryEntry[] = []
 ): Decision {
-  if (!live || entry.mode === 'external') return { action: 'forget' }
+  if (!live || entry.mode === 'external' || entry.mode === 'images') return { action: 'forget' }
   return guards.map((guard) => guard({ entry, live, claims }, policy)).find(Boolean) ?? { action: 'delete' }
 }

@@ -69,6 +69,10 @@ function runsOf(name: string, image: string, pods: Pod[]): ImageUse['runs'] {
   })
 }
 
+/** What the oldest pod runs in a container, since a newer one may have pulled a tag that has moved. */
+export const digestRunIn = (name: string, image: string, pods: Pod[]): string | undefined =>
+  runsOf(name, image, pods).sort((a, b) => a.since.localeCompare(b.since))[0]?.digest
+
 function usesIn({ object, pods }: Workload): ImageUse[] {
   return containersIn(object).flatMap(({ name, image }) => {
     if (typeof image !== 'string' || isDeferred(image)) return []

@@ -1,0 +1,149 @@
+import { readChecks } from '../../checks/rules/read-checks.ts'
+import { lastGood, latestData } from '../../history/revisions.ts'
+import { earlierImagesOf } from '../../history/workload-revisions.ts'
+import { pinImages } from '../../images/pin-images.ts'
+import { tagOf } from '../../images/rules/pinned-images.ts'
+import { digestRunIn } from '../../images/rules/running-images.ts'
+import { imagesByContainer, imagesManifest, matchImages, type Images } from '../../images/rules/workload-images.ts'
+import { withPods } from '../../images/tag-uses.ts'
+import type { LiveState } from '../../kube/live-state.ts'
+import { uniqueBy } from '../../model/collections.ts'
+import { displayName, idOf, keyOf, keyOfObject, type ApiType, type ObjectId } from '../../model/identity.ts'
+import { parseImageRule } from '../../model/image.ts'
+import { isLeaving, omit, type KubeObject } from '../../model/object.ts'
+import { didYouMean, refuseIfAny, type Problem } from '../../model/problem.ts'
+import { defaultDirectives, type Resource } from '../../model/resource.ts'
+import type { History, Revision, StoredRevision, WorkloadImages } from '../../model/revision.ts'
+import type { DesiredRelease } from '../../plan/desired-release.ts'
+import { learnManifests, note, warn, type Session } from '../../session/session.ts'
+import { readRevision } from '../../store/read-history.ts'
+import { closingTexts } from './closing-texts.ts'
+import type { Read } from './read-inputs.ts'
+
+type Workloads = Pick<DesiredRelease, 'resources' | 'foundDigests'>
+
+async function readWorkload(state: LiveState, id: ObjectId): Promise<KubeObject | undefined> {
+  const live = await state.find(id)
+  return live && !isLeaving(live) ? live : undefined
+}
+
+async function whyMissing({ release }: Session, state: LiveState, id: ObjectId): Promise<Problem> {
+  const names = (await state.allOf(id, [id.namespace]))?.map(({ metadata }) => metadata.name) ?? []
+  const advice = didYouMean(id.name, names) || ' Check its name and the namespace input, or deploy its manifest.'
+  return {
+    message: `Input workloads: ${displayName(id, release)} does not exist in namespace ${id.namespace}.${advice}`
+  }
+}
+
+/** A container that an earlier revision has set stays part of the release, with the image that it has now. */
+async function toWorkloads(
+  session: Session,
+  state: LiveState,
+  wanted: Map<KubeObject, Images>,
+  earlier: WorkloadImages[] = []
+): Promise<Workloads> {
+  const toResource = async ([live, images]: [KubeObject, Images]): Promise<Resource> => {
+    const [id, key] = [idOf(live), keyOfObject(live)]
+    const known = earlier.find((one) => keyOf(one.id) === key)?.containers ?? []
+    const staying = omit(imagesByContainer(live), (container) => !known.some(({ name }) => name === container))
+    const object = imagesManifest(live, { ...staying, ...images })
+    const type = (await state.discovery.exact(id)) as ApiType
+    const directives = { ...defaultDirectives(), mode: 'images' as const }
+    const origin = { file: 'workloads' }
+    return { object, origin, key, stage: 'main', id, declaredName: id.name, type, isServed: true, directives }
+  }
+  const [resources, running] = await Promise.all([
+    Promise.all([...wanted].map(toResource)),
+    withPods(state, [...wanted.keys()])
+  ])
+  learnManifests(
+    session,
+    resources.map(({ object }) => object)
+  )
+  const digests = running.flatMap(({ object, pods }) =>
+    Object.entries(imagesByContainer(object)).flatMap(([name, image]) => {
+      const digest = digestRunIn(name, image, pods)
+      return digest ? [[`${keyOfObject(object)} ${name}`, digest] as const] : []
+    })
+  )
+  return { resources, foundDigests: new Map(digests) }
+}
+
+/** What `deploy` wants with the `workloads` input. */
+export async function desiredFromWorkloads(
+  session: Session,
+  state: LiveState,
+  history: History,
+  read: Read
+): Promise<DesiredRelease> {
+  const { settings, release } = session
+  const named = settings.workloads.map((one) => ({ ...one, namespace: one.namespace ?? release.namespace }))
+  const ids = uniqueBy(named, keyOf)
+  const found = await Promise.all(ids.map((id) => readWorkload(state, id)))
+  refuseIfAny(await Promise.all(ids.filter((_id, index) => !found[index]).map((id) => whyMissing(session, state, id))))
+
+  const matched = matchImages(found as KubeObject[], settings.images)
+  const { resources, foundDigests } = await toWorkloads(session, state, matched.images, latestData(history)?.workloads)
+  for (const [live, images] of matched.images)
+    for (const [name, image] of Object.entries(images))
+      note(
+        session,
+        `Image of ${displayName(idOf(live), release)}, container ${name}: ${imagesByContainer(live)[name]} → ${image}`
+      )
+  const setImages = await pinImages(session, state, history, resources, matched.setImages)
+  const problems = [...read.problems]
+  const { checks } = readChecks([], settings.checks, read.variables, problems)
+  const action = lastGood(history) ? 'upgrade' : 'install'
+  return {
+    action,
+    resources,
+    foundDigests,
+    dormant: [],
+    leftAlone: new Set(),
+    hooks: [],
+    checks,
+    setImages,
+    imageRules: [...new Set(setImages.map(({ rule }) => rule))].map(parseImageRule),
+    ...closingTexts(session, { action, resources, checks }, read.variables, problems),
+    problems
+  }
+}
+
+/** The revisions after this one, and whether any has been trimmed. */
+async function revisionsAfter(
+  session: Session,
+  history: History,
+  { number }: Revision
+): Promise<[Revision[], boolean]> {
+  const later: Revision[] = []
+  for (let next = history.at(-1)?.number ?? 0; next > number; next--) {
+    const revision = history.find((one) => one.number === next) ?? (await readRevision(session, next))
+    if (!revision) return [later, false]
+    later.unshift(revision)
+  }
+  return [later, true]
+}
+
+/** For a rollback to a revision that set images. `ran` has the digests that pods had under their tags. */
+export async function earlierWorkloads(
+  session: Session,
+  state: LiveState,
+  history: History,
+  target: StoredRevision
+): Promise<Workloads & { ran: Map<string, string> }> {
+  const [later, isWhole] = await revisionsAfter(session, history, target)
+  const isNamed = session.settings.command === 'rollback' && session.settings.revision !== undefined
+  const isExact = isNamed || !isWhole || later.some(({ data }) => !data?.workloads)
+  const earlier = earlierImagesOf(target, later, isExact)
+  const found = await Promise.all(earlier.map(({ id }) => readWorkload(state, id)))
+  const wanted = new Map<KubeObject, Images>()
+  for (const [index, { id, images }] of earlier.entries()) {
+    const live = found[index]
+    if (live) wanted.set(live, images)
+    else warn(session, `${displayName(id, session.release)} no longer exists, so it is not rolled back.`)
+  }
+  if (wanted.size === 0) refuseIfAny([{ message: `No workload of revision ${target.number} is left to roll back.` }])
+  const digests = earlier.flatMap((one) => Object.entries(one.digests))
+  const ran = new Map(digests.map(([image, digest]) => [tagOf(image), digest]))
+  return { ...(await toWorkloads(session, state, wanted, target.data?.workloads)), ran }
+}
