@@ -4,6 +4,7 @@ import { desiredFromRevision } from '../engine/desired/from-history.ts'
 import { belongsTo, fateOf, isStoppable, whatToAbort, type RolloutState } from '../history/abort-target.ts'
 import { describeRun, isStartedLater } from '../history/outdated-run.ts'
 import { isGood, lastGood } from '../history/revisions.ts'
+import { revisionZero } from '../history/workload-revisions.ts'
 import { requestAbort } from '../lock/abort-request.ts'
 import { waitForLock } from '../lock/wait-for-lock.ts'
 import { UserError } from '../model/problem.ts'
@@ -86,7 +87,7 @@ export async function endRollout(session: Session, stopped?: number): Promise<Re
   let rollout: RolloutState | undefined
   const desired: Goal['desired'] = async (current, state, stored) => {
     const { history } = stored
-    const [latest, good] = [history.at(-1), lastGood(history)]
+    const [latest, good] = [history.at(-1), lastGood(history) ?? revisionZero(history)]
     rollout = stopped ? 'unfinished' : whatToAbort(history, await hasLeftovers(state, current.release, history))
     if (!latest || !rollout)
       return {

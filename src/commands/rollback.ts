@@ -5,6 +5,7 @@ import { noSuchRelease } from '../history/current-revision.ts'
 import { knownInventory } from '../history/inventory.ts'
 import { isGood, lastGood } from '../history/revisions.ts'
 import { rollbackTarget, type RollbackTarget } from '../history/rollback-target.ts'
+import { revisionZero } from '../history/workload-revisions.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { toJson } from '../model/json.ts'
@@ -47,11 +48,14 @@ async function chooseRevision(
 ): Promise<RollbackTarget & { revision: StoredRevision; passedOver: number[] }> {
   const { settings, run } = session
   const summaries = await readSummaries(session, stored)
+  const zero = summaries[0]?.number === 1 ? revisionZero(stored.history) : undefined
+  const known = zero ? [zero, ...stored.history] : stored.history
+  if (zero) summaries.unshift(zero)
   const current = stored.history.at(-1) as StoredRevision
   for (const passedOver: number[] = []; ;) {
     const target = rollbackTarget(summaries, settings.revision, run, passedOver)
     const { number, isStepBack } = target
-    const revision = stored.history.find((one) => one.number === number) ?? (await readRevision(session, number))
+    const revision = known.find((one) => one.number === number) ?? (await readRevision(session, number))
     if (!revision) throw new UserError(`Revision ${number} has just been deleted. Run again.`)
     const mayPass = isStepBack && !settings.restoreSecrets && isGood(current)
     if (!mayPass || !differsOnlyInSecrets(revision, current)) return { ...target, revision, passedOver }

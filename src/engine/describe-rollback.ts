@@ -45,6 +45,7 @@ export function describeRollback(access: ReleaseAccess, snapshot: Snapshot): str
     .map(({ name }) => name)
     .filter((name) => !desired.checks.some((check) => check.name === name))
   return [
+    ...(restores?.number === 0 ? ['Revision 0 is the images that the first deploy found.'] : []),
     ...(unchecked.length > 0
       ? [
           `These checks are not run, because the failed revision had them too and they may be what is broken: ${listSome(unchecked)}.`

@@ -43,8 +43,8 @@ export function beginRevision(
 function adviceToRollBack({ desired, history }: Snapshot, { resources }: Result): string[] {
   const hasChanged = resources.some((one) => isChange(one) && one.change !== 'created')
   const good = lastGood(history)
-  if (desired.restores || !hasChanged || !good) return []
-  const then = good.data?.secrets?.named ?? {}
+  if (desired.restores || !hasChanged || !(good ?? desired.foundDigests)) return []
+  const then = good?.data?.secrets?.named ?? {}
   const rotated = Object.entries(desired.secrets?.named ?? {}).flatMap(([name, value]) =>
     (then[name] ?? value) === value ? [] : name
   )

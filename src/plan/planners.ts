@@ -6,6 +6,7 @@ import {
   uninstallHookDeletions
 } from '../deletion/rules/finished-runs.ts'
 import { lastGood } from '../history/revisions.ts'
+import { revisionZero } from '../history/workload-revisions.ts'
 import type { Check } from '../model/check.ts'
 import { keyOf, namespaceId, type ReleaseId } from '../model/identity.ts'
 import type { Stage } from '../model/resource.ts'
@@ -183,6 +184,6 @@ export type Recovery = { type: 'none' } | { type: 'cleanup' } | { type: 'rollbac
 export function planRecovery(failed: Revision, earlier: History): Recovery {
   const onFailure = failed.data?.intent?.onFailure ?? 'nothing'
   if (onFailure === 'nothing') return { type: 'none' }
-  const good = onFailure === 'rollback' ? lastGood(earlier) : undefined
+  const good = onFailure === 'rollback' ? (lastGood(earlier) ?? revisionZero([failed])) : undefined
   return good ? { type: 'rollback', to: good } : { type: 'cleanup' }
 }

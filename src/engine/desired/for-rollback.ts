@@ -1,3 +1,4 @@
+import { knownInventory } from '../../history/inventory.ts'
 import { digestsToRestore } from '../../images/restore-digests.ts'
 import { digestRunBy, imageOf, imagesIn, tagOf, withPins } from '../../images/rules/pinned-images.ts'
 import { hasDigest } from '../../images/rules/running-images.ts'
@@ -6,6 +7,7 @@ import type { History, StoredRevision } from '../../model/revision.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 import type { Session } from '../../session/session.ts'
 import { desiredFromRevision } from './from-history.ts'
+import { earlierWorkloads } from './from-workloads.ts'
 
 const setImagesOf = (revision: StoredRevision | undefined): string[] => (revision?.data?.setImages ?? []).map(imageOf)
 
@@ -31,9 +33,17 @@ export async function desiredForRollback(
   revision: StoredRevision,
   onlyNewer = false
 ): Promise<DesiredRelease> {
-  const desired = await desiredFromRevision(session, state, history, revision, onlyNewer)
+  const stored = await desiredFromRevision(session, state, history, revision, onlyNewer)
+  const { ran: found = [], ...workloads } = revision.data?.workloads
+    ? // Whatever manifests have added since, a revision that only set images has deleted nothing.
+      {
+        ...(await earlierWorkloads(session, state, history, revision)),
+        leftAlone: new Set(knownInventory(history, session.release).keys())
+      }
+    : {}
+  const desired = { ...stored, ...workloads }
   const since = setImagesOf(history.at(-1))
-  const ran = digestsRunBy(revision, desired, since)
+  const ran = new Map([...digestsRunBy(revision, desired, since), ...found])
   const pins = await digestsToRestore(session, state, desired.resources, ran, since)
   if (pins.size === 0 || !revision.data) return desired
   const objects = desired.resources.map(({ object }) => object)
