@@ -59,7 +59,7 @@ export async function drift(session: Session): Promise<Result> {
     state,
     release,
     entries,
-    objects,
+    { objects, workloads: revision.data?.workloads },
     activity
   )
   const status = found.length > 0 ? 'drifted' : problems.length > 0 ? 'failed' : 'in-sync'

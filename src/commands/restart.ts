@@ -53,7 +53,7 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
     const key = keyOf(entry)
     if (live) workloads.set(key, live)
     if (named.size > 0 && !named.has(key)) continue
-    const why = whyNotRestartable(live, release)
+    const why = whyNotRestartable(live, release, entry.mode)
     const message = `${displayName(entry, release)} cannot be restarted, because ${why}.`
     if (live && !why && isScaledToZero(live))
       warn(session, `${displayName(entry, release)} is scaled to zero, so it has no pod to restart.`)

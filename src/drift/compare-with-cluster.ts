@@ -6,7 +6,7 @@ import { bareId, displayName, keyOf, keyOfObject, type ReleaseId } from '../mode
 import { isLeaving, namespaceOf, type KubeObject } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
 import { messageOf, problemOf, type Problem } from '../model/problem.ts'
-import type { InventoryEntry } from '../model/revision.ts'
+import type { InventoryEntry, WorkloadImages } from '../model/revision.ts'
 import type { Drift, FieldDrift, ResourceResult, State } from '../model/run-report.ts'
 import { withoutRollout } from '../rollout/held-objects.ts'
 import { isSteered } from '../rollout/rules/traffic.ts'
@@ -15,6 +15,7 @@ import { isEditedSincePause, isHeld } from '../workloads/held-deployment.ts'
 import { withoutAccepted } from './rules/accepted-changes.ts'
 import { addedFields } from './rules/added-fields.ts'
 import { driftedFields, lostFields } from './rules/drifted-fields.ts'
+import { driftedImages } from './rules/drifted-images.ts'
 import { withoutPlatformAdditions } from './rules/platform-additions.ts'
 
 /** The replicas are an autoscaler's, unless someone has set them to zero, from where it never scales up. */
@@ -57,7 +58,7 @@ export async function compareWithCluster(
   state: LiveState,
   release: ReleaseId,
   entries: InventoryEntry[],
-  objects: KubeObject[],
+  { objects, workloads = [] }: { objects: KubeObject[]; workloads?: WorkloadImages[] },
   activity: Activity
 ): Promise<Comparison> {
   const manifests = new Map(objects.map((object) => [keyOfObject(object), object]))
@@ -65,6 +66,7 @@ export async function compareWithCluster(
   const added = new Map<string, string[]>()
   const compare = async (entry: InventoryEntry, live: KubeObject): Promise<FieldDrift[]> => {
     if (entry.mode === 'create-only') return []
+    if (entry.mode === 'images') return driftedImages(entry, live, workloads)
     const isAsDeployed = [live, withoutPlatformAdditions(live)].some((one) => fingerprintOf(one) === entry.fingerprint)
     // Helm's manifests may leave the namespace out.
     const declared = manifests.get(keyOf(entry)) ?? manifests.get(keyOf({ ...entry, namespace: '' }))

@@ -3,7 +3,7 @@ import { noChange, type ResourceChange } from '../changes/change.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import { isOwnedBy, prefix, restartManager } from '../model/ownership.ts'
-import type { Resource } from '../model/resource.ts'
+import type { Mode, Resource } from '../model/resource.ts'
 import { holdBackOf } from '../workloads/held-back-pods.ts'
 import { applyOperations, awaitedKeys } from './apply-operations.ts'
 import type { DesiredRelease } from './desired-release.ts'
@@ -11,9 +11,9 @@ import { inSequence, type Plan } from './operation.ts'
 import { awaitAllReady, checkOperations, type PlanOptions } from './planners.ts'
 
 /** Undefined where a new template replaces at least one of its pods. */
-export function whyNotRestartable(live: KubeObject | undefined, release: ReleaseId): string | undefined {
+export function whyNotRestartable(live: KubeObject | undefined, release: ReleaseId, mode?: Mode): string | undefined {
   if (!live) return 'it does not exist'
-  if (!isOwnedBy(live, release)) return 'it does not belong to this release'
+  if (mode !== 'images' && !isOwnedBy(live, release)) return 'it does not belong to this release'
   const holdBack = holdBackOf(live)
   if (!holdBack?.isAll) return undefined
   return holdBack.pods === Infinity ? holdBack.reason : `${holdBack.reason}, which holds back all of its pods`
