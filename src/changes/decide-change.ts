@@ -1,3 +1,4 @@
+import { onlyUndoesAccepted } from '../drift/rules/accepted-changes.ts'
 import { deferredIn, knownLater } from '../manifest/deferred.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { uniqueBy } from '../model/collections.ts'
@@ -123,7 +124,9 @@ export function afterDryRun(
   const applied = withoutDropped(withoutStrays(dryRun.result, rekeyed), previous, kept) as KubeObject
   const result = startsAt ? withSpec(applied, { replicas: startsAt }) : applied
   const overwrites = action === 'apply' && !change.isAdopted ? [...dryRun.overwrites, ...describeStrays(strays)] : []
-  if (!isSameObject(result, live)) return { ...change, result, overwrites, strays, clearing: dryRun.clearing }
+  const isSettled = entry?.hash === change.hash && onlyUndoesAccepted(result, live, change.resource.object)
+  if (!isSettled && !isSameObject(result, live))
+    return { ...change, result, overwrites, strays, clearing: dryRun.clearing }
   return { ...change, result: live, outcome: 'unchanged', action: entry?.hash === change.hash ? 'none' : action }
 }
 

@@ -1,3 +1,4 @@
+import { withPlatformAdditions } from '../drift/rules/platform-additions.ts'
 import { formatPath, textAt, valueAt, type FieldPath } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isFields, type Fields, type KubeObject, type ManagedFields } from '../model/object.ts'
@@ -73,5 +74,6 @@ const rolloutHash = 'rollouts-pod-template-hash'
 export function withControllerFields(body: KubeObject, live: KubeObject | undefined): KubeObject {
   const hash = isKind(body, Kind.service) ? textAt(live, 'spec', 'selector', rolloutHash) : undefined
   const selector = valueAt(body, 'spec', 'selector')
-  return hash && isFields(selector) ? withSpec(body, { selector: { [rolloutHash]: hash, ...selector } }) : body
+  if (hash && isFields(selector)) return withSpec(body, { selector: { [rolloutHash]: hash, ...selector } })
+  return withPlatformAdditions(body, live)
 }

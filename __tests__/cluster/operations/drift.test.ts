@@ -181,6 +181,7 @@ test.concurrent("accepts a platform's additions and ignored fields, but no other
   await hand.editPod('web', (_app, { containers }) => containers.push({ name: 'debug', image }))
   const added = /^Deployment\/web has additions .*containers\[name=debug\] \(by by-hand\)/m
   expect((await drift(box, 'in-sync')).log).toMatch(added)
+  expect((await box.expect('unchanged', manifests('data.a'))).warnings).toBe('')
 
   await hand.patch('serviceaccount', 'app', pulling('ghcr', 'app-dockercfg-x7k2p', 'other'))
   await exclude(aks, { key: 'team', operator: 'DoesNotExist' })
@@ -192,6 +193,7 @@ test.concurrent("accepts a platform's additions and ignored fields, but no other
   ])
 
   await box.deploy([...manifests('data.a').slice(0, -1), idle('web', { run: 'changed' })])
+  expect(await box.get('serviceaccount', 'app')).toMatchObject(pulling('ghcr', 'app-dockercfg-x7k2p'))
   expect((await drift(box, 'in-sync')).log).toMatch(added)
 })
 
