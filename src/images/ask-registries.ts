@@ -33,13 +33,13 @@ async function pullSecretsOf(state: LiveState, resources: Resource[], workload: 
   return (await Promise.all(secrets)).filter((secret) => secret !== undefined)
 }
 
-/** What each tag stands for now, in the order given. */
-export async function askRegistries(
+/** What each tag stands for now. */
+export async function askRegistries<Use extends TagUse>(
   { cluster, env, hideSecret, tell }: Session,
   state: LiveState,
   resources: Resource[],
-  uses: TagUse[]
-): Promise<DigestAnswer[]> {
+  uses: Use[]
+): Promise<[Use, DigestAnswer][]> {
   if (uses.length === 0) return []
   const questions = uses.map(async ({ tag, users, live }) => {
     const workloads = [...users.map(({ object }) => object), ...live]
@@ -47,7 +47,9 @@ export async function askRegistries(
     return { image: tag, pullSecrets: pullSecrets.flat() }
   })
   const debug = (text: string): void => tell({ type: 'debug', text })
-  return lookUpDigests(await Promise.all(questions), { env, signal: cluster.signal, waitMs, hideSecret, debug })
+  const access = { env, signal: cluster.signal, waitMs, hideSecret, debug }
+  const answers = await lookUpDigests(await Promise.all(questions), access)
+  return answers.map((answer, index) => [uses[index] as Use, answer])
 }
 
 /** A node may report the digest of its own platform's manifest, and not that of the index. */

@@ -90,7 +90,7 @@ export async function pinImages(
   const answers = await askRegistries(session, state, resources, questions)
   const [pins, current] = [new Map<string, string>(), new Map<string, string>()]
   const unanswered: { tag: string; why: string }[] = []
-  const decide = async ({ tag, isReused, pin, ran }: Question, answer: DigestAnswer): Promise<void> => {
+  const decide = async ([{ tag, isReused, pin, ran }, answer]: [Question, DigestAnswer]): Promise<void> => {
     if ('whyUnknown' in answer) {
       if (isReused || policy === 'true') unanswered.push({ tag, why: answer.whyUnknown })
       // Without its digest, a node could go back to the build that it has cached.
@@ -102,7 +102,7 @@ export async function pinImages(
     if (hasMoved) note(session, `${tag} is now ${answer.digest}, which is deployed.`)
     if (hasMoved || pin || policy === 'true') pins.set(tag, answer.digest)
   }
-  await Promise.all(questions.map((question, index) => decide(question, answers[index] as DigestAnswer)))
+  await Promise.all(answers.map(decide))
   reportUnanswered(session, unanswered)
 
   const recorded = setImages.map((one) => ({ ...one, digest: current.get(tagOf(imageOf(one))) ?? one.digest }))

@@ -1,5 +1,6 @@
 import type { LiveState } from '../kube/live-state.ts'
 import type { Resource } from '../model/resource.ts'
+import type { DigestAnswer } from '../registry/look-up-digests.ts'
 import type { Session } from '../session/session.ts'
 import { askRegistries, standsFor } from './ask-registries.ts'
 import { imagesIn, pinAmong } from './rules/pinned-images.ts'
@@ -18,22 +19,20 @@ export async function digestsToRestore(
   since: string[]
 ): Promise<Map<string, string>> {
   const { command, pinImages } = session.settings
-  const isKnownToHaveMoved = async ({ tag, holders }: TagUse): Promise<boolean> => {
-    if (pinAmong(holders.flatMap(imagesIn), tag) ?? (pinAmong(since, tag) ?? ran.get(tag)) !== ran.get(tag)) return true
+  const pins = new Map<string, string>()
+  const pinIf = (hasMoved: boolean | undefined, tag: string): unknown => hasMoved && pins.set(tag, ran.get(tag) ?? '')
+  const lookAtCluster = async ({ tag, holders }: TagUse): Promise<void> => {
     const running = (await withPods(state, holders)).flatMap((workload) => reportedDigests(workload, tag))
-    return running.some((digest) => digest !== ran.get(tag))
+    const seen = [pinAmong(since, tag) ?? [], running].flat()
+    const isPinned = pinAmong(holders.flatMap(imagesIn), tag) !== undefined
+    pinIf(isPinned || seen.some((digest) => digest !== ran.get(tag)), tag)
   }
   const uses = await findTagUses(state, resources, [...ran.keys()])
-  const known = await Promise.all(uses.map(isKnownToHaveMoved))
-  const moved = uses.filter((_use, index) => known[index])
+  await Promise.all(uses.map(lookAtCluster))
   // An abort or an automatic rollback does not wait for a registry.
-  const open = command === 'rollback' && pinImages !== 'false' ? uses.filter((use) => !moved.includes(use)) : []
-  const answers = await askRegistries(session, state, resources, open)
-  const told = await Promise.all(
-    answers.map(async (answer, index) =>
-      'digest' in answer ? !(await standsFor(answer, [ran.get(open[index]?.tag ?? '') ?? ''])) : answer.isMissing
-    )
-  )
-  const tags = new Set([...moved, ...open.filter((_use, index) => told[index])].map(({ tag }) => tag))
-  return new Map([...ran].filter(([tag]) => tags.has(tag)))
+  const open = command === 'rollback' && pinImages !== 'false' ? uses.filter(({ tag }) => !pins.has(tag)) : []
+  const heed = async ([{ tag }, answer]: [TagUse, DigestAnswer]): Promise<unknown> =>
+    pinIf('digest' in answer ? !(await standsFor(answer, [ran.get(tag) ?? ''])) : answer.isMissing, tag)
+  await Promise.all((await askRegistries(session, state, resources, open)).map(heed))
+  return pins
 }

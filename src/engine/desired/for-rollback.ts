@@ -1,4 +1,3 @@
-import { knownInventory } from '../../history/inventory.ts'
 import { digestsToRestore } from '../../images/restore-digests.ts'
 import { digestRunBy, imageOf, imagesIn, tagOf, withPins } from '../../images/rules/pinned-images.ts'
 import { hasDigest } from '../../images/rules/running-images.ts'
@@ -34,12 +33,8 @@ export async function desiredForRollback(
   onlyNewer = false
 ): Promise<DesiredRelease> {
   const stored = await desiredFromRevision(session, state, history, revision, onlyNewer)
-  const { ran: found = [], ...workloads } = revision.data?.workloads
-    ? // Whatever manifests have added since, a revision that only set images has deleted nothing.
-      {
-        ...(await earlierWorkloads(session, state, history, revision)),
-        leftAlone: new Set(knownInventory(history, session.release).keys())
-      }
+  const { found = [], ...workloads } = revision.data?.workloads
+    ? await earlierWorkloads(session, state, history, revision)
     : {}
   const desired = { ...stored, ...workloads }
   const since = setImagesOf(history.at(-1))

@@ -1,4 +1,5 @@
 import { readChecks } from '../../checks/rules/read-checks.ts'
+import { knownInventory } from '../../history/inventory.ts'
 import { lastGood, latestData } from '../../history/revisions.ts'
 import { earlierImagesOf } from '../../history/workload-revisions.ts'
 import { pinImages } from '../../images/pin-images.ts'
@@ -124,26 +125,30 @@ async function revisionsAfter(
   return [later, true]
 }
 
-/** For a rollback to a revision that set images. `ran` has the digests that pods had under their tags. */
+/** For a rollback to a revision that set images. `found` has the digests that pods had under their tags. */
 export async function earlierWorkloads(
   session: Session,
   state: LiveState,
   history: History,
   target: StoredRevision
-): Promise<Workloads & { ran: Map<string, string> }> {
+): Promise<Workloads & Pick<DesiredRelease, 'leftAlone'> & { found: [tag: string, digest: string][] }> {
   const [later, isWhole] = await revisionsAfter(session, history, target)
   const isNamed = session.settings.command === 'rollback' && session.settings.revision !== undefined
   const isExact = isNamed || !isWhole || later.some(({ data }) => !data?.workloads)
   const earlier = earlierImagesOf(target, later, isExact)
-  const found = await Promise.all(earlier.map(({ id }) => readWorkload(state, id)))
+  const lives = await Promise.all(earlier.map(({ id }) => readWorkload(state, id)))
   const wanted = new Map<KubeObject, Images>()
   for (const [index, { id, images }] of earlier.entries()) {
-    const live = found[index]
+    const live = lives[index]
     if (live) wanted.set(live, images)
     else warn(session, `${displayName(id, session.release)} no longer exists, so it is not rolled back.`)
   }
   if (wanted.size === 0) refuseIfAny([{ message: `No workload of revision ${target.number} is left to roll back.` }])
   const digests = earlier.flatMap((one) => Object.entries(one.digests))
-  const ran = new Map(digests.map(([image, digest]) => [tagOf(image), digest]))
-  return { ...(await toWorkloads(session, state, wanted, target.data?.workloads)), ran }
+  return {
+    ...(await toWorkloads(session, state, wanted, target.data?.workloads)),
+    found: digests.map(([image, digest]) => [tagOf(image), digest]),
+    // Manifests may have adopted objects since, which were there before the release.
+    leftAlone: new Set(knownInventory(history, session.release).keys())
+  }
 }
