@@ -66,7 +66,8 @@ export default defineConfig(
   {
     files: ['__tests__/**/*.ts'],
     extends: [typescript.configs.recommended],
-    languageOptions: { globals: globals.jest }
+    languageOptions: { globals: globals.jest },
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreUsingDeclarations: true }] }
   },
   {
     files: ['src/**/*.ts'],

@@ -85,7 +85,7 @@ test.concurrent('where a quota leaves no room for the first pod, one stable pod 
   await eventually(async () => (await box.get('resourcequota', 'pods')).status.used?.pods === '2')
   const stable = await uidsOf(box, 'v1')
   using traffic = await startTraffic(hostOf(box), 3)
-  using _retrying = retryReplicaSets(box)
+  using retrying = retryReplicaSets(box)
   const inputs = { ...checked, 'rollback-on-failure': true, timeout: '3m' }
 
   expect((await box.expect('rolled-back', app('v2', { mode: 'wrong' }), inputs)).log).toContain('v2 is broken')
