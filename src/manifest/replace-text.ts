@@ -1,3 +1,4 @@
+import { uniqueBy } from '../model/collections.ts'
 import { mapStrings, type FieldPath } from '../model/field-path.ts'
 import { fromBase64, toBase64 } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
@@ -5,6 +6,7 @@ import { isFields, omit, type KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import { isOwnText, type SourceText } from './documents.ts'
 import { reference } from './references.ts'
+import { newlinesBefore } from './yaml-lines.ts'
 
 /** Such a text reaches from a key to its value, or lies inside a longer string. */
 const spansSyntax = (text: string): boolean => /:(\s|$)|["']/.test(text)
@@ -78,6 +80,26 @@ export class TextReplacer {
     if (decoded.length === 0) return object
     const moved = Object.fromEntries(decoded)
     return { ...object, data: omit(data, (key) => key in moved), stringData: { ...moved, ...(stringData as object) } }
+  }
+
+  /** Placeholders that look like a listed one and are not listed. They would be deployed as they are. */
+  forgottenIn(sources: SourceText[]): Problem[] {
+    const shapes = this.#texts.flatMap((text) => {
+      const [, start, end] = /^([^A-Za-z0-9]+)[A-Z][A-Z0-9_]*?([^A-Za-z0-9]+)$/.exec(text) ?? []
+      return start && end ? `${RegExp.escape(start)}[A-Z][A-Z0-9_]*?${RegExp.escape(end)}` : []
+    })
+    const open = sources.filter((source) => isOwnText(source) && !source.encrypted && !source.secretName)
+    const pattern = new RegExp(`^\\s*# .*|(${shapes.join('|')})`, 'gm')
+    const found = (shapes.length > 0 ? open : []).flatMap(({ file, text, kind }) =>
+      [...text.matchAll(pattern)].flatMap(({ 1: placeholder, index }) =>
+        placeholder ? { placeholder, file, text, kind, index } : []
+      )
+    )
+    return uniqueBy(found, ({ placeholder }) => placeholder).map(({ placeholder, file, text, kind, index }) => ({
+      message: `${placeholder} is not in replace-text, so it is deployed as it is.`,
+      subject: placeholder,
+      place: { file, line: kind === 'kustomized' ? undefined : 1 + newlinesBefore(text, index) }
+    }))
   }
 
   /** A line that ends in `=` is not quoted: it may be the end of a secret of several lines. */

@@ -107,6 +107,7 @@ export async function readManifestsInput(session: Session): Promise<Read> {
   }))
   // A file that could not be read may be where a text stands.
   if (problems.length === 0) problems.push(...replacer.unmatched())
+  reading.warnings.push(...replacer.forgottenIn(all))
   const values = { files, set: settings.set, setString: settings.setString }
   const isLiteral = (text: string): boolean => typed.some((one) => one.includes(text))
   const inDocuments = documentSecrets(all, decrypted)
