@@ -106,8 +106,11 @@ export class TextReplacer {
   unmatched(): Problem[] {
     return [...this.#unused].map((index) => {
       const item = /^=*$/.test(this.#values[index] ?? '') ? `item ${index + 1}` : this.#texts[index]
+      const advice = spansSyntax(this.#texts[index] ?? '')
+        ? 'A text cannot reach from a key to its value. To set a field, use patches-yaml.'
+        : "Check its spelling, or remove it. A chart's own values.yaml counts only if values lists it."
       return {
-        message: `Input replace-text: ${item} is in no string of your own manifests, values or patches. Check its spelling, or remove it. A chart's own values.yaml counts only if values lists it.`
+        message: `Input replace-text: ${item} is in no string of your own manifests, values or patches. ${advice}`
       }
     })
   }
