@@ -85,13 +85,15 @@ export async function desiredFromWorkloads(
 
   const matched = matchImages(found as KubeObject[], settings.images)
   const { resources, foundDigests } = await toWorkloads(session, state, matched.images, latestData(history)?.workloads)
-  for (const [live, images] of matched.images)
-    for (const [name, image] of Object.entries(images))
+  const setImages = await pinImages(session, state, history, resources, matched.setImages)
+  for (const [index, [live, images]] of [...matched.images].entries()) {
+    const [before, after] = [live, resources[index]?.object ?? live].map(imagesByContainer)
+    for (const name of Object.keys(images))
       note(
         session,
-        `Image of ${displayName(idOf(live), release)}, container ${name}: ${imagesByContainer(live)[name]} → ${image}`
+        `Image of ${displayName(idOf(live), release)}, container ${name}: ${before?.[name]} → ${after?.[name]}`
       )
-  const setImages = await pinImages(session, state, history, resources, matched.setImages)
+  }
   const problems = [...read.problems]
   const { checks } = readChecks([], settings.checks, read.variables, problems)
   const action = lastGood(history) ? 'upgrade' : 'install'
