@@ -41,8 +41,16 @@ export async function refuseLeaks(
     (again) => exposing(again, [standIns.standIn]),
     () => suspects
   )
-  const advice = "A secret's value may only go into a Secret. Use the chart's option for an existing Secret."
+  const namesIn = (leak: Manifest): string[] => {
+    const rendered = suspects.filter(({ object }) => kindAndName(object) === kindAndName(leak.object))
+    return [...secrets].flatMap(([name, value]) => (exposing(rendered, [value]).length > 0 ? name : []))
+  }
+  const advice =
+    "A secret's value may only go into a Secret. Use the chart's option for an existing Secret. If it has none, a secret document in values-yaml may go anywhere, and stays hidden."
   refuseIfAny(
-    leaks.map((leak) => problemAt(leak.origin, `The chart puts a secret into ${kindAndName(leak.object)}. ${advice}`))
+    leaks.map((leak) => {
+      const names = namesIn(leak).length > 0 ? ` (${namesIn(leak).join(', ')})` : ''
+      return problemAt(leak.origin, `The chart puts a secret into ${kindAndName(leak.object)}${names}. ${advice}`)
+    })
   )
 }
