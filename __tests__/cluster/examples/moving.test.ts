@@ -3,8 +3,8 @@ import { load } from 'js-yaml'
 import { chartFiles } from '../../support/charts.ts'
 import { kubeconfig, sandbox, toYaml } from '../../support/cluster.ts'
 import { readPage, samplesIn } from '../../support/manual.ts'
-import { envFrom, idle } from '../../support/objects.ts'
-import { mustRun, scratchFolder } from '../../support/processes.ts'
+import { envFrom, idle, object } from '../../support/objects.ts'
+import { mustRun, scratchFolder, writeFiles } from '../../support/processes.ts'
 import { openHost, pullSecret, pushedApp, pushVersion, registryEnv } from '../../support/registry.ts'
 import { serviceFor } from '../../support/versioned-app.ts'
 
@@ -58,6 +58,26 @@ test.concurrent('kubectl apply with sed or envsubst', async () => {
   expect((await podSpec()).containers).toMatchObject([
     { image: `${repository}:two`, env: [{ value: 'shop.example.com' }] }
   ])
+})
+
+test.concurrent('a patch in place of sed on a namespace, and a file that kubectl create wrote', async () => {
+  const box = await sandbox()
+  const { sample } = samplesIn({ page, text }, 'yaml partial').find(({ sample }) => sample.startsWith('patches-yaml'))
+  const temporary = scratchFolder()
+  const made = await box.kubectl(
+    'create',
+    'secret',
+    'generic',
+    'env',
+    '--from-literal=A=hush-hush',
+    '--dry-run=client',
+    '-o=yaml'
+  )
+  writeFiles(temporary, { 'secret.yaml': made })
+  const settings = object('v1', 'ConfigMap', 'settings', { metadata: { namespace: 'demo' }, data: { a: 'demo' } })
+  const run = await box.deploy(settings, { ...load(sample), manifests: ['k8s.yaml', join(temporary, 'secret.yaml')] })
+  expect([await box.value('settings'), await box.secretValue('env', 'A')]).toEqual(['demo', 'hush-hush'])
+  expect(run.everything).not.toContain('hush')
 })
 
 test.concurrent('kubectl set image', async () => {
