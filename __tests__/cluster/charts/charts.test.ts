@@ -76,7 +76,7 @@ test.concurrent('a chart that puts a secret outside a Secret is refused, however
   const templates = pipelines.map(([name, login]) => [`templates/${name}.yaml`, configMapTemplate(name, { login })])
   const chart = await packedChart(box, chartFiles(Object.fromEntries(templates)))
   const { log } = await box.fail(null, { chart, set: 'password=${secrets.PW}', secrets: 'PW=Tr0ub4dor&horse' })
-  for (const [name] of pipelines) expect(log).toContain(`The chart puts a secret into ConfigMap/${name}`)
+  for (const [name] of pipelines) expect(log).toContain(`The chart puts a secret into ConfigMap/${name} (`)
 })
 
 test.concurrent('crds creates, updates or skips, once for two aliases and not for a subchart that is off', async () => {
