@@ -1,6 +1,6 @@
 import { chartFiles, helms, packedChart } from '../../support/charts.ts'
 import { sandbox, toYaml, unique } from '../../support/cluster.ts'
-import { configMap, idle, job, object, service } from '../../support/objects.ts'
+import { configMap, deployment, idle, job, object, service } from '../../support/objects.ts'
 import { eventually } from '../../support/processes.ts'
 import { openHost, pushedApp, pushVersion, registryEnv } from '../../support/registry.ts'
 
@@ -110,6 +110,16 @@ test.concurrent('a first deploy that fails returns to the build that ran, and a 
   await box.expect('restarted', null, { command: 'restart' })
   expect(await box.podUids('web')).not.toEqual(pods)
   await box.expect('unchanged', null, inputs, options)
+})
+
+test.concurrent('abort stops a first deploy and restores what it found, and a task runs from that', async () => {
+  const box = await sandbox()
+  await box.apply(deployment('web'))
+  const running = box.start(null, { workloads: 'Deployment/web', images: `${app}:missing`, 'fail-fast': false })
+  await running.says('Deployment/web:')
+  await box.expect('rolled-back', null, { command: 'abort' })
+  expect([(await running.ended).code, await imagesOf(box, 'web')]).toEqual([1, [`${app}:1`]])
+  await box.expect('completed', null, { command: 'run', from: 'Deployment/web', args: 'true' })
 })
 
 test.concurrent('manifests can take over, and a rollback to the time before deletes nothing', async () => {
