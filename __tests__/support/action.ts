@@ -2,14 +2,9 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { load } from 'js-yaml'
 import { root, scratchFolder, start, writeFiles } from './processes.ts'
-import { refusingProxy } from './servers.ts'
 
 /** A folder with another build's action.yml and dist/, to show that a test fails without its fix. */
 const buildUnderTest = process.env.KUBE_RELEASE_BUILD || root
-
-/** So that no look-up of an image or a chart leaves the machine. Loopback, and so the cluster, is never proxied. */
-const noWayOut = await refusingProxy()
-globalThis.afterAll?.(() => void noWayOut.server.close())
 
 const definitions = new Map()
 
@@ -46,7 +41,6 @@ export function startAction(
     env: {
       HOME: folder,
       RUNNER_TEMP: folder,
-      HTTPS_PROXY: noWayOut.address,
       GITHUB_OUTPUT: join(folder, 'output'),
       GITHUB_STATE: join(folder, 'state'),
       GITHUB_STEP_SUMMARY: join(folder, 'summary'),

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import { refusingProxy } from './servers.ts'
 
 export { sleep }
 
@@ -45,12 +46,16 @@ function quickStart(command, [script = '']) {
   return { args: TEST_NODE_ARGS.split('\n'), env: { ...forGo, GLIBC_TUNABLES, NODE_COMPILE_CACHE: TEST_COMPILE_CACHE } }
 }
 
-/** The child gets only PATH and what is given, so it never sees a developer's kubeconfig, proxy or token. */
+/** So that no look-up of an image or a chart leaves the machine. Loopback, and so the cluster, is never proxied. */
+const noWayOut = await refusingProxy()
+globalThis.afterAll?.(() => void noWayOut.server.close())
+
+/** The child gets only PATH, that proxy and what is given, so it never sees a developer's kubeconfig, proxy or token. */
 export function start(command, args, { cwd = root, env = {}, input = '', echo = false } = {}) {
   const quick = quickStart(command, args)
   const child = spawn(command, [...(quick.args ?? []), ...args], {
     cwd,
-    env: { PATH: process.env.PATH, ...quick.env, ...env }
+    env: { PATH: process.env.PATH, HTTPS_PROXY: noWayOut.address, ...quick.env, ...env }
   })
   const began = performance.now()
   const seen = { log: '', stdout: '' }
