@@ -99,8 +99,8 @@ const unknown = (words) => ({ whyUnknown: expect.stringMatching(words) })
 describe('asking', () => {
   test('a tag costs one HEAD however often it is asked, and a plain manifest has no members', async () => {
     const runner = await runnerWith({ 'r.test': serving() })
-    const answers = await runner.askAll(['r.test/web', 'r.test/Web', 'r.test/web:latest'])
-    expect(answers).toMatchObject([{ digest }, unknown('"r.test/Web" is not a repository'), { digest }])
+    const answers = await runner.askAll(['r.test/web', 'r.test/w b', 'r.test/web:latest'])
+    expect(answers).toMatchObject([{ digest }, unknown('"r.test/w b" is not a repository'), { digest }])
     expect(await answers[0].members()).toEqual([])
     expect(runner.lines()).toEqual(['HEAD r.test/v2/web/manifests/latest'])
     expect(runner.requests[0].accept.split(', ')).toHaveLength(4)

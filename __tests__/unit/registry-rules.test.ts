@@ -15,7 +15,7 @@ test.each([
   ['localhost:5000/web', 'localhost:5000 web latest'],
   ['[::1]:5000/web:V_1', '[::1]:5000 web V_1'],
   ['r.test/a__b/c--d.e:main', 'r.test a__b/c--d.e main'],
-  ...['', 'r.test/', 'r.test/Web', 'r.test/../web', 'r.test/web?a', 'r.test/web:', 'r.test:99999/web'].map((one) => [
+  ...['', 'r.test/', 'r.test/w b', 'r.test/../web', 'r.test/web?a', 'r.test/web:', 'r.test:99999/web'].map((one) => [
     one,
     undefined
   ]),

@@ -73,6 +73,7 @@ describe('a release from a file, a kustomization and two URLs', () => {
       vars: ['TEXT=a: b # ${secrets.KEY}', 'PAUSED=true', 'VERSION=v1', 'A=1'],
       secrets: 'KEY',
       images: 'reg:5000/app:2',
+      'pin-images': false,
       'image-pull-secrets': 'pull',
       'github-token': 'ghs_token'
     }
