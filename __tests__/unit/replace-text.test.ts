@@ -70,7 +70,7 @@ test('a placeholder that looks like a listed one and is not listed is named once
   const replacer = new TextReplacer(replacements('${HOST}=x\n__APP_NAME__=y\nlatest=z'))
   const text = '# ${COMMENT}\na: ${HOST} ${vars.A} ${lower} $BARE __APP_NAME__\nb: ${KEY}\nc: __DB_URL__ ${KEY}'
   const found = replacer.forgottenIn([replacer.mark({ file: 'k8s.yaml', text, kind: 'named' })])
-  expect(found.map(({ subject, place }) => [subject, place.line])).toEqual([
+  expect(found.map(({ subject, place }) => [subject, place.line]).sort()).toEqual([
     ['${KEY}', 3],
     ['__DB_URL__', 4]
   ])

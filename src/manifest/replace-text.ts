@@ -95,7 +95,8 @@ export class TextReplacer {
         placeholder ? { placeholder, file, text, kind, index } : []
       )
     )
-    return uniqueBy(found, ({ placeholder }) => placeholder).map(({ placeholder, file, text, kind, index }) => ({
+    const first = uniqueBy(found.toReversed(), ({ placeholder }) => placeholder)
+    return first.map(({ placeholder, file, text, kind, index }) => ({
       message: `${placeholder} is not in replace-text, so it is deployed as it is.`,
       subject: placeholder,
       place: { file, line: kind === 'kustomized' ? undefined : 1 + newlinesBefore(text, index) }
