@@ -1,3 +1,4 @@
+import { tagKey, tagsUpTo } from '../../src/images/rules/earlier-tags.ts'
 import { digestRunBy, tagOf, withPins } from '../../src/images/rules/pinned-images.ts'
 import { idle } from '../support/objects.ts'
 
@@ -33,4 +34,16 @@ test.each([
   const workload = idle('web', { container: { image } })
   expect(withPins([workload], [{ declared, rule }], new Map([['r.io/app:1', a]]))).toEqual([{ declared, rule: pinned }])
   expect(workload.spec.template.spec.containers[0].image).toBe(pinned.split(/= ?/).at(-1))
+})
+
+test('the latest hundred tags are remembered, a failed one with no digest', () => {
+  let data = {}
+  for (let tag = 0; tag <= 100; tag++)
+    data = {
+      earlierTags: tagsUpTo(data),
+      setImages: set(`r.io/app:${tag}`),
+      images: tag < 100 ? [`r.io/app@${a}`] : undefined
+    }
+  const tags = tagsUpTo(data)
+  expect([0, 1, 100].map((tag) => tags[tagKey(`r.io/app:${tag}`)])).toEqual([undefined, 'sha256:aaaaaaaaaaaa', ''])
 })

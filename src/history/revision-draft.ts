@@ -1,5 +1,6 @@
 import { withSpec } from '../changes/body.ts'
 import type { ResourceChange } from '../changes/change.ts'
+import { tagsUpTo } from '../images/rules/earlier-tags.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { storedManifests, stubManifest, writeManifest } from '../manifest/stored.ts'
 import { keyOf, keyOfObject, type ObjectId, type ReleaseId } from '../model/identity.ts'
@@ -66,6 +67,7 @@ export class RevisionDraft {
         unprovenPorts: snapshot.unprovenPorts,
         secrets: desired.secrets,
         setImages: restores ? restores.data?.setImages : desired.setImages,
+        earlierTags: tagsUpTo(latestData(history)),
         workloads: workloadImagesOf(snapshot),
         restores: restores?.number,
         rolledBackFrom: restores && history.at(-1)?.number,

@@ -52,9 +52,9 @@ export async function askRegistries<Use extends TagUse>(
   return answers.map((answer, index) => [uses[index] as Use, answer])
 }
 
-/** A node may report the digest of its own platform's manifest, and not that of the index. */
+/** A node may report the digest of its own platform's manifest, and not that of the index. `ran` may be cut short. */
 export async function standsFor(answer: Extract<DigestAnswer, { digest: string }>, ran: string[]): Promise<boolean> {
-  const others = ran.filter((digest) => digest !== answer.digest)
+  const others = ran.filter((digest) => !answer.digest.startsWith(digest))
   const members = others.length > 0 ? await answer.members() : []
-  return ran.length > 0 && others.every((digest) => members.includes(digest))
+  return ran.length > 0 && others.every((digest) => members.some((member) => member.startsWith(digest)))
 }

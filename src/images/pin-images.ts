@@ -1,5 +1,5 @@
 import { knownInventory } from '../history/inventory.ts'
-import { lastGood } from '../history/revisions.ts'
+import { lastGood, latestData } from '../history/revisions.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { keyOf, keyOfObject } from '../model/identity.ts'
 import type { SetImage } from '../model/image.ts'
@@ -12,14 +12,17 @@ import { asSentence, listSome } from '../model/wording.ts'
 import type { DigestAnswer } from '../registry/look-up-digests.ts'
 import { note, warn, type Session } from '../session/session.ts'
 import { askRegistries, standsFor } from './ask-registries.ts'
+import { tagKey, tagsUpTo } from './rules/earlier-tags.ts'
 import { digestRunBy, imageOf, imagesIn, pinAmong, tagOf, withPins } from './rules/pinned-images.ts'
 import { isNamedBy } from './rules/replace-images.ts'
 import { hasDigest, reportedDigests } from './rules/running-images.ts'
 import { findTagUses, withPods, type TagUse } from './tag-uses.ts'
 
 interface Question extends TagUse {
-  /** The release has had this tag before this run. */
+  /** The release has this tag already. */
   isReused: boolean
+  /** It has had the tag at some time, so a node may hold a build of it. */
+  isKnown: boolean
   /** The digest to which it is pinned now. */
   pin?: string
   /** What pods, or else the history, say of it. */
@@ -45,22 +48,25 @@ async function questionsFor(
     settings.adopt || directives.mode !== 'owned' || inventory.has(keyOf(id))
   const good: Partial<ReleaseData> = lastGood(history)?.data ?? {}
   const earlier = (good.setImages ?? []).map(imageOf)
+  const past = tagsUpTo(latestData(history))
   const describe = async (use: TagUse): Promise<Question> => {
     const { tag, holders } = use
     const wasSet = earlier.some((image) => tagOf(image) === tag)
     const running = (await withPods(state, holders)).flatMap((workload) => reportedDigests(workload, tag))
-    const recorded = wasSet ? (digestRunBy(good, tag) ?? []) : []
+    const recorded = (wasSet ? digestRunBy(good, tag) : past[tagKey(tag)]) || []
+    const isReused = wasSet || holders.length > 0
     const pin = pinAmong([...holders.flatMap(imagesIn), ...earlier], tag)
     return {
       ...use,
-      isReused: wasSet || holders.length > 0,
+      isReused,
+      isKnown: isReused || tagKey(tag) in past,
       pin,
       ran: running.length > 0 ? running : [recorded].flat()
     }
   }
   const all = await Promise.all((await findTagUses(state, resources, tags, mayExist)).map(describe))
   const needsRecord = (use: TagUse): boolean => !settings.dryRun && !(settings.wait && startsPod(use))
-  return all.filter((one) => settings.pinImages === 'true' || one.isReused || needsRecord(one))
+  return all.filter((one) => settings.pinImages === 'true' || one.isKnown || needsRecord(one))
 }
 
 function reportUnanswered(session: Session, unanswered: { tag: string; why: string }[]): void {
@@ -90,7 +96,7 @@ export async function pinImages(
   const answers = await askRegistries(session, state, resources, questions)
   const [pins, current] = [new Map<string, string>(), new Map<string, string>()]
   const unanswered: { tag: string; why: string }[] = []
-  const decide = async ([{ tag, isReused, pin, ran }, answer]: [Question, DigestAnswer]): Promise<void> => {
+  const decide = async ([{ tag, isReused, isKnown, pin, ran }, answer]: [Question, DigestAnswer]): Promise<void> => {
     if ('whyUnknown' in answer) {
       if (isReused || policy === 'true') unanswered.push({ tag, why: answer.whyUnknown })
       // Without its digest, a node could go back to the build that it has cached.
@@ -98,7 +104,7 @@ export async function pinImages(
       return
     }
     current.set(tag, answer.digest)
-    const hasMoved = isReused && (pin ? pin !== answer.digest : !(await standsFor(answer, ran)))
+    const hasMoved = isKnown && (pin ? pin !== answer.digest : !(await standsFor(answer, ran)))
     if (hasMoved) note(session, `${tag} is now ${answer.digest}, which is deployed.`)
     if (hasMoved || pin || policy === 'true') pins.set(tag, answer.digest)
   }

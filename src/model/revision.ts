@@ -142,6 +142,8 @@ export interface ReleaseData {
   paused?: PausedRollout
   /** What `images` has set, in this run or an earlier one. Absent before format 3. */
   setImages?: SetImage[]
+  /** The tags that `images` set before this revision. images/rules/earlier-tags.ts has the form. */
+  earlierTags?: Record<string, string>
   /** Only in a release that sets images on `workloads`. */
   workloads?: WorkloadImages[]
   /** What its pods ran when it was complete, in the form of the `images` input. */

@@ -103,6 +103,20 @@ test.concurrent(
   }
 )
 
+test.concurrent('a tag that the release had earlier is pinned on its return, if it has moved', async () => {
+  const [box, repository] = [await sandbox(), `${openHost}/${unique('app')}`]
+  const deploy = async (tag) => {
+    await box.deploy(cronJob('report', repository), { images: `${repository}:${tag}` }, { env: registryEnv() })
+    return imageOf(box, 'report', 'cronjob')
+  }
+  for (const tag of ['green', 'blue']) {
+    await pushVersion(`${repository}:${tag}`, tag)
+    await deploy(tag)
+  }
+  const moved = await pushVersion(`${repository}:green`, 'v2')
+  expect([await deploy('green'), await deploy('blue')]).toEqual([`${repository}:green@${moved}`, `${repository}:blue`])
+})
+
 test.concurrent('with true a gate approves the content, and with false no registry is asked', async () => {
   const [box, repository] = [await sandbox(), `${openHost}/${unique('app')}`]
   const [image, options] = [`${repository}:rc`, { env: registryEnv() }]
