@@ -112,6 +112,14 @@ test.concurrent('a first deploy that fails returns to the build that ran, and a 
   await box.expect('unchanged', null, inputs, options)
 })
 
+test.concurrent('a rollback to a tag whose build no pod has told says so', async () => {
+  const [box, image] = [await sandbox(), `${openHost}/${unique('app')}:nightly`]
+  await pushVersion(image, 'v2')
+  await box.apply(idle('web', { container: { image } }))
+  await box.deploy(null, { workloads: 'Deployment/web', images: image }, { env: registryEnv() })
+  expect((await box.rollback()).warnings).toContain(`It is not known which build of ${image} revision 0 ran`)
+})
+
 test.concurrent('abort stops a first deploy and restores what it found, and a task runs from that', async () => {
   const box = await sandbox()
   await box.apply(deployment('web'))

@@ -1,23 +1,25 @@
 import { digestsToRestore } from '../../images/restore-digests.ts'
-import { digestRunBy, imageOf, imagesIn, tagOf, withPins } from '../../images/rules/pinned-images.ts'
+import { digestRunBy, imageOf, imagesIn, pinAmong, tagOf, withPins } from '../../images/rules/pinned-images.ts'
 import { hasDigest } from '../../images/rules/running-images.ts'
 import type { LiveState } from '../../kube/live-state.ts'
 import type { History, StoredRevision } from '../../model/revision.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
-import type { Session } from '../../session/session.ts'
+import { warn, type Session } from '../../session/session.ts'
 import { desiredFromRevision } from './from-history.ts'
 import { earlierWorkloads } from './from-workloads.ts'
 
 const setImagesOf = (revision: StoredRevision | undefined): string[] => (revision?.data?.setImages ?? []).map(imageOf)
 
+function bareTagsOf({ resources }: DesiredRelease): Set<string> {
+  const images = resources.flatMap(({ object }) => imagesIn(object))
+  return new Set(images.filter((image) => !hasDigest(image)).map(tagOf))
+}
+
 /** By tag. Only what `images` has set, then or since: a database must not restart because its tag has moved. */
-function digestsRunBy(revision: StoredRevision, { resources }: DesiredRelease, since: string[]): Map<string, string> {
+function digestsRunBy(revision: StoredRevision, desired: DesiredRelease, since: string[]): Map<string, string> {
   const set = new Set([...setImagesOf(revision), ...since].map(tagOf))
-  const tags = resources
-    .flatMap(({ object }) => imagesIn(object))
-    .flatMap((image) => (hasDigest(image) ? [] : tagOf(image)))
   return new Map(
-    tags.flatMap((tag) => {
+    [...bareTagsOf(desired)].flatMap((tag) => {
       const digest = set.has(tag) && digestRunBy(revision.data ?? {}, tag)
       return digest ? [[tag, digest] as const] : []
     })
@@ -39,6 +41,12 @@ export async function desiredForRollback(
   const desired = { ...stored, ...workloads }
   const since = setImagesOf(history.at(-1))
   const ran = new Map([...digestsRunBy(revision, desired, since), ...found])
+  for (const tag of bareTagsOf(desired))
+    if (!ran.has(tag) && pinAmong(since, tag))
+      warn(
+        session,
+        `It is not known which build of ${tag} revision ${revision.number} ran, so new pods may get the latest. To go back, deploy its digest.`
+      )
   const pins = await digestsToRestore(session, state, desired.resources, ran, since)
   if (pins.size === 0 || !revision.data) return desired
   const objects = desired.resources.map(({ object }) => object)
