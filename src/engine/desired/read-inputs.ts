@@ -6,6 +6,7 @@ import { addPullSecrets, replaceImages } from '../../images/rules/replace-images
 import { checkDocumentCount, documentsOf, isOwnText, readManifests, type SourceText } from '../../manifest/documents.ts'
 import { leftEncrypted, markDecrypted } from '../../manifest/encrypted.ts'
 import { inlineSources } from '../../manifest/inline.ts'
+import { lostValues } from '../../manifest/lost-values.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
@@ -14,7 +15,7 @@ import { newReading, type Reading } from '../../manifest/yaml.ts'
 import type { SetImage } from '../../model/image.ts'
 import { annotationOf } from '../../model/object.ts'
 import { prefix } from '../../model/ownership.ts'
-import { collect, keepProblems, type Problem } from '../../model/problem.ts'
+import { collect, keepProblems, refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
 import { writtenForms } from '../../secrets/decrypted.ts'
@@ -80,6 +81,9 @@ export async function readManifestsInput(session: Session): Promise<Read> {
   const patchFiles = await readFiles('patches', items.patches, settings.patchesYaml)
   const patches = await readPatchFiles(patchFiles, (paths) => readFiles('patches', paths), reading, replacer)
   const all = [...sources, ...valueFiles, ...patches.sources]
+  // Nobody can look at a secret document, and the next message about it could quote a value that has become a key.
+  refuseIfAny(all.filter(({ secretName }) => secretName).flatMap(lostValues))
+  reading.warnings.push(...all.filter(({ secretName }) => !secretName).flatMap(lostValues))
   const decrypted = decryptedSecrets(all, release).map(replacer.inText)
   for (const secret of decrypted.flatMap(writtenForms)) session.hideSecret(secret)
   if (all.some(({ encrypted }) => encrypted)) session.hideSecret(env.SOPS_AGE_KEY ?? '')
