@@ -21,3 +21,7 @@ test.each([
 ])('in a file, a %s with a placeholder that YAML takes for a comment gets %i warning', (kind, warnings) => {
   expect(lostValues({ file: 'a', kind: 'named', text: `kind: ${kind}\ndata:\n  key: #{KEY}#` })).toHaveLength(warnings)
 })
+
+test('a long number is also hidden as Helm prints it', () => {
+  expect(secretsIn([{ pin: 48151623, short: 4815 }], [])).toEqual(['48151623', '4815', '4.8151623e+07'])
+})

@@ -47,7 +47,16 @@ export function secretsIn(decrypted: unknown[], open: string[]): string[] {
   const names = decrypted.flatMap((value) => (textAt(value, 'apiVersion') ? leavesOf(value).filter(isIdentity) : []))
   const known = new Set([...open, ...names.map(({ text }) => text)])
   const values = new Set(decrypted.flatMap((value) => leavesOf(value)).map(({ text }) => text))
-  return [...values].filter((text) => text.length >= 4 && !known.has(text) && !commonWords.test(text))
+  const secrets = [...values].filter((text) => text.length >= 4 && !known.has(text) && !commonWords.test(text))
+  // Helm reads every number of a values file as a float, and prints a long one as 4.8151623e+07.
+  const asFloats = secrets
+    .filter((text) => /^[1-9]\d{6,}$/.test(text))
+    .map((text) =>
+      Number(text)
+        .toExponential()
+        .replace(/e\+(?=\d$)/, 'e+0')
+    )
+  return [...secrets, ...asFloats]
 }
 
 const ciphertexts: [tool: string, mark: RegExp][] = [

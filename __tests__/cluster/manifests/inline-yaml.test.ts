@@ -64,7 +64,7 @@ test.concurrent(
     await box.deploy(null, { ...inputs, 'values-yaml': 'b: workflow\nc: workflow' })
     expect((await box.get('configmap', 'seen')).data).toEqual({ a: 'file', b: 'workflow', c: 'set' })
 
-    const env = { VALUES: btoa('b: hush-value') }
+    const env = { VALUES: btoa('a: 48151623\nb: hush-value') }
     const run = await box.deploy(null, { ...inputs, 'values-yaml': '${secrets.VALUES}\n' }, { env })
     expect((await box.get('configmap', 'seen')).data.b).toBe('hush-value')
     expect(run.everything).not.toContain('hush')
