@@ -25,3 +25,11 @@ test.each([
 test('a long number is also hidden as Helm prints it', () => {
   expect(secretsIn([{ pin: 48151623, short: 4815 }], [])).toEqual(['48151623', '4815', '4.8151623e+07'])
 })
+
+test.each([
+  ['base64 in lines', 'YTog\r\nYg==\n', 'a: b'],
+  ['base64 of UTF-16', Buffer.from('\ufeffa: b', 'utf16le').toString('base64'), 'a: b'],
+  ['a file of variables', 'A=b\nC=d', 'A=b\nC=d']
+])('a secret document may be %s', (_name, given, text) => {
+  expect(sourceOf(given).text).toBe(text)
+})

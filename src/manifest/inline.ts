@@ -1,6 +1,7 @@
 import { formatPath, textAt } from '../model/field-path.ts'
 import { fromBase64 } from '../model/json.ts'
 import { UserError } from '../model/problem.ts'
+import { decodeText } from '../model/text-file.ts'
 import type { SourceText } from './documents.ts'
 import { leavesOf } from './encrypted.ts'
 
@@ -11,7 +12,8 @@ export const secretDocumentIn = (text: string): string | undefined =>
   /^\$\{secrets\.([A-Za-z_][\w.-]*)\}$/.exec(text.trim())?.[1]
 
 /** GitHub masks each line of a secret, so many store a file as base64. No document is without a colon. */
-const decoded = (document: string): string => (/^[A-Za-z0-9+/=\s]+$/.test(document) ? fromBase64(document) : document)
+const decoded = (document: string): string =>
+  /^[A-Za-z0-9+/\s]+=*\s*$/.test(document) ? decodeText(Buffer.from(document, 'base64')) : document
 
 /** The input as a file that has its name. */
 export function inlineSources(input: string, text: string, secrets: Map<string, string>): SourceText[] {
