@@ -54,6 +54,8 @@ export function readTarget(target: unknown): Target {
   const given = Object.entries(target).flatMap(([field, wanted]) => {
     if (!known.includes(field)) throw new UserError(`A target has no ${field}.${didYouMean(field, known)}`)
     if (typeof wanted !== 'string' && wanted !== null) throw new UserError(`target.${field} must be text. Quote it.`)
+    // An unset variable would otherwise widen the patch to every object. The core group has no name.
+    if (!wanted && field !== 'group') throw new UserError(`target.${field} is empty. To match any, leave it out.`)
     return wanted ? { field, wanted, test: fieldTest(field, wanted) } : []
   })
   return {
