@@ -19,6 +19,7 @@ test.each([
   ['an escaped text', '{"image": "\\u003cIMAGE\\u003e"}', '<IMAGE>=x', { image: 'x' }],
   ['a key', '__APP__/team: a', '__APP__=x', { 'x/team': 'a' }],
   ['the longest text first', 'a: $HOSTNAME $HOST', '$HOST=x\n$HOSTNAME=y', { a: 'y x' }],
+  ['no start of a longer variable', 'a: $HOSTNAME $HOST-1', '$HOST=x', { a: '$HOSTNAME x-1' }],
   ['no text inside a value', 'a: ONE TWO', 'ONE=TWO\nTWO=x', { a: 'TWO x' }],
   ['no text inside a reference', 'a: ${vars.HOST} HOST', 'HOST=x', { a: '${vars.HOST} x' }],
   ['a line of a file in a string', 'file: |\n  level: info\n', 'level: info=level: debug', { file: 'level: debug\n' }],
@@ -36,7 +37,7 @@ test.each([
     '_N_=7',
     { tag: '7', labels: { a: '7' }, args: ['7'], env: [{ value: '7' }], value: 7 }
   ],
-  ['a list with comments', 'a: _A_', '# The host = its name\n#_A_\n- _A_ = x=y', { a: 'x=y' }]
+  ['a list with comments', 'a: _A_', '# The host = its name\n#_A_\n#_OLD_=1\n- _A_ = x=y', { a: 'x=y' }]
 ])('it replaces %s', (_name, text, input, value) => {
   expect(replaced(text, replacements(input))).toEqual({ value, unmatched: [] })
 })

@@ -78,7 +78,7 @@ export const pairs: Parser<Pair[]> = (value, env) =>
 export const replacements: Parser<Pair[]> = (value) => {
   const items = splitLines(value)
     .map((line) => line.trim().replace(/^-\s+/, ''))
-    .filter((line) => line !== '' && !/^#(\s|[^=]*$)/.test(line))
+    .filter((line) => line !== '' && (!line.startsWith('#') || /^#(\{|[^\s=]*#\s*=)/.test(line)))
     .map((line) => /^([^=]+?)\s*=\s*(.*)$/.exec(line))
   return items.map((item, index) => {
     const [, text, replacement = ''] = item ?? []

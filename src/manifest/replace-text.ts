@@ -11,6 +11,12 @@ import { newlinesBefore } from './yaml-lines.ts'
 /** Such a text reaches from a key to its value, or lies inside a longer string. */
 const spansSyntax = (text: string): boolean => /:(\s|$)|["']/.test(text)
 
+/** As in a shell, `$HOST` is not the start of `$HOSTNAME`. */
+const patternOf = (text: string): string => RegExp.escape(text) + (/^\$\w+$/.test(text) ? '(?!\\w)' : '')
+
+/** A password may hold any text, and nobody would see that it has been changed. */
+export const takesReplacements = (source: SourceText): boolean => isOwnText(source) && !source.secretName
+
 const textMaps = /^(labels|annotations|matchLabels|selector|nodeSelector|data|stringData|args|command)$/
 
 /** Where digits are text even without quotes, which kustomize drops. */
@@ -37,14 +43,14 @@ export class TextReplacer {
     this.#texts = replacements.map(([text]) => text)
     this.#values = replacements.map(([, value]) => value)
     this.#unused = new Set(replacements.keys())
-    const longestFirst = this.#texts.toSorted((a, b) => b.length - a.length).map((text) => RegExp.escape(text))
+    const longestFirst = this.#texts.toSorted((a, b) => b.length - a.length).map(patternOf)
     // A text inside one of our own references is not replaced.
     this.#pattern = new RegExp(['krtext(\\d+)[pq]', ...longestFirst, reference.source].join('|'), 'g')
   }
 
   /** The source, ready to be parsed. What is parsed from it has to pass `replaceIn`. */
   readonly mark = (source: SourceText): SourceText => {
-    if (this.#texts.length === 0 || !isOwnText(source)) return source
+    if (this.#texts.length === 0 || !takesReplacements(source)) return source
     const text = source.text.replace(this.#pattern, (match, ...rest: unknown[]) => {
       const index = this.#texts.indexOf(match)
       const isQuoted = /["']/.test(source.text[(rest.at(-2) as number) - 1] ?? '')
@@ -57,11 +63,14 @@ export class TextReplacer {
   readonly replaceIn = <T>(value: T): T => {
     if (this.#texts.length === 0) return value
     return mapStrings(this.#inKeys(value) as T, (text, path) =>
-      /^krtext\d+p$/.test(text) && !takesOnlyText(path) ? asScalar(this.inText(text)) : this.inText(text)
+      /^krtext\d+p$/.test(text) && !takesOnlyText(path) ? asScalar(this.#inText(text)) : this.#inText(text)
     )
   }
 
-  readonly inText = (text: string): string =>
+  /** For a value that was read from a marked source by itself. */
+  readonly unmark = (text: string): string => text.replace(/krtext\d+[pq]/g, this.#inText)
+
+  readonly #inText = (text: string): string =>
     text.replace(this.#pattern, (match, marked?: string) => {
       const index = marked === undefined ? this.#texts.indexOf(match) : Number(marked)
       this.#unused.delete(index)
@@ -88,7 +97,7 @@ export class TextReplacer {
       const [, start, end] = /^([^A-Za-z0-9]+)[A-Z][A-Z0-9_]*?([^A-Za-z0-9]+)$/.exec(text) ?? []
       return start && end ? `${RegExp.escape(start)}[A-Z][A-Z0-9_]*?${RegExp.escape(end)}` : []
     })
-    const open = sources.filter((source) => isOwnText(source) && !source.encrypted && !source.secretName)
+    const open = sources.filter((source) => takesReplacements(source) && !source.encrypted)
     const pattern = new RegExp(`^\\s*# .*|(${shapes.join('|')})`, 'gm')
     const found = (shapes.length > 0 ? open : []).flatMap(({ file, text, kind }) =>
       [...text.matchAll(pattern)].flatMap(({ 1: placeholder, index }) =>
@@ -119,6 +128,6 @@ export class TextReplacer {
   #inKeys(value: unknown): unknown {
     if (Array.isArray(value)) return value.map((item) => this.#inKeys(item))
     if (!isFields(value)) return value
-    return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.inText(key), this.#inKeys(item)]))
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [this.#inText(key), this.#inKeys(item)]))
   }
 }

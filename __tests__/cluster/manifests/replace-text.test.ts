@@ -41,6 +41,15 @@ test.concurrent('texts are replaced in files, patches and values, and a secret o
   expect(await box.statuses()).toEqual(['deployed'])
 })
 
+test.concurrent('nothing is replaced in a secret document', async () => {
+  const box = await sandbox()
+  const inputs = { 'manifests-yaml': '${secrets.DOCUMENT}', secrets: 'DOCUMENT', 'replace-text': 'HOST=shop.test' }
+  await box.deploy(configMap('open', { a: 'HOST' }), inputs, {
+    env: { DOCUMENT: toYaml(secret('login', { key: 'a-HOST-z' })) }
+  })
+  expect([await box.value('open'), await box.secretValue('login', 'key')]).toEqual(['shop.test', 'a-HOST-z'])
+})
+
 test.concurrent('a text that kustomize has encoded into a Secret is replaced too', async () => {
   const box = await sandbox()
   const generator = { name: 'login', literals: ['KEY=__KEY__', 'USER=shop'], options: { disableNameSuffixHash: true } }

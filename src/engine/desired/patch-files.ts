@@ -3,7 +3,7 @@ import { documentsOf, isOwnText, type SourceText } from '../../manifest/document
 import { applyPatches } from '../../manifest/patches/apply.ts'
 import { patchEntriesIn, readPatches, type PatchEntry } from '../../manifest/patches/patch.ts'
 import type { Variables } from '../../manifest/references.ts'
-import type { TextReplacer } from '../../manifest/replace-text.ts'
+import { takesReplacements, type TextReplacer } from '../../manifest/replace-text.ts'
 import type { Reading } from '../../manifest/yaml.ts'
 import { collect, errorAt, problemAt, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
@@ -36,7 +36,7 @@ export async function readPatchFiles(
         sources.push(...named)
         entry.body = named.flatMap((file) => [...documentsOf(file, reading)])
       }
-      if (isOwn) {
+      if (takesReplacements(source)) {
         entry.target = replacer.replaceIn(entry.target)
         entry.body = entry.body.map((part) => ({ ...part, value: replacer.replaceIn(part.value) }))
       }

@@ -10,7 +10,7 @@ import { lostValues } from '../../manifest/lost-values.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
-import { TextReplacer } from '../../manifest/replace-text.ts'
+import { takesReplacements, TextReplacer } from '../../manifest/replace-text.ts'
 import { newReading, type Reading } from '../../manifest/yaml.ts'
 import type { SetImage } from '../../model/image.ts'
 import { annotationOf } from '../../model/object.ts'
@@ -84,7 +84,7 @@ export async function readManifestsInput(session: Session): Promise<Read> {
   // Nobody can look at a secret document, and the next message about it could quote a value that has become a key.
   refuseIfAny(all.filter(({ secretName }) => secretName).flatMap(lostValues))
   reading.warnings.push(...all.filter(({ secretName }) => !secretName).flatMap(lostValues))
-  const decrypted = decryptedSecrets(all, release).map(replacer.inText)
+  const decrypted = decryptedSecrets(all, release).map(replacer.unmark)
   for (const secret of decrypted.flatMap(writtenForms)) session.hideSecret(secret)
   if (all.some(({ encrypted }) => encrypted)) session.hideSecret(env.SOPS_AGE_KEY ?? '')
   const typed = [...all.map(({ text }) => text), ...[...settings.set, ...settings.setString].flat()]
@@ -99,13 +99,14 @@ export async function readManifestsInput(session: Session): Promise<Read> {
     })
     if (!isOwnText(source)) return found ?? []
     return (found ?? []).flatMap(({ object: parsed, origin }) => {
-      const object = replacer.replaceIn(source.kind === 'kustomized' ? replacer.withDecodedData(parsed) : parsed)
+      const decoded = source.kind === 'kustomized' ? replacer.withDecodedData(parsed) : parsed
+      const object = takesReplacements(source) ? replacer.replaceIn(decoded) : decoded
       return collect(problems, () => substituteInManifest({ object, origin }, variables)) ?? []
     })
   })
   const files = valueFiles.map((source) => ({
     documents: [...documentsOf(source, reading)].map((one) =>
-      isOwnText(source) ? { ...one, value: replacer.replaceIn(one.value) } : one
+      takesReplacements(source) ? { ...one, value: replacer.replaceIn(one.value) } : one
     ),
     hasReferences: isOwnText(source)
   }))
