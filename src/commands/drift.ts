@@ -8,6 +8,7 @@ import { LiveState } from '../kube/live-state.ts'
 import { lockedRevision } from '../lock/lock-state.ts'
 import { foldStringData, normalize } from '../manifest/normalize.ts'
 import { storedManifests } from '../manifest/stored.ts'
+import { displayName } from '../model/identity.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
@@ -32,13 +33,14 @@ function revisionToCompare(session: Session, stored: StoredRelease): StoredRevis
 
 const mostObjectsWithAdditions = 20
 
-function describeAdditions(added: Map<string, string[]>): string[] {
+function describeAdditions(added: Map<string, string[]>, drifted: string[]): string[] {
   const subjects = [...added.keys()].sort()
   const rest = subjects.splice(mostObjectsWithAdditions)
+  // Beside drift, an addition may be the other half of an edit, which a deploy undoes.
   return [
     ...subjects.map(
       (subject) =>
-        `${subject} has additions that the manifests lack, and that a deploy leaves alone: ${listSome(added.get(subject) ?? [], 10)}.`
+        `${subject} has additions that the manifests lack${drifted.includes(subject) ? '' : ', and that a deploy leaves alone'}: ${listSome(added.get(subject) ?? [], 10)}.`
     ),
     ...(rest.length > 0 ? [`There are more additions in ${listSome(rest, 10)}.`] : [])
   ]
@@ -72,7 +74,10 @@ export async function drift(session: Session): Promise<Result> {
     problems,
     remarks: [
       found.length > 0 && 'Deploy again to undo these changes, or put them into the manifests to keep them.',
-      ...describeAdditions(added),
+      ...describeAdditions(
+        added,
+        found.map((one) => displayName(one, release))
+      ),
       uncompared.length > 0 &&
         `Changed since the deploy, but not compared field by field, because the history holds no manifest of them: ${listSome(uncompared.sort(), 10)}.`
     ].filter((remark) => typeof remark === 'string')
