@@ -8,16 +8,18 @@ import { count, listSome } from '../model/wording.ts'
 import { isUpToDate } from '../workloads/up-to-date.ts'
 import type { ResourceRun } from './resource-run.ts'
 
-const imagesOf = (workload: KubeObject): string[] => containersIn(workload).flatMap(({ image }) => image ?? [])
-
 /** Where an image tells the two versions apart, it is named. */
 function nameOf(version: string, own: KubeObject, other: KubeObject): string {
-  const images = imagesOf(own).filter((image) => !imagesOf(other).includes(image))
+  const others = containersIn(other)
+  // A pod may have more containers than its template.
+  const images = containersIn(own)
+    .filter(({ name }) => !isKind(own, Kind.pod) || others.some((one) => one.name === name))
+    .flatMap(({ image }) => (image && !others.some((one) => one.image === image) ? image : []))
   return images.length > 0 ? `${version} (${listSome([...new Set(images)], 2)})` : version
 }
 
 /** How many ready pods have the template that the workload has now, and how many an earlier one. */
-function readyPods({ tracker }: ResourceRun): { fresh: number; stale: number } | undefined {
+function readyPods({ tracker }: ResourceRun): { fresh: number; stale: number; stalePod?: Pod } | undefined {
   if (!tracker?.context.podsOf(tracker.object)) return undefined
   const { object, context } = tracker
   const sets = isKind(object, Kind.deployment) ? context.replicaSetsOf(object) : undefined
@@ -27,18 +29,19 @@ function readyPods({ tracker }: ResourceRun): { fresh: number; stale: number } |
   const { fresh = [], stale = [] } = Object.groupBy(tracker.pods.filter(isServing), (pod) =>
     isFresh(pod) ? 'fresh' : 'stale'
   )
-  return { fresh: fresh.length, stale: stale.length }
+  return { fresh: fresh.length, stale: stale.length, stalePod: stale[0] }
 }
 
 function describe(run: ResourceRun, before: KubeObject): string {
   const { change, state } = run
+  const pods = readyPods(run)
+  // After an earlier failure, the template that this run found is not what the old pods have.
   const [newer, older] = [
     nameOf('the new version', change.body, before),
-    nameOf('the old version', before, change.body)
+    nameOf('the old version', pods?.stalePod ?? before, change.body)
   ]
   if (!run.object || run.interim) return `serves ${older}`
   if (state === 'ready') return `serves ${newer}`
-  const pods = readyPods(run)
   if (!pods) return `was updated to ${newer}, which is not ready`
   const goesOn = state === 'failed' || run.tracker?.isInTrouble ? '' : ', and is still rolling out'
   if (pods.stale === 0) return pods.fresh === 0 ? `has no ready pod${goesOn}` : `serves ${newer}`
