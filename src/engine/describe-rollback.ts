@@ -35,7 +35,7 @@ export function describeRollback(access: ReleaseAccess, snapshot: Snapshot): str
   const restored = new Set(desired.resources.map(({ key }) => key))
   const isLeft = (key: string): boolean => desired.leftAlone.has(key) && !restored.has(key)
   const changed = [...inventory.values()].filter(
-    (entry) => isLeft(keyOf(entry)) && entry.mode !== 'external' && hasChanged(entry)
+    (entry) => isLeft(keyOf(entry)) && entry.mode !== 'external' && entry.mode !== 'images' && hasChanged(entry)
   )
   const names = (entries: InventoryEntry[]): string =>
     listSome(entries.map((entry) => displayName(entry, access.release)))

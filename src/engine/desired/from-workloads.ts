@@ -88,7 +88,7 @@ export async function desiredFromWorkloads(
   const setImages = await pinImages(session, state, history, resources, matched.setImages)
   for (const [index, [live, images]] of [...matched.images].entries()) {
     const [before, after] = [live, resources[index]?.object ?? live].map(imagesByContainer)
-    for (const name of Object.keys(images))
+    for (const name of Object.keys(images).filter((one) => before?.[one] !== after?.[one]))
       note(
         session,
         `Image of ${displayName(idOf(live), release)}, container ${name}: ${before?.[name]} → ${after?.[name]}`
