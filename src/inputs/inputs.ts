@@ -1,7 +1,7 @@
 import * as as from './values.ts'
 import { parseImageRule } from '../model/image.ts'
 import { parseSteps } from './steps.ts'
-import { parseWorkloadName } from './workloads.ts'
+import { parseWorkloads } from './workloads.ts'
 
 export interface Input<T> {
   description: string
@@ -91,7 +91,7 @@ export const inputs = {
   workloads: {
     description:
       'A list of `Kind/name` that exist already, for a release with no manifests. Only their `images` are set, and nothing is ever deleted.',
-    parse: as.listOf(parseWorkloadName),
+    parse: parseWorkloads,
     cli: 'repeated'
   },
   chart: {

@@ -12,7 +12,7 @@ const kinds = [
   { apiVersion: 'batch/v1', kind: 'CronJob', spelling: /^(cronjobs?|cj)$/i }
 ]
 
-export const parseWorkloadName: as.Parser<WorkloadName> = (text, env) => {
+const parseWorkloadName: as.Parser<WorkloadName> = (text, env) => {
   const { kind, group, namespace, name } = as.objectName(text, env)
   const known = kinds.find(
     ({ apiVersion, spelling }) => spelling.test(kind) && (!group || apiVersion === `${group}/v1`)
@@ -20,3 +20,9 @@ export const parseWorkloadName: as.Parser<WorkloadName> = (text, env) => {
   if (!known) throw new UserError(`"${text}" is not a Deployment, StatefulSet, DaemonSet or CronJob.`)
   return { apiVersion: known.apiVersion, kind: known.kind, namespace, name }
 }
+
+export const parseWorkloads: as.Parser<WorkloadName[]> = (text, env) =>
+  as.listOf(parseWorkloadName)(
+    text.replace(/^([^#\n]*)/gm, (names) => names.replaceAll(',', '\n')),
+    env
+  )

@@ -26,7 +26,7 @@ test.concurrent('only images are written, and rollbacks lead to those that the f
   })
   await box.apply([withSidecar('web'), report])
   const before = await box.get('deployment', 'web')
-  const workloads = ['deploy/web', 'CronJob/report']
+  const workloads = 'deploy/web, CronJob/report'
   const inputs = (tag) => ({ workloads, images: `${app}:${tag}`, 'pin-images': false })
 
   const plan = await box.plan(null, inputs(2))
