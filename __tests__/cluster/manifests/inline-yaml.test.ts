@@ -67,6 +67,6 @@ test.concurrent(
     const env = { VALUES: btoa('a: 48151623\nb: hush-value') }
     const run = await box.deploy(null, { ...inputs, 'values-yaml': '${secrets.VALUES}\n' }, { env })
     expect((await box.get('configmap', 'seen')).data.b).toBe('hush-value')
-    expect(run.everything).not.toContain('hush')
+    expect(run.everything).not.toMatch(/hush|8151623/)
   }
 )
