@@ -7,6 +7,7 @@ const sourceOf = (text) => inlineSources('values-yaml', '${secrets.A}', new Map(
 test.each([
   ['a: 1\npassword: #hush', [2]],
   ['password: &hush\nb: 1', [1]],
+  ['target: {kind: Secret}\npatch: |\n  - op: add\n    path: /a\n    value: #hush', [5]],
   ['a: 1\ndata: {password:hush}', [2]],
   ['password: "#hush"\nunset: null\nempty: # on purpose\nblock: &anchor\n  a: 1', []]
 ])('a secret document %j loses a value in the lines %j', (text, lines) => {

@@ -3,6 +3,7 @@ import { isFields } from '../model/object.ts'
 import { collect, problemAt, type Problem } from '../model/problem.ts'
 import { splitLines } from '../model/wording.ts'
 import { documentsOf, isOwnText, type SourceText } from './documents.ts'
+import { patchesInside } from './patches/patch-values.ts'
 import { newReading } from './yaml.ts'
 
 /** YAML takes such a password for a comment or an anchor. */
@@ -21,6 +22,7 @@ export function lostValues(source: SourceText): Problem[] {
   const lines = splitLines(text)
   const documents = collect([], () => [...documentsOf(source, newReading())]) ?? []
   return documents
+    .flatMap((document) => [document, ...patchesInside(document)])
     .filter(({ value }) => secretName ?? textAt(value, 'kind') === 'Secret')
     .flatMap(({ value, origin }) =>
       emptyPaths(value).flatMap((path) => {

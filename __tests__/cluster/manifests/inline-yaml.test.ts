@@ -70,3 +70,12 @@ test.concurrent(
     expect(run.everything).not.toMatch(/hush|8151623/)
   }
 )
+
+test.concurrent('a value inside the text of a secret patch is hidden too', async () => {
+  const box = await sandbox()
+  const env = { PATCH: 'target: {name: open}\npatch: |\n  - op: add\n    path: /data/a\n    value: hush-patched' }
+  await box.deploy(configMap('open'))
+  const run = await box.deploy(configMap('open'), { 'patches-yaml': '${secrets.PATCH}', secrets: 'PATCH' }, { env })
+  expect(await box.value('open')).toBe('hush-patched')
+  expect(run.everything + (await box.plan(configMap('open'))).everything).not.toContain('hush')
+})

@@ -1,6 +1,7 @@
 import { documentsOf, type SourceText } from '../../manifest/documents.ts'
 import { leavesOf, secretsIn } from '../../manifest/encrypted.ts'
 import { namedValuesIn } from '../../manifest/inline.ts'
+import { valuesInPatches } from '../../manifest/patches/patch-values.ts'
 import { newReading } from '../../manifest/yaml.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import { toBase64 } from '../../model/json.ts'
@@ -17,7 +18,7 @@ export async function decryptAll(sources: SourceText[], env: Environment, signal
 
 /** What is wrong with a file is reported when it is read for its objects. */
 const valuesOf = (source: SourceText): unknown[] =>
-  collect([], () => [...documentsOf(source, newReading())].map(({ value }) => value)) ?? []
+  collect([], () => [...documentsOf(source, newReading())].flatMap((one) => [one.value, ...valuesInPatches(one)])) ?? []
 
 /** The values of encrypted files and of secret documents that count as secrets, among all the texts of a run. */
 export function decryptedSecrets(sources: SourceText[], { name, namespace }: ReleaseId): string[] {
