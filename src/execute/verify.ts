@@ -1,6 +1,23 @@
+import { imagesByContainer } from '../images/rules/workload-images.ts'
 import { LiveState } from '../kube/live-state.ts'
+import { problemOf, refuseIfAny, type Problem } from '../model/problem.ts'
 import { awaitReady } from './await-ready.ts'
 import type { ExecutionContext } from './context.ts'
+import type { ResourceRun } from './resource-run.ts'
+
+/** The owner of one of `workloads` may be a controller that puts its own image back, whose pods are then ready. */
+function revertedImages({ change: { resource, body, result = body }, tracker, subject }: ResourceRun): Problem[] {
+  if (resource.directives.mode !== 'images' || !tracker) return []
+  const [written, now] = [imagesByContainer(result), imagesByContainer(tracker.object)]
+  return Object.keys(imagesByContainer(body))
+    .filter((name) => now[name] !== written[name])
+    .map((name) =>
+      problemOf(
+        subject,
+        `: someone changed the image of container ${name} to ${now[name]} during the deploy. If a controller such as Argo CD or Flux keeps it in sync, set the image there.`
+      )
+    )
+}
 
 /** Green means that all are ready together, not that each once was. */
 export async function verify(context: ExecutionContext): Promise<void> {
@@ -22,7 +39,7 @@ export async function verify(context: ExecutionContext): Promise<void> {
     )
 
     const relapsed = lasting.filter(({ tracker }) => tracker?.look() !== 'ready')
-    if (relapsed.length === 0) return
+    if (relapsed.length === 0) return refuseIfAny(lasting.flatMap(revertedImages))
     await Promise.all(relapsed.map((run) => awaitReady(context, run)))
   }
 }

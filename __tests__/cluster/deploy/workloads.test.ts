@@ -120,6 +120,16 @@ test.concurrent('a rollback to a tag whose build no pod has told says so', async
   expect((await box.rollback()).warnings).toContain(`It is not known which build of ${image} revision 0 ran`)
 })
 
+test.concurrent('an owner that puts its image back fails the deploy', async () => {
+  const box = await sandbox()
+  await box.apply(deployment('web'))
+  const running = box.start(null, { workloads: 'Deployment/web', images: `${app}:missing`, 'fail-fast': false })
+  await running.says('Deployment/web:')
+  await box.apply(deployment('web'))
+  const { status, log } = await running.ended
+  expect([status, log]).toEqual(['failed', expect.stringContaining(`the image of container app to ${app}:1 during`)])
+})
+
 test.concurrent('abort stops a first deploy and restores what it found, and a task runs from that', async () => {
   const box = await sandbox()
   await box.apply(deployment('web'))
