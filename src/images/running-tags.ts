@@ -1,5 +1,5 @@
 import { knownTypes } from '../kube/known-types.ts'
-import { splitImage } from '../model/image.ts'
+import { splitImage, withoutDigest } from '../model/image.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { isLeaving, type KubeObject } from '../model/object.ts'
 import { containersIn } from '../model/pod-spec.ts'
@@ -24,7 +24,7 @@ export async function withRunningTags(
   let hasTag = false
   for (const container of containersIn(object)) {
     const [wanted = '', now = ''] = [container.image, liveContainers.find(({ name }) => name === container.name)?.image]
-    const tagged = wanted.split('@')[0] ?? ''
+    const tagged = withoutDigest(wanted)
     const isOtherName = now !== tagged && splitImage(now).repository !== tagged
     if (!pinned.includes(wanted) || hasDigest(now) || isOtherName) continue
     const pods = (await state.all({ type: knownTypes.pod, namespace: resource.id.namespace })) ?? []

@@ -61,3 +61,14 @@ export function parseImageRule(typed: string): ImageRule {
   }
   return { text, from: fullRepository(splitImage(first).repository), to }
 }
+
+/** What a rule makes of an image. */
+export const imageUnder = ({ to }: ImageRule, image: string): string =>
+  to.repository + (to.version || splitImage(image).version)
+
+export const leftSideOf = ({ text }: ImageRule): string => text.split(/\s*=/)[0] ?? ''
+
+export const rulesOf = (setImages: SetImage[]): ImageRule[] =>
+  [...new Set(setImages.map(({ rule }) => rule))].map(parseImageRule)
+
+export const withoutDigest = (image: string): string => image.replace(/@.*/, '')

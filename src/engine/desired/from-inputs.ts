@@ -6,7 +6,7 @@ import { isDenied } from '../../kube/api-error.ts'
 import type { LiveState } from '../../kube/live-state.ts'
 import { checkObjectCount } from '../../manifest/documents.ts'
 import { typesDefinedBy } from '../../model/crd.ts'
-import { parseImageRule } from '../../model/image.ts'
+import { rulesOf } from '../../model/image.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import { UserError } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
@@ -88,7 +88,7 @@ export async function desiredFromInputs(
         : undefined,
     former: former && { release: former.release, movesWhole: former.movesWhole },
     setImages,
-    imageRules: [...new Set(setImages.map(({ rule }) => rule))].map(parseImageRule),
+    imageRules: rulesOf(setImages),
     chart: chart?.about,
     values: chart?.config,
     ...texts,

@@ -10,7 +10,7 @@ import { withPods } from '../../images/tag-uses.ts'
 import type { LiveState } from '../../kube/live-state.ts'
 import { uniqueBy } from '../../model/collections.ts'
 import { displayName, idOf, keyOf, keyOfObject, type ApiType, type ObjectId } from '../../model/identity.ts'
-import { parseImageRule } from '../../model/image.ts'
+import { rulesOf } from '../../model/image.ts'
 import { isLeaving, omit, type KubeObject } from '../../model/object.ts'
 import { didYouMean, refuseIfAny, type Problem } from '../../model/problem.ts'
 import { defaultDirectives, type Resource } from '../../model/resource.ts'
@@ -106,7 +106,7 @@ export async function desiredFromWorkloads(
     hooks: [],
     checks,
     setImages,
-    imageRules: [...new Set(setImages.map(({ rule }) => rule))].map(parseImageRule),
+    imageRules: rulesOf(setImages),
     ...closingTexts(session, { action, resources, checks }, read.variables, problems),
     problems
   }

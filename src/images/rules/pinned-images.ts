@@ -1,10 +1,15 @@
-import { fullRepository, parseImageRule, splitImage, type SetImage } from '../../model/image.ts'
+import {
+  fullRepository,
+  imageUnder,
+  parseImageRule,
+  splitImage,
+  withoutDigest,
+  type SetImage
+} from '../../model/image.ts'
 import type { KubeObject } from '../../model/object.ts'
 import { containersIn } from '../../model/pod-spec.ts'
 import type { ReleaseData } from '../../model/revision.ts'
 import { asRule, digestIn } from './running-images.ts'
-
-export const withoutDigest = (image: string): string => image.replace(/@.*/, '')
 
 /** One spelling for a repository's tag, with or without a digest. */
 export function tagOf(image: string): string {
@@ -12,10 +17,7 @@ export function tagOf(image: string): string {
   return fullRepository(repository) + (version || ':latest')
 }
 
-export function imageOf({ declared, rule }: SetImage): string {
-  const { to } = parseImageRule(rule)
-  return to.repository + (to.version || splitImage(declared).version)
-}
+export const imageOf = ({ declared, rule }: SetImage): string => imageUnder(parseImageRule(rule), declared)
 
 export const imagesIn = (object: KubeObject): string[] =>
   containersIn(object).flatMap(({ image }) => (typeof image === 'string' ? image : []))

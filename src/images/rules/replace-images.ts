@@ -1,6 +1,13 @@
 import { listAt, textAt } from '../../model/field-path.ts'
 import { kindAndName } from '../../model/identity.ts'
-import { fullRepository, parseImageRule, splitImage, type ImageRule, type SetImage } from '../../model/image.ts'
+import {
+  fullRepository,
+  imageUnder,
+  parseImageRule,
+  splitImage,
+  type ImageRule,
+  type SetImage
+} from '../../model/image.ts'
 import { containersIn, podSpecsOf } from '../../model/pod-spec.ts'
 import { refuseIfAny } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
@@ -26,7 +33,7 @@ export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier
     for (const container of containersIn(object)) {
       if (typeof container.image !== 'string') continue
       const declared = container.image
-      const { repository, version } = splitImage(declared)
+      const { repository } = splitImage(declared)
       repositories.add(repository)
       const given = rules.find(({ from }) => from === fullRepository(repository))
       const kept = earlier.find((one) => one.declared === declared)
@@ -34,7 +41,7 @@ export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier
       if (!rule) continue
       unused.delete(rule)
       set.set(declared, { declared, rule: rule.text, digest: kept?.rule === rule.text ? kept.digest : undefined })
-      container.image = rule.to.repository + (rule.to.version || version)
+      container.image = imageUnder(rule, declared)
       const what = given ? `${declared} → ${container.image}` : `stays ${container.image}, as images set it earlier`
       notes.push(`${kindAndName(object)}, container ${container.name}: ${what}`)
     }

@@ -1,6 +1,6 @@
 import { statusesOf } from '../../health/pods.ts'
 import { isDeferred } from '../../manifest/deferred.ts'
-import { fullRepository, parseImageRule, splitImage, type ImageRule } from '../../model/image.ts'
+import { fullRepository, leftSideOf, parseImageRule, splitImage, type ImageRule } from '../../model/image.ts'
 import { isLeaving, type KubeObject } from '../../model/object.ts'
 import { containersIn, containersOf, type Container, type Pod } from '../../model/pod-spec.ts'
 import { collect } from '../../model/problem.ts'
@@ -105,7 +105,7 @@ const isTarget = ({ to }: ImageRule, { repository }: ImageUse): boolean =>
 const renames = ({ from, to }: ImageRule): boolean => from !== fullRepository(to.repository)
 
 const prefixOf = (rule: ImageRule | undefined): string =>
-  rule && renames(rule) ? `${splitImage(rule.text.split(/\s*=/)[0] ?? '').repository}=` : ''
+  rule && renames(rule) ? `${splitImage(leftSideOf(rule)).repository}=` : ''
 
 export const asRule = (line: string): ImageRule | undefined => collect([], () => parseImageRule(line))
 

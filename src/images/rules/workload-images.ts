@@ -1,6 +1,6 @@
 import { valueAt } from '../../model/field-path.ts'
 import { kindAndName } from '../../model/identity.ts'
-import { fullRepository, splitImage, type ImageRule, type SetImage } from '../../model/image.ts'
+import { fullRepository, imageUnder, leftSideOf, splitImage, type ImageRule, type SetImage } from '../../model/image.ts'
 import { isKind, Kind } from '../../model/kinds.ts'
 import type { KubeObject } from '../../model/object.ts'
 import { containersIn, type Container } from '../../model/pod-spec.ts'
@@ -38,11 +38,11 @@ export function imagesManifest(live: KubeObject, images: Images): KubeObject {
 const repositoryOf = ({ image = '' }: Container): string => fullRepository(splitImage(image).repository)
 
 /** As with `kubectl set image`, the left side may name a container. After one run it has the rule's new repository. */
-function containersFor({ text, from, to }: ImageRule, containers: Container[]): Container[] {
-  const left = text.split(/\s*=/)[0] ?? ''
+function containersFor(rule: ImageRule, containers: Container[]): Container[] {
+  const left = leftSideOf(rule)
   const named = containers.filter(({ name }) => name === left)
   // A bare word may be a mistyped container, which must not stand for all that have the image.
-  const repositories = left.includes('/') ? [from, fullRepository(to.repository)] : [from]
+  const repositories = left.includes('/') ? [rule.from, fullRepository(rule.to.repository)] : [rule.from]
   return named.length > 0 ? named : containers.filter((one) => repositories.includes(repositoryOf(one)))
 }
 
@@ -75,9 +75,9 @@ export function matchImages(
   const imagesOf = (workload: KubeObject): Images =>
     Object.fromEntries(
       containersIn(workload).flatMap((container) =>
-        rulesOf(container).map(({ text, to }) => {
-          const image = to.repository + (to.version || splitImage(container.image ?? '').version)
-          setImages.set(`${text} ${image}`, { declared: image, rule: text })
+        rulesOf(container).map((rule) => {
+          const image = imageUnder(rule, container.image ?? '')
+          setImages.set(`${rule.text} ${image}`, { declared: image, rule: rule.text })
           return [container.name, image]
         })
       )
