@@ -19,6 +19,19 @@ test.each([
   ['what pods ran, and not what the registry had', { setImages: set('r.io/app:1', a), images: [`r.io/app@${b}`] }, b],
   ['what the registry had, where no pod ran', { setImages: set('r.io/app:1', a), images: ['r.io/app:1'] }, a],
   ['what pods ran in a record of format 2', { images: [`old=r.io/app@${a}`, `r.io/other@${b}`] }, a],
+  [
+    'nothing where only another tag ran',
+    { setImages: set('web=r.io/app:web'), images: [`web=r.io/app@${a}`] },
+    undefined
+  ],
+  [
+    'the digest of its own rule',
+    {
+      setImages: [...set('web=r.io/app:web'), ...set('job=r.io/app:1')],
+      images: [`job=r.io/app@${b}`, `web=r.io/app@${a}`]
+    },
+    b
+  ],
   ['nothing where two versions ran', { images: [`one=r.io/app@${a}`, `two=r.io/app@${b}`] }, undefined]
 ])('a revision ran %s', (_name, data, digest) => {
   expect(digestRunBy(data, 'r.io/app:1')).toBe(digest)

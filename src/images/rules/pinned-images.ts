@@ -4,6 +4,7 @@ import {
   parseImageRule,
   splitImage,
   withoutDigest,
+  type ImageRule,
   type SetImage
 } from '../../model/image.ts'
 import type { KubeObject } from '../../model/object.ts'
@@ -28,13 +29,15 @@ export const pinAmong = (images: string[], tag: string): string | undefined =>
 
 /** What a revision ran under a tag that it had: as it was pinned, or as its pods or else the registry told. */
 export function digestRunBy({ setImages = [], images = [] }: Partial<ReleaseData>, tag: string): string | undefined {
-  const repository = splitImage(tag).repository
-  const told = images.filter((line) => fullRepository(asRule(line)?.to.repository ?? '') === repository).map(digestIn)
-  return (
-    pinAmong(setImages.map(imageOf), tag) ??
-    (new Set(told).size === 1 ? told[0] : undefined) ??
-    setImages.find((one) => tagOf(imageOf(one)) === tag)?.digest
-  )
+  const { repository } = splitImage(tag)
+  const ofRepository = setImages.filter((one) => splitImage(tagOf(imageOf(one))).repository === repository)
+  const own = ofRepository.find((one) => tagOf(imageOf(one)) === tag)
+  // A line has no tag, so it speaks for the rule that it came from. Without any, it speaks for the repository.
+  const isOwn = (line: ImageRule | undefined): boolean =>
+    fullRepository(line?.to.repository ?? '') === repository &&
+    (ofRepository.length === 0 || (own !== undefined && line?.from === parseImageRule(own.rule).from))
+  const told = images.filter((line) => isOwn(asRule(line))).map(digestIn)
+  return pinAmong(setImages.map(imageOf), tag) ?? (new Set(told).size === 1 ? told[0] : undefined) ?? own?.digest
 }
 
 /** Changes the objects in place. The rules are pinned too, so that a run which does not name an image leaves it so. */
