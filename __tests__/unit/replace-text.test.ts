@@ -37,6 +37,22 @@ test.each([
     '_N_=7',
     { tag: '7', labels: { a: '7' }, args: ['7'], env: [{ value: '7' }], value: 7 }
   ],
+  ["a switch among a chart's values", 'data: {enabled: _B_}', '_B_=false', { data: { enabled: false } }],
+  [
+    'the data of an object',
+    'kind: ConfigMap\ndata: {a: _B_}',
+    '_B_=false',
+    { kind: 'ConfigMap', data: { a: 'false' } }
+  ],
+  [
+    'the value of a JSON patch, by its path',
+    '- {path: /metadata/labels/a, value: _N_}\n- {path: /spec/replicas, value: _N_}',
+    '_N_=7',
+    [
+      { path: '/metadata/labels/a', value: '7' },
+      { path: '/spec/replicas', value: 7 }
+    ]
+  ],
   ['a list with comments', 'a: _A_', '# The host = its name\n#_A_\n#_OLD_=1\n- _A_ = x=y', { a: 'x=y' }]
 ])('it replaces %s', (_name, text, input, value) => {
   expect(replaced(text, replacements(input))).toEqual({ value, unmatched: [] })

@@ -1,5 +1,5 @@
 import { uniqueBy } from '../model/collections.ts'
-import { mapStrings, type FieldPath } from '../model/field-path.ts'
+import { mapStrings, textAt, type FieldPath } from '../model/field-path.ts'
 import { fromBase64, toBase64 } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { isFields, omit, type KubeObject } from '../model/object.ts'
@@ -17,13 +17,20 @@ const patternOf = (text: string): string => RegExp.escape(text) + (/^\$\w+$/.tes
 /** A password may hold any text, and nobody would see that it has been changed. */
 export const takesReplacements = (source: SourceText): boolean => isOwnText(source) && !source.secretName
 
-const textMaps = /^(labels|annotations|matchLabels|selector|nodeSelector|data|stringData|args|command)$/
+const textMaps = /^(labels|annotations|matchLabels|nodeSelector)$/
 
-/** Where digits are text even without quotes, which kustomize drops. */
-function takesOnlyText(path: FieldPath): boolean {
-  const [key, parent, grandparent] = [path.at(-1), path.at(-2), path.at(-3)]
-  if (typeof key === 'string' && /^(name|namespace|image|tag)$/.test(key)) return true
-  return grandparent === 'env' || (typeof parent === 'string' && textMaps.test(parent))
+/** Where digits are text even without quotes, which kustomize drops. A chart's values have few such rules. */
+function takesOnlyText(document: unknown, path: FieldPath): boolean {
+  // The value of a JSON patch goes where its path points.
+  const pointer = path[1] === 'value' ? textAt(document, path[0] ?? 0, 'path') : undefined
+  const steps = (pointer ? [...pointer.split('/'), ...path.slice(2)] : path).map((step) =>
+    typeof step === 'object' ? '' : String(step)
+  )
+  const [key = '', parent = '', grandparent] = steps.toReversed()
+  const isObject = pointer !== undefined || textAt(document, 'kind') !== undefined
+  if (/^(name|namespace|image|tag)$/.test(key) || textMaps.test(parent)) return true
+  if (/^(args|command)$/.test(parent) ? /^(\d+|-)$/.test(key) : grandparent === 'env' && key === 'value') return true
+  return isObject && /^(selector|data|stringData)$/.test(parent)
 }
 
 /** Only what reads the same when it is written out again: `1.10` and `007` stay text. */
@@ -63,7 +70,7 @@ export class TextReplacer {
   readonly replaceIn = <T>(value: T): T => {
     if (this.#texts.length === 0) return value
     return mapStrings(this.#inKeys(value) as T, (text, path) =>
-      /^krtext\d+p$/.test(text) && !takesOnlyText(path) ? asScalar(this.#inText(text)) : this.#inText(text)
+      /^krtext\d+p$/.test(text) && !takesOnlyText(value, path) ? asScalar(this.#inText(text)) : this.#inText(text)
     )
   }
 

@@ -36,10 +36,9 @@ export async function readPatchFiles(
         sources.push(...named)
         entry.body = named.flatMap((file) => [...documentsOf(file, reading)])
       }
-      if (takesReplacements(source)) {
-        entry.target = replacer.replaceIn(entry.target)
+      if (takesReplacements(source)) entry.target = replacer.replaceIn(entry.target)
+      if (takesReplacements(source) || entry.path !== undefined)
         entry.body = entry.body.map((part) => ({ ...part, value: replacer.replaceIn(part.value) }))
-      }
       entries.push({ entry, isOwn })
     }
   }
