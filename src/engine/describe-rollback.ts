@@ -41,6 +41,11 @@ export function describeRollback(access: ReleaseAccess, snapshot: Snapshot): str
     listSome(entries.map((entry) => displayName(entry, access.release)))
   const jobs = changed.filter((entry) => entry.job?.state === 'complete')
   const others = changed.filter((entry) => !isKind(entry, Kind.job))
+  const adopted = [...inventory.values()].filter(
+    (entry) => entry.mode === 'owned' && restores?.data?.workloads && restored.has(keyOf(entry))
+  )
+  if (adopted.length > 0)
+    warn(access, `Revision ${restores?.number} had no manifests, so only the images of ${names(adopted)} are restored.`)
   const unchecked = (restores ? storedChecks(restores, history) : [])
     .map(({ name }) => name)
     .filter((name) => !desired.checks.some((check) => check.name === name))

@@ -145,6 +145,6 @@ test.concurrent('manifests can take over, and a rollback to the time before dele
   await box.apply([idle('web'), configMap('settings')])
   await box.deploy(null, { workloads: 'Deployment/web', images: `${app}:2` })
   await box.deploy([idle('web'), configMap('settings'), configMap('new')], { adopt: true, images: `${app}:3` })
-  await box.rollback()
+  expect((await box.rollback()).warnings).toContain('only the images of Deployment/web are restored')
   expect([await imagesOf(box, 'web'), await box.names('configmap')]).toEqual([[`${app}:2`], ['new', 'settings']])
 })
