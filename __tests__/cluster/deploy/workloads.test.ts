@@ -130,6 +130,17 @@ test.concurrent('an owner that puts its image back fails the deploy', async () =
   expect([status, log]).toEqual(['failed', expect.stringContaining(`the image of container app to ${app}:1 during`)])
 })
 
+test.concurrent('a pin reaches only the container that is named', async () => {
+  const [box, image] = [await sandbox(), `${openHost}/${unique('app')}:latest`]
+  const [workloads, options] = ['Deployment/web', { env: registryEnv() }]
+  await box.apply(withSidecar('web'))
+  await pushVersion(image, 'v1')
+  await box.deploy(null, { workloads, images: `${app}=${image}` }, options)
+  const digest = await pushVersion(image, 'v2')
+  await box.deploy(null, { workloads, images: `app=${image}` }, options)
+  expect(await imagesOf(box, 'web')).toEqual([image, `${image}@${digest}`, `${sidecar}:1`])
+})
+
 test.concurrent('abort stops a first deploy and restores what it found, and a task runs from that', async () => {
   const box = await sandbox()
   await box.apply(deployment('web'))

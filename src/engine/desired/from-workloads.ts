@@ -36,18 +36,10 @@ async function whyMissing({ release }: Session, state: LiveState, id: ObjectId):
   }
 }
 
-/** A container that an earlier revision has set stays part of the release, with the image that it has now. */
-async function toWorkloads(
-  session: Session,
-  state: LiveState,
-  wanted: Map<KubeObject, Images>,
-  earlier: WorkloadImages[] = []
-): Promise<Workloads> {
+async function toWorkloads(session: Session, state: LiveState, wanted: Map<KubeObject, Images>): Promise<Workloads> {
   const toResource = async ([live, images]: [KubeObject, Images]): Promise<Resource> => {
     const [id, key] = [idOf(live), keyOfObject(live)]
-    const known = earlier.find((one) => keyOf(one.id) === key)?.containers ?? []
-    const staying = omit(imagesByContainer(live), (container) => !known.some(({ name }) => name === container))
-    const object = imagesManifest(live, { ...staying, ...images })
+    const object = imagesManifest(live, images)
     const type = (await state.discovery.exact(id)) as ApiType
     const directives = { ...defaultDirectives(), mode: 'images' as const }
     const origin = { file: 'workloads' }
@@ -70,6 +62,16 @@ async function toWorkloads(
   return { resources, foundDigests: new Map(digests) }
 }
 
+/** A container that an earlier revision has set stays part of the release, with the image that it has now. */
+function withEarlierContainers(resources: Resource[], lives: KubeObject[], earlier: WorkloadImages[] = []): Resource[] {
+  return resources.map((resource) => {
+    const live = lives.find((one) => keyOfObject(one) === resource.key) as KubeObject
+    const known = earlier.find(({ id }) => keyOf(id) === resource.key)?.containers ?? []
+    const staying = omit(imagesByContainer(live), (container) => !known.some(({ name }) => name === container))
+    return { ...resource, object: imagesManifest(live, { ...staying, ...imagesByContainer(resource.object) }) }
+  })
+}
+
 /** What `deploy` wants with the `workloads` input. */
 export async function desiredFromWorkloads(
   session: Session,
@@ -84,7 +86,7 @@ export async function desiredFromWorkloads(
   refuseIfAny(await Promise.all(ids.filter((_id, index) => !found[index]).map((id) => whyMissing(session, state, id))))
 
   const matched = matchImages(found as KubeObject[], settings.images)
-  const { resources, foundDigests } = await toWorkloads(session, state, matched.images, latestData(history)?.workloads)
+  const { resources, foundDigests } = await toWorkloads(session, state, matched.images)
   const setImages = await pinImages(session, state, history, resources, matched.setImages)
   for (const [index, [live, images]] of [...matched.images].entries()) {
     const [before, after] = [live, resources[index]?.object ?? live].map(imagesByContainer)
@@ -99,7 +101,8 @@ export async function desiredFromWorkloads(
   const action = lastGood(history) ? 'upgrade' : 'install'
   return {
     action,
-    resources,
+    // Only now, so that a pin does not reach them.
+    resources: withEarlierContainers(resources, [...matched.images.keys()], latestData(history)?.workloads),
     foundDigests,
     dormant: [],
     leftAlone: new Set(),
@@ -147,8 +150,10 @@ export async function earlierWorkloads(
   }
   if (wanted.size === 0) refuseIfAny([{ message: `No workload of revision ${target.number} is left to roll back.` }])
   const digests = earlier.flatMap((one) => Object.entries(one.digests))
+  const { resources, foundDigests } = await toWorkloads(session, state, wanted)
   return {
-    ...(await toWorkloads(session, state, wanted, target.data?.workloads)),
+    resources: withEarlierContainers(resources, [...wanted.keys()], target.data?.workloads),
+    foundDigests,
     found: digests.map(([image, digest]) => [tagOf(image), digest]),
     // Manifests may have adopted objects since, which were there before the release.
     leftAlone: new Set(knownInventory(history, session.release).keys())
