@@ -56,3 +56,9 @@ test.each([
 ])('a rollback restores %s', (_name, later, isExact, images) => {
   expect(earlierImagesOf(revision({ app: '0>1' }), later.map(revision), isExact)[0].images).toEqual(images)
 })
+
+test('a workload that the first deploy did not change is still part of revision 0', () => {
+  expect(earlierImagesOf({ data: { workloads: [] } }, [revision({ app: '1>1' })], false)).toMatchObject([
+    { images: {} }
+  ])
+})

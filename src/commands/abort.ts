@@ -66,7 +66,7 @@ async function stopDeploy(given: Session): Promise<{ session: Session; stopped?:
   const waitsFor = async (locked: ReleaseRecord): Promise<boolean> => {
     first ??= locked.number
     if (stopped && !belongsTo(locked, stopped)) return false
-    if (!stopped && isGood(locked) && !locked.data?.restores)
+    if (!stopped && isGood(locked) && locked.data?.restores === undefined)
       warn(given, `Revision ${locked.number} is complete, so its run is not stopped. ${wayBack}`)
     if (!isStoppable(locked)) return true
     result = leaveAlone(given, locked, 'running', locked.number !== first)

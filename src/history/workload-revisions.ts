@@ -66,8 +66,8 @@ export function earlierImagesOf(target: Revision, later: Revision[], isExact: bo
     for (const { name, image } of isExact ? containers : []) images[name] = image
   }
   for (const { id, containers } of later.flatMap(({ data }) => data?.workloads ?? [])) {
+    const { images, digests } = of(id)
     for (const { name, found, foundDigest } of containers.filter(({ image, found }) => image !== found)) {
-      const { images, digests } = of(id)
       if (!Object.hasOwn(images, name)) images[name] = found
       if (images[name] === found && foundDigest) digests[found] ??= foundDigest
     }
