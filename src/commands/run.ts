@@ -27,7 +27,7 @@ import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { oneOffJob, planOneOffJob, type OneOffJob } from '../plan/one-off-job.ts'
 import type { JobRequest } from '../plan/one-off/request.ts'
-import { exclusivePolicyOf } from '../plan/one-off/turns.ts'
+import { exclusivePolicyOf, turnLabel } from '../plan/one-off/turns.ts'
 import { planDeletionsOnly } from '../plan/planners.ts'
 import { dryRunCreate } from '../preflight/dry-run.ts'
 import { withoutRollout } from '../rollout/held-objects.ts'
@@ -182,5 +182,9 @@ export async function runJob(session: Session): Promise<Result> {
 /** For the post step: removes the Job that a cancelled or killed step started. */
 export async function recoverJob(session: Session, job: ObjectId): Promise<Result> {
   const remarks = (await removeJob(session, job)) ? [`${displayName(job, session.release)} has been removed.`] : []
+  // The cancelled step may have removed the Job already, with no time left to end its turn.
+  const { from } = session.settings
+  if (remarks.length > 0 && from?.kind.toLowerCase() === 'cronjob')
+    await endTurn(session.cluster, { ...job, metadata: { ...job, labels: { [turnLabel]: from.name } } })
   return resultOf('failed', { problems: [{ message: 'The run was cancelled.' }], remarks })
 }

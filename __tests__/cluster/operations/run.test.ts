@@ -111,6 +111,22 @@ test.concurrent('a task and the Jobs of a CronJob with Forbid take turns', async
   await eventually(async () => (await scheduled()).length === 1)
 })
 
+test.concurrent("a task that is cancelled in line does not stay among its CronJob's Jobs", async () => {
+  const box = await sandbox()
+  await box.deploy(cronJob('backup', 'Forbid'))
+  await box.kubectl('create', 'job', 'by-hand', '--from=cronjob/backup')
+  const active = async () => (await box.get('cronjob', 'backup')).status.active ?? []
+  const waiting = box.start(null, { command: 'run', from: 'CronJob/backup', args: 'true' })
+  await waiting.says('waiting for Job/by-hand to end')
+  expect(await active()).toHaveLength(1)
+
+  waiting.child.kill('SIGINT')
+  const { post } = await waiting.ended
+  await eventually(async () => (await box.names('job')).length === 1)
+  await post()
+  expect(await active()).toEqual([])
+})
+
 test.concurrent('with Replace, the next scheduled Job ends a task, and the report says why', async () => {
   const box = await sandbox()
   await box.deploy(cronJob('sync', 'Replace'))

@@ -29,7 +29,7 @@ async function setListed(cluster: Cluster, task: KubeObject, isListed: boolean):
   for (;;) {
     const cronJob = address && (await cluster.get(address))
     const listed = listAt(cronJob, 'status', 'active')
-    const others = listed.filter((one) => textAt(one, 'uid') !== uid)
+    const others = listed.filter((one) => textAt(one, 'name') !== name)
     if (!address || !cronJob || isListed === others.length < listed.length) return
     const active = isListed
       ? [...others, { apiVersion: task.apiVersion, kind: task.kind, name, namespace, uid }]
