@@ -111,3 +111,14 @@ test.concurrent.each(['npm pack', 'a git URL'])('the command line installs from 
     '✓ Deployed'
   )
 })
+
+test.concurrent('YAML, replaced text and workloads work as flags', async () => {
+  const box = await sandbox()
+  const yaml = `---\n${toYaml([configMap('settings', { a: '__A__ __B__' }), deployment('web', { spec: { replicas: 0 } })])}`
+  const texts = ['--replace-text', '__A__=one', '--replace-text', '__B__=two']
+  expect(await cli(box, 'deploy', null, ['--manifests-yaml', yaml, ...texts]).ended).toMatchObject({ code: 0 })
+  const images = ['--workloads', 'deploy/web', '--images', 'app=registry.test/app:2', '--pin-images', 'false']
+  expect(await cli(box, 'deploy', null, ['--release', 'images', ...images]).ended).toMatchObject({ code: 0 })
+  const { containers } = (await box.get('deployment', 'web')).spec.template.spec
+  expect([await box.value('settings'), containers[0].image]).toEqual(['one two', 'registry.test/app:2'])
+})
