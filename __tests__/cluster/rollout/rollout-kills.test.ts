@@ -64,7 +64,9 @@ async function killAt(
   proxy.close()
   await traffic.next(15)
   await box.expireLock()
-  const failuresAmong = (visits): string[] => answersOf(visits).filter((answer) => !/^200 (v\d) \1$/.test(answer))
+  let helmsOwn = []
+  const failuresAmong = (visits): string[] =>
+    answersOf(visits.filter((one) => !helmsOwn.includes(one))).filter((answer) => !/^200 (v\d) \1$/.test(answer))
 
   if (recovery === 'helm uninstall') {
     expect(failuresAmong(await traffic.stop())).toEqual([])
@@ -81,7 +83,11 @@ async function killAt(
   else if (recovery === 'rollback')
     await box.expect(['rolled-back', 'unchanged'], null, { command: recovery, revision: 1 })
   else if (recovery === 'helm rollback') {
+    const from = performance.now()
     await box.helm(['rollback', 'shop', '1', '--force-conflicts'])
+    // Helm restores the Deployment before the route, whose weight leads to no pod in between. No run of ours is under way.
+    await traffic.next(15)
+    if (front === 'HTTPRoute') helmsOwn = traffic.visits.filter(({ at, status }) => at > from && status === 503)
     await box.expect(['rolled-back', 'unchanged'], null, { command: 'abort' })
   } else {
     const { status, code } = await box.start(null, { command: recovery }).ended
