@@ -1,5 +1,7 @@
+import { isItemStep, keysIn } from '../../changes/field-sets.ts'
 import { valueAt, type PathStep } from '../../model/field-path.ts'
 import type { ReleaseId } from '../../model/identity.ts'
+import { keyValueOf } from '../../model/list-items.ts'
 import { isFields, type Fields, type KubeObject } from '../../model/object.ts'
 import { fieldManager, patchManager } from '../../model/ownership.ts'
 
@@ -36,23 +38,20 @@ function below(claims: Claim[], isWanted: (key: string) => boolean): Claim[] {
 export const claimsOnField = (claims: Claim[], ...path: string[]): Claim[] =>
   path.reduce((found, name) => below(found, (key) => key === `f:${name}`), claims)
 
-const itemKeyIn = (key: string): Fields | undefined =>
-  key.startsWith('k:') ? (JSON.parse(key.slice(2)) as Fields) : undefined
-
 /** The fields that tell a list's items apart, as the server knows them. None for a list that is owned as a whole. */
 export function keyFieldsIn(claims: Claim[]): string[] {
   const keys = claims.flatMap(({ fields }) => Object.keys(fields))
-  return Object.keys(keys.map(itemKeyIn).find(Boolean) ?? {})
+  return Object.keys(keys.filter(isItemStep).map(keysIn)[0] ?? {})
 }
 
 export const isSameItem = (item: unknown, other: unknown, keys: string[]): boolean =>
   keys.every((key) => {
-    const [wanted, given] = [item, other].map((one) => valueAt(one, key) ?? (key === 'protocol' ? 'TCP' : undefined))
+    const [wanted, given] = [item, other].map((one) => keyValueOf(one, key))
     return wanted === undefined || wanted === given
   })
 
 export const claimsOnItem = (claims: Claim[], item: unknown, keys: string[]): Claim[] =>
-  below(claims, (key) => key.startsWith('k:') && isSameItem(item, itemKeyIn(key), keys))
+  below(claims, (key) => isItemStep(key) && isSameItem(item, keysIn(key), keys))
 
 export function stepTo(item: unknown, index: number, keys: string[]): PathStep {
   const field = keys.find((key) => key !== 'protocol' && valueAt(item, key) !== undefined)
