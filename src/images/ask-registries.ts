@@ -2,10 +2,9 @@ import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { foldStringData } from '../manifest/normalize.ts'
-import { listAt, textAt } from '../model/field-path.ts'
 import { keyOf, type ApiType } from '../model/identity.ts'
 import { namespaceOf, type KubeObject } from '../model/object.ts'
-import { podSpecsOf } from '../model/pod-spec.ts'
+import { podSpecsOf, pullSecretNamesIn } from '../model/pod-spec.ts'
 import type { Resource } from '../model/resource.ts'
 import { lookUpDigests, type DigestAnswer } from '../registry/look-up-digests.ts'
 import type { Session } from '../session/session.ts'
@@ -13,9 +12,6 @@ import type { TagUse } from './tag-uses.ts'
 
 /** For all images together. */
 const waitMs = 5000
-
-const pullSecretNamesIn = (holder: unknown): string[] =>
-  listAt(holder, 'imagePullSecrets').flatMap((one) => textAt(one, 'name') ?? [])
 
 /** Those that the kubelet would use. An object of this run counts as the manifests have it. */
 async function pullSecretsOf(state: LiveState, resources: Resource[], workload: KubeObject): Promise<KubeObject[]> {

@@ -15,8 +15,8 @@ import { askRegistries, standsFor } from './ask-registries.ts'
 import { tagKey, tagsUpTo } from './rules/earlier-tags.ts'
 import { digestRunBy, imageOf, imagesIn, pinAmong, tagOf, withPins } from './rules/pinned-images.ts'
 import { isNamedBy } from './rules/replace-images.ts'
-import { hasDigest, reportedDigests } from './rules/running-images.ts'
-import { findTagUses, withPods, type TagUse } from './tag-uses.ts'
+import { hasDigest } from './rules/running-images.ts'
+import { findTagUses, runningDigests, type TagUse } from './tag-uses.ts'
 
 interface Question extends TagUse {
   /** The release has this tag already. */
@@ -52,7 +52,7 @@ async function questionsFor(
   const describe = async (use: TagUse): Promise<Question> => {
     const { tag, holders } = use
     const wasSet = earlier.some((image) => tagOf(image) === tag)
-    const running = (await withPods(state, holders)).flatMap((workload) => reportedDigests(workload, tag))
+    const running = await runningDigests(state, use)
     const recorded = (wasSet ? digestRunBy(good, tag) : past[tagKey(tag)]) || []
     const isReused = wasSet || holders.length > 0
     const pin = pinAmong([...holders.flatMap(imagesIn), ...earlier], tag)

@@ -4,8 +4,7 @@ import type { DigestAnswer } from '../registry/look-up-digests.ts'
 import type { Session } from '../session/session.ts'
 import { askRegistries, standsFor } from './ask-registries.ts'
 import { imagesIn, pinAmong } from './rules/pinned-images.ts'
-import { reportedDigests } from './rules/running-images.ts'
-import { findTagUses, withPods, type TagUse } from './tag-uses.ts'
+import { findTagUses, runningDigests, type TagUse } from './tag-uses.ts'
 
 /**
  * Of the digests that a revision ran, by tag, those that its tag would no longer give. `since` are the images of the
@@ -21,8 +20,9 @@ export async function digestsToRestore(
   const { command, pinImages } = session.settings
   const pins = new Map<string, string>()
   const pinIf = (hasMoved: boolean | undefined, tag: string): unknown => hasMoved && pins.set(tag, ran.get(tag) ?? '')
-  const lookAtCluster = async ({ tag, holders }: TagUse): Promise<void> => {
-    const running = (await withPods(state, holders)).flatMap((workload) => reportedDigests(workload, tag))
+  const lookAtCluster = async (use: TagUse): Promise<void> => {
+    const { tag, holders } = use
+    const running = await runningDigests(state, use)
     const seen = [pinAmong(since, tag) ?? [], running].flat()
     const isPinned = pinAmong(holders.flatMap(imagesIn), tag) !== undefined
     pinIf(isPinned || seen.some((digest) => digest !== ran.get(tag)), tag)

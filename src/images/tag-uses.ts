@@ -5,7 +5,7 @@ import { namespaceOf, type KubeObject } from '../model/object.ts'
 import type { Resource } from '../model/resource.ts'
 import { podsByWorkload } from '../workloads/pods.ts'
 import { imagesIn, tagOf } from './rules/pinned-images.ts'
-import type { Workload } from './rules/running-images.ts'
+import { reportedDigests, type Workload } from './rules/running-images.ts'
 
 /** One tag of a repository: who is to get it, and who has it now. */
 export interface TagUse {
@@ -41,4 +41,9 @@ export async function withPods(state: LiveState, objects: KubeObject[]): Promise
   const pods = await state.allOf(knownTypes.pod, objects.map(namespaceOf))
   const podsOf = podsByWorkload(pods ?? [])
   return objects.map((object) => ({ object, pods: podsOf(object) }))
+}
+
+/** What the pods of its holders run under the tag. */
+export async function runningDigests(state: LiveState, { tag, holders }: TagUse): Promise<string[]> {
+  return (await withPods(state, holders)).flatMap((workload) => reportedDigests(workload, tag))
 }

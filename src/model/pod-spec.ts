@@ -97,3 +97,7 @@ export const containersIn = (object: KubeObject): Container[] => podSpecsOf(obje
 export type Pod = Typed<V1Pod>
 
 export const isOver = (pod: Pod): boolean => pod.status?.phase === 'Failed' || pod.status?.phase === 'Succeeded'
+
+/** Of a pod's spec, or of a service account. */
+export const pullSecretNamesIn = (holder: unknown): string[] =>
+  listAt(holder, 'imagePullSecrets').flatMap((secret) => textAt(secret, 'name') ?? [])

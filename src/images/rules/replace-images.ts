@@ -1,4 +1,3 @@
-import { listAt, textAt } from '../../model/field-path.ts'
 import { kindAndName } from '../../model/identity.ts'
 import {
   fullRepository,
@@ -8,7 +7,7 @@ import {
   type ImageRule,
   type SetImage
 } from '../../model/image.ts'
-import { containersIn, podSpecsOf } from '../../model/pod-spec.ts'
+import { containersIn, podSpecsOf, pullSecretNamesIn } from '../../model/pod-spec.ts'
 import { refuseIfAny } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { listSome } from '../../model/wording.ts'
@@ -64,7 +63,7 @@ export function replaceImages(manifests: Manifest[], rules: ImageRule[], earlier
 export function addPullSecrets(manifests: Manifest[], names: string[]): void {
   if (names.length === 0) return
   for (const spec of manifests.flatMap(({ object }) => podSpecsOf(object))) {
-    const present = listAt(spec, 'imagePullSecrets').flatMap((secret) => textAt(secret, 'name') ?? [])
+    const present = pullSecretNamesIn(spec)
     spec.imagePullSecrets = [...new Set([...present, ...names])].map((name) => ({ name }))
   }
 }
