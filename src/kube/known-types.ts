@@ -15,6 +15,7 @@ export const knownTypes = {
   cronJob: inNamespace('batch/v1', 'CronJob'),
   daemonSet: inNamespace('apps/v1', 'DaemonSet'),
   deployment: inNamespace('apps/v1', 'Deployment'),
+  disruptionBudget: inNamespace('policy/v1', 'PodDisruptionBudget'),
   endpointSlice: inNamespace('discovery.k8s.io/v1', 'EndpointSlice'),
   ingress: inNamespace('networking.k8s.io/v1', 'Ingress'),
   networkPolicy: inNamespace('networking.k8s.io/v1', 'NetworkPolicy'),

@@ -6,13 +6,6 @@ import { namespaceOf, overlay, type KubeObject } from '../../model/object.ts'
 import { isOver, type Pod } from '../../model/pod-spec.ts'
 import type { Surroundings } from '../../plan/one-off/request.ts'
 
-const budgetType: ApiType = {
-  apiVersion: 'policy/v1',
-  kind: 'PodDisruptionBudget',
-  plural: 'poddisruptionbudgets',
-  namespaced: true
-}
-
 /** Of a kind that may not be listed, the release's own manifests are the next best thing. */
 export async function readSurroundings(
   state: LiveState,
@@ -27,7 +20,7 @@ export async function readSurroundings(
       .map((object) => overlay(object, { metadata: { namespace } }))
   const [services, budgets, claims, pods, allPolicies] = await Promise.all([
     read(knownTypes.service),
-    read(budgetType),
+    read(knownTypes.disruptionBudget),
     read(knownTypes.pvc),
     state.all({ type: knownTypes.pod, namespace }),
     state.all({ type: knownTypes.networkPolicy, namespace: '' })
