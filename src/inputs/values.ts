@@ -55,10 +55,12 @@ export function matching(pattern: RegExp, rule: string): Parser<string> {
   }
 }
 
-export const list: Parser<string[]> = (value) =>
+const itemsAndComments = (value: string): string[] =>
   splitLines(value)
     .map((line) => line.trim().replace(/^-\s+/, ''))
-    .filter((line) => line !== '' && !line.startsWith('#'))
+    .filter((line) => line !== '')
+
+export const list: Parser<string[]> = (value) => itemsAndComments(value).filter((line) => !line.startsWith('#'))
 
 export function listOf<T>(parse: Parser<T>): Parser<T[]> {
   return (value, env) => list(value, env).map((item) => parse(item, env))
@@ -76,9 +78,8 @@ export const pairs: Parser<Pair[]> = (value, env) =>
 
 /** Unlike a key, a text may hold spaces and begin with `#`, as `#{HOST}#` does. No item is quoted. */
 export const replacements: Parser<Pair[]> = (value) => {
-  const items = splitLines(value)
-    .map((line) => line.trim().replace(/^-\s+/, ''))
-    .filter((line) => line !== '' && (!line.startsWith('#') || /^#(\{|[^\s=]*#\s*=)/.test(line)))
+  const items = itemsAndComments(value)
+    .filter((line) => !line.startsWith('#') || /^#(\{|[^\s=]*#\s*=)/.test(line))
     .map((line) => /^([^=]+?)\s*=\s*(.*)$/.exec(line))
   return items.map((item, index) => {
     const [, text, replacement = ''] = item ?? []
