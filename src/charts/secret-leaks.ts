@@ -49,7 +49,8 @@ export async function refuseLeaks(
     "A secret's value may only go into a Secret. Use the chart's option for an existing Secret. If it has none, a secret document in values-yaml may go anywhere, and stays hidden."
   refuseIfAny(
     leaks.map((leak) => {
-      const names = namesIn(leak).length > 0 ? ` (${namesIn(leak).join(', ')})` : ''
+      const found = namesIn(leak)
+      const names = found.length > 0 ? ` (${found.join(', ')})` : ''
       return problemAt(leak.origin, `The chart puts a secret into ${kindAndName(leak.object)}${names}. ${advice}`)
     })
   )
