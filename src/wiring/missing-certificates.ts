@@ -3,18 +3,16 @@ import { isDenied } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { isDeferred } from '../manifest/deferred.ts'
-import { leavesOf } from '../manifest/encrypted.ts'
 import { listAt, textAt } from '../model/field-path.ts'
 import { displayName, type KindId, type ObjectId } from '../model/identity.ts'
-import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
+import { isKind, Kind } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { problemAt, refuseIfAny, type Problem } from '../model/problem.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
+import { mayMakeSecret } from '../secrets/secret-makers.ts'
 import { warn, type ReleaseAccess } from '../session/session.ts'
 import { adviceOnBreak } from './rules/broken-links.ts'
-
-const issuerAnnotation =
-  /^(cert-manager\.io\/(cluster-)?issuer|kubernetes\.io\/tls-acme|cert\.gardener\.cloud\/purpose)$/
+import { isIssuedFor } from './rules/certificates.ts'
 
 /** Kinds whose controllers make Secrets, and which a platform's team may have put into the namespace. */
 const secretMakers: KindId[] = [
@@ -23,18 +21,14 @@ const secretMakers: KindId[] = [
   { apiVersion: 'bitnami.com/v1alpha1', kind: 'SealedSecret' }
 ]
 
-const mayMake = (object: KubeObject, name: string): boolean =>
-  (isCustomResource(object) || isKind(object, Kind.job, Kind.secret)) &&
-  ((object.metadata.name === name && /Secret$/.test(object.kind)) ||
-    leavesOf(object.spec).some(({ text }) => text === name || text.endsWith(`=${name}`)))
-
 async function isMissing(state: LiveState, { changes }: Snapshot, id: ObjectId): Promise<boolean> {
   const { name, namespace } = id
-  if (changes.some(({ body, resource }) => resource.id.namespace === namespace && mayMake(body, name))) return false
+  if (changes.some(({ body, resource }) => resource.id.namespace === namespace && mayMakeSecret(body, name)))
+    return false
   // What may not be read may well be there.
   if (await state.get(knownTypes.secret, id).then(Boolean, isDenied)) return false
   const lists = secretMakers.map((kind) => state.allOf(kind, [namespace]))
-  return !(await Promise.all(lists)).some((makers) => makers?.some((maker) => mayMake(maker, name)))
+  return !(await Promise.all(lists)).some((makers) => makers?.some((maker) => mayMakeSecret(maker, name)))
 }
 
 /** Whether the live Ingress serves one of these hosts with a certificate. */
@@ -55,7 +49,7 @@ export async function withMissingCertificates(
   const refusals: Problem[] = []
   const examine = async (change: ResourceChange): Promise<ResourceChange> => {
     const { resource, body, live } = change
-    const isIssued = Object.keys(body.metadata.annotations ?? {}).some((name) => issuerAnnotation.test(name))
+    const isIssued = isIssuedFor(body)
     const missingCertificates: string[] = []
     for (const [index, tls] of (isKind(body, Kind.ingress) && !isIssued ? listAt(body, 'spec', 'tls') : []).entries()) {
       const name = textAt(tls, 'secretName')
