@@ -1,6 +1,6 @@
 import { dirname, isAbsolute, join } from 'node:path'
 import { documentsOf, isOwnText, type SourceText } from '../../manifest/documents.ts'
-import { applyPatches } from '../../manifest/patches/apply.ts'
+import { applyPatches, type Adaptations } from '../../manifest/patches/apply.ts'
 import { patchEntriesIn, readPatches, type PatchEntry } from '../../manifest/patches/patch.ts'
 import type { Variables } from '../../manifest/references.ts'
 import { takesReplacements, type TextReplacer } from '../../manifest/replace-text.ts'
@@ -11,7 +11,7 @@ import type { Manifest } from '../../model/resource.ts'
 export interface PatchFiles {
   /** The listed files, and those that they name by `path`. */
   sources: SourceText[]
-  apply: (manifests: Manifest[], variables: Variables, problems: Problem[]) => Manifest[]
+  apply: (manifests: Manifest[], variables: Variables, problems: Problem[], adapted?: Adaptations) => Manifest[]
 }
 
 export async function readPatchFiles(
@@ -42,11 +42,11 @@ export async function readPatchFiles(
       entries.push({ entry, isOwn })
     }
   }
-  const apply: PatchFiles['apply'] = (manifests, variables, problems) => {
+  const apply: PatchFiles['apply'] = (manifests, variables, problems, adapted) => {
     const patches = entries.flatMap(
       ({ entry, isOwn }) => collect(problems, () => readPatches(entry, isOwn ? variables : undefined)) ?? []
     )
-    return applyPatches(manifests, patches, variables, problems)
+    return applyPatches(manifests, patches, variables, problems, adapted)
   }
   return { sources, apply }
 }

@@ -9,6 +9,7 @@ import { inlineSources } from '../../manifest/inline.ts'
 import { lostValues } from '../../manifest/lost-values.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
+import type { Adaptations } from '../../manifest/patches/apply.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
 import { takesReplacements, TextReplacer } from '../../manifest/replace-text.ts'
 import { newReading, type Reading } from '../../manifest/yaml.ts'
@@ -125,10 +126,11 @@ export async function finishManifests(
   given: Manifest[],
   { patches, decrypted, variables, reading, budget }: Read,
   history: History,
-  problems: Problem[]
+  problems: Problem[],
+  adapted?: Adaptations
 ): Promise<{ manifests: Manifest[]; setImages: SetImage[] }> {
   const { settings, release } = session
-  const patched = patches.apply(given, variables, problems)
+  const patched = patches.apply(given, variables, problems, adapted)
   const clean = patched.flatMap(
     ({ object, origin }) =>
       collect(problems, () => normalize({ object: structuredClone(object), origin }, reading.warnings)) ?? []

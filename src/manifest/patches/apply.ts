@@ -86,17 +86,28 @@ function matchesNothing({ origin, target }: Patch, manifests: Manifest[]): Probl
   )
 }
 
+/** A patch that was written for an environment still fits the preview that was made from it. */
+export interface Adaptations {
+  /** The namespace that the objects had. */
+  source?: string
+  leftOut?: Manifest[]
+}
+
 /** Applies the patches in their order. What is wrong goes to `problems`. */
 export function applyPatches(
   given: Manifest[],
   patches: Patch[],
   variables: Variables,
-  problems: Problem[]
+  problems: Problem[],
+  { source, leftOut = [] }: Adaptations = {}
 ): Manifest[] {
+  const namespaces = [variables.release.namespace, ...(source ? [source] : [])]
   return patches.reduce((manifests, patch) => {
-    const isTarget = ({ object }: Manifest): boolean => patch.target.matches(object, variables.release.namespace)
+    const isTarget = ({ object }: Manifest): boolean =>
+      namespaces.some((namespace) => patch.target.matches(object, namespace))
     // With objects missing or not patched, it could be a false alarm.
-    if (problems.length === 0 && !manifests.some(isTarget)) problems.push(matchesNothing(patch, manifests))
+    if (problems.length === 0 && !manifests.some(isTarget) && !leftOut.some(isTarget))
+      problems.push(matchesNothing(patch, manifests))
     return manifests.flatMap((manifest) => {
       if (!isTarget(manifest)) return manifest
       const apply = (): Manifest[] => patched(manifest, patch, variables)
