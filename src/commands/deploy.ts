@@ -17,19 +17,24 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
   for (const { object } of uniqueBy(read.manifests, ({ object }) => object.apiVersion + object.kind))
     discovery.exact(object).catch(() => undefined)
 
+  let adaptations: string[] | undefined
   const desired: Goal['desired'] = async (current, state, stored) => {
     const { history } = stored
     const outdated = session.settings.dryRun ? undefined : whyOutdated(session.run, knownSummaries(stored))
     if (history.length === 0) await state.prefetchNames(read.manifests.map(({ object }) => object))
     const fromInputs = session.settings.workloads.length > 0 ? desiredFromWorkloads : desiredFromInputs
-    if (!outdated) return fromInputs(current, state, history, read)
+    if (!outdated) {
+      const release = await fromInputs(current, state, history, read)
+      adaptations = release.adaptations
+      return release
+    }
     warn(current, `Nothing was deployed. ${outdated} Re-run this job to deploy this commit all the same.`)
     return resultOf('skipped', { revision: history.at(-1)?.number })
   }
-  return changeRelease(session, { desired, reconsider, willBeRefused: read.problems.length > 0 }, discovery).catch(
-    (error: unknown) => {
-      // Whatever else went wrong, what is known to be wrong with the files is still said.
-      throw read.problems.length > 0 ? new UserError([...read.problems, ...problemsOf(error)]) : error
-    }
-  )
+  const goal = { desired, reconsider, willBeRefused: read.problems.length > 0 }
+  const result = await changeRelease(session, goal, discovery).catch((error: unknown) => {
+    // Whatever else went wrong, what is known to be wrong with the files is still said.
+    throw read.problems.length > 0 ? new UserError([...read.problems, ...problemsOf(error)]) : error
+  })
+  return result.status === 'skipped' ? result : { ...result, adaptations }
 }

@@ -114,6 +114,8 @@ export interface Result {
   failures: Failure[]
   /** Closing sentences: what was skipped, undone or left. */
   remarks: string[]
+  /** For a preview: each kind of change that its manifests got. */
+  adaptations?: string[]
   url?: string
   notes?: string
   planDigest?: string

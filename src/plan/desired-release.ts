@@ -30,6 +30,8 @@ export type DesiredRelease = Readonly<{
   /** May still hold references. */
   notes: string
   url?: string
+  /** For a preview: each kind of change that its manifests got. */
+  adaptations?: string[]
   /** For a canary or blue-green rollout. `resumed` has what was passed, and what has run, before a pause. */
   rollout?: { strategy: Strategy; steps: Step[]; resumed?: { steps: StepSummary[]; done: string[] } }
   /** For a deploy that moves the history here. With `movesWhole`, it takes the objects of the whole cluster too. */

@@ -161,6 +161,11 @@ function checkTable({ checks = [] }: RunReport): string[] {
   return someRows(['', 'Check', 'Result'], rows, most.problems)
 }
 
+function adaptationList({ adaptations = [] }: RunReport): string[] {
+  const list = adaptations.map((change) => `- ${prose(shorten(change, 1000))}`).join('\n')
+  return list ? [folded(`Adapted for the preview in ${count(adaptations.length, 'way')}`, list)] : []
+}
+
 /** In order of importance, which is also the order in which they are kept when space runs out. */
 function blocksOf(report: RunReport, { withLogs }: Page): string[] {
   const { url, notes, release, drift, history = [], releases = [] } = report
@@ -182,6 +187,7 @@ function blocksOf(report: RunReport, { withLogs }: Page): string[] {
     ...someRows(releaseTable.header, releaseRows, most.releases),
     ...report.remarks.map((remark) => prose(shorten(remark, 1500))),
     ...problemList(report.warnings, '⚠️ '),
+    ...adaptationList(report),
     ...checkTable(report),
     ...someRows(historyTable.header, historyRows, Infinity),
     ...(rows.length > 0 || (drift && totals) ? [`**${totals}**`] : []),

@@ -118,6 +118,7 @@ export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunRep
       })
     ),
     remarks: each(text),
+    adaptations: each(text),
     url: text,
     notes: text,
     planDigest: keep,

@@ -88,7 +88,7 @@ function rowLines({ word, effect, resource }: Row, report: RunReport, paint: Pai
 
 /** The closing report. Changes that were logged as they happened are not repeated. */
 export function reportLines(report: RunReport, paint: Paint = noPaint): string[] {
-  const { release, dryRun, history = [], releases = [], url, notes, planDigest, command } = report
+  const { release, dryRun, history = [], releases = [], adaptations = [], url, notes, planDigest, command } = report
   const { outcome, words } = verdictOf(report)
   const [mark, colour] = marks[outcome]
   const subjects: Partial<Record<Command, string>> = { sweep: 'previews', list: '' }
@@ -97,6 +97,7 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
   // Each is also an error or a warning, and those are merged.
   const listsUndeleted = report.resources.filter(({ state }) => state === 'undeleted').length <= mostNamed
   return [
+    ...(adaptations.length > 0 ? ['Adapted for the preview:', ...adaptations.flatMap((one) => indent(one, 2))] : []),
     ...changeRows(report)
       .filter(({ effect }) => dryRun || effect === 'keep' || (effect === 'undeleted' && listsUndeleted))
       .flatMap((row) => rowLines(row, report, paint)),
