@@ -40,6 +40,14 @@ export function referencesIn(value: unknown): { reference: FieldReference; path:
   )
 }
 
+/** The text with each of its references pointed at another object. */
+export function mapReferenceTargets(text: string, replace: (target: ObjectName) => ObjectName): string {
+  return text.replace(marker, (whole, json: string) => {
+    const deferred = JSON.parse(json) as Deferred
+    return deferred.type === 'ref' ? defer({ ...deferred, target: replace(deferred.target) }) : whole
+  })
+}
+
 export function castTo(cast: Cast, text: string): number | bigint | boolean {
   const word = text.trim().toLowerCase()
   if (cast === 'bool' && (word === 'true' || word === 'false')) return word === 'true'

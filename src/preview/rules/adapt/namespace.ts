@@ -1,0 +1,125 @@
+import { mapReferenceTargets } from '../../../manifest/deferred.ts'
+import { isCheck } from '../../../model/check.ts'
+import { listAt, mapStrings, textAt } from '../../../model/field-path.ts'
+import { isCustomResource, isKind, isWorkload, Kind } from '../../../model/kinds.ts'
+import { isFields, type Fields, type KubeObject } from '../../../model/object.ts'
+import { fieldsAt, mappingsIn, remove, type Adaptation, type PreviewFacts } from './adaptation.ts'
+import { isLeftOut } from './left-out.ts'
+
+const namespaceIn = (object: KubeObject): string | undefined => textAt(object, 'metadata', 'namespace') || undefined
+
+/** Of several, the one with the most workloads. Objects of the others are refused, unless a patch removes them. */
+export function sourceNamespace(facts: PreviewFacts): string | undefined {
+  const { objects, release } = facts
+  const named = Map.groupBy(
+    objects.filter((one) => namespaceIn(one) && namespaceIn(one) !== release.namespace && !isLeftOut(one, facts)),
+    namespaceIn
+  )
+  const workloadsIn = (some: KubeObject[]): number => some.filter(isWorkload).length
+  const [largest] = [...named].sort(([, a], [, b]) => workloadsIn(b) - workloadsIn(a) || b.length - a.length)
+  const declared = objects.filter((one) => isKind(one, Kind.namespace) && one.metadata.name !== release.namespace)
+  return largest?.[0] ?? (declared.length === 1 ? declared[0]?.metadata.name : undefined)
+}
+
+/** The objects that end up in the preview's namespace. */
+export const movedObjects = (facts: PreviewFacts): KubeObject[] =>
+  facts.objects.filter(
+    (one) => [undefined, facts.source, facts.release.namespace].includes(namespaceIn(one)) && !isLeftOut(one, facts)
+  )
+
+function ownsBy(facts: PreviewFacts): (name: unknown, kind?: unknown) => boolean {
+  const byName = Map.groupBy(movedObjects(facts), ({ metadata }): unknown => metadata.name)
+  return (name, kind) => byName.get(name)?.some((one) => (kind ?? one.kind) === one.kind) ?? false
+}
+
+export const moveObjects: Adaptation = {
+  summary: "Moved to the preview's namespace",
+  prepare:
+    ({ source }) =>
+    (object) => {
+      if (source && namespaceIn(object) === source) remove(fieldsAt(object, 'metadata'), 'namespace')
+    }
+}
+
+export const moveSubjects: Adaptation = {
+  summary: "Roles are bound to the preview's own service accounts",
+  prepare:
+    ({ source, release }) =>
+    (object) => {
+      if (!source || !isKind(object, Kind.roleBinding)) return
+      const prefix = new RegExp(`^(system:serviceaccounts?:)${RegExp.escape(source)}(?=:|$)`)
+      for (const subject of listAt(object, 'subjects').filter(isFields)) {
+        if (subject.namespace === source) subject.namespace = release.namespace
+        if (typeof subject.name === 'string') subject.name = subject.name.replace(prefix, `$1${release.namespace}`)
+      }
+    }
+}
+
+export const moveNamespaceSelectors: Adaptation = {
+  summary: "Selectors of the namespace select the preview's",
+  prepare:
+    ({ source, release }) =>
+    (object) => {
+      for (const holder of source ? mappingsIn(object.spec) : [])
+        if (isFields(holder.namespaceSelector))
+          holder.namespaceSelector = withNamespace(holder.namespaceSelector, source, release.namespace)
+    }
+}
+
+/** Only by its name: any other label of the environment's namespace is not on the preview's. */
+function withNamespace(selector: Fields, from: string | undefined, to: string): Fields {
+  const nameLabel = 'kubernetes.io/metadata.name'
+  return mapStrings(selector, (text, path) => {
+    const isName =
+      path[0] === 'matchNames' || path[1] === nameLabel || textAt(selector, ...path.slice(0, 2), 'key') === nameLabel
+    return isName && text === from ? to : text
+  })
+}
+
+/** For `NAMESPACE/NAME`, and for Traefik's `NAMESPACE-NAME@kubernetescrd`. */
+export function qualifiedNameRewriter(facts: PreviewFacts): (text: string) => string {
+  const { source, release } = facts
+  if (!source) return (text) => text
+  const owns = ownsBy(facts)
+  const pattern = new RegExp(
+    `(?<=^|[\\s,]|(?:^|[\\s,])[\\w.]+/)${RegExp.escape(source)}(?=/([\\w.-]+)|-([\\w.-]+)@kubernetescrd)`,
+    'g'
+  )
+  return (text) =>
+    text.replace(pattern, (whole, name?: string, traefiks?: string) =>
+      owns(name ?? traefiks) ? release.namespace : whole
+    )
+}
+
+export const moveReferences: Adaptation = {
+  summary: "References to the release's own objects lead to the preview's",
+  prepare(facts) {
+    const { source, release } = facts
+    const [owns, rewrite] = [ownsBy(facts), qualifiedNameRewriter(facts)]
+    return (object) => {
+      if (!source) return
+      for (const reference of isCustomResource(object) ? mappingsIn(object.spec) : [])
+        if (reference.namespace === source && owns(reference.name, reference.kind))
+          reference.namespace = release.namespace
+      const moved = mapStrings(object, (text, path) => {
+        const isQualified = path[1] === 'annotations' || (isCheck(object) && path.at(-1) === 'service')
+        return mapReferenceTargets(isQualified ? rewrite(text) : text, (target) =>
+          target.namespace === source ? { ...target, namespace: release.namespace } : target
+        )
+      })
+      Object.assign(object, moved)
+    }
+  }
+}
+
+/** A Gateway that is named without a namespace, and is not in the manifests, stands in the environment's. */
+export const keepGateways: Adaptation = {
+  summary: "Routes stay with the environment's Gateway",
+  prepare(facts) {
+    const owns = ownsBy(facts)
+    return (object) => {
+      for (const parent of facts.source ? listAt(object, 'spec', 'parentRefs').filter(isFields) : [])
+        if ((parent.kind ?? 'Gateway') === 'Gateway' && !owns(parent.name, 'Gateway')) parent.namespace ??= facts.source
+    }
+  }
+}
