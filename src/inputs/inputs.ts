@@ -25,6 +25,13 @@ const namespaceName = as.matching(
   'Use up to 63 lower-case letters, digits and "-", with a letter or digit at each end.'
 )
 
+/** As people copy it from a wildcard certificate or a zone file, too. */
+const domainName: as.Parser<string> = (value, env) =>
+  as.matching(
+    new RegExp(`^(?=.{1,189}$)${dnsLabel}(\\.${dnsLabel})*$`),
+    'Give only the domain, such as preview.example.com.'
+  )(value.toLowerCase().replace(/^\*?\.|\.$/g, ''), env)
+
 const toggle = (byDefault: boolean, description: string): Input<boolean> => ({
   description,
   parse: as.flag,
@@ -278,6 +285,19 @@ export const inputs = {
       false,
       'Deploy the pull request as release `RELEASE-pr-N`, in a namespace of that name unless `namespace` is set. Removes it when the pull request is closed.'
     ),
+    cli: 'absent'
+  },
+  previewAdapt: {
+    ...toggle(
+      false,
+      "Fit an environment's own manifests to a preview: move them to its namespace, make them small, and take out what would reach the environment. `patches` come afterwards."
+    ),
+    cli: 'absent'
+  },
+  previewDomain: {
+    description:
+      'Gives a preview its own hosts: `shop.example.com` becomes `shop-pr-7.DOMAIN`, in routes, certificates, variables and ConfigMaps.',
+    parse: as.optional(domainName),
     cli: 'absent'
   },
   allowForkPreview: {

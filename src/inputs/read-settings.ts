@@ -63,6 +63,7 @@ function workloadContradictions(settings: Settings, label: Label): string[] {
 function contradictions(settings: Settings, label: Label): string[] {
   const { command, chart } = settings
   const chartInputs = inUse(settings, /^(chart-.+|values(-yaml)?|set|set-string|crds)$/)
+  const previewInputs = inUse(settings, /^preview-(adapt|domain)$/)
   const rules: [broken: unknown, message: string][] = [
     [
       !settings.release && command !== 'sweep' && command !== 'list',
@@ -73,6 +74,10 @@ function contradictions(settings: Settings, label: Label): string[] {
       'There is nothing to deploy. Set manifests, chart or workloads.'
     ],
     [chartInputs.length > 0 && !chart, `These inputs need chart, which is not set: ${chartInputs.join(', ')}.`],
+    [
+      previewInputs.length > 0 && command === 'deploy' && !settings.preview,
+      `These inputs need preview: true, which is not set: ${previewInputs.join(', ')}.`
+    ],
     [
       (settings.from ?? settings.args.length > 0) && command !== 'run',
       `Inputs from and args are for run, not for ${command}.`

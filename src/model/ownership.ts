@@ -44,7 +44,9 @@ export const Annotation = {
   stableVersion: `${prefix}stable-version`,
   /** On a Service, route or budget that a rollout steers: the fields that it had. */
   stableTraffic: `${prefix}stable-traffic`,
-  preview: `${prefix}preview`
+  preview: `${prefix}preview`,
+  /** On an object of the `copy` input: its source, as `namespace/name`. */
+  copiedFrom: `${prefix}copied-from`
 } as const
 
 export function patchManager(release: ReleaseId): string {

@@ -14,8 +14,8 @@ import type { History } from '../../model/revision.ts'
 import { stepsOf } from '../../model/rollout.ts'
 import type { DesiredRelease } from '../../plan/desired-release.ts'
 import { splitByAction, toStoredHooks } from '../../plan/hooks.ts'
-import { fixedRoutes } from '../../preview/rules/fixed-routes.ts'
-import { strayObjects } from '../../preview/rules/pull-request.ts'
+import { fitPreview } from '../../preview/fit-preview.ts'
+import { writtenForms } from '../../secrets/decrypted.ts'
 import { heldSecrets } from '../../secrets/held-secrets.ts'
 import { warn, type Session } from '../../session/session.ts'
 import { closingTexts } from './closing-texts.ts'
@@ -34,22 +34,39 @@ async function unreadableCrds(state: LiveState, resources: Resource[]): Promise<
   return crds.filter((_crd, index) => answers[index])
 }
 
+/** A secret in which a preview has changed an address is as secret as before. */
+function withRewrittenSecrets(session: Session, read: Read, rewrite: (text: string) => string): Read {
+  const changed = (secrets: string[]): string[] => secrets.flatMap((one) => (rewrite(one) === one ? [] : rewrite(one)))
+  const decrypted = changed(read.decrypted)
+  for (const secret of [...decrypted, ...changed([...session.settings.secrets.values()])].flatMap(writtenForms))
+    session.hideSecret(secret)
+  return { ...read, decrypted: [...read.decrypted, ...decrypted] }
+}
+
 /** What `deploy` wants: the manifests and the chart. */
 export async function desiredFromInputs(
   session: Session,
   state: LiveState,
   history: History,
-  read: Read
+  files: Read
 ): Promise<DesiredRelease> {
   const { settings, release, preview } = session
-  const problems = [...read.problems]
+  const problems = [...files.problems]
   const former = settings.adopt && !preview ? await formerHistory(session, state, history) : undefined
   // A move is no install: images stay, and install hooks do not run again.
   const past = former?.history ?? history
-  const chart = await chartOf(session, past, read)
-  const given = [...(chart?.manifests ?? []), ...read.manifests]
-  const { checks, others } = readChecks(given, settings.checks, read.variables, problems)
-  const { manifests, setImages: unpinned } = await finishManifests(session, others, read, past, problems)
+  const chart = await chartOf(session, past, files)
+  const given = [...(chart?.manifests ?? []), ...files.manifests]
+  const fitted = preview && (await fitPreview(session, preview, state.discovery, given, files.isLiteral))
+  const rewrite = fitted?.rewrite ?? String
+  const read = withRewrittenSecrets(session, files, rewrite)
+  const { checks, others } = readChecks(
+    fitted?.manifests ?? given,
+    settings.checks.map(rewrite),
+    read.variables,
+    problems
+  )
+  const { manifests, setImages: unpinned } = await finishManifests(session, others, read, past, problems, fitted)
   checkObjectCount(manifests)
   for (const problem of read.reading.warnings) warn(session, problem)
 
@@ -57,12 +74,7 @@ export async function desiredFromInputs(
   if (problems.length === 0 && all.length === 0 && !chart) {
     throw new UserError('The manifests hold no object. Check the paths; to remove a release, use command: uninstall.')
   }
-  // Refused at once, so that not even a dry run reaches outside the preview.
-  const marks = { branch: session.env.GITHUB_HEAD_REF, commit: session.run.commit, isLiteral: read.isLiteral }
-  const escapes = preview
-    ? [...strayObjects(all, release), ...fixedRoutes(all, { ...marks, number: preview.pullRequest })]
-    : []
-  if (escapes.length > 0) throw new UserError([...problems, ...escapes])
+  await fitted?.check(all, problems)
 
   const setImages = problems.length === 0 ? await pinImages(session, state, past, all, unpinned) : unpinned
   const action = lastGood(history) ? 'upgrade' : 'install'
@@ -92,7 +104,9 @@ export async function desiredFromInputs(
     chart: chart?.about,
     values: chart?.config,
     ...texts,
-    notes: [texts.notes, chart?.notes].filter(Boolean).join('\n\n'),
+    url: texts.url && rewrite(texts.url),
+    notes: rewrite([texts.notes, chart?.notes].filter(Boolean).join('\n\n')),
+    adaptations: fitted?.changes,
     problems
   }
 }

@@ -1,32 +1,31 @@
-import { deferredIn } from '../../manifest/deferred.ts'
-import { listAt, textAt } from '../../model/field-path.ts'
-import { problemAt, type Problem } from '../../model/problem.ts'
-import type { Resource } from '../../model/resource.ts'
+import { listAt, textAt, type FieldPath } from '../../model/field-path.ts'
+import type { KubeObject } from '../../model/object.ts'
 import { listSome } from '../../model/wording.ts'
-import { describeClaim, routeClaimsOf } from '../../wiring/rules/route-claims.ts'
-import { dependsOnPullRequest, type PullRequestMarks } from './own-address.ts'
+import { describeClaim, routeClaimsOf, type RouteClaim } from '../../wiring/rules/route-claims.ts'
 
 /** A Gateway that the preview brings along carries nobody else's requests. */
-function hasOwnGateway({ object, id }: Resource, resources: Resource[]): boolean {
-  const parents = listAt(object, 'spec', 'parentRefs')
+function hasOwnGateway(route: KubeObject, objects: KubeObject[]): boolean {
+  const parents = listAt(route, 'spec', 'parentRefs')
+  const { namespace } = route.metadata
   const isOwn = (parent: unknown): boolean =>
-    (textAt(parent, 'namespace') ?? id.namespace) === id.namespace &&
-    resources.some((one) => one.id.kind === 'Gateway' && one.id.name === textAt(parent, 'name'))
+    (textAt(parent, 'namespace') ?? namespace) === namespace &&
+    objects.some(({ kind, metadata }) => kind === 'Gateway' && metadata.name === textAt(parent, 'name'))
   return parents.length > 0 && parents.every(isOwn)
 }
 
+/** What a route asks of a gateway that others use too. */
+export const sharedClaimsOf = (route: KubeObject, objects: KubeObject[]): RouteClaim[] =>
+  hasOwnGateway(route, objects) ? [] : routeClaimsOf(route)
+
 /** The rules that would give a preview the requests that are meant for production, or for another preview. */
-export function fixedRoutes(resources: Resource[], marks: PullRequestMarks): Problem[] {
-  const isOwn = (text: string): boolean => deferredIn(text).length > 0 || dependsOnPullRequest(text, marks)
-  return resources.flatMap((resource) => {
-    if (resource.directives.mode === 'external' || hasOwnGateway(resource, resources)) return []
-    const fixed = routeClaimsOf(resource.object).filter(
-      ({ host, path, conditions }) => ![host, path, ...conditions].some(isOwn)
-    )
-    if (!fixed[0]) return []
-    const message =
-      `${resource.id.kind}/${resource.declaredName} serves ${listSome([...new Set(fixed.map(describeClaim))])} for every pull request, ` +
-      'so a preview would answer requests that are not meant for it. Put ${release.pr} into its host, as in pr-${release.pr}.example.com.'
-    return problemAt(resource.origin, message, fixed[0].field)
-  })
+export function fixedRulesOf(
+  route: KubeObject,
+  objects: KubeObject[],
+  isOwn: (text: string) => boolean
+): { text: string; field: FieldPath } | undefined {
+  const fixed = sharedClaimsOf(route, objects).filter(
+    ({ host, path, conditions }) => ![host, path, ...conditions].some(isOwn)
+  )
+  const claims = listSome([...new Set(fixed.map(describeClaim))])
+  return fixed[0] && { text: `serves ${claims} for every pull request`, field: fixed[0].field }
 }

@@ -1,7 +1,6 @@
 import { latestData } from '../../history/revisions.ts'
 import type { ReleaseId } from '../../model/identity.ts'
-import { placeOf, problemOf, UserError, type Problem } from '../../model/problem.ts'
-import type { Resource } from '../../model/resource.ts'
+import { UserError } from '../../model/problem.ts'
 import type { History, Preview } from '../../model/revision.ts'
 import { formatDuration } from '../../model/wording.ts'
 import { isSameRepository } from './namespace.ts'
@@ -41,18 +40,6 @@ export function checkIsOwnPreview(history: History, preview: Preview, release: R
   throw new UserError(
     `Release ${release.name} already exists in namespace ${release.namespace}, and is ${what}. Choose another release name.`
   )
-}
-
-export function strayObjects(resources: Resource[], release: ReleaseId): Problem[] {
-  return resources
-    .filter(({ id }) => id.namespace !== release.namespace)
-    .map(({ id, declaredName, origin }) => {
-      const why = id.namespace
-        ? `is in namespace ${id.namespace}. Remove its metadata.namespace`
-        : 'belongs to the whole cluster. Deploy it in a release of its own'
-      const place = placeOf(origin, ['metadata', 'namespace'])
-      return problemOf(`${id.kind}/${declaredName}`, ` ${why}: a preview stays inside its namespace.`, place)
-    })
 }
 
 /** Why a preview goes, or undefined if it stays. One whose state cannot be learned stays, unless its time is up. */

@@ -1,0 +1,80 @@
+import { ApiError, ignoring } from '../kube/api-error.ts'
+import type { Discovery } from '../kube/discovery.ts'
+import { knownTypes } from '../kube/known-types.ts'
+import { isDeferred } from '../manifest/deferred.ts'
+import { uniqueBy } from '../model/collections.ts'
+import { typesDefinedBy } from '../model/crd.ts'
+import { groupKind, type KindId } from '../model/identity.ts'
+import type { KubeObject } from '../model/object.ts'
+import { UserError, type Problem } from '../model/problem.ts'
+import type { Manifest, Resource } from '../model/resource.ts'
+import type { Preview } from '../model/revision.ts'
+import { warn, type Session } from '../session/session.ts'
+import { adaptManifests, type Adapted } from './rules/adapt/adapt.ts'
+import type { PreviewFacts } from './rules/adapt/adaptation.ts'
+import { refusalOfEscapes } from './rules/escapes.ts'
+import { outsideServices } from './rules/outside-services.ts'
+import { dependsOnPullRequest } from './rules/own-address.ts'
+
+/** A preview's manifests before the patches, and the check of what has become of them. */
+export interface FittedPreview extends Adapted {
+  /** Refuses at once, so that not even a dry run reaches outside the preview. */
+  check: (resources: Resource[], problems: Problem[]) => Promise<void>
+}
+
+async function clusterWideKinds(discovery: Discovery, objects: KubeObject[]): Promise<Set<string>> {
+  // What the server cannot say is reported when the object's type is looked up.
+  const unlessRefused = (error: unknown): undefined => {
+    if (!(error instanceof ApiError)) throw error
+  }
+  const served = await Promise.all(
+    uniqueBy(objects, groupKind).map((one) => discovery.anyVersion(one).catch(unlessRefused))
+  )
+  const types = [...served, ...objects.flatMap(typesDefinedBy)]
+  return new Set(types.flatMap((type) => (type && !type.namespaced ? groupKind(type) : [])))
+}
+
+async function warnOfOutsideServices(
+  session: Session,
+  resources: Resource[],
+  source: string | undefined
+): Promise<void> {
+  const all = await session.cluster.metadata({ type: knownTypes.namespace, namespace: '' }, {}).catch(ignoring(403))
+  const namespaces = new Set([...(all ?? []).map(({ name }) => name), ...(source ? [source] : [])])
+  for (const problem of outsideServices(resources, session.release.namespace, namespaces)) warn(session, problem)
+}
+
+export async function fitPreview(
+  session: Session,
+  { pullRequest }: Preview,
+  discovery: Discovery,
+  given: Manifest[],
+  isLiteral: (text: string) => boolean
+): Promise<FittedPreview> {
+  const { settings, release, env, run } = session
+  const { previewAdapt, previewDomain: domain } = settings
+  const clusterWide = await clusterWideKinds(discovery, previewAdapt ? given.map(({ object }) => object) : [])
+  // An environment's own files hold no branch, though one may be called staging too.
+  const branchIn = (text: string): string | undefined =>
+    previewAdapt && isLiteral(text) ? undefined : env.GITHUB_HEAD_REF
+  const facts: Omit<PreviewFacts, 'objects'> = {
+    release,
+    pullRequest,
+    domain,
+    isClusterWide: (id: KindId) => clusterWide.has(groupKind(id)),
+    isOwn: (text) =>
+      isDeferred(text) ||
+      dependsOnPullRequest(text, { number: pullRequest, commit: run.commit, branch: branchIn(text), isLiteral })
+  }
+  const adapted = adaptManifests(given, facts, previewAdapt)
+  const check: FittedPreview['check'] = async (resources, problems) => {
+    const refusal = refusalOfEscapes(
+      resources,
+      { ...facts, objects: resources.map(({ object }) => object) },
+      previewAdapt
+    )
+    if (refusal.length > 0) throw new UserError([...problems, ...refusal])
+    await warnOfOutsideServices(session, resources, adapted.source)
+  }
+  return { ...adapted, check }
+}
