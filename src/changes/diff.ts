@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff/lib/patch/create.js'
+import { isCopied } from '../manifest/copy.ts'
 import { knownLater } from '../manifest/deferred.ts'
 import { withoutServerFields } from '../manifest/normalize.ts'
 import { writeYaml } from '../manifest/yaml.ts'
@@ -90,14 +91,17 @@ function withoutBookkeeping(value: unknown): unknown {
   return Object.fromEntries(cleaned.filter((entry) => !isEmptyMap(entry)))
 }
 
-/** A Secret with its key names only. `label` words each value. */
+export const hasHiddenData = (object: KubeObject): boolean => isKind(object, Kind.secret) || isCopied(object)
+
+/** A Secret or a copy with its key names only. `label` words each value. */
 export function withHiddenValues(
   object: KubeObject,
-  label: (key: string, value: unknown) => string = () => '(hidden)'
+  label: (key: string, value: unknown) => string = () => '(hidden)',
+  isHidden = hasHiddenData(object)
 ): KubeObject {
-  if (!isKind(object, Kind.secret)) return object
+  if (!isHidden) return object
   const hidden = withoutServerFields(object)
-  for (const section of ['data', 'stringData']) {
+  for (const section of ['data', 'stringData', 'binaryData']) {
     const values = hidden[section]
     if (isFields(values))
       hidden[section] = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, label(key, value)]))
@@ -112,8 +116,10 @@ export function diffOf(live: KubeObject | undefined, result: KubeObject, body: K
     const before = valueAt(live, 'data', key)
     return before === undefined || before === value ? '(hidden)' : '(hidden, changed)'
   }
-  const before = live && withoutBookkeeping(withoutServerFields(withHiddenValues(live)))
-  const after = withoutBookkeeping(withoutServerFields(withHiddenValues(result, newLabel)))
+  // An object that becomes a copy, or ceases to be one, has the source's values on both sides.
+  const isHidden = [live ?? result, result].some(hasHiddenData)
+  const before = live && withoutBookkeeping(withoutServerFields(withHiddenValues(live, undefined, isHidden)))
+  const after = withoutBookkeeping(withoutServerFields(withHiddenValues(result, newLabel, isHidden)))
   const from = before ? writeYaml(withoutDefaults(before, after, body, false)) : ''
   const to = writeYaml(withoutDefaults(after, before, body, true))
   if (!before) return to.trimEnd().replace(/^/gm, '+')

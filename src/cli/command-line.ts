@@ -43,6 +43,7 @@ async function execute(settings: Settings, isJson: boolean, isDebug: boolean): P
     kubeconfig: { path: settings.kubeconfig, context: settings.context },
     run: await localRun(settings, env, cancel),
     findPullRequest: () => Promise.resolve(undefined),
+    isForkCode: () => Promise.resolve(false),
     askState: () => Promise.resolve(undefined),
     env,
     tell: (progress) => terminal.show(progress),

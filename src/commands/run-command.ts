@@ -37,6 +37,7 @@ export interface Invocation {
   isUnprivileged?: boolean
   /** Asked only where it is needed: on a push it costs a request to GitHub. */
   findPullRequest: () => Promise<PullRequest | undefined>
+  isForkCode: Session['isForkCode']
   askState: AskState
   env: Environment
   /** Gets every event with its secrets hidden. */
@@ -78,7 +79,7 @@ const isTimeout = (reason: unknown): boolean => reason instanceof Interruption &
 /** Runs one command, and reports an error instead of throwing it. Every event and the report are redacted. */
 export async function runCommand(invocation: Invocation, handler: Handler): Promise<RunReport> {
   const started = performance.now()
-  const { settings, run, env, cancel } = invocation
+  const { settings, run, env, cancel, isForkCode } = invocation
   const redactor = new Redactor()
   // A secret document is hidden value by value once it is read. Hiding its lines would blank every `kind: Secret`.
   const documents = [settings.manifestsYaml, settings.valuesYaml, settings.patchesYaml].map(secretDocumentIn)
@@ -113,7 +114,19 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     })
     const findPullRequest = async (): Promise<number | undefined> => (await invocation.findPullRequest())?.number
     const secrecy = { hideSecret: redactor.hide, redact: redactor.text, showOpenly: redactor.showOpenly }
-    session = withTimeout({ settings, release, run, preview, findPullRequest, cluster, env, tell, cancel, ...secrecy })
+    session = withTimeout({
+      settings,
+      release,
+      run,
+      preview,
+      findPullRequest,
+      isForkCode,
+      cluster,
+      env,
+      tell,
+      cancel,
+      ...secrecy
+    })
     result = await handler(session, invocation)
   } catch (error) {
     thrown = error

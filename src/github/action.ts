@@ -36,6 +36,7 @@ async function prepare(
     mergeCommit: settings.commit ? undefined : context.event.mergeCommit,
     isUnprivileged: isUnprivileged(context.event),
     findPullRequest,
+    isForkCode: () => source.isForkCode(),
     askState: (number) => source.stateOf(number),
     env: process.env,
     cancel,

@@ -40,6 +40,7 @@ export function toPullRequest(given: unknown, repository: string | undefined): P
     number: Number(valueAt(given, 'number')),
     head: textAt(given, 'head', 'sha'),
     isFork: isForeign(valueAt(given, 'head', 'repo'), textAt(given, 'base', 'repo', 'full_name') ?? repository),
+    isMerged: textAt(given, 'merged_at') !== undefined || valueAt(given, 'merged') === true || undefined,
     isClosed: false
   }
 }

@@ -35,6 +35,17 @@ export class RunSource {
     return (this.#pullRequest ??= this.#find())
   }
 
+  /** A push is the repository's own code, whatever pull request it came from. */
+  async isForkCode(): Promise<boolean | undefined> {
+    const { event } = this.#context
+    const { preview, pullRequest: named } = this.#settings
+    if (event.isFork) return true
+    const found = preview || named || event.pullRequest ? await this.pullRequest() : undefined
+    if (!found) return false
+    const known = found.isFork === undefined ? await this.#detailsOf(found.number) : found
+    return known?.isMerged ? false : known?.isFork
+  }
+
   /** Never cached. */
   async stateOf(number: number): Promise<PullRequestState> {
     const failure = `The state of pull request ${number} could not be read`

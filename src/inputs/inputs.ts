@@ -1,5 +1,6 @@
 import * as as from './values.ts'
 import { parseImageRule } from '../model/image.ts'
+import { parseCopy } from './copy.ts'
 import { parseSteps } from './steps.ts'
 import { parseWorkloads } from './workloads.ts'
 
@@ -170,6 +171,12 @@ export const inputs = {
   imagePullSecrets: {
     description: 'A list of Secret names to add to every pod template.',
     parse: as.list,
+    cli: 'repeated'
+  },
+  copy: {
+    description:
+      "A list of `Secret/namespace/name` and `ConfigMap/namespace/name`, copied into the release's namespace as its own objects before any pod starts. Their values stay hidden.",
+    parse: parseCopy,
     cli: 'repeated'
   },
   labels: {

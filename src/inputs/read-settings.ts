@@ -51,7 +51,7 @@ function workloadContradictions(settings: Settings, label: Label): string[] {
   if (settings.command !== 'deploy' || settings.workloads.length === 0) return []
   const others = inUse(
     settings,
-    /^((manifests|patches)(-yaml)?|chart|replace-text|labels|image-pull-secrets|adopt|strategy|preview)$/
+    /^((manifests|patches)(-yaml)?|chart|replace-text|copy|labels|image-pull-secrets|adopt|strategy|preview)$/
   )
   return [
     settings.images.length === 0 &&

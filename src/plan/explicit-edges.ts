@@ -1,3 +1,4 @@
+import { isCopied } from '../manifest/copy.ts'
 import { referencesIn } from '../manifest/deferred.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, isWorkload, Kind } from '../model/kinds.ts'
@@ -72,6 +73,9 @@ const settled = (resources: Resource[], waits: boolean): Edge[] =>
 
 function addPhases(graph: Graph, main: Resource[], all: Resource[]): void {
   const before = keysOf(main.filter(({ directives }) => directives.phase === 'before'))
+  // A service account's pull secret is named by no pod.
+  const copies = main.filter(({ object }) => isCopied(object))
+  for (const key of before) addEdges(graph, key, settled(copies, false))
   const needed = reachableFrom(graph, before)
   const runsPods = ({ id, object, directives }: Resource): boolean =>
     directives.mode !== 'external' && (isWorkload(id) || podSpecsOf(object).length > 0)
@@ -92,7 +96,9 @@ function addOneByOne(graph: Graph, hooks: Resource[]): void {
 function addHooks(graph: Graph, pre: Resource[], main: Resource[], post: Resource[], waits: boolean): void {
   const groundwork = main.filter(
     ({ id, object }) =>
-      isKind(id, Kind.namespace, Kind.crd) || (!isWorkload(id) && object.metadata.labels?.[Label.scripts])
+      isKind(id, Kind.namespace, Kind.crd) ||
+      isCopied(object) ||
+      (!isWorkload(id) && object.metadata.labels?.[Label.scripts])
   )
   for (const { key } of pre) addEdges(graph, key, settled(groundwork, false))
   const needed = reachableFrom(graph, keysOf(pre))

@@ -1,6 +1,7 @@
 import type { DeletionPolicy } from '../deletion/rules/deletion.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import type { Cluster } from '../kube/cluster.ts'
+import { isCopied } from '../manifest/copy.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import type { KubeObject } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
@@ -23,6 +24,8 @@ export interface Session extends ReleaseAccess {
   settings: Settings
   run: Run
   findPullRequest: () => Promise<number | undefined>
+  /** Whether the code is a fork's, and not merged. Undefined where neither the event nor GitHub says. */
+  isForkCode: () => Promise<boolean | undefined>
   preview?: Preview
   env: Environment
   /** Keeps a value out of everything that is shown from now on. */
@@ -71,5 +74,5 @@ export function deletionPolicyOf({ release, preview, settings }: Session, isUnin
 /** Hides what the release's own manifests hold in Secrets, and lets the rest of them be shown. */
 export function learnManifests({ cluster, showOpenly }: Session, objects: KubeObject[]): void {
   objects.forEach(cluster.requestOptions.onObject)
-  showOpenly(objects)
+  showOpenly(objects.filter((object) => !isCopied(object)))
 }

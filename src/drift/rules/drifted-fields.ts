@@ -1,3 +1,4 @@
+import { hasHiddenData } from '../../changes/diff.ts'
 import { formatPath, valueAt, type FieldPath } from '../../model/field-path.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import { toJson } from '../../model/json.ts'
@@ -127,7 +128,7 @@ export function driftedFields(
     // A manifest holds a placeholder there, for a certificate manager to replace.
     path.at(-1) === 'caBundle' || (isAutoscaled && formatPath(path) === 'spec.replicas')
   const isSecret = ({ path }: Difference): boolean =>
-    annotationOf(expected, decryptedAnnotation) !== undefined || (isKind(live, Kind.secret) && path[0] !== 'metadata')
+    annotationOf(expected, decryptedAnnotation) !== undefined || (hasHiddenData(expected) && path[0] !== 'metadata')
   return compare(comparable, live, claims, [])
     .filter((difference) => !isMeantToChange(difference))
     .map((difference) => describe(difference, isSecret(difference)))

@@ -4,6 +4,7 @@ import { lastGood } from '../../history/revisions.ts'
 import { pinImages } from '../../images/pin-images.ts'
 import { isDenied } from '../../kube/api-error.ts'
 import type { LiveState } from '../../kube/live-state.ts'
+import { isCopied, markAltered } from '../../manifest/copy.ts'
 import { checkObjectCount } from '../../manifest/documents.ts'
 import { typesDefinedBy } from '../../model/crd.ts'
 import { rulesOf } from '../../model/image.ts'
@@ -21,6 +22,7 @@ import { warn, type Session } from '../../session/session.ts'
 import { closingTexts } from './closing-texts.ts'
 import { formerHistory } from './former-history.ts'
 import { typedResources } from './look-up-kinds.ts'
+import { readCopies } from './read-copies.ts'
 import { finishManifests, type Read } from './read-inputs.ts'
 import { withSharing } from './sharing.ts'
 
@@ -55,8 +57,9 @@ export async function desiredFromInputs(
   const former = settings.adopt && !preview ? await formerHistory(session, state, history) : undefined
   // A move is no install: images stay, and install hooks do not run again.
   const past = former?.history ?? history
+  const copies = await readCopies(session)
   const chart = await chartOf(session, past, files)
-  const given = [...(chart?.manifests ?? []), ...files.manifests]
+  const given = [...copies, ...(chart?.manifests ?? []), ...files.manifests]
   const fitted = preview && (await fitPreview(session, preview, state.discovery, given, files.isLiteral))
   const rewrite = fitted?.rewrite ?? String
   const read = withRewrittenSecrets(session, files, rewrite)
@@ -70,8 +73,8 @@ export async function desiredFromInputs(
   checkObjectCount(manifests)
   for (const problem of read.reading.warnings) warn(session, problem)
 
-  const all = await typedResources(session, state.discovery, manifests, settings.labels, problems)
-  if (problems.length === 0 && all.length === 0 && !chart) {
+  const all = await typedResources(session, state.discovery, markAltered(manifests, copies), settings.labels, problems)
+  if (problems.length === 0 && all.every(({ object }) => isCopied(object)) && !chart) {
     throw new UserError('The manifests hold no object. Check the paths; to remove a release, use command: uninstall.')
   }
   await fitted?.check(all, problems)

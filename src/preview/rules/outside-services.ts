@@ -1,8 +1,8 @@
+import { hasHiddenData } from '../../changes/diff.ts'
 import { formatPath, listAt, textAt } from '../../model/field-path.ts'
 import { kindAndName } from '../../model/identity.ts'
-import { isCustomResource, isKind, Kind } from '../../model/kinds.ts'
+import { isCustomResource } from '../../model/kinds.ts'
 import { annotationOf, type KubeObject } from '../../model/object.ts'
-import { Annotation } from '../../model/ownership.ts'
 import { problemAt, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import { listSome } from '../../model/wording.ts'
@@ -19,10 +19,7 @@ function namedInTexts(object: KubeObject, isOther: (namespace: string, isSure: b
       const isSure = text.startsWith('.svc', index + name.length)
       if (!isOther(namespace, isSure)) continue
       // A part of a secret value would get past the redactor.
-      const isHidden =
-        isKind(object, Kind.secret) ||
-        annotationOf(object, Annotation.copiedFrom) ||
-        decrypted.includes(formatPath(path))
+      const isHidden = hasHiddenData(object) || decrypted.includes(formatPath(path))
       found.push(isHidden ? `the Service in the hidden value ${formatPath(path)}` : `${name}.svc`)
     }
     return text

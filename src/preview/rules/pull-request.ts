@@ -14,6 +14,7 @@ export interface PullRequest {
   isClosed: boolean
   /** Undefined where neither the event nor GitHub says. */
   isFork?: boolean
+  isMerged?: boolean
   /** Its newest commit. */
   head?: string
 }
