@@ -10,6 +10,7 @@ import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { toJson } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
+import { Annotation } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
 import type { History, StoredRevision } from '../model/revision.ts'
 import type { Result } from '../model/run-report.ts'
@@ -29,7 +30,8 @@ async function secretsToday(session: Session, state: LiveState, history: History
   const [latest, good] = [history.findLast(({ data }) => data), lastGood(history)]
   const tried = latest?.data?.secrets?.named ?? {}
   const settled = good?.data?.secrets?.named ?? {}
-  if (Object.keys({ ...tried, ...settled }).length === 0) return { named: {}, objects: [] }
+  const hasCopies = latest?.manifest.includes(Annotation.copiedFrom)
+  if (Object.keys({ ...tried, ...settled }).length === 0 && !hasCopies) return { named: {}, objects: [] }
 
   const entries = [...knownInventory(history, session.release).values()].filter(
     (entry) => isKind(entry, Kind.secret) && !entry.isCopy && entry.mode === 'owned'

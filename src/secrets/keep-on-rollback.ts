@@ -1,3 +1,4 @@
+import { isCopied } from '../manifest/copy.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { storedHooks, storedManifests, writeManifest } from '../manifest/stored.ts'
 import { valueAt } from '../model/field-path.ts'
@@ -36,13 +37,15 @@ export const currentSecretsOf = (revision: StoredRevision): CurrentSecrets => ({
 export function withCurrentSecrets(revision: StoredRevision, today: CurrentSecrets): UpdatedRevision {
   const { named, unnamed = [] } = secretsOf(revision) ?? {}
   const rotation = new Rotation(named, today.named)
-  if (rotation.isEmpty) return { revision, keptSecrets: [] }
+  if (rotation.isEmpty && !today.objects.some(isCopied)) return { revision, keptSecrets: [] }
 
   const kept = new Set<string>()
   const update = ({ object }: Manifest): KubeObject => {
     if (!isKind(object, Kind.secret)) return object
     const now = today.objects.find((one) => isSameSecret(object, one))
-    const updated = rotation.updateSecret(object, now)
+    // Its source has moved on, and the old value may have been revoked.
+    const isCopy = now && isCopied(object) && isCopied(now)
+    const updated = isCopy ? { ...object, data: now.data } : rotation.updateSecret(object, now)
     if (!isSameJson(updated, foldStringData(object))) kept.add(`Secret/${object.metadata.name}`)
     return updated
   }
