@@ -1,3 +1,4 @@
+import { isSameCopy } from '../manifest/copy.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, type KubeObject } from '../model/object.ts'
@@ -48,7 +49,8 @@ export function checkOwnership(resource: Resource, live: KubeObject, isInHistory
   const owner = ownerOf(live)
   const belongs = `It belongs to release ${owner?.name} in namespace ${owner?.namespace}.`
   if (mode !== 'owned') {
-    if (owner && claimant.isPreview) throw new UserError(`${belongs} A preview never changes another release.`)
+    if (owner && claimant.isPreview && !isSameCopy(resource.object, live))
+      throw new UserError(`${belongs} A preview never changes another release.`)
     return
   }
   if (claimant.succeeds && resource.id.namespace === '' && isOwnedBy(live, claimant.succeeds)) return

@@ -1,9 +1,10 @@
 // The environments of one app are releases of the same name, and may all declare one object of the whole cluster.
+// Likewise, the releases of one namespace may all copy one Secret into it.
 // The first owns it. The others patch it, and leave an annotation that keeps the owner from deleting it.
 import { displayName, keyOf, type ReleaseId } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
 import { omit, type Fields, type KubeObject } from '../model/object.ts'
-import { prefix } from '../model/ownership.ts'
+import { Annotation, prefix } from '../model/ownership.ts'
 import { problemAt, type Findings } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { listSome } from '../model/wording.ts'
@@ -12,14 +13,24 @@ import { isInNamespaceOf, namesakeOwning } from './ownership.ts'
 
 const sharerPrefix = `shared.${prefix}`
 
-export const sharerAnnotation = (release: ReleaseId): string => sharerPrefix + release.namespace
+/** What tells the releases that can share this object from each other. */
+const sharerOf = (release: ReleaseId, object: KubeObject): string =>
+  object.metadata.namespace ? release.name : release.namespace
 
-/** The namespaces of the other releases that use the object. */
-export function sharersOf(live: KubeObject, release: ReleaseId): string[] {
+export const sharerAnnotation = (release: ReleaseId, object: KubeObject): string =>
+  sharerPrefix + sharerOf(release, object)
+
+/** The other releases that use the object, in words. */
+export function sharersOf(live: KubeObject, release: ReleaseId): string | undefined {
   const marked = Object.keys(live.metadata.annotations ?? {}).filter((name) => name.startsWith(sharerPrefix))
-  return [namesakeOwning(live, release)?.namespace ?? [], marked.map((name) => name.slice(sharerPrefix.length))]
+  const sharers = [
+    namesakeOwning(live, release)?.namespace ?? [],
+    marked.map((name) => name.slice(sharerPrefix.length))
+  ]
     .flat()
-    .filter((namespace) => namespace !== release.namespace)
+    .filter((sharer) => sharer !== sharerOf(release, live))
+  if (sharers.length === 0) return undefined
+  return `release ${live.metadata.namespace ? '' : `${release.name} in `}${listSome(sharers)}`
 }
 
 export const isShared = ({ object }: Resource): boolean =>
@@ -30,7 +41,12 @@ export const mayBeShared = ({ id, directives }: Resource, release: ReleaseId): b
 
 /** Labels and annotations stay the owner's, because overlays stamp each environment's on every object. */
 export function asShared(resource: Resource, release: ReleaseId): Resource {
-  const metadata = { name: resource.id.name, annotations: { [sharerAnnotation(release)]: release.name } }
+  const { name, namespace } = resource.object.metadata
+  const annotations = {
+    ...omit(resource.object.metadata.annotations, (key) => key !== Annotation.copiedFrom),
+    [sharerAnnotation(release, resource.object)]: release.name
+  }
+  const metadata = { name, ...(namespace && { namespace }), annotations }
   return {
     ...resource,
     object: { ...resource.object, metadata },
@@ -44,9 +60,9 @@ export function changedSharedObjects({ changes, inventory }: Snapshot, release: 
   const contentOf = (object: KubeObject): Fields => omit(object, (field) => field === 'metadata' || field === 'status')
   for (const { resource, live, result } of changes) {
     if (!live || !result || resource.id.namespace !== '') continue
-    const sharers = sharersOf(live, release)
-    if (sharers.length === 0 || isSameJson(contentOf(live), contentOf(result))) continue
-    const [subject, other] = [displayName(resource.id, release), `release ${release.name} in ${listSome(sharers)}`]
+    const other = sharersOf(live, release)
+    if (!other || isSameJson(contentOf(live), contentOf(result))) continue
+    const subject = displayName(resource.id, release)
     const differs = `${subject} belongs to ${other}, whose manifest of it differs. Make the two the same, or give each environment's a name of its own.`
     if (inventory.has(keyOf(resource.id)))
       findings.warnings.push(problemAt(resource.origin, `${subject} is shared, so it also changes for ${other}.`))

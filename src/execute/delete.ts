@@ -30,7 +30,7 @@ export async function deleteObject(
   const address = { type, namespace: entry.namespace, name: entry.name }
   try {
     if (action === 'unpatch') {
-      const mark = sharerAnnotation(release)
+      const mark = sharerAnnotation(release, live)
       // Of a shared object only the mark goes: its owner needs the fields that this release set last.
       const unpatching = annotationOf(live, mark)
         ? cluster.patch(address, { metadata: { annotations: { [mark]: null } } })

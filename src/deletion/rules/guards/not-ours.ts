@@ -13,7 +13,7 @@ export const notOurs: Guard = ({ entry, live }, { release }) => {
     (!owner && entry.claimUid !== undefined && entry.claimUid === live.metadata.uid) ||
     (entry.isHook === true && isHelmsHook(live))
   if (isOurs && entry.mode !== 'patch') return undefined
-  if (annotationOf(live, sharerAnnotation(release))) return { action: 'unpatch' }
+  if (annotationOf(live, sharerAnnotation(release, live))) return { action: 'unpatch' }
   // An object that the release owned was never patched by it, whatever its field managers say.
   if (entry.mode === 'owned') {
     const reason = owner
