@@ -1,4 +1,5 @@
 import { changeResult, onePerObject } from '../changes/results.ts'
+import { pullSecretGraceMs } from '../health/missing-pull-secret.ts'
 import { Discovery } from '../kube/discovery.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
@@ -111,7 +112,10 @@ export async function runPlan(
   { store, discovery = new Discovery(session.cluster) }: { store?: RevisionStore; discovery?: Discovery } = {}
 ): Promise<PlanResult> {
   const { changes, operations } = plan
-  using watches = new Watches(session, session.settings.stableFor)
+  const { stableFor, createNamespace } = session.settings
+  const isNewNamespace = session.preview !== undefined || (createNamespace && store?.draft.status === 'pending-install')
+  const bodies = changes.map(({ body }) => body)
+  using watches = new Watches(session, stableFor, (name) => pullSecretGraceMs(name, bodies, isNewNamespace))
   const awaited = new Set(operations.flatMap((one) => (one.type === 'awaitReady' ? one.key : [])))
   const runs = new Map<string, ResourceRun>()
   for (const change of changes)

@@ -27,6 +27,7 @@ export class Watches implements Disposable {
   readonly #cluster: Cluster
   readonly #startedAt: number
   readonly #stableForMs?: number
+  readonly #secretGraceMs?: (name: string) => number
   readonly #scope = scopeOf()
   readonly #informers = new Map<string, Informer>()
   readonly #indexes = new Map<Informer, Map<string | undefined, KubeObject[]>>()
@@ -34,7 +35,8 @@ export class Watches implements Disposable {
   readonly #ticker = setInterval(() => this.#wake(), tickMs)
   #burst?: NodeJS.Timeout
 
-  constructor(access: ReleaseAccess, stableForMs: number | undefined) {
+  constructor(access: ReleaseAccess, stableForMs: number | undefined, secretGraceMs?: (name: string) => number) {
+    this.#secretGraceMs = secretGraceMs
     this.#stableForMs = stableForMs
     this.#access = access
     this.#cluster = access.cluster.with({ signal: this.#scope.signal })
@@ -140,6 +142,10 @@ export class Watches implements Disposable {
       warningsOf: (object) =>
         byTime(related(knownTypes.event, warnings, object))?.filter((event) => timeOfEvent(event) >= this.#startedAt) ??
         [],
+      graceForMissingSecret: (namespace, name) =>
+        this.objectsIn({ type: knownTypes.secret, namespace }, name)?.length === 0
+          ? this.#secretGraceMs?.(name)
+          : undefined,
       pvcEventsOf: (claim) => byTime(related(knownTypes.event, claimEvents, claim))
     }
     return context

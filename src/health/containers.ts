@@ -1,8 +1,8 @@
 import type { V1ContainerStateTerminated, V1ContainerStatus } from '@kubernetes/client-node'
 import type { Raw } from '../model/object.ts'
-import { isOver, type Pod } from '../model/pod-spec.ts'
-import { formatDuration } from '../model/wording.ts'
-import { GracePeriod, type Cause, type KubeEvent } from './verdict.ts'
+import { isOver, pullSecretNamesIn, type Pod } from '../model/pod-spec.ts'
+import { asSentence, formatDuration } from '../model/wording.ts'
+import { GracePeriod, type Cause, type HealthContext, type KubeEvent } from './verdict.ts'
 
 export type ContainerStatus = Raw<V1ContainerStatus>
 
@@ -19,6 +19,7 @@ export interface ContainerView {
   /** When the deploy began. The kubelet backs off for minutes, so trouble from before may have been fixed since. */
   startedAt: number
   warnings: KubeEvent[]
+  graceForMissingSecret?: HealthContext['graceForMissingSecret']
 }
 
 /** Two crashes still heal often: the kubelet restarts at once, and then after 10 s. */
@@ -37,7 +38,7 @@ const isOldPod = ({ pod, startedAt }: ContainerView): boolean =>
   Date.parse(pod.metadata.creationTimestamp ?? '') < startedAt - 1000
 
 function pullCause(view: ContainerView, message: string): Omit<Cause, 'key'> {
-  const { status, warnings } = view
+  const { pod, status, warnings } = view
   // Before Kubernetes 1.32, a back-off does not repeat why the pull failed.
   const isBare = /^Back-off pulling image "[^"]*"$/.test(message)
   const event = warnings.findLast((one) => one.message?.startsWith(`Failed to pull image "${status.image}"`))
@@ -45,14 +46,20 @@ function pullCause(view: ContainerView, message: string): Omit<Cause, 'key'> {
   const reason = full.replace(/^.*(?:failed to resolve reference "[^"]*"|ErrImagePull|desc =):? ?/s, '')
   const verdict = reason.replaceAll(status.image, '')
   const isFresh = !isOldPod(view) || event !== undefined
-  // An operator often makes the pull secret late, and the kubelet's next attempt may be long after that.
+  const isRefused = isFresh && lastingPullError.test(verdict) && !passingPullError.test(verdict)
+  for (const name of isRefused ? pullSecretNamesIn(pod.spec) : []) {
+    const graceMs = view.graceForMissingSecret?.(pod.metadata.namespace ?? '', name)
+    const advice = `Its pull secret ${name} is missing from this namespace. Bring it along with copy: Secret/NAMESPACE/${name}`
+    if (graceMs !== undefined)
+      return { text: `cannot pull the image ${status.image}: ${asSentence(reason)} ${advice}`, graceMs }
+  }
+  // A pull secret may have come late, and the kubelet's next attempt may be long after that.
   const missing = /^Unable to retrieve some image pull secrets \((.*?)\)/.exec(
     warnings.findLast((one) => one.reason === 'FailedToRetrieveImagePullSecret')?.message ?? ''
   )?.[1]
-  const isLasting = isFresh && !missing && lastingPullError.test(verdict) && !passingPullError.test(verdict)
   return {
     text: `cannot pull the image ${status.image}${missing ? ` (the pull secret ${missing} was missing)` : ''}: ${reason}`,
-    graceMs: isLasting ? GracePeriod.persistent : GracePeriod.endless
+    graceMs: isRefused && !missing ? GracePeriod.persistent : GracePeriod.endless
   }
 }
 

@@ -54,7 +54,8 @@ export function podCauses(pod: Pod, context: HealthContext, isOfJob = false): Ca
   const causes = statusesOf(pod).flatMap((status) => {
     const role = roleOf(pod, status.name)
     const isRetriedByJob = isOfJob && role !== 'Sidecar'
-    return containerCause({ pod, status, role, warnings, startedAt: context.startedAt, isRetriedByJob }) ?? []
+    const { startedAt, graceForMissingSecret } = context
+    return containerCause({ pod, status, role, warnings, startedAt, isRetriedByJob, graceForMissingSecret }) ?? []
   })
   const setUp = warnings.findLast((event) => /^Failed(Mount|AttachVolume|CreatePodSandBox)$/.test(event.reason ?? ''))
   if (causes.length > 0) return causes

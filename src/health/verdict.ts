@@ -11,6 +11,8 @@ export interface HealthContext {
   /** Warnings since the deploy began, oldest first. */
   warningsOf: (object: KubeObject) => KubeEvent[]
   pvcEventsOf: (claim: KubeObject) => KubeEvent[] | undefined
+  /** Undefined unless the Secret is known to be missing. Else how long to wait for someone to make it. */
+  graceForMissingSecret?: (namespace: string, name: string) => number | undefined
   /** When the deploy began, by the server's clock. */
   startedAt: number
   /** Whether this run changed the object. */
