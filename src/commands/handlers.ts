@@ -1,6 +1,7 @@
 import { recover } from '../engine/recover.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import type { Result } from '../model/run-report.ts'
+import { whyUnwanted } from '../preview/rules/pull-request.ts'
 import { warn, type Session } from '../session/session.ts'
 import { describeOtherCheckout } from '../sources/checkout.ts'
 import { abort } from './abort.ts'
@@ -26,7 +27,7 @@ export const handlers: Record<Settings['command'], Handler> = {
     }
     const [result] = await Promise.all([
       pullRequest ? deployPreview(session, pullRequest, askState) : deploy(session),
-      pullRequest?.isClosed || warnOfCheckout()
+      whyUnwanted(pullRequest, session.settings.previewLabel) ?? warnOfCheckout()
     ])
     return result
   },

@@ -16,7 +16,7 @@ import { resultOf, type Result, type RunReport } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
 import { asSentence } from '../model/wording.ts'
 import { previewEnvironment, previewName } from '../preview/rules/names.ts'
-import { forkHasNoCredentials, type PullRequest } from '../preview/rules/pull-request.ts'
+import { forkHasNoCredentials, whyUnwanted, type PullRequest } from '../preview/rules/pull-request.ts'
 import { ProgressLog } from '../report/progress-log.ts'
 import { Redactor } from '../report/redactor.ts'
 import { warn, withTimeout, type Session } from '../session/session.ts'
@@ -35,6 +35,7 @@ export interface Invocation {
   mergeCommit?: string
   /** It is a fork's run, which gets no secrets. */
   isUnprivileged?: boolean
+  isMergeQueue?: boolean
   /** Asked only where it is needed: on a push it costs a request to GitHub. */
   findPullRequest: () => Promise<PullRequest | undefined>
   isForkCode: Session['isForkCode']
@@ -52,8 +53,12 @@ export type RecoveryState = { holder: string; wasDeployed: boolean } | { job: Ob
 
 export type Handler = (session: Session, invocation: Invocation) => Promise<Result>
 
-async function previewOf({ settings, run, findPullRequest }: Invocation): Promise<Preview | undefined> {
+/** Ends a run that has nothing to do, before it has reached the cluster. */
+class Skipped extends Error {}
+
+async function previewOf({ settings, run, isMergeQueue, findPullRequest }: Invocation): Promise<Preview | undefined> {
   if (!settings.preview || settings.command === 'sweep' || settings.command === 'list') return undefined
+  if (isMergeQueue) throw new Skipped('A merge queue has no preview.')
   const pullRequest = (await findPullRequest())?.number
   if (!pullRequest || !run.repository)
     throw new UserError(
@@ -70,7 +75,10 @@ async function connect(invocation: Invocation, redactor: Redactor): Promise<Conn
     invocation.onAccess?.(access)
     return await Connection.open(access, env, redactor.hide)
   } catch (error) {
-    throw error instanceof NoCredentials && isUnprivileged ? new UserError(forkHasNoCredentials) : error
+    if (!(error instanceof NoCredentials && isUnprivileged)) throw error
+    const { previewLabel } = invocation.settings
+    const why = previewLabel && whyUnwanted(await invocation.findPullRequest(), previewLabel)
+    throw why ? new Skipped(`The pull request ${why}.`) : new UserError(forkHasNoCredentials)
   }
 }
 
@@ -133,7 +141,8 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     const problems = isDenied(error)
       ? [{ message: asSentence(messageOf(error)) + nextStepFor(error) }]
       : problemsOf(error)
-    result = resultOf('failed', { problems })
+    result =
+      error instanceof Skipped ? resultOf('skipped', { remarks: [error.message] }) : resultOf('failed', { problems })
   }
   log.flush()
   // One error, such as expired credentials, hits every request that is under way.

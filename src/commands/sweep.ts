@@ -13,7 +13,7 @@ export async function sweep(session: Session, askState: AskState): Promise<Resul
   if (!run.repository) throw new UserError('sweep runs only in a GitHub workflow, which tells it the repository.')
   const reasonFor = async ({ preview, deployedAt, release }: FoundPreview): Promise<string | undefined> => {
     const state = await askState(preview.pullRequest)
-    const reason = sweepReason(state, cluster.connection.now() - deployedAt, settings.previewTtl)
+    const reason = sweepReason(state, cluster.connection.now() - deployedAt, settings)
     if (!state && !reason)
       warn(session, `Kept ${release.name}: the state of pull request ${preview.pullRequest} could not be read.`)
     return reason

@@ -35,6 +35,7 @@ async function prepare(
     run: { ...context.run, commit: await source.commit() },
     mergeCommit: settings.commit ? undefined : context.event.mergeCommit,
     isUnprivileged: isUnprivileged(context.event),
+    isMergeQueue: context.event.name === 'merge_group',
     findPullRequest,
     isForkCode: () => source.isForkCode(),
     askState: (number) => source.stateOf(number),

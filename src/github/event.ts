@@ -36,11 +36,13 @@ function isForeign(source: unknown, repository: string | undefined): boolean | u
 
 /** Events and the API describe a pull request alike. */
 export function toPullRequest(given: unknown, repository: string | undefined): PullRequest {
+  const labels = valueAt(given, 'labels')
   return {
     number: Number(valueAt(given, 'number')),
     head: textAt(given, 'head', 'sha'),
     isFork: isForeign(valueAt(given, 'head', 'repo'), textAt(given, 'base', 'repo', 'full_name') ?? repository),
     isMerged: textAt(given, 'merged_at') !== undefined || valueAt(given, 'merged') === true || undefined,
+    labels: Array.isArray(labels) ? labels.flatMap((label) => textAt(label, 'name') ?? []) : undefined,
     isClosed: false
   }
 }

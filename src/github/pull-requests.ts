@@ -3,11 +3,16 @@ import type { PullRequest, PullRequestState } from '../preview/rules/pull-reques
 import type { GitHubApi } from './api.ts'
 import { toPullRequest, type Branch } from './event.ts'
 
-export function getPullRequest(api: GitHubApi, number: number): Promise<PullRequest & { state: PullRequestState }> {
+export function getPullRequest(api: GitHubApi, number: number): Promise<PullRequest & { state?: PullRequestState }> {
   return api.call(async (rest, common) => {
     const { data } = await rest.pulls.get({ ...common, pull_number: number })
-    const state = data.state === 'open' || data.state === 'closed' ? data.state : undefined
-    return { ...toPullRequest(data, `${common.owner}/${common.repo}`), number, state }
+    const found = toPullRequest(data, `${common.owner}/${common.repo}`)
+    const isKnown = data.state === 'open' || data.state === 'closed'
+    return {
+      ...found,
+      number,
+      state: isKnown ? { isClosed: data.state === 'closed', labels: found.labels } : undefined
+    }
   })
 }
 

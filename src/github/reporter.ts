@@ -2,7 +2,7 @@ import type { Settings } from '../inputs/inputs.ts'
 import type { Progress } from '../model/progress.ts'
 import type { Command, RunReport } from '../model/run-report.ts'
 import { previewEnvironment } from '../preview/rules/names.ts'
-import type { PullRequest } from '../preview/rules/pull-request.ts'
+import { whyUnwanted, type PullRequest } from '../preview/rules/pull-request.ts'
 import { reportMarkdown, runningMarkdown } from '../report/markdown.ts'
 import { verdictOf } from '../report/overview.ts'
 import type { GitHubApi } from './api.ts'
@@ -53,6 +53,7 @@ export class GitHubReporter {
   #comment?: Comment
   #deployment = Number(getState('deployment')) || undefined
   #announcing?: Promise<unknown>
+  #holdsUninstall = false
   #displaced?: DisplacedRollout
 
   constructor(
@@ -74,6 +75,7 @@ export class GitHubReporter {
       if (this.#comments) void this.#findPullRequest()
     }
     // Only once the lock is held: before that, the comment is still the running deploy's.
+    if (progress.type === 'locked') this.#holdsUninstall = progress.isUninstall
     if (progress.type === 'locked') this.#announcing ??= this.#announce(progress)
     if (progress.type === 'displaced') this.#displaced = progress
   }
@@ -82,6 +84,8 @@ export class GitHubReporter {
     await this.#announcing
     if (report.swept) return this.#concludeSweep(report)
     if (report.command === 'abort' && report.status === 'skipped') return
+    // Most pull requests never get the label, and a merge queue's are over.
+    if (report.status === 'skipped' && !this.#announcing && (this.#settings.previewLabel ?? !this.#key)) return
     this.#key ??= { release: report.release }
     // A skipped run keeps the newer run's comment, and so does a promote or abort that found no rollout.
     const isIdle = this.#continuesRollout && !report.dryRun && !this.#announcing && !this.#deployment
@@ -112,9 +116,9 @@ export class GitHubReporter {
   }
 
   async #isTeardown(): Promise<boolean> {
-    const { command, preview } = this.#settings
+    const { command, preview, previewLabel } = this.#settings
     if (command !== 'deploy') return command === 'uninstall'
-    return preview && (await this.#findPullRequest())?.isClosed === true
+    return this.#holdsUninstall || (preview && whyUnwanted(await this.#findPullRequest(), previewLabel) !== undefined)
   }
 
   async #announce({ revision, commit }: { revision: number; commit?: string }): Promise<void> {

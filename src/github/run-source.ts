@@ -47,7 +47,7 @@ export class RunSource {
   }
 
   /** Never cached. */
-  async stateOf(number: number): Promise<PullRequestState> {
+  async stateOf(number: number): Promise<PullRequestState | undefined> {
     const failure = `The state of pull request ${number} could not be read`
     return (await this.#ask(failure, permission, (api) => getPullRequest(api, number)))?.state
   }

@@ -307,6 +307,12 @@ export const inputs = {
     parse: as.optional(domainName),
     cli: 'absent'
   },
+  previewLabel: {
+    description:
+      'Deploy a preview only while the pull request has this label. Without it the preview is removed, or the run is `skipped`. `sweep` removes such previews too.',
+    parse: as.optional(as.text),
+    cli: 'absent'
+  },
   allowForkPreview: {
     ...toggle(false, "Let `preview` deploy a fork's pull request in a run that holds this repository's secrets."),
     cli: 'absent'

@@ -63,7 +63,7 @@ function workloadContradictions(settings: Settings, label: Label): string[] {
 function contradictions(settings: Settings, label: Label): string[] {
   const { command, chart } = settings
   const chartInputs = inUse(settings, /^(chart-.+|values(-yaml)?|set|set-string|crds)$/)
-  const previewInputs = inUse(settings, /^preview-(adapt|domain)$/)
+  const previewInputs = inUse(settings, /^preview-(adapt|domain|label)$/)
   const rules: [broken: unknown, message: string][] = [
     [
       !settings.release && command !== 'sweep' && command !== 'list',

@@ -143,7 +143,8 @@ export class OpenRevision {
   #announce(): void {
     const { number, status, data } = this.draft
     const held = { revision: number, holder: this.#lock.holder, commit: data.run.commit }
-    this.#session.tell({ type: 'locked', ...held, wasDeployed: status === 'deployed' })
+    const isUninstall = data.intent?.command === 'uninstall'
+    this.#session.tell({ type: 'locked', ...held, wasDeployed: status === 'deployed', isUninstall })
   }
 
   #announceDisplaced(): void {

@@ -23,7 +23,7 @@ export type Progress =
   | { type: 'settled'; subject: string; isReady: boolean; text: string }
   | { type: 'log'; subject: string; text: string }
   /** `commit` is the new revision's, as in a Result. `wasDeployed` says that an earlier run's revision is held again. */
-  | { type: 'locked'; revision: number; holder: string; wasDeployed: boolean; commit?: string }
+  | { type: 'locked'; revision: number; holder: string; wasDeployed: boolean; isUninstall: boolean; commit?: string }
   /** A workflow's paused rollout has been aborted or replaced. */
   | { type: 'displaced'; revision: number; commit?: string; isAborted: boolean; description: string }
   /** `run` is about to create it. */

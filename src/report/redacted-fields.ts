@@ -61,7 +61,7 @@ export function progressRule(text: Rule<string>): Rule<Progress> {
     waiting: fields({ type: keep, subject: text, text }),
     settled: fields({ type: keep, subject: text, isReady: keep, text }),
     log: fields({ type: keep, subject: keep, text: logLineRule(text) }),
-    locked: fields({ type: keep, revision: keep, holder: keep, wasDeployed: keep, commit: keep }),
+    locked: fields({ type: keep, revision: keep, holder: keep, wasDeployed: keep, isUninstall: keep, commit: keep }),
     displaced: fields({ type: keep, revision: keep, commit: keep, isAborted: keep, description: text }),
     'starting-job': fields({ type: keep, job: fields<ObjectId>(objectId) })
   }

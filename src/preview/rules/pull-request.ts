@@ -5,13 +5,16 @@ import type { History, Preview } from '../../model/revision.ts'
 import { formatDuration } from '../../model/wording.ts'
 import { isSameRepository } from './namespace.ts'
 
-/** Undefined where GitHub does not say. */
-export type PullRequestState = 'open' | 'closed' | undefined
-
-export interface PullRequest {
-  number: number
-  /** As the event tells it, which may be out of date. */
+/** What decides whether a pull request has a preview. */
+export interface PullRequestState {
   isClosed: boolean
+  /** Undefined where they are not known. */
+  labels?: string[]
+}
+
+/** Its state is as the event tells it, which may be out of date. */
+export interface PullRequest extends PullRequestState {
+  number: number
   /** Undefined where neither the event nor GitHub says. */
   isFork?: boolean
   isMerged?: boolean
@@ -43,8 +46,23 @@ export function checkIsOwnPreview(history: History, preview: Preview, release: R
   )
 }
 
+/** Why a pull request should have no preview, after its number. Labels that are not known decide nothing. */
+export function whyUnwanted(state: PullRequestState | undefined, label: string | undefined): string | undefined {
+  if (state?.isClosed) return 'is closed'
+  // On GitHub, labels that differ only in case are the same.
+  const isMissing = label && state?.labels?.every((one) => one.toLowerCase() !== label.toLowerCase())
+  return isMissing ? `does not have the label ${label}` : undefined
+}
+
 /** Why a preview goes, or undefined if it stays. One whose state cannot be learned stays, unless its time is up. */
-export function sweepReason(state: PullRequestState, idleMs: number, ttlMs: number | undefined): string | undefined {
-  if (state === 'closed') return 'its pull request is closed'
-  return ttlMs !== undefined && idleMs > ttlMs ? `it was last deployed ${formatDuration(idleMs)} ago` : undefined
+export function sweepReason(
+  state: PullRequestState | undefined,
+  idleMs: number,
+  { previewTtl, previewLabel }: { previewTtl?: number; previewLabel?: string }
+): string | undefined {
+  const why = whyUnwanted(state, previewLabel)
+  if (why) return `its pull request ${why}`
+  return previewTtl !== undefined && idleMs > previewTtl
+    ? `it was last deployed ${formatDuration(idleMs)} ago`
+    : undefined
 }
