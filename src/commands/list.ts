@@ -2,9 +2,11 @@ import { statusOf } from '../history/revisions.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { markOf } from '../lock/lock-state.ts'
 import type { Metadata } from '../model/object.ts'
+import { Label } from '../model/ownership.ts'
 import { collect, type Problem } from '../model/problem.ts'
 import type { RevisionSummary } from '../model/revision.ts'
 import { resultOf, type ReleaseRow, type Result } from '../model/run-report.ts'
+import { isPreviewOf } from '../preview/rules/names.ts'
 import { warn, type Session } from '../session/session.ts'
 import { recordType, summaryIn } from '../store/record-index.ts'
 import { decodeRecord } from '../store/record.ts'
@@ -44,12 +46,22 @@ async function readWhole(
 /** From the metadata of the records, which one request gives for any number of releases. */
 export async function list(session: Session): Promise<Result> {
   const { cluster, settings, release } = session
-  const namespace = settings.allNamespaces ? '' : release.namespace
-  const records = await cluster.metadata(
-    { type: knownTypes.secret, namespace },
-    { labelSelector: `owner=helm${release.name && `,name=${release.name}`}`, fieldSelector: `type=${recordType}` }
-  )
-  const latest = [...Map.groupBy(records ?? [], releaseOf).values()]
+  // A preview has a namespace of its own, unless the input names one.
+  const namespace = settings.allNamespaces || (settings.preview && !settings.namespace) ? '' : release.namespace
+  const withLabels = async (selector: string): Promise<Metadata[]> =>
+    (await cluster.metadata(
+      { type: knownTypes.secret, namespace },
+      { labelSelector: `owner=helm${selector}`, fieldSelector: `type=${recordType}` }
+    )) ?? []
+  const [named, previews] = await Promise.all([
+    settings.preview ? [] : withLabels(release.name && `,name=${release.name}`),
+    settings.preview || release.name ? withLabels(`,${Label.previewOf}`) : []
+  ])
+  const records = [
+    ...named,
+    ...previews.filter(({ labels }) => !release.name || isPreviewOf(release.name, labels?.name ?? ''))
+  ]
+  const latest = [...Map.groupBy(records, releaseOf).values()]
     .map((all) => all.reduce((a, b) => (revisionOf(b) > revisionOf(a) ? b : a)))
     .sort((a, b) => releaseOf(a).localeCompare(releaseOf(b)))
   const unsummarised = latest.filter((record) => markOf(record) && !summaryIn(record))

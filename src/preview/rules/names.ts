@@ -14,6 +14,11 @@ export function previewName(base: string, pullRequest: number): string {
   return start.replace(/-+$/, '') + hash + suffix
 }
 
+export function isPreviewOf(base: string, name: string): boolean {
+  const pullRequest = /-pr-(\d+)$/.exec(name)?.[1]
+  return pullRequest !== undefined && previewName(base, Number(pullRequest)) === name
+}
+
 export function previewEnvironment(environment: string, pullRequest: number): string {
   return `${environment}-pr-${pullRequest}`
 }
