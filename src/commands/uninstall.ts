@@ -1,5 +1,7 @@
 import { deletionResult } from '../changes/results.ts'
 import { decideDeletions } from '../deletion/decide-deletions.ts'
+import { listData } from '../deletion/list-namespace.ts'
+import { otherReleasesIn } from '../deletion/rules/guards/namespace-contents.ts'
 import { changeRelease, type Goal } from '../engine/change-release.ts'
 import { desiredNothing } from '../engine/desired/from-history.ts'
 import { asPlanned } from '../execute/context.ts'
@@ -7,6 +9,9 @@ import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { noSuchRelease } from '../history/current-revision.ts'
 import { checkGate, digestOf } from '../history/plan-digest.ts'
 import type { LiveState } from '../kube/live-state.ts'
+import { uniqueBy } from '../model/collections.ts'
+import { keyOf } from '../model/identity.ts'
+import { isKind, Kind } from '../model/kinds.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { planDeletionsOnly } from '../plan/planners.ts'
@@ -31,10 +36,25 @@ async function withoutHistory(session: Session, state: LiveState, desired: Desir
   return resultOf('uninstalled', { remarks, resources })
 }
 
-export async function uninstall(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
+function removeRelease(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
   const desired: Goal['desired'] = async (current, state, { history }) => {
     const nothing = await desiredNothing(current, state, history)
     return history.length > 0 ? nothing : ((await reconsider?.()) ?? withoutHistory(current, state, nothing))
   }
   return changeRelease(session, { desired, reconsider })
+}
+
+async function hasNeighbours({ cluster, release }: Session): Promise<boolean> {
+  return otherReleasesIn(release.namespace, await listData(cluster, release.namespace), release).length > 0
+}
+
+export async function uninstall(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
+  const isShared = session.preview !== undefined && !session.settings.dryRun && (await hasNeighbours(session))
+  const result = await removeRelease(session, reconsider)
+  const isNamespaceKept = result.resources.some((one) => isKind(one, Kind.namespace) && one.change === 'kept')
+  if (!isShared || !result.succeeded || !isNamespaceKept || (await hasNeighbours(session))) return result
+  // Previews that are removed at the same time each leave the namespace to the others, so the last to end looks again.
+  const again = await removeRelease(session, reconsider)
+  const resources = uniqueBy([...result.resources, ...again.resources], keyOf)
+  return again.succeeded ? { ...result, resources } : { ...again, resources }
 }

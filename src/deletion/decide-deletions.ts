@@ -1,18 +1,18 @@
 import type { ResourceChange } from '../changes/change.ts'
 import { entryFor } from '../history/inventory.ts'
-import { ApiError, ignoring } from '../kube/api-error.ts'
+import { ApiError } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { uniqueBy } from '../model/collections.ts'
 import { listAt } from '../model/field-path.ts'
-import { keyOf, namespaceId, type ObjectId } from '../model/identity.ts'
+import { keyOf, type ObjectId } from '../model/identity.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../model/kinds.ts'
 import { namespaceOf, type KubeObject } from '../model/object.ts'
 import { withOwnership } from '../model/ownership.ts'
 import type { Resource } from '../model/resource.ts'
 import type { InventoryEntry } from '../model/revision.ts'
-import { creatorOf, isSameRepository } from '../preview/rules/namespace.ts'
-import { listData, listEverything } from './list-namespace.ts'
+import { listData } from './list-namespace.ts'
+import { decidePreviewNamespace, isPreviewNamespace } from './preview-namespace.ts'
 import {
   allowsLossOf,
   isDue,
@@ -26,7 +26,7 @@ import {
 import { spareAddressedServices } from './rules/guards/addressed-service.ts'
 import { spareContainers } from './rules/guards/contains-survivor.ts'
 import { isUsedByPods, replacedWorkloads, spareWhatIsUsed } from './rules/guards/in-use.ts'
-import { whyNamespaceStays, whyNotOursAlone } from './rules/guards/namespace-contents.ts'
+import { whyNamespaceStays } from './rules/guards/namespace-contents.ts'
 import { isUnfinishedJob, spareRunningJobs } from './rules/guards/running-job.ts'
 import { isClaimOfDeclared, pvcsOf } from './rules/guards/stateful-set-claims.ts'
 import { decideDeletion } from './rules/object-guards.ts'
@@ -44,10 +44,6 @@ export interface DeletionRequest {
   /** It takes back what a failed run created, and restores nothing. */
   isCleanup?: boolean
 }
-
-/** A preview's namespace carries no tags, and is decided on apart. */
-const isPreviewNamespace = (id: ObjectId, { preview, release }: DeletionPolicy): boolean =>
-  preview !== undefined && keyOf(id) === keyOf(namespaceId(release.namespace))
 
 async function claimsOf(state: LiveState, set: KubeObject | undefined, isCleanup = false): Promise<InventoryEntry[]> {
   if (!set || !isKind(set, Kind.statefulSet) || listAt(set, 'spec', 'volumeClaimTemplates').length === 0) return []
@@ -109,22 +105,6 @@ async function spareNeeded(
   const idle = policy.isUninstall ? unaddressed : spareRunningJobs(unaddressed, pods)
   const unused = spareWhatIsUsed(idle, { pods, workloads, isCleanup, replaced: replacedWorkloads(changes) })
   return spareContainers(unused, declared, policy)
-}
-
-/** The namespace that a preview created goes with it, unless something else has come to live in it. */
-async function decidePreviewNamespace(state: LiveState, policy: DeletionPolicy, others: Deletion[]): Promise<Deletion> {
-  const { release, preview } = policy
-  const entry = { ...namespaceId(release.namespace), mode: 'owned', declared: false } as const
-  const live = await state.get(knownTypes.namespace, entry).catch(ignoring(403))
-  const creator = live && creatorOf(live.metadata)
-  if (creator?.release !== release.name || !isSameRepository(creator.repository, preview?.repository ?? ''))
-    return { entry, action: 'forget' }
-  const kept = others.find((one) => isKept(one) && !isPreviewNamespace(one.entry, policy))?.entry
-  let reason = kept && `${kept.kind}/${kept.name} is still in it`
-  reason ??= whyNamespaceStays(release.namespace, await listData(state.cluster, release.namespace), release)
-  if (creator.isShared ?? release.namespace !== release.name)
-    reason ??= whyNotOursAlone(await listEverything(state.cluster, release.namespace), others, release)
-  return { entry, type: knownTypes.namespace, live, action: reason ? 'keep' : 'delete', reason }
 }
 
 export async function decideDeletions(

@@ -1,4 +1,5 @@
-import { fromJson, toJson } from '../../model/json.ts'
+import type { ReleaseId } from '../../model/identity.ts'
+import { jsonIn, toJson } from '../../model/json.ts'
 import type { Metadata } from '../../model/object.ts'
 import { Annotation, Label, previewLabel } from '../../model/ownership.ts'
 import type { Preview } from '../../model/revision.ts'
@@ -20,7 +21,19 @@ export function namespaceMarks(creator: NamespaceCreator): Pick<Metadata, 'label
 /** Undefined for a namespace that no preview created. */
 export function creatorOf({ annotations }: Metadata): NamespaceCreator | undefined {
   const text = annotations?.[Annotation.preview]
-  return text ? (fromJson(text) as NamespaceCreator) : undefined
+  const creator = jsonIn(text ?? '') as Partial<NamespaceCreator> | undefined
+  return creator?.release && creator.repository ? (creator as NamespaceCreator) : undefined
+}
+
+/** What a namespace that a preview created was made for, as `release` sees it. */
+export function purposeOf(
+  { release: name, isShared, pullRequest }: NamespaceCreator,
+  release: ReleaseId
+): 'this preview' | 'another preview' | 'a pull request' | 'anything' {
+  if (!isShared && name === release.namespace) return name === release.name ? 'this preview' : 'another preview'
+  return new RegExp(`(^|-)(pr|pull|preview)-?${pullRequest}(-|$)`).test(release.namespace)
+    ? 'a pull request'
+    : 'anything'
 }
 
 export const isSameRepository = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()

@@ -1,6 +1,7 @@
 import { kindAndName, type ReleaseId } from '../../../model/identity.ts'
-import { isLeaving, type KubeObject } from '../../../model/object.ts'
-import { isMarkedKeep, isOwnedBy } from '../../../model/ownership.ts'
+import { isKind } from '../../../model/kinds.ts'
+import { annotationOf, isLeaving, type KubeObject } from '../../../model/object.ts'
+import { isMarkedKeep, Label, ownerOf } from '../../../model/ownership.ts'
 import type { Deletion } from '../deletion.ts'
 
 /** Some of what a namespace holds, as metadata. */
@@ -13,6 +14,21 @@ export interface NamespaceContents {
 const recordedRelease = ({ kind, metadata: { labels } }: KubeObject): string | undefined =>
   kind === 'Secret' && labels?.owner === 'helm' ? (labels.name ?? '') : undefined
 
+/** A preview that has been removed keeps a record while a neighbour still uses something of it. */
+function removedPreviews({ objects }: NamespaceContents): Set<string | undefined> {
+  const records = Map.groupBy(objects, recordedRelease)
+  const isRemoved = ({ metadata: { labels } }: KubeObject): boolean =>
+    labels?.status === 'uninstalled' && labels[Label.previewOf] !== undefined
+  return new Set([...records].flatMap(([name, some]) => (name && some.every(isRemoved) ? name : [])))
+}
+
+/** The releases whose history is in the namespace, other than `release`. */
+export function otherReleasesIn(namespace: string, contents: NamespaceContents, release: ReleaseId): string[] {
+  const others = new Set(contents.objects.flatMap((object) => recordedRelease(object) ?? []))
+  if (namespace === release.namespace) others.delete(release.name)
+  return [...others.difference(removedPreviews(contents))]
+}
+
 const whyUnknown = ({ unlisted }: NamespaceContents): string | undefined => unlisted && `${unlisted} cannot be listed`
 
 /** Whoever made a namespace, it stays while another release, or data that is marked to be kept, is or may be in it. */
@@ -21,12 +37,15 @@ export function whyNamespaceStays(
   contents: NamespaceContents,
   release: ReleaseId
 ): string | undefined {
-  const others = new Set(contents.objects.flatMap((object) => recordedRelease(object) ?? []))
-  if (namespace === release.namespace) others.delete(release.name)
-  if (others.size > 0) return `release ${[...others].join(', ')} is still in it`
+  const others = otherReleasesIn(namespace, contents, release)
+  if (others.length > 0) return `release ${others.join(', ')} is still in it`
   const kept = contents.objects.find(isMarkedKeep)
   return kept ? `deleting it would delete ${kindAndName(kept)}, which stays` : whyUnknown(contents)
 }
+
+/** An election's Lease and cert-manager's Secret outlive the objects that they were made for, and name no owner. */
+const isByproduct = (object: KubeObject): boolean =>
+  isKind(object, 'Lease.coordination.k8s.io') || annotationOf(object, 'cert-manager.io/certificate-name') !== undefined
 
 /** Why a namespace cannot be said to hold only what the release made, and what Kubernetes adds by itself. */
 export function whyNotOursAlone(
@@ -38,12 +57,16 @@ export function whyNotOursAlone(
   const known = new Set([
     ...deletions.flatMap(({ entry, action }) => (action === 'delete' ? `${entry.kind}/${entry.name}` : [])),
     'ServiceAccount/default',
-    'ConfigMap/kube-root-ca.crt'
+    'ConfigMap/kube-root-ca.crt',
+    'ConfigMap/istio-ca-root-cert',
+    'ConfigMap/openshift-service-ca.crt'
   ])
+  const going = removedPreviews(contents).add(release.name)
   const isAccountedFor = (object: KubeObject): boolean =>
     known.has(`${object.kind.replace(/^Endpoints$/, 'Service')}/${object.metadata.name}`) ||
-    recordedRelease(object) === release.name ||
-    isOwnedBy(object, release) ||
+    going.has(recordedRelease(object)) ||
+    (going.has(ownerOf(object)?.name) && ownerOf(object)?.namespace === release.namespace) ||
+    isByproduct(object) ||
     isLeaving(object) ||
     // A dependent counts with its owner.
     Boolean(object.metadata.ownerReferences?.length)
