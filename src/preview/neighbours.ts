@@ -10,6 +10,7 @@ import { makesPods } from '../model/pod-spec.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { selectorOf } from '../workloads/selectors.ts'
+import { borrowedClaims } from './rules/borrowed-claims.ts'
 import { mixedPods } from './rules/mixed-pods.ts'
 
 /** A preview is checked against its whole namespace; any other release only against previews, for a new selector. */
@@ -36,9 +37,10 @@ export async function mixedWithNeighbours(
     const selecting = changes.filter((change) => isNewSelector(change) || makesPods(change.body))
     return mixedPods(selecting, { services: [], workloads }, release)
   }
-  const [services, workloads] = await Promise.all([
+  const [services, workloads, claims] = await Promise.all([
     others(knownTypes.service),
-    others(knownTypes.deployment, knownTypes.statefulSet, knownTypes.daemonSet)
+    others(knownTypes.deployment, knownTypes.statefulSet, knownTypes.daemonSet),
+    release.namespace === release.name ? [] : others(knownTypes.pvc)
   ])
-  return mixedPods(changes, { services, workloads }, release)
+  return [...mixedPods(changes, { services, workloads }, release), ...borrowedClaims(changes, claims, release)]
 }

@@ -25,6 +25,11 @@ function selects(object: KubeObject, workload: KubeObject): boolean {
   return valueAt(object, 'spec', 'scaleTargetRef') !== undefined && scales(object, idOf(workload))
 }
 
+const pullRequestOf = (name = ''): string | undefined => /-pr-(\d+)$/.exec(name)?.[1]
+
+export const isOfSamePullRequest = (object: KubeObject, release: ReleaseId): boolean =>
+  pullRequestOf(release.name) !== undefined && pullRequestOf(ownerOf(object)?.name) === pullRequestOf(release.name)
+
 const advice =
   'Add a label with ${release.name} to the pods and the selectors of both, or deploy into separate namespaces.'
 
@@ -52,7 +57,10 @@ export function mixedPods(
       })
   )
   const reaching = own.flatMap(({ resource, body }) => {
-    const others = workloads.filter((workload) => selects(body, workload))
+    // A policy takes no request away, and the releases of one pull request are one app.
+    const mayReach = (workload: KubeObject): boolean =>
+      isKind(body, Kind.networkPolicy) && isOfSamePullRequest(workload, release)
+    const others = workloads.filter((workload) => selects(body, workload) && !mayReach(workload))
     // With no pod of its own, a Service is another name for a shared database or the like.
     const isAlias = isService(body) && !ownWorkloads.some((workload) => selects(body, workload.body))
     if (others.length === 0 || isAlias) return []
