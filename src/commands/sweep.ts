@@ -1,51 +1,87 @@
 import pLimit from 'p-limit'
-import { problemsOf, UserError } from '../model/problem.ts'
-import { resultOf, type Result } from '../model/run-report.ts'
-import { count } from '../model/wording.ts'
+import { prefixed, problemsOf, UserError, type Problem } from '../model/problem.ts'
+import { resultOf, type Result, type Status } from '../model/run-report.ts'
+import { count, listSome } from '../model/wording.ts'
 import { findPreviews, readPreview, type FoundPreview } from '../preview/find-previews.ts'
 import { sweepReason } from '../preview/rules/pull-request.ts'
 import { note, warn, type Session } from '../session/session.ts'
+import { pause, scopeOf } from '../system/signals.ts'
 import type { AskState } from './deploy-preview.ts'
 import { uninstall } from './uninstall.ts'
 
-export async function sweep(session: Session, askState: AskState): Promise<Result> {
-  const { settings, run, cluster } = session
-  if (!run.repository) throw new UserError('sweep runs only in a GitHub workflow, which tells it the repository.')
-  const reasonFor = async ({ preview, deployedAt, release }: FoundPreview): Promise<string | undefined> => {
+type Swept = NonNullable<Result['swept']>[number]
+
+const atOnce = 10
+
+/** A preview that takes longer, as behind a finalizer, is still waited for, but lets the next one begin. */
+const longestTurnMs = 20_000
+
+function inTurns<T>(previews: FoundPreview[], work: (found: FoundPreview) => Promise<T>): Promise<T[]> {
+  const limit = pLimit(atOnce)
+  const take = async (found: FoundPreview): Promise<{ ending: Promise<T> }> => {
+    const { signal, abort } = scopeOf()
+    const ending = work(found)
+    await Promise.race([ending, pause(longestTurnMs, signal)]).finally(abort)
+    return { ending }
+  }
+  return Promise.all(previews.map(async (found) => (await limit(take, found)).ending))
+}
+
+async function sweepOne(session: Session, found: FoundPreview, askState: AskState): Promise<Result | undefined> {
+  const { settings, cluster } = session
+  const { release, preview } = found
+  const own = { ...session, release, preview }
+  const reasonFor = async ({ deployedAt }: FoundPreview): Promise<string | undefined> => {
     const state = await askState(preview.pullRequest)
     const reason = sweepReason(state, cluster.connection.now() - deployedAt, settings)
     if (!state && !reason)
       warn(session, `Kept ${release.name}: the state of pull request ${preview.pullRequest} could not be read.`)
     return reason
   }
-  const sweepOne = async (found: FoundPreview): Promise<NonNullable<Result['swept']>> => {
-    const { release, preview } = found
-    const reason = await reasonFor(found)
-    if (!reason) return []
-    note(session, `${settings.dryRun ? 'Would remove' : 'Removing'} ${release.name}: ${reason}.`)
-    const reconsider = async (): Promise<Result | undefined> =>
-      (await reasonFor((await readPreview(session, release, true)) ?? found)) ? undefined : resultOf('skipped')
-    const result = await uninstall({ ...session, release, preview }, reconsider).catch((error: unknown) =>
-      resultOf('failed', { problems: problemsOf(error) })
-    )
-    return result.status === 'skipped'
-      ? []
-      : [{ release, preview, result: { ...result, remarks: [`${release.name}: ${reason}.`] } }]
-  }
+  const reason = await reasonFor(found)
+  if (!reason) return undefined
+  note(session, `${settings.dryRun ? 'Would remove' : 'Removing'} ${release.name}: ${reason}.`)
+  const reconsider = async (): Promise<Result | undefined> =>
+    (await reasonFor((await readPreview(session, release, true)) ?? found)) ? undefined : resultOf('skipped')
+  const result = await uninstall(own, reconsider)
+  return result.status === 'skipped' ? undefined : { ...result, remarks: [`${release.name}: ${reason}.`] }
+}
 
-  const previews = await findPreviews(session, run.repository, settings)
-  const swept = (await pLimit(5).map(previews, sweepOne)).flat()
+function summarise(swept: Swept[], total: number, unreadable: Problem[], isDryRun: boolean): Result {
   const results = swept.map(({ result }) => result)
-  const gone = results.filter(({ succeeded }) => succeeded).length
-  const whenDone = settings.dryRun ? 'planned' : swept.length > 0 ? 'uninstalled' : 'unchanged'
-  return resultOf(gone === swept.length ? whenDone : 'failed', {
+  const { failed = [], removed = [] } = Object.groupBy(swept, ({ result }) => (result.succeeded ? 'removed' : 'failed'))
+  const done: Status = removed.length > 0 ? 'uninstalled' : 'unchanged'
+  const names = (some: Swept[]): string =>
+    listSome(
+      some.map(({ release }) => release.name),
+      20
+    )
+  return resultOf(failed.length + unreadable.length > 0 ? 'failed' : isDryRun ? 'planned' : done, {
     swept,
     resources: results.flatMap(({ resources }) => resources),
-    problems: results.flatMap(({ problems }) => problems),
+    problems: [
+      ...unreadable,
+      ...swept.flatMap(({ release, result }) => result.problems.map(prefixed(`Preview ${release.name}: `)))
+    ],
     failures: results.flatMap(({ failures }) => failures),
     remarks: [
-      `${settings.dryRun ? 'Would remove' : 'Removed'} ${gone} of ${count(previews.length, 'preview')}.`,
-      ...results.flatMap(({ remarks }) => remarks)
+      `${isDryRun ? 'Would remove' : 'Removed'} ${removed.length} of ${count(total, 'preview')}.`,
+      ...(failed.length > 0 ? [`Not swept: ${names(failed)}.`] : []),
+      ...removed.flatMap(({ result }) => result.remarks)
     ]
   })
+}
+
+/** Goes on past a preview that fails, and fails at the end. */
+export async function sweep(session: Session, askState: AskState): Promise<Result> {
+  const { settings, run } = session
+  if (!run.repository) throw new UserError('sweep runs only in a GitHub workflow, which tells it the repository.')
+  const { previews, unreadable } = await findPreviews(session, run.repository, settings)
+  const swept = await inTurns(previews, async (found): Promise<Swept[]> => {
+    const result = await sweepOne(session, found, askState).catch((error: unknown) =>
+      resultOf('failed', { problems: problemsOf(error) })
+    )
+    return result ? [{ release: found.release, preview: found.preview, result }] : []
+  })
+  return summarise(swept.flat(), previews.length + unreadable.length, unreadable, settings.dryRun)
 }

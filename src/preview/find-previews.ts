@@ -1,12 +1,17 @@
+import pLimit from 'p-limit'
 import { latestData } from '../history/revisions.ts'
 import type { Settings } from '../inputs/inputs.ts'
 import { ignoring, isDenied } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import { uniqueBy } from '../model/collections.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { Label, previewLabel } from '../model/ownership.ts'
+import { messageOf, type Problem } from '../model/problem.ts'
 import type { Preview } from '../model/revision.ts'
 import { warn } from '../session/session.ts'
 import { readHistory, type HistoryAccess } from '../store/read-history.ts'
+import { Interruption } from '../system/signals.ts'
+import { isPreviewOf } from './rules/names.ts'
 import { creatorOf, isSameRepository } from './rules/namespace.ts'
 
 export interface FoundPreview {
@@ -33,7 +38,7 @@ export async function findPreviews(
   access: HistoryAccess,
   repository: string,
   settings: Pick<Settings, 'release' | 'namespace'>
-): Promise<FoundPreview[]> {
+): Promise<{ previews: FoundPreview[]; unreadable: Problem[] }> {
   const { cluster, release } = access
   const selector = { labelSelector: `${Label.previewOf}=${previewLabel(repository)}` }
   const recordsIn = (namespace: string): ReturnType<typeof cluster.metadata> =>
@@ -50,27 +55,37 @@ export async function findPreviews(
     return recordsIn(release.namespace)
   })
 
-  const found = new Map<string, FoundPreview>()
-  for (const metadata of namespaces) {
+  const named = (records ?? []).map(({ namespace = '', labels }) => ({ name: labels?.name ?? '', namespace }))
+  // A namespace stands for the preview that made it only while it holds no record: any preview in it takes it along.
+  const inhabited = new Set(named.map(({ namespace }) => namespace))
+  const bare = namespaces.flatMap((metadata): FoundPreview[] => {
     const creator = creatorOf(metadata)
-    if (!creator?.release) continue
+    if (!creator || inhabited.has(metadata.name)) return []
     const { release: name, ...preview } = creator
-    const deployedAt = Date.parse(metadata.creationTimestamp ?? '')
-    found.set(`${metadata.name}/${name}`, { release: { name, namespace: metadata.name }, preview, deployedAt })
+    return [
+      { release: { name, namespace: metadata.name }, preview, deployedAt: Date.parse(metadata.creationTimestamp ?? '') }
+    ]
+  })
+  const releases = uniqueBy(
+    [...named, ...bare.map((one) => one.release)],
+    ({ namespace, name }) => `${namespace}/${name}`
+  )
+  const unreadable: Problem[] = []
+  const read = async (one: ReleaseId): Promise<FoundPreview | undefined> => {
+    try {
+      return (await readPreview(access, one)) ?? bare.find((found) => found.release === one)
+    } catch (error) {
+      if (error instanceof Interruption) throw error
+      unreadable.push({
+        message: `Preview ${one.name} in ${one.namespace} was not swept, because it cannot be read. ${messageOf(error)}`
+      })
+      return undefined
+    }
   }
-  const releases = new Set([
-    ...found.keys(),
-    ...(records ?? []).map(({ namespace, labels }) => `${namespace}/${labels?.name}`)
-  ])
-  await Promise.all(
-    [...releases].map(async (key) => {
-      const [namespace = '', name = ''] = key.split('/')
-      const stored = await readPreview(access, { name, namespace })
-      if (stored) found.set(key, stored)
-    })
-  )
-  return [...found.values()].filter(
-    ({ preview }) =>
-      isSameRepository(preview.repository, repository) && (settings.release ?? preview.base) === preview.base
-  )
+  const wanted = releases.filter(({ name }) => !settings.release || isPreviewOf(settings.release, name))
+  const found = await pLimit(20).map(wanted, read)
+  return {
+    previews: found.flatMap((one) => (one && isSameRepository(one.preview.repository, repository) ? one : [])),
+    unreadable
+  }
 }
