@@ -24,11 +24,8 @@ import { count } from '../model/wording.ts'
 import { planRestart, restartChange, whyNotRestartable } from '../plan/restart.ts'
 import { dryRunUpdate } from '../preflight/dry-run.ts'
 import { findHeld } from '../rollout/held-objects.ts'
-import { warn, type Session } from '../session/session.ts'
+import { keepingHistory, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
-
-/** A restart adds nothing to the history, so it must not trim it either. */
-const keepingHistory = (session: Session): Session => ({ ...session, settings: { ...session.settings, historyMax: 0 } })
 
 /** The annotation that does it is of no interest. */
 function asRestarts(resources: ResourceResult[], changes: ResourceChange[]): ResourceResult[] {

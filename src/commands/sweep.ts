@@ -1,4 +1,5 @@
 import pLimit from 'p-limit'
+import { putToSleep } from '../engine/put-to-sleep.ts'
 import { prefixed, problemsOf, UserError, type Problem } from '../model/problem.ts'
 import { resultOf, type Result, type Status } from '../model/run-report.ts'
 import { count, listSome } from '../model/wording.ts'
@@ -39,7 +40,8 @@ async function sweepOne(session: Session, found: FoundPreview, askState: AskStat
     return reason
   }
   const reason = await reasonFor(found)
-  if (!reason) return undefined
+  const idleMs = cluster.connection.now() - found.deployedAt
+  if (!reason) return idleMs > (settings.previewSleep ?? Infinity) ? putToSleep(own) : undefined
   note(session, `${settings.dryRun ? 'Would remove' : 'Removing'} ${release.name}: ${reason}.`)
   const reconsider = async (): Promise<Result | undefined> =>
     (await reasonFor((await readPreview(session, release, true)) ?? found)) ? undefined : resultOf('skipped')
@@ -49,8 +51,14 @@ async function sweepOne(session: Session, found: FoundPreview, askState: AskStat
 
 function summarise(swept: Swept[], total: number, unreadable: Problem[], isDryRun: boolean): Result {
   const results = swept.map(({ result }) => result)
-  const { failed = [], removed = [] } = Object.groupBy(swept, ({ result }) => (result.succeeded ? 'removed' : 'failed'))
-  const done: Status = removed.length > 0 ? 'uninstalled' : 'unchanged'
+  const {
+    failed = [],
+    asleep = [],
+    removed = []
+  } = Object.groupBy(swept, ({ result }) =>
+    result.succeeded ? (result.status === 'asleep' ? 'asleep' : 'removed') : 'failed'
+  )
+  const done: Status = removed.length > 0 ? 'uninstalled' : asleep.length > 0 ? 'asleep' : 'unchanged'
   const names = (some: Swept[]): string =>
     listSome(
       some.map(({ release }) => release.name),
@@ -66,6 +74,7 @@ function summarise(swept: Swept[], total: number, unreadable: Problem[], isDryRu
     failures: results.flatMap(({ failures }) => failures),
     remarks: [
       `${isDryRun ? 'Would remove' : 'Removed'} ${removed.length} of ${count(total, 'preview')}.`,
+      ...(asleep.length > 0 ? [`${isDryRun ? 'Would put' : 'Put'} to sleep: ${names(asleep)}.`] : []),
       ...(failed.length > 0 ? [`Not swept: ${names(failed)}.`] : []),
       ...removed.flatMap(({ result }) => result.remarks)
     ]

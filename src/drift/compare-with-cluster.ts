@@ -8,6 +8,7 @@ import { Annotation } from '../model/ownership.ts'
 import { messageOf, problemOf, type Problem } from '../model/problem.ts'
 import type { InventoryEntry, WorkloadImages } from '../model/revision.ts'
 import type { Drift, FieldDrift, ResourceResult, State } from '../model/run-report.ts'
+import { withoutSleep } from '../preview/rules/sleep.ts'
 import { withoutRollout } from '../rollout/held-objects.ts'
 import { isSteered } from '../rollout/rules/traffic.ts'
 import { autoscalingOf, isSwitchedOff } from '../workloads/autoscalers.ts'
@@ -92,7 +93,7 @@ export async function compareWithCluster(
       const hidesTemplate =
         isHeld(live) && !(await state.all({ type: knownTypes.replicaSet, namespace: entry.namespace }))
       if (hidesTemplate && activity) return ['unchecked', []]
-      const fields = await compare(entry, activity ? await withoutRollout(state, live) : live)
+      const fields = await compare(entry, withoutSleep(activity ? await withoutRollout(state, live) : live))
       if (isEditedSincePause(live)) fields.push(editedInPause)
       if (isInRollout && !activity) fields.push(leftByRollout)
       return [fields.length > 0 ? 'drifted' : 'in-sync', fields]

@@ -13,6 +13,7 @@ import { formatDuration, listSome } from '../model/wording.ts'
 import { planRevision, planUninstall } from '../plan/planners.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { replannerFor } from '../preflight/replanner.ts'
+import { afterWaking } from '../preview/rules/plan-waking.ts'
 import { describeRollout } from '../rollout/rules/describe-rollout.ts'
 import { planRollout } from '../rollout/rules/plan-rollout.ts'
 import { note, type Session } from '../session/session.ts'
@@ -63,7 +64,7 @@ async function runUninstall(
   discovery: Discovery,
   open: OpenRevision
 ): Promise<Result> {
-  const plan = planUninstall(snapshot, session.release, session.settings)
+  const plan = afterWaking(snapshot, planUninstall(snapshot, session.release, session.settings))
   const ended = await runPlan(open.guard(session), plan, replanner, 'uninstalled', { store: open, discovery })
   if (ended.commitState === 'done') return withLeftoversWarned(session, ended)
   const result = { ...ended.result, revision: open.draft.number }
@@ -94,7 +95,10 @@ export async function runRevision(
   })
   const started = performance.now()
   for (const text of describeRollout(session.release, snapshot)) note(session, text)
-  const plan = snapshot.rollout ? planRollout(snapshot, snapshot.rollout) : planRevision(snapshot, session.settings)
+  const plan = afterWaking(
+    snapshot,
+    snapshot.rollout ? planRollout(snapshot, snapshot.rollout) : planRevision(snapshot, session.settings)
+  )
   const planResult = await runPlan(open.guard(session), plan, replanner, restores ? 'rolled-back' : 'deployed', {
     store: open,
     discovery: state.discovery

@@ -5,6 +5,7 @@ import { UserError } from '../model/problem.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import type { Operation } from '../plan/operation.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
+import { sleep, wake } from '../preview/sleep.ts'
 import { performRolloutTask } from '../rollout/perform-rollout-task.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
 import { apply } from './apply.ts'
@@ -73,6 +74,10 @@ export async function perform(operation: Operation, context: ExecutionContext): 
       return deleteObject(context, context.deletions.get(operation.key), operation.isAwaited)
     case 'awaitGone':
       return awaitGone(context, context.deletions.get(operation.key))
+    case 'sleep':
+      return sleep(context, operation.objects)
+    case 'wake':
+      return wake(context, operation.objects, operation.isAwaited)
     default:
       return performRolloutTask(operation, context)
   }

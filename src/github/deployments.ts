@@ -101,7 +101,7 @@ export async function findUnfinished(
 export async function deactivate(
   api: GitHubApi,
   target: DeploymentTarget,
-  description: 'Removed' | 'Superseded',
+  description: 'Removed' | 'Asleep' | 'Superseded',
   from = Infinity
 ): Promise<void> {
   for await (const id of ownDeployments(api, target)) {

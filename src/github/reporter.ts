@@ -167,7 +167,12 @@ export class GitHubReporter {
     for (const { release, preview, result } of report.dryRun ? [] : (report.swept ?? [])) {
       const { environment, pullRequest } = preview
       if (!result.succeeded) continue
-      const own = { release, command: 'uninstall' as const, commit: undefined, warnings: [] }
+      const own = {
+        release,
+        command: 'uninstall' as const,
+        commit: result.status === 'asleep' ? result.commit : undefined,
+        warnings: []
+      }
       const markdown = this.#markdown({ ...report, ...result, ...own })
       const key = { release, cluster: this.#key?.cluster }
       if (this.#settings.comment !== 'false') {
@@ -178,7 +183,7 @@ export class GitHubReporter {
       if (!environment) continue
       const target = { environment, key, isPreview: true, runUrl: this.#runUrl }
       await this.#ask('A Deployment could not be set inactive', 'deployments: write', (api) =>
-        deactivate(api, target, 'Removed')
+        deactivate(api, target, result.status === 'asleep' ? 'Asleep' : 'Removed')
       )
     }
   }

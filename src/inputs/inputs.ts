@@ -327,6 +327,12 @@ export const inputs = {
     parse: as.optional(as.duration),
     cli: 'absent'
   },
+  previewSleep: {
+    description:
+      'Makes `sweep` scale to zero the previews that were not deployed for this long, such as `1d`. Their data stays, and the next deploy wakes them.',
+    parse: as.optional(as.duration),
+    cli: 'absent'
+  },
   comment: {
     description:
       'Keep one comment per release on the pull request: `true`, `false`, or `with-logs` to add pod log lines.',

@@ -45,6 +45,8 @@ export const Annotation = {
   /** On a Service, route or budget that a rollout steers: the fields that it had. */
   stableTraffic: `${prefix}stable-traffic`,
   preview: `${prefix}preview`,
+  /** On a workload of a sleeping preview: the fields of its spec that waking restores. */
+  asleep: `${prefix}asleep`,
   /** On an object of the `copy` input: its source, as `namespace/name`. */
   copiedFrom: `${prefix}copied-from`
 } as const

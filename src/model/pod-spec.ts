@@ -1,7 +1,7 @@
 import type { V1Container, V1Pod, V1PodSpec } from '@kubernetes/client-node'
 import { listAt, textAt, valueAt } from './field-path.ts'
 import type { ObjectId } from './identity.ts'
-import { isCustomResource, isWorkload } from './kinds.ts'
+import { isCustomResource, isKind, isWorkload, Kind } from './kinds.ts'
 import { isFields, type Fields, type KubeObject, type Labels, type Raw, type Typed } from './object.ts'
 
 export type PodSpec = Raw<V1PodSpec>
@@ -85,6 +85,12 @@ export const isScaledToZero = (workload: KubeObject): boolean => valueAt(workloa
 
 export const makesPods = (object: KubeObject): boolean =>
   (isWorkload(object) || isCustomResource(object)) && podTemplateOf(object) !== undefined
+
+/** Whether `spec.replicas` is the number of its pods. */
+export const isReplicated = (object: KubeObject): boolean =>
+  isCustomResource(object)
+    ? makesPods(object) && valueAt(object, 'spec', 'replicas') !== undefined
+    : isKind(object, Kind.deployment, Kind.statefulSet, Kind.replicaSet, Kind.replicationController)
 
 export function templateOf(object: KubeObject): { labels: Labels; containers: Container[] } {
   const template = podTemplateOf(object)

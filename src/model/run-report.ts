@@ -16,6 +16,7 @@ export type Status =
   | 'paused'
   | 'rolled-back'
   | 'restarted'
+  | 'asleep'
   | 'completed'
   | 'listed'
   | 'in-sync'
@@ -125,7 +126,7 @@ export interface Result {
   drift?: Drift[]
   /** From `run`. */
   exitCode?: number
-  /** From `sweep`: each preview that it removed, or tried to. */
+  /** From `sweep`: each preview that it removed or put to sleep, or tried to. */
   swept?: { release: ReleaseId; preview: Preview; result: Result }[]
 }
 

@@ -41,6 +41,9 @@ export type Task =
   | { type: 'confirmDeletions'; deletions: Deletion[]; basis?: DeletionBasis }
   | { type: 'delete'; key: string; isAwaited: boolean }
   | { type: 'awaitGone'; key: string }
+  | { type: 'sleep'; objects: Target[] }
+  /** With `isAwaited`, it also gives the pods time to become ready. */
+  | { type: 'wake'; objects: Target[]; isAwaited: boolean }
   | RolloutTask
 
 /** An object's write. A change that is decided again first must come out as one of `mayBecome`. */

@@ -7,7 +7,7 @@ import { uniqueBy } from '../model/collections.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { Label, previewLabel } from '../model/ownership.ts'
 import { messageOf, type Problem } from '../model/problem.ts'
-import type { Preview } from '../model/revision.ts'
+import type { Preview, StoredRevision } from '../model/revision.ts'
 import { warn } from '../session/session.ts'
 import { readHistory, type HistoryAccess } from '../store/read-history.ts'
 import { Interruption } from '../system/signals.ts'
@@ -20,6 +20,10 @@ export interface FoundPreview {
   deployedAt: number
 }
 
+/** A deploy that changed nothing counts too. */
+export const lastDeployOf = ({ confirmation, lastDeployed }: StoredRevision): number =>
+  Date.parse(confirmation?.at ?? lastDeployed)
+
 /** `skipsLatest` leaves out a revision that this run has just opened. */
 export async function readPreview(
   access: HistoryAccess,
@@ -29,9 +33,7 @@ export async function readPreview(
   const history = (await readHistory({ ...access, release })).slice(0, skipsLatest ? -1 : undefined)
   const latest = history.at(-1)
   const preview = latestData(history)?.preview
-  return (
-    latest && preview && { release, preview, deployedAt: Date.parse(latest.confirmation?.at ?? latest.lastDeployed) }
-  )
+  return latest && preview && { release, preview, deployedAt: lastDeployOf(latest) }
 }
 
 export async function findPreviews(

@@ -33,6 +33,7 @@ const outcomeIcons: Record<Outcome, string> = {
   plan: '📋',
   paused: '⏸️',
   removed: '🧹',
+  asleep: '💤',
   neutral: 'ℹ️'
 }
 

@@ -14,7 +14,7 @@ import { count, formatDuration, listSome } from '../model/wording.ts'
 
 // What the log and the comment have in common.
 
-export type Outcome = 'good' | 'bad' | 'plan' | 'paused' | 'removed' | 'neutral'
+export type Outcome = 'good' | 'bad' | 'plan' | 'paused' | 'removed' | 'asleep' | 'neutral'
 
 const planWords: Partial<Record<Command, string>> = { deploy: 'Plan', rollback: 'Plan to roll back' }
 
@@ -37,6 +37,7 @@ export function verdictOf({ status, succeeded, command, cancelled, releases = []
     'rolled-back': { outcome: 'good', words: command === 'abort' ? 'Aborted' : 'Rolled back' },
     planned: { outcome: 'plan', words: planWords[command] ?? `Plan to ${command}` },
     uninstalled: { outcome: 'removed', words: 'Removed' },
+    asleep: { outcome: 'asleep', words: 'Asleep' },
     listed: { outcome: 'neutral', words: count(releases.length, 'release') },
     'in-sync': { outcome: 'good', words: 'In sync' },
     restarted: { outcome: 'good', words: 'Restarted' },

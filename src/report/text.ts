@@ -31,6 +31,7 @@ const marks: Record<Outcome, [string, Colour]> = {
   plan: ['≡', 'cyan'],
   paused: ['‖', 'yellow'],
   removed: ['✓', 'green'],
+  asleep: ['✓', 'green'],
   neutral: ['•', 'bold']
 }
 

@@ -59,6 +59,12 @@ export function forClosing(session: Session): Session {
   return { ...session, cluster: session.cluster.with({ signal, isUrgent: true }) }
 }
 
+/** For a run that holds the current revision again: it adds nothing to the history, so it must not trim it either. */
+export const keepingHistory = (session: Session): Session => ({
+  ...session,
+  settings: { ...session.settings, historyMax: 0 }
+})
+
 export const note = ({ tell }: { tell: Tell }, text: string): void => tell({ type: 'note', text })
 
 /** Unlike a note, it stands outside the log's groups. */

@@ -1,6 +1,6 @@
 import { textAt } from '../../../model/field-path.ts'
-import { isCustomResource, isKind, Kind } from '../../../model/kinds.ts'
-import { makesPods, podSpecsOf } from '../../../model/pod-spec.ts'
+import { isKind, Kind } from '../../../model/kinds.ts'
+import { isReplicated, podSpecsOf } from '../../../model/pod-spec.ts'
 import { isAutoscaler } from '../../../workloads/autoscalers.ts'
 import { fieldsAt, remove, type Adaptation } from './adaptation.ts'
 
@@ -11,10 +11,7 @@ export const oneReplica: Adaptation = {
     const autoscaled = objects.filter(isAutoscaler).map((scaler) => textAt(scaler, 'spec', 'scaleTargetRef', 'name'))
     return (object) => {
       const spec = fieldsAt(object, 'spec')
-      const hasReplicas = isCustomResource(object)
-        ? makesPods(object)
-        : isKind(object, Kind.deployment, Kind.statefulSet, Kind.replicaSet, Kind.replicationController)
-      if (!hasReplicas || !spec || spec.replicas === undefined) return
+      if (!isReplicated(object) || spec?.replicas === undefined) return
       if (spec.replicas !== 0 || autoscaled.includes(object.metadata.name)) spec.replicas = 1
     }
   }
