@@ -100,6 +100,10 @@ inputs:
     default: auto
   image-pull-secrets:
     description: A list of Secret names to add to every pod template.
+  copy:
+    description: >-
+      A list of `Secret/namespace/name` and `ConfigMap/namespace/name`, copied into the release's namespace as
+      its own objects before any pod starts. Their values stay hidden.
   labels:
     description: A list of `key=value` for every object's own metadata. Selectors and pod templates are left alone.
   notes:
@@ -194,6 +198,19 @@ inputs:
       Deploy the pull request as release `RELEASE-pr-N`, in a namespace of that name unless `namespace` is
       set. Removes it when the pull request is closed.
     default: 'false'
+  preview-adapt:
+    description: >-
+      Fit an environment's own manifests to a preview: move them to its namespace, make them small, and take
+      out what would reach the environment. `patches` come afterwards.
+    default: 'false'
+  preview-domain:
+    description: >-
+      Gives a preview its own hosts: `shop.example.com` becomes `shop-pr-7.DOMAIN`, in routes, certificates,
+      variables and ConfigMaps.
+  preview-label:
+    description: >-
+      Deploy a preview only while the pull request has this label. Without it the preview is removed, or the
+      run is `skipped`. `sweep` removes such previews too.
   allow-fork-preview:
     description: Let `preview` deploy a fork's pull request in a run that holds this repository's secrets.
     default: 'false'
@@ -201,6 +218,10 @@ inputs:
     description: The pull request's number. By default the event's, or the commit's.
   preview-ttl:
     description: Makes `sweep` also remove previews that were not deployed for this long, such as `7d`.
+  preview-sleep:
+    description: >-
+      Makes `sweep` scale to zero the previews that were not deployed for this long, such as `1d`. Their data
+      stays, and the next deploy wakes them.
   comment:
     description: 'Keep one comment per release on the pull request: `true`, `false`, or `with-logs` to add pod log lines.'
     default: 'true'
@@ -213,8 +234,8 @@ outputs:
     description: >-
       `deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `rolled-back`,
       `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, or `not-found`. From
-      `drift`: `in-sync` or `drifted`. A good `list`, `restart` or `run` gives `listed`, `restarted` or
-      `completed`.
+      `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good
+      `list`, `restart` or `run` gives `listed`, `restarted` or `completed`.
   release:
     description: The release's name; for a preview, with its `-pr-N`.
   namespace:
