@@ -38,6 +38,8 @@ export async function loopbackGitHub(repository = 'acme/shop') {
     pulls: new Map(),
     /** By number, where a pull request's `{ sha, ref, repository }` are not the usual ones. */
     heads: new Map(),
+    /** By number, the names of a pull request's labels. */
+    labels: new Map(),
     violations: [],
     requests: [],
     intercept: () => undefined
@@ -56,11 +58,13 @@ export async function loopbackGitHub(repository = 'acme/shop') {
     return [200, Object.assign(comment, { body })]
   }
   const deployment = (id) => github.deployments.find((one) => one.id === id)
+  const labelsOf = (number) => (github.labels.get(number) ?? []).map((name) => ({ name }))
   const described = (number) => {
     const head = { sha, ref: `branch-${number}`, repository, ...github.heads.get(number) }
     return {
       number,
       state: github.pulls.get(number),
+      labels: labelsOf(number),
       head: { sha: head.sha, ref: head.ref, repo: head.repository && { full_name: head.repository } },
       base: { repo: { full_name: repository } }
     }
@@ -143,6 +147,7 @@ export async function loopbackGitHub(repository = 'acme/shop') {
       const pullRequest = {
         number: pull,
         state,
+        labels: labelsOf(pull),
         head: { sha, repo: { full_name: head } },
         base: { repo: { full_name: repository } }
       }

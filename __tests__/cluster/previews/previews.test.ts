@@ -1,32 +1,9 @@
 import { mustBe } from '../../support/action.ts'
 import { byHand } from '../../support/by-hand.ts'
-import { sandbox, unique } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
-import { loopbackGitHub } from '../../support/github.ts'
 import { claim, configMap, envFrom, secret } from '../../support/objects.ts'
+import { previews } from '../../support/preview-runs.ts'
 import { sleep } from '../../support/processes.ts'
-
-async function previews({ isShared = false } = {}) {
-  const [github, release] = [await loopbackGitHub(`acme/${unique('shop')}`), unique('shop')]
-  const box = await sandbox(isShared ? {} : { exists: false, namespace: `${release}-pr-7` })
-  const inputs = { ...github.inputs, release, namespace: '', preview: true }
-  return {
-    box,
-    github,
-    release,
-    inputs,
-    on: (event, status, manifests, more = {}) =>
-      box.expect(status, manifests, { ...inputs, ...more }, github.run(event)),
-    sweep: (status, more = {}) =>
-      box.expect(
-        status,
-        null,
-        { ...github.inputs, command: 'sweep', release: '', namespace: '', ...more },
-        github.run({ name: 'schedule' })
-      ),
-    exists: async (pull) => (await box.get('namespace', `${release}-pr-${pull}`)) !== undefined
-  }
-}
 
 test.concurrent(
   'one step serves opened, synchronize, closed and reopened; teardown takes the data and the namespace',
