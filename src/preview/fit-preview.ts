@@ -14,7 +14,7 @@ import { adaptManifests, type Adapted } from './rules/adapt/adapt.ts'
 import type { PreviewFacts } from './rules/adapt/adaptation.ts'
 import { refusalOfEscapes } from './rules/escapes.ts'
 import { outsideServices } from './rules/outside-services.ts'
-import { dependsOnPullRequest } from './rules/own-address.ts'
+import { dependsOnPullRequest, namesPullRequest } from './rules/own-address.ts'
 
 /** A preview's manifests before the patches, and the check of what has become of them. */
 export interface FittedPreview extends Adapted {
@@ -54,17 +54,15 @@ export async function fitPreview(
   const { settings, release, env, run } = session
   const { previewAdapt, previewDomain: domain } = settings
   const clusterWide = await clusterWideKinds(discovery, previewAdapt ? given.map(({ object }) => object) : [])
-  // An environment's own files hold no branch, though one may be called staging too.
-  const branchIn = (text: string): string | undefined =>
-    previewAdapt && isLiteral(text) ? undefined : env.GITHUB_HEAD_REF
+  const marks = { number: pullRequest, commit: run.commit, branch: env.GITHUB_HEAD_REF, isLiteral }
+  // An environment's own names match by chance: a branch may be called staging, and eu-west-1 is not pull request 1's.
+  const isEnvironments = (text: string): boolean => previewAdapt && (settings.chart !== undefined || isLiteral(text))
   const facts: Omit<PreviewFacts, 'objects'> = {
     release,
     pullRequest,
     domain,
     isClusterWide: (id: KindId) => clusterWide.has(groupKind(id)),
-    isOwn: (text) =>
-      isDeferred(text) ||
-      dependsOnPullRequest(text, { number: pullRequest, commit: run.commit, branch: branchIn(text), isLiteral })
+    isOwn: (text) => isDeferred(text) || (isEnvironments(text) ? namesPullRequest : dependsOnPullRequest)(text, marks)
   }
   const adapted = adaptManifests(given, facts, previewAdapt)
   const check: FittedPreview['check'] = async (resources, problems) => {

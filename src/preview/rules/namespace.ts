@@ -3,6 +3,7 @@ import { jsonIn, toJson } from '../../model/json.ts'
 import type { Metadata } from '../../model/object.ts'
 import { Annotation, Label, previewLabel } from '../../model/ownership.ts'
 import type { Preview } from '../../model/revision.ts'
+import { namesPullRequest } from './own-address.ts'
 
 /** What a preview writes on the namespace that it creates. */
 export interface NamespaceCreator extends Preview {
@@ -31,9 +32,7 @@ export function purposeOf(
   release: ReleaseId
 ): 'this preview' | 'another preview' | 'a pull request' | 'anything' {
   if (!isShared && name === release.namespace) return name === release.name ? 'this preview' : 'another preview'
-  return new RegExp(`(^|-)(pr|pull|preview)-?${pullRequest}(-|$)`).test(release.namespace)
-    ? 'a pull request'
-    : 'anything'
+  return namesPullRequest(release.namespace, { number: pullRequest }) ? 'a pull request' : 'anything'
 }
 
 export const isSameRepository = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase()

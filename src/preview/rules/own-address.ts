@@ -9,6 +9,14 @@ export interface PullRequestMarks {
 
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^a-z0-9]/g, '')
 
+/** Whether a text holds `pr-7` or the commit, which no fixed name does by chance. */
+export const namesPullRequest = (
+  text: string,
+  { number, commit }: Pick<PullRequestMarks, 'number' | 'commit'>
+): boolean =>
+  new RegExp(`(^|[^a-z])(pr|pull|preview)[-_./=]?${number}(?!\\d)`, 'i').test(text) ||
+  (commit !== undefined && text.includes(commit.slice(0, 7)))
+
 /** Whether a host, a path or a header's value would be another for another pull request. */
 export function dependsOnPullRequest(
   text: string,
@@ -18,10 +26,9 @@ export function dependsOnPullRequest(
   // Workflows cut a branch's name to fit a host, or drop its `feature/`. A short one is in many a fixed host.
   const branchNames = [branch, branch.split('/').at(-1) ?? ''].map((name) => lettersOf(name).slice(0, 16))
   return (
-    has(`(^|[^a-z])(pr|pull|preview)[-_./=]?${number}(?!\\d)`) ||
+    namesPullRequest(text, { number, commit }) ||
     has(`^/?${number}[.-]\\D|^[^.]*[a-z]-${number}\\.|[/=]${number}(/|$)`) ||
     (has(`(?<!\\d)${number}(?!\\d)`) && !isLiteral(text)) ||
-    (commit !== undefined && text.includes(commit.slice(0, 7))) ||
     branchNames.some((name) => name.length >= 5 && lettersOf(text.replace(/(\.[a-z0-9-]+){2}$/, '')).includes(name))
   )
 }
