@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { kubectl, sandbox } from '../../support/cluster.ts'
+import { previews } from '../../support/preview-runs.ts'
 import { serve } from '../../support/servers.ts'
 
 // Published manifests, which this repository does not copy. docs/contributing.md says how to fetch them.
@@ -71,3 +72,21 @@ withCorpus.each(['microservices-demo/release/istio-manifests.yaml', 'podinfo/dep
     expect(await box.records()).toEqual([])
   }
 )
+
+withCorpus.each([
+  ['microservices-demo', 'manifests', 'microservices-demo/release/kubernetes-manifests.yaml', []],
+  ['podinfo, as a kustomization', 'manifests', 'podinfo/kustomize', []],
+  ['podinfo, as plain folders in a namespace', 'manifests', 'podinfo/deploy/webapp', []],
+  ['podinfo, as a chart', 'chart', 'podinfo/charts/podinfo', ['ingress.enabled=true', 'hpa.enabled=true']]
+])('%s becomes a preview', async (_name, input, path, set) => {
+  const { box, github, on, exists } = await previews()
+  const inputs = { [input]: at(path), set, 'preview-adapt': true, 'preview-domain': 'p.test', timeout: '3m' }
+  const { resources } = await on({ pull: 7 }, 'deployed', null, { ...inputs, wait: false })
+  expect(new Set(resources.map(({ namespace }) => namespace))).toEqual(new Set([box.namespace]))
+  const types = (await box.list('service')).map(({ spec }) => spec.type)
+  expect([types.includes('LoadBalancer'), await box.names('hpa')]).toEqual([false, []])
+  await on({ pull: 7 }, 'unchanged', null, { ...inputs, wait: false })
+  github.pulls.set(7, 'closed')
+  await on({ pull: 7, action: 'closed' }, 'uninstalled', null, inputs)
+  expect(await exists(7)).toBe(false)
+})
