@@ -2,8 +2,9 @@ import { globSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { withAct } from '../../support/act.ts'
 import { chartFiles, configMapTemplate } from '../../support/charts.ts'
-import { toYaml } from '../../support/cluster.ts'
-import { configMap, idle } from '../../support/objects.ts'
+import { sandbox, toYaml } from '../../support/cluster.ts'
+import { ingress } from '../../support/gateway.ts'
+import { configMap, idle, secret, service } from '../../support/objects.ts'
 import { root, start } from '../../support/processes.ts'
 import { serviceFor, versionedApp } from '../../support/versioned-app.ts'
 
@@ -57,23 +58,42 @@ test.concurrent('act runs the push, gate and rollback workflows', async () => {
   expect(github.violations).toEqual([])
 })
 
-test.concurrent('act runs the preview workflow: opened, closed and the nightly sweep', async () => {
-  const { box, github, act } = await withAct()
-  const exists = async (pull) => (await box.get('namespace', `shop-pr-${pull}`)) !== undefined
-  await act('preview.yml', 'pull_request', github.run({ pull: 41, action: 'opened' }).event)
-  const inputs = { ...github.inputs, preview: true, namespace: '', environment: 'preview' }
-  await box.deploy(configMap('a'), inputs, github.run({ pull: 42, action: 'opened' }))
-  expect([await exists(41), await exists(42)]).toEqual([true, true])
-  for (const pull of [41, 42]) github.pulls.set(pull, 'closed')
-  await act('preview.yml', 'pull_request', github.run({ pull: 41, action: 'closed' }).event)
-  expect([await exists(41), await exists(42)]).toEqual([false, true])
-  await act('preview.yml', 'schedule')
-  expect([
-    await exists(42),
-    github.comments.map(({ body }) => body.includes('**Removed**')),
-    github.violations
-  ]).toEqual([false, [true, true], []])
-})
+test.concurrent(
+  'act runs the preview workflow: without the label, with it, closed, and the nightly sweep',
+  async () => {
+    const [{ box, github, act }, staging] = [
+      await withAct(),
+      await sandbox({ exists: false, namespace: 'shop-staging' })
+    ]
+    await staging.deploy(secret('regcred', { key: 'hunter22' }), { 'create-namespace': true })
+    box.write({
+      'k8s/overlays/staging/kustomization.yaml': 'namespace: shop-staging\nresources: [web.yaml]\n',
+      'k8s/overlays/staging/web.yaml': toYaml([
+        idle('web', { container: { image: 'ghcr.io/acme/shop' } }),
+        service('web'),
+        ingress('web', 'shop.example.com')
+      ])
+    })
+    const exists = async (pull) => (await box.get('namespace', `shop-pr-${pull}`)) !== undefined
+    const on = (action) => act('preview.yml', 'pull_request', github.run({ pull: 41, action }).event)
+    expect(await on('opened')).toContain('does not have the label preview')
+    expect(await act('preview.yml', 'merge_group')).toContain('A merge queue has no preview')
+    github.labels.set(41, ['preview'])
+    expect(await on('labeled')).toMatch(/created +Secret\/regcred[^]*http:\/\/shop-pr-41\.preview\.example\.com/)
+    const inputs = { ...github.inputs, preview: true, namespace: '', environment: 'preview' }
+    await box.deploy(configMap('a'), inputs, github.run({ pull: 42, action: 'opened' }))
+    expect([await exists(41), await exists(42)]).toEqual([true, true])
+    for (const pull of [41, 42]) github.pulls.set(pull, 'closed')
+    await on('closed')
+    expect([await exists(41), await exists(42)]).toEqual([false, true])
+    await act('preview.yml', 'schedule')
+    expect([
+      await exists(42),
+      github.comments.map(({ body }) => body.includes('**Removed**')),
+      github.violations
+    ]).toEqual([false, [true, true], []])
+  }
+)
 
 test.concurrent('act deploys several releases in order, and none after one that fails', async () => {
   const { box, act, commit } = await withAct()
