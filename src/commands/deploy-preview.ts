@@ -40,7 +40,10 @@ export async function deployPreview(session: Session, pullRequest: PullRequest, 
         `The labels of pull request ${number} are not known: the event does not say, and GitHub could not be asked. Give the job a github-token with pull-requests: read.`
       )
     checkFork(pullRequest, allowForkPreview)
-    const result = await deploy(session, async () => ((why = await whyUnwantedNow()) ? skipped(why) : undefined))
+    const result = await deploy(session, async () => {
+      why = await whyUnwantedNow()
+      return why ? skipped(why) : undefined
+    })
     if (!why) return result
   }
   note(session, `Pull request ${number} ${why}, so its preview is not deployed.`)

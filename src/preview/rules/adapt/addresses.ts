@@ -40,13 +40,8 @@ export const noFixedAddresses: Adaptation = {
       const spec = serviceSpecOf(object)
       if (listAt(spec, 'externalIPs').length > 0) remove(spec, 'externalTrafficPolicy')
       removeWhere(spec, (key, value) => {
-        const isHeadless = key.startsWith('clusterIP') && String(value) === 'None'
-        return (
-          /^(clusterIPs?|externalIPs|loadBalancerIP)$/.test(key) &&
-          value !== null &&
-          String(value) !== '' &&
-          !isHeadless
-        )
+        const isSet = [value].flat().some((address) => address && address !== 'None')
+        return /^(clusterIPs?|externalIPs|loadBalancerIP)$/.test(key) && isSet
       })
       if (isKind(object, 'Gateway.gateway.networking.k8s.io')) remove(fieldsAt(object, 'spec'), 'addresses')
       for (const annotations of [annotationsOf(object), fieldsAt(object, 'spec', 'infrastructure', 'annotations')])

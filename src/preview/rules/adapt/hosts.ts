@@ -65,7 +65,8 @@ function renameRouteHosts(object: KubeObject, { served }: Hosts, objects: KubeOb
   const spec = fieldsAt(object, 'spec')
   const claims = sharedClaimsOf(object, objects)
   if (!spec || claims.length === 0) return
-  const rename = (host: unknown): unknown => served.get(String(host || '*').toLowerCase()) ?? host
+  const rename = (host: unknown): unknown =>
+    served.get(typeof host === 'string' && host ? host.toLowerCase() : '*') ?? host
   if (isKind(object, Kind.ingress)) {
     if (listAt(spec, 'rules').length === 0) spec.rules = [{}]
     for (const rule of listAt(spec, 'rules').filter(isFields)) rule.host = rename(rule.host)
