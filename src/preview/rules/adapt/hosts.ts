@@ -73,6 +73,10 @@ function renameRouteHosts(object: KubeObject, { served }: Hosts, objects: KubeOb
   } else if (isRoute(object) && /^(HTTP|GRPC|TLS)Route$/.test(object.kind))
     spec.hostnames = [...new Set(claims.map(({ host }) => host))].map(rename)
   else if (object.kind === 'VirtualService') spec.hosts = mapStrings(spec.hosts, rename)
+  else if (object.kind === 'IngressRoute')
+    for (const rule of listAt(spec, 'routes').filter(isFields))
+      if (typeof rule.match === 'string' && !/\bHost\w*\(/.test(rule.match))
+        rule.match = `Host(\`${served.get('*')}\`) && (${rule.match})`
 }
 
 export const ownHosts: Adaptation = {
