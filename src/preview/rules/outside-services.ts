@@ -8,7 +8,7 @@ import type { Manifest } from '../../model/resource.ts'
 import { listSome } from '../../model/wording.ts'
 import { decryptedAnnotation } from '../../secrets/decrypted.ts'
 import { mappingsIn } from './adapt/adaptation.ts'
-import { serviceNamePattern } from './adapt/service-names.ts'
+import { serviceNamePattern } from './adapt/name-patterns.ts'
 import { mapSettings } from './adapt/settings-text.ts'
 
 function namedInTexts(object: KubeObject, isOther: (namespace: string, isSure: boolean) => boolean): string[] {

@@ -6,7 +6,7 @@ import { sharedClaimsOf } from '../fixed-routes.ts'
 import { fieldsAt, remove, type Adaptation, type PreviewFacts } from './adaptation.ts'
 import { covers, isPublic, previewHosts, servedHosts, tlsHostsOf, tlsListsOf } from './host-names.ts'
 import { mapSettings } from './settings-text.ts'
-import { nameEnd, nameStart } from './service-names.ts'
+import { nameEnd, nameStart } from './name-patterns.ts'
 
 interface Hosts {
   /** By the environment's host. `*` stands for the routes that name none. */
