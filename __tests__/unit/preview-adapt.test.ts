@@ -175,6 +175,16 @@ test.each([
   expect(namespace.sourceNamespace(factsFor(objects))).toBe(expected)
 })
 
+test.each([
+  ['spec: {}', 'db.production.svc', 'production'],
+  ['spec: {}', 'db.production.svc db.staging.svc', undefined],
+  ['spec: {}', 'cache.shared.svc db.example', undefined],
+  ['spec: {type: ExternalName}', 'db.shared.svc', undefined]
+])('with no namespace named, a Service db with %s and the text %s imply %s', (yaml, text, expected) => {
+  const objects = [typed('Service', `{metadata: {name: db}, ${yaml}}`), typed('ConfigMap', `data: {a: ${text}}`)]
+  expect(namespace.sourceNamespace(factsFor(objects))).toBe(expected)
+})
+
 const adaptAll = (objects) =>
   adaptManifests(
     objects.map((object) => ({ object, origin: { file: 'a' } })),

@@ -1,12 +1,33 @@
 import { mapReferenceTargets } from '../../../manifest/deferred.ts'
 import { isCheck } from '../../../model/check.ts'
 import { listAt, mapStrings, textAt } from '../../../model/field-path.ts'
-import { isCustomResource, isKind, isWorkload, Kind } from '../../../model/kinds.ts'
+import { isCustomResource, isKind, isService, isWorkload, Kind } from '../../../model/kinds.ts'
 import { isFields, type Fields, type KubeObject } from '../../../model/object.ts'
+import { accountsBoundBy } from '../../../model/usage.ts'
 import { fieldsAt, mappingsIn, remove, type Adaptation, type PreviewFacts } from './adaptation.ts'
 import { isLeftOut } from './left-out.ts'
+import { serviceNamePattern } from './name-patterns.ts'
+import { mapSettings } from './settings-text.ts'
 
 const namespaceIn = (object: KubeObject): string | undefined => textAt(object, 'metadata', 'namespace') || undefined
+
+/** Where no object names its namespace, it still shows in how the manifests address their own Services and accounts. */
+function impliedNamespaces(objects: KubeObject[]): Set<string> {
+  const namesOf = (test: (one: KubeObject) => boolean): string[] =>
+    objects.filter(test).map(({ metadata }) => metadata.name)
+  const services = namesOf((one) => isService(one) && textAt(one, 'spec', 'type') !== 'ExternalName')
+  const accounts = namesOf((one) => isKind(one, Kind.serviceAccount))
+  const found = new Set(namesOf((one) => isKind(one, Kind.namespace)))
+  for (const { name, namespace } of objects.flatMap(accountsBoundBy))
+    if (namespace && accounts.includes(name)) found.add(namespace)
+  for (const object of objects)
+    mapSettings(object, (text) => {
+      for (const { 0: whole, 1: name = '', 2: namespace = '', index } of text.matchAll(serviceNamePattern))
+        if (services.includes(name) && text.startsWith('.svc', index + whole.length)) found.add(namespace)
+      return text
+    })
+  return found
+}
 
 /** Of several, the one with the most workloads. Objects of the others are refused, unless a patch removes them. */
 export function sourceNamespace(facts: PreviewFacts): string | undefined {
@@ -17,8 +38,9 @@ export function sourceNamespace(facts: PreviewFacts): string | undefined {
   )
   const workloadsIn = (some: KubeObject[]): number => some.filter(isWorkload).length
   const [largest] = [...named].sort(([, a], [, b]) => workloadsIn(b) - workloadsIn(a) || b.length - a.length)
-  const declared = objects.filter((one) => isKind(one, Kind.namespace) && one.metadata.name !== release.namespace)
-  return largest?.[0] ?? (declared.length === 1 ? declared[0]?.metadata.name : undefined)
+  if (largest) return largest[0]
+  const implied = impliedNamespaces(objects).difference(new Set([release.namespace]))
+  return implied.size === 1 ? [...implied][0] : undefined
 }
 
 /** The objects that end up in the preview's namespace. */
