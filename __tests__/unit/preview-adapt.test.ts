@@ -3,13 +3,14 @@ import { defer, referencesIn } from '../../src/manifest/deferred.ts'
 import { adaptations, adaptManifests } from '../../src/preview/rules/adapt/adapt.ts'
 import * as addresses from '../../src/preview/rules/adapt/addresses.ts'
 import * as leftOut from '../../src/preview/rules/adapt/left-out.ts'
+import * as mesh from '../../src/preview/rules/adapt/mesh.ts'
 import * as namespace from '../../src/preview/rules/adapt/namespace.ts'
 import { moveServiceNames, serviceNameRewriter } from '../../src/preview/rules/adapt/service-names.ts'
 import * as size from '../../src/preview/rules/adapt/size.ts'
 import * as volumes from '../../src/preview/rules/adapt/volumes.ts'
 import { adaptedBy, factsFor, typed } from '../support/previews.ts'
 
-const rules = { ...addresses, ...leftOut, ...namespace, ...size, ...volumes, moveServiceNames }
+const rules = { ...addresses, ...leftOut, ...mesh, ...namespace, ...size, ...volumes, moveServiceNames }
 
 const [deployment, set, claim] = ['Deployment.apps', 'StatefulSet.apps', 'PersistentVolumeClaim']
 const [ingress, route] = ['Ingress.networking.k8s.io', 'HTTPRoute.gateway.networking.k8s.io']
@@ -66,6 +67,12 @@ const table = [
   ['moveServiceNames', 'Secret', `data: {name: ${btoa('pg://a:b@db.staging.svc/x')}}`, `data: {name: ${btoa('pg://a:b@db.shop-pr-7.svc/x')}}`],
   ['moveServiceNames', 'Secret', `data: {a: ${btoa('\xff db.staging.svc')}}`, same],
   ['moveServiceNames', deployment, pod('envFrom: [{configMapRef: {name: db.staging}}]'), same],
+
+  ['privateMeshRoutes', 'VirtualService.networking.istio.io', 'spec: {hosts: [pay.shared.svc.cluster.local]}', 'spec: {hosts: [pay.shared.svc.cluster.local], exportTo: [.]}'],
+  ['privateMeshRoutes', 'VirtualService.networking.istio.io', 'spec: {hosts: [db, db.shop-pr-7.svc.cluster.local]}', same],
+  ['privateMeshRoutes', 'VirtualService.networking.istio.io', 'spec: {hosts: [a.b], gateways: [public]}', same],
+  ['privateMeshSettings', 'ServiceEntry.networking.istio.io', 'spec: {hosts: [a.b], exportTo: ["*"]}', 'spec: {hosts: [a.b], exportTo: [.]}'],
+  ['privateMeshSettings', 'DestinationRule.networking.istio.io', 'spec: {host: db}', same],
 
   ['oneReplica', deployment, 'spec: {replicas: 4}', 'spec: {replicas: 1}'],
   ['oneReplica', set, 'spec: {replicas: 3}', 'spec: {replicas: 1}'],

@@ -7,6 +7,7 @@ import type { Adaptation, Edit, PreviewFacts } from './adaptation.ts'
 import * as addresses from './addresses.ts'
 import { hostRewriter, hostsOf, noDefaultBackends, ownHosts } from './hosts.ts'
 import * as leftOut from './left-out.ts'
+import * as mesh from './mesh.ts'
 import * as namespace from './namespace.ts'
 import { moveServiceNames, serviceNameRewriter } from './service-names.ts'
 import * as size from './size.ts'
@@ -28,6 +29,8 @@ export const adaptations: Adaptation[] = [
   namespace.moveReferences,
   namespace.keepGateways,
   moveServiceNames,
+  mesh.privateMeshRoutes,
+  mesh.privateMeshSettings,
   size.oneReplica,
   size.yieldingBudgets,
   size.suspendedCronJobs,
