@@ -59,7 +59,9 @@ export async function withMissingCertificates(
       missingCertificates.push(name)
       const mayRefuse = resource.directives.wait && !snapshot.desired.restores && !snapshot.desired.rollout?.resumed
       const isBreak = mayRefuse && (await hasCertificateFor(state, live, listAt(tls, 'hosts')))
-      const advice = isBreak ? adviceOnBreak(body) : 'Create the Secret, or have cert-manager issue it.'
+      const advice = isBreak
+        ? adviceOnBreak(body)
+        : 'Create the Secret, name it in copy, or have cert-manager issue it.'
       const message = `${displayName(resource.id, access.release)} names the TLS Secret ${name}, which does not exist and which nothing in the release creates. Browsers will refuse https for it. ${advice}`
       const problem = problemAt(resource.origin, message, ['spec', 'tls', index, 'secretName'])
       if (isBreak) refusals.push(problem)
