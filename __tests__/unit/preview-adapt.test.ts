@@ -44,7 +44,9 @@ const table = [
   ['noAlerts', 'PrometheusRule.monitoring.coreos.com', '{}', undefined],
   ['noAlerts', 'ServiceMonitor.monitoring.coreos.com', '{}', same],
   ['noOutsideEntries', 'TargetGroupBinding.elbv2.k8s.aws', '{}', undefined],
-  ['noOutsideEntries', 'DNSEndpoint.externaldns.k8s.io', 'metadata: {name: shop-pr-7}', same],
+  ['noOutsideEntries', 'DNSEndpoint.externaldns.k8s.io', 'spec: {endpoints: [{dnsName: pr-7.example.com}]}', same],
+  ['noOutsideEntries', 'TargetGroupBinding.elbv2.k8s.aws', '{metadata: {name: shop-pr-7}, spec: {targetGroupARN: production}}', undefined],
+  ['noOutsideEntries', 'PushSecret.external-secrets.io', '{metadata: {name: shop-pr-7}, spec: {data: [{match: {remoteRef: {remoteKey: prod/db}}}]}}', undefined],
   ['noWaitForLeftOut', deployment, annotated('kube-release/depends-on: "ClusterRole/reader, Service/db"'), annotated('kube-release/depends-on: Service/db')],
   ['noWaitForLeftOut', deployment, annotated('kube-release/depends-on: "Service/db, Job/typo"'), same],
 

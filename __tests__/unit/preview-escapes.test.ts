@@ -34,6 +34,9 @@ test.each([
   ['PersistentVolumeClaim', 'spec: {volumeName: data}', /binds a volume that exists/],
   ['TargetGroupBinding.elbv2.k8s.aws', '{}', /writes to a target group/],
   ['SQLInstance.sql.cnrm.cloud.google.com', '{}', /manages something outside.*\$patch: delete/],
+  ['StorageBucket.storage.cnrm.cloud.google.com', 'spec: {cors: [{origin: ["https://shop-pr-7.p.test"]}]}', /manages something outside/],
+  ['DBInstance.rds.services.k8s.aws', '{metadata: {name: shop-pr-7}, spec: {dbInstanceIdentifier: staging}}', /manages something outside/],
+  ['Application.argoproj.io', '{metadata: {name: shop-pr-7}, spec: {destination: {namespace: staging}}}', /manages something outside/],
   ['Bucket.s3.services.k8s.aws', 'spec: {name: shop-pr-7}', undefined],
   ['HelmRelease.helm.toolkit.fluxcd.io', 'spec: {targetNamespace: staging}', /manages something outside/],
   ['HelmRelease.helm.toolkit.fluxcd.io', 'spec: {}', undefined]

@@ -1,7 +1,4 @@
-import { leavesOf } from '../../manifest/encrypted.ts'
-import { textAt, type FieldPath } from '../../model/field-path.ts'
-import { groupOf } from '../../model/identity.ts'
-import { isKind } from '../../model/kinds.ts'
+import type { FieldPath } from '../../model/field-path.ts'
 import { problemAt, type Problem } from '../../model/problem.ts'
 import type { Resource } from '../../model/resource.ts'
 import { count, listSome } from '../../model/wording.ts'
@@ -10,6 +7,7 @@ import { adaptations, edited } from './adapt/adapt.ts'
 import type { PreviewFacts } from './adapt/adaptation.ts'
 import { covers, isCertificate, isPublic, servedHosts, tlsHostsOf } from './adapt/host-names.ts'
 import { fixedRulesOf } from './fixed-routes.ts'
+import { managedNamesOf } from './outside-names.ts'
 
 /** Something by which a preview would reach outside itself. */
 interface Escape {
@@ -61,20 +59,11 @@ function unadapted(resources: Resource[], facts: PreviewFacts): Escape[] {
   })
 }
 
-const cloudGroup = /\.(cnrm\.cloud\.google\.com|services\.k8s\.aws|upbound\.io|crossplane\.io)$|^\w+\.azure\.com$/
-
-/** Their controllers take over what has the same name, and delete it with the preview. Left out, the app might use the real one. */
+/** Left out, such a resource would leave the app with the real one. */
 function outsideResources(resources: Resource[], { isOwn, release }: PreviewFacts): Escape[] {
-  const managesOutside = ({ object }: Resource): boolean => {
-    if (isKind(object, 'HelmRelease.helm.toolkit.fluxcd.io'))
-      return (textAt(object, 'spec', 'targetNamespace') ?? release.namespace) !== release.namespace
-    const isDeployer = isKind(object, 'Application.argoproj.io', 'Kustomization.kustomize.toolkit.fluxcd.io')
-    if (!isDeployer && !cloudGroup.test(groupOf(object))) return false
-    const texts = leavesOf([object.metadata.name, object.metadata.annotations, object.spec]).map(({ text }) => text)
-    return !texts.some((text) => /[a-z]/i.test(text) && isOwn(text))
-  }
+  const isFixed = (name: string): boolean => name !== release.namespace && !isOwn(name)
   const text = 'manages something outside the namespace, under the same name for every pull request'
-  return resources.filter(managesOutside).map((resource) => ({ resource, text }))
+  return resources.flatMap((resource) => (managedNamesOf(resource.object).some(isFixed) ? { resource, text } : []))
 }
 
 function sentencesFor(escapes: Escape[]): string[] {

@@ -5,6 +5,7 @@ import { isKind } from '../../../model/kinds.ts'
 import type { KubeObject } from '../../../model/object.ts'
 import { prefix } from '../../../model/ownership.ts'
 import { isAutoscaler } from '../../../workloads/autoscalers.ts'
+import { entryNamesOf } from '../outside-names.ts'
 import { fieldsAt, type Adaptation, type PreviewFacts } from './adaptation.ts'
 
 type Test = (object: KubeObject, facts: PreviewFacts) => boolean
@@ -18,14 +19,7 @@ const isScaler: Test = (object) =>
 const isAlerting: Test = (object) =>
   isKind(object, 'PrometheusRule.monitoring.coreos.com', 'AlertmanagerConfig.monitoring.coreos.com')
 
-const isOutsideEntry: Test = (object, { isOwn }) =>
-  isKind(
-    object,
-    'TargetGroupBinding.elbv2.k8s.aws',
-    'TargetGroupBinding.eks.amazonaws.com',
-    'DNSEndpoint.externaldns.k8s.io',
-    'PushSecret.external-secrets.io'
-  ) && !isOwn(textAt(object, 'metadata', 'name') ?? '')
+const isOutsideEntry: Test = (object, { isOwn }) => !entryNamesOf(object).every(isOwn)
 
 const leavingOut = (summary: string, test: Test, harm?: string): Adaptation => ({
   summary,
