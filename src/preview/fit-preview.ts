@@ -56,13 +56,13 @@ export async function fitPreview(
   const clusterWide = await clusterWideKinds(discovery, previewAdapt ? given.map(({ object }) => object) : [])
   const marks = { number: pullRequest, commit: run.commit, branch: env.GITHUB_HEAD_REF, isLiteral }
   // An environment's own names match by chance: a branch may be called staging, and eu-west-1 is not pull request 1's.
-  const isEnvironments = (text: string): boolean => previewAdapt && (settings.chart !== undefined || isLiteral(text))
+  const isOwn = previewAdapt ? namesPullRequest : dependsOnPullRequest
   const facts: Omit<PreviewFacts, 'objects'> = {
     release,
     pullRequest,
     domain,
     isClusterWide: (id: KindId) => clusterWide.has(groupKind(id)),
-    isOwn: (text) => isDeferred(text) || (isEnvironments(text) ? namesPullRequest : dependsOnPullRequest)(text, marks)
+    isOwn: (text) => isDeferred(text) || isOwn(text, marks)
   }
   const adapted = adaptManifests(given, facts, previewAdapt)
   const check: FittedPreview['check'] = async (resources, problems) => {
