@@ -108,7 +108,7 @@ test('a copy that has been altered is shared with no other', () => {
 test.each([
   ['ExternalSecret.external-secrets.io', 'spec: {target: {name: regcred}}', true, Infinity],
   ['Secret', 'metadata: {name: regcred}', true, Infinity],
-  ['Secret', '{}', true, 5000],
+  ['Job.batch', 'spec: {template: {spec: {imagePullSecrets: [{name: regcred}]}}}', true, 5000],
   ['Secret', '{}', false, 60_000]
 ])('beside a %s with %s, in a new namespace: %s, a missing pull secret has %d ms', (kind, yaml, isNew, ms) => {
   expect(pullSecretGraceMs('regcred', [typed(kind, yaml)], isNew)).toBe(ms)
