@@ -45,6 +45,14 @@ test.each([
   expect(messages).toEqual(message ? [expect.stringMatching(message)] : [])
 })
 
+test.each([
+  ['[]', 0],
+  ['[a.b]', 1]
+])("a route to the preview's own Gateway with the hosts %s has %d errors", (hosts, errors) => {
+  const route = typed('HTTPRoute.gateway.networking.k8s.io', `spec: {parentRefs: [{name: web}], hostnames: ${hosts}}`)
+  expect(refusalOf([route, typed('Gateway.gateway.networking.k8s.io')])).toHaveLength(errors)
+})
+
 test('a whole overlay is one error, which names each input that is not set yet', () => {
   const inStaging = Array.from({ length: 30 }, () => typed('Secret', 'metadata: {namespace: staging}'))
   const overlay = [...inStaging, typed(ingress, 'spec: {rules: [{host: a.b}]}')]

@@ -80,6 +80,7 @@ test.each([
   [gateway, 'spec: {listeners: [{hostname: a.b}, {hostname: "*.example.com"}]}', 'spec: {listeners: [{hostname: a-pr-7.p.test}, {hostname: "*.p.test"}]}'],
   ['IngressRoute.traefik.io', 'spec: {routes: [{match: "Host(`a.b`) && PathPrefix(`/x`)"}], tls: {domains: [{main: a.b}]}}', 'spec: {routes: [{match: "Host(`a-pr-7.p.test`) && PathPrefix(`/x`)"}], tls: {domains: [{main: a-pr-7.p.test}]}}'],
   ['IngressRoute.traefik.io', 'spec: {routes: [{match: "Path(`/a`) || Path(`/b`)"}]}', 'spec: {routes: [{match: "Host(`shop-pr-7.p.test`) && (Path(`/a`) || Path(`/b`))"}]}'],
+  ['IngressRouteTCP.traefik.io', 'spec: {routes: [{match: "HostSNI(`db.b`)"}]}', 'spec: {routes: [{match: "HostSNI(`db-pr-7.p.test`)"}]}'],
   ['VirtualService.networking.istio.io', 'spec: {gateways: [a, mesh], hosts: [a.b, db]}', 'spec: {gateways: [a, mesh], hosts: [a-pr-7.p.test, db]}'],
   ['Gateway.networking.istio.io', 'spec: {servers: [{hosts: ["./shop.example.com"]}]}', 'spec: {servers: [{hosts: ["./shop-pr-7.p.test"]}]}'],
   ['Route.route.openshift.io', 'spec: {host: a.b}', 'spec: {host: a-pr-7.p.test}'],

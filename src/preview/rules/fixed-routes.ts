@@ -13,9 +13,9 @@ function hasOwnGateway(route: KubeObject, objects: KubeObject[]): boolean {
   return parents.length > 0 && parents.every(isOwn)
 }
 
-/** What a route asks of a gateway that others use too. */
+/** What a route may take from others. A host counts even at its own Gateway, since external-dns can publish it. */
 export const sharedClaimsOf = (route: KubeObject, objects: KubeObject[]): RouteClaim[] =>
-  hasOwnGateway(route, objects) ? [] : routeClaimsOf(route)
+  routeClaimsOf(route).filter(({ host }) => host !== '*' || !hasOwnGateway(route, objects))
 
 /** The rules that would give a preview the requests that are meant for production, or for another preview. */
 export function fixedRulesOf(

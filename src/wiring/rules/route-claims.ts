@@ -89,6 +89,11 @@ export function routeClaimsOf(object: KubeObject): RouteClaim[] {
     return isInMesh ? [] : gatewayClaims(object)
   }
   if (isKind(object, 'IngressRoute.traefik.io', 'IngressRoute.traefik.containo.us')) return traefikClaims(object)
+  if (isKind(object, 'IngressRouteTCP.traefik.io', 'IngressRouteTCP.traefik.containo.us'))
+    return traefikClaims(object).map((one) => ({
+      ...one,
+      conditions: ['TCP', ...textsAt(object, 'spec', 'entryPoints')]
+    }))
   if (isKind(object, 'VirtualService.networking.istio.io')) return istioClaims(object)
   if (isKind(object, 'Route.route.openshift.io')) return hostClaims(object, 'spec', 'host')
   return isKind(object, 'HTTPProxy.projectcontour.io') ? hostClaims(object, 'spec', 'virtualhost', 'fqdn') : []

@@ -25,7 +25,7 @@ export function tlsListsOf(object: KubeObject): { holder: Fields; key: string }[
   if (isKind(object, 'Gateway.networking.istio.io')) return each(listAt(spec, 'servers'), 'hosts')
   if (isKind(object, 'Gateway.gateway.networking.k8s.io')) return each(listAt(spec, 'listeners'), 'hostname')
   if (isCertificate(object)) return each([spec], 'dnsNames', 'domains', 'commonName')
-  return object.kind === 'IngressRoute' ? each(listAt(spec, 'tls', 'domains'), 'main', 'sans') : []
+  return /^IngressRoute(TCP)?$/.test(object.kind) ? each(listAt(spec, 'tls', 'domains'), 'main', 'sans') : []
 }
 
 export const tlsHostsOf = (object: KubeObject): string[] =>
