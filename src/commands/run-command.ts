@@ -65,7 +65,13 @@ async function previewOf({ settings, run, isMergeQueue, findPullRequest }: Invoc
       'preview needs a pull request, and this run has none. Run it on pull_request, or set pull-request.'
     )
   const environment = settings.environment && previewEnvironment(settings.environment, pullRequest)
-  return { repository: run.repository, pullRequest, base: settings.release ?? '', environment }
+  return {
+    repository: run.repository,
+    pullRequest,
+    base: settings.release ?? '',
+    environment,
+    label: settings.previewLabel
+  }
 }
 
 async function connect(invocation: Invocation, redactor: Redactor): Promise<Connection> {

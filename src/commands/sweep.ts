@@ -32,9 +32,11 @@ async function sweepOne(session: Session, found: FoundPreview, askState: AskStat
   const { settings, cluster } = session
   const { release, preview } = found
   const own = { ...session, release, preview }
-  const reasonFor = async ({ deployedAt }: FoundPreview): Promise<string | undefined> => {
+  const reasonFor = async ({ deployedAt, preview: { label } }: FoundPreview): Promise<string | undefined> => {
     const state = await askState(preview.pullRequest)
-    const reason = sweepReason(state, cluster.connection.now() - deployedAt, settings)
+    // Another workflow's previews may need another label, or none.
+    const previewLabel = label?.toLowerCase() === settings.previewLabel?.toLowerCase() ? label : undefined
+    const reason = sweepReason(state, cluster.connection.now() - deployedAt, { ...settings, previewLabel })
     if (!state && !reason)
       warn(session, `Kept ${release.name}: the state of pull request ${preview.pullRequest} could not be read.`)
     return reason

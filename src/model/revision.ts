@@ -25,6 +25,8 @@ export interface Preview {
   /** The release's name without its `-pr-N`. */
   base: string
   environment?: string
+  /** The `preview-label` that it was deployed with. */
+  label?: string
 }
 
 export interface JobResult {

@@ -140,7 +140,7 @@ export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunRep
     swept: each(
       fields({
         release,
-        preview: fields({ repository: keep, pullRequest: keep, base: keep, environment: keep }),
+        preview: fields({ repository: keep, pullRequest: keep, base: keep, environment: keep, label: keep }),
         result: (one): Result => fields<Result>(result)(one)
       })
     )

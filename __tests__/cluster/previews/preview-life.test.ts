@@ -46,7 +46,8 @@ test.concurrent(
     })
     github.labels.delete(8)
     await sweep('unchanged')
-    await sweep('uninstalled', { 'preview-label': 'preview' })
+    await on({ pull: 11 }, 'deployed', configMap('a'))
+    expect((await sweep('uninstalled', { 'preview-label': 'preview' })).log).toContain('Removed 1 of 2 previews')
     expect([await exists(7), await exists(8), github.violations]).toEqual([false, false, []])
     expect(new Set(github.states().map((states) => states.at(-1)))).toEqual(new Set(['inactive']))
   }
