@@ -59,7 +59,7 @@ test('a workload that someone scales up in its sleep has that size, and keeps it
 
 test.each([
   [{ release: 'web-pr-7' }, 'web-pr-7', 'web-pr-7', 'this preview'],
-  [{ release: 'web-pr-7' }, 'api-pr-7', 'web-pr-7', 'another preview'],
+  [{ release: 'web-pr-7' }, 'api-pr-7', 'web-pr-7', 'a pull request'],
   [{ release: 'web-pr-7', isShared: true }, 'api-pr-7', 'pr-7', 'a pull request'],
   [{ release: 'web-pr-7', isShared: true }, 'web-pr-7', 'previews', 'anything'],
   [{ release: 'web-pr-7', isShared: true }, 'web-pr-7', 'pr-70', 'anything']

@@ -31,8 +31,7 @@ export async function decidePreviewNamespace(
     const { objects, unlisted } = await listEverything(state.cluster, release.namespace)
     // Hardly any account may list every kind, and nobody else has a reason to keep things in a pull request's namespace.
     const contents = { objects, unlisted: purpose === 'anything' ? unlisted : undefined }
-    reason = whyNamespaceStays(release.namespace, contents, release)
-    if (purpose !== 'another preview') reason ??= whyNotOursAlone(contents, others, release)
+    reason = whyNamespaceStays(release.namespace, contents, release) ?? whyNotOursAlone(contents, others, release)
   }
   return { entry, type: knownTypes.namespace, live, action: reason ? 'keep' : 'delete', reason }
 }

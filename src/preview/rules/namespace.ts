@@ -30,8 +30,8 @@ export function creatorOf({ annotations }: Metadata): NamespaceCreator | undefin
 export function purposeOf(
   { release: name, isShared, pullRequest }: NamespaceCreator,
   release: ReleaseId
-): 'this preview' | 'another preview' | 'a pull request' | 'anything' {
-  if (!isShared && name === release.namespace) return name === release.name ? 'this preview' : 'another preview'
+): 'this preview' | 'a pull request' | 'anything' {
+  if (!isShared && name === release.namespace && name === release.name) return 'this preview'
   return namesPullRequest(release.namespace, { number: pullRequest }) ? 'a pull request' : 'anything'
 }
 
