@@ -5,7 +5,7 @@ import { inventoryFor } from '../history/inventory.ts'
 import { isLaterRun } from '../history/outdated-run.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import type { LiveState } from '../kube/live-state.ts'
-import { lockedRevision } from '../lock/lock-state.ts'
+import { lockedRevision, markOf } from '../lock/lock-state.ts'
 import { withRevision, type OpenRevision } from '../lock/with-revision.ts'
 import type { Result } from '../model/run-report.ts'
 import { planUnchanged, runsTests } from '../plan/planners.ts'
@@ -61,8 +61,12 @@ export async function confirmUnchanged(
   // A preview's idle time counts from its last run, changed or not.
   const isRollback = session.settings.command === 'rollback'
   const isNews = isRollback || isLaterRun(session.run, current.confirmation?.run ?? current.data?.run ?? {})
-  if (session.settings.command !== 'abort' && (session.preview ?? isNews))
-    await confirmRecord(session, current, session.run, isRollback)
+  const confirms = session.settings.command !== 'abort' && (session.preview ?? isNews)
+  const confirmed = confirms ? await confirmRecord(session, current, session.run, isRollback) : undefined
+  // A sweep that took the lock before this confirmation has put the preview to sleep. One that takes it later sees it.
+  const wasHeldByOther =
+    confirmed && !amendment && !runsTests(snapshot) && markOf(confirmed) !== markOf(current.secret.metadata)
+  if (session.preview && wasHeldByOther) return undefined
   result.resources.push(...pendingDeletions(session.tell, session.settings.prune, snapshot))
   return { ...withLeftoversWarned(session, ended), ...common }
 }

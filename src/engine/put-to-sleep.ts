@@ -12,7 +12,7 @@ import type { InventoryEntry } from '../model/revision.ts'
 import { resultOf, type ResourceResult, type Result } from '../model/run-report.ts'
 import { formatDuration } from '../model/wording.ts'
 import { toOperation } from '../plan/operation.ts'
-import { lastDeployOf } from '../preview/find-previews.ts'
+import { lastDeployOf, readPreview } from '../preview/find-previews.ts'
 import { sleepingPatch } from '../preview/rules/sleep.ts'
 import type { Target } from '../rollout/rules/rollout.ts'
 import { keepingHistory, type Session } from '../session/session.ts'
@@ -58,6 +58,8 @@ export async function putToSleep(given: Session): Promise<Result | undefined> {
   })
   if (settings.dryRun) return asleep
   return withRevision(session, stored, new RevisionDraft(current), async (open) => {
+    // A deploy that changes nothing takes no lock.
+    if ((await readPreview(session, session.release))?.deployedAt !== lastDeployOf(current)) return undefined
     const plan = { changes: [], operations: [toOperation('sleep', { type: 'sleep', objects })], stopsOnFailure: true }
     const { result } = await runPlan(open.guard(session), plan, asPlanned, 'asleep')
     return result.succeeded ? asleep : result

@@ -43,15 +43,16 @@ export async function tidyHistory(access: ReleaseAccess, { toDelete, newStatuses
   await Promise.all([deleteSecrets(access, toDelete), ...updates])
 }
 
-/** Remembers that a later run wanted this very revision, so that an earlier run cannot replace it. */
+/** Remembers that a later run wanted this very revision, so that an earlier run cannot replace it. Gives the record as it is now. */
 export async function confirmRecord(
   { cluster, release }: ReleaseAccess,
   record: StoredRevision,
   run: Run,
   isRollback: boolean
-): Promise<void> {
+): Promise<Metadata | undefined> {
   const at = new Date(cluster.connection.now()).toISOString()
   const confirmation = toJson({ run, at, isRollback: isRollback || undefined })
   const metadata = { uid: record.uid, annotations: { [RecordAnnotation.confirmed]: confirmation } }
-  await cluster.patch(recordAddress(release, record.number), { metadata }).catch(ignoring(404, 409, 422))
+  return (await cluster.patch(recordAddress(release, record.number), { metadata }).catch(ignoring(404, 409, 422)))
+    ?.metadata
 }

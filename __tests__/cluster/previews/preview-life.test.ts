@@ -110,6 +110,27 @@ test.concurrent('sleep keeps a claim that scaling down would delete, and a hook 
   await sweep('uninstalled', { 'preview-ttl': '3s', timeout: '3m' })
 })
 
+test.concurrent('a sweep and a deploy that changes nothing, in either order, leave the preview awake', async () => {
+  const { box, on, sweep } = await previews()
+  const app = deployment('web')
+  const asleep = { 'preview-sleep': '1s' }
+  const replicas = async () => (await box.get('deployment', 'web')).spec.replicas
+  /** The kubeconfig of a run whose first write waits for another run. */
+  const interruptedBy = async (other) => {
+    let running
+    return (
+      await faultProxy(({ isWrite }) => (isWrite ? (running ??= other().then(() => undefined)) : undefined))
+    ).kubeconfig()
+  }
+  await on({ pull: 7 }, 'deployed', app)
+  await sleep(1500)
+  await sweep('unchanged', { ...asleep, kubeconfig: await interruptedBy(() => on({ pull: 7 }, 'unchanged', app)) })
+  expect(await replicas()).toBe(1)
+  await sleep(1500)
+  await on({ pull: 7 }, 'deployed', app, { kubeconfig: await interruptedBy(() => sweep('asleep', asleep)) })
+  expect(await replicas()).toBe(1)
+})
+
 test.concurrent.each([
   ['its maker first', false],
   ['both at once', true]
