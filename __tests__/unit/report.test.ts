@@ -82,12 +82,12 @@ test('a field that the redactor does not know is dropped, at any depth', () => {
     ...stray
   }
   const release = { name: 'shop', namespace: 'a', ...stray }
-  const swept = [{ release, preview: { pullRequest: 7, ...stray }, result, ...stray }]
-  const report = reportOf({ ...result, release, swept, warnings: [problem] })
+  const report = reportOf({ ...result, release, warnings: [problem] })
   const events = [
     { type: 'connected', release, cluster: { authority: 'a', route: 'b', ...stray }, ...stray },
     { type: 'warning', problem, ...stray },
     { type: 'starting-job', job: id, ...stray },
+    { type: 'swept', preview: { pullRequest: 7, ...stray }, report, ...stray },
     { type: 'debug', text: 'GET /', ...stray }
   ]
   const declared = JSON.parse(JSON.stringify([report, events], (key, value) => (key === 'stray' ? undefined : value)))

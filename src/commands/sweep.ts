@@ -1,5 +1,6 @@
 import pLimit from 'p-limit'
 import { putToSleep } from '../engine/put-to-sleep.ts'
+import type { ReleaseId } from '../model/identity.ts'
 import { prefixed, problemsOf, UserError, type Problem } from '../model/problem.ts'
 import { resultOf, type Result, type Status } from '../model/run-report.ts'
 import { count, listSome } from '../model/wording.ts'
@@ -10,7 +11,10 @@ import { pause, scopeOf } from '../system/signals.ts'
 import type { AskState } from './deploy-preview.ts'
 import { uninstall } from './uninstall.ts'
 
-type Swept = NonNullable<Result['swept']>[number]
+interface Swept {
+  release: ReleaseId
+  result: Result
+}
 
 const atOnce = 10
 
@@ -67,7 +71,6 @@ function summarise(swept: Swept[], total: number, unreadable: Problem[], isDryRu
       20
     )
   return resultOf(failed.length + unreadable.length > 0 ? 'failed' : isDryRun ? 'planned' : done, {
-    swept,
     resources: results.flatMap(({ resources }) => resources),
     problems: [
       ...unreadable,
@@ -89,10 +92,17 @@ export async function sweep(session: Session, askState: AskState): Promise<Resul
   if (!run.repository) throw new UserError('sweep runs only in a GitHub workflow, which tells it the repository.')
   const { previews, unreadable } = await findPreviews(session, run.repository, settings)
   const swept = await inTurns(previews, async (found): Promise<Swept[]> => {
+    const { release, preview } = found
+    const started = performance.now()
     const result = await sweepOne(session, found, askState).catch((error: unknown) =>
       resultOf('failed', { problems: problemsOf(error) })
     )
-    return result ? [{ release: found.release, preview: found.preview, result }] : []
+    // At once: by the end of a long sweep, a deploy may have written a newer comment.
+    if (result?.succeeded && !settings.dryRun) {
+      const ending = { durationMs: performance.now() - started, dryRun: false, cancelled: false, warnings: [] }
+      session.tell({ type: 'swept', preview, report: { ...result, ...ending, command: 'uninstall', release } })
+    }
+    return result ? [{ release, result }] : []
   })
   return summarise(swept.flat(), previews.length + unreadable.length, unreadable, settings.dryRun)
 }

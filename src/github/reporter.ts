@@ -1,5 +1,6 @@
 import type { Settings } from '../inputs/inputs.ts'
 import type { Progress } from '../model/progress.ts'
+import type { Preview } from '../model/revision.ts'
 import type { Command, RunReport } from '../model/run-report.ts'
 import { previewEnvironment } from '../preview/rules/names.ts'
 import { whyUnwanted, type PullRequest } from '../preview/rules/pull-request.ts'
@@ -53,6 +54,7 @@ export class GitHubReporter {
   #comment?: Comment
   #deployment = Number(getState('deployment')) || undefined
   #announcing?: Promise<unknown>
+  #sweeping = Promise.resolve()
   #holdsUninstall = false
   #displaced?: DisplacedRollout
 
@@ -77,12 +79,15 @@ export class GitHubReporter {
     // Only once the lock is held: before that, the comment is still the running deploy's.
     if (progress.type === 'locked') this.#holdsUninstall = progress.isUninstall
     if (progress.type === 'locked') this.#announcing ??= this.#announce(progress)
+    // One after another, as GitHub asks of writes.
+    if (progress.type === 'swept')
+      this.#sweeping = this.#sweeping.then(() => this.#reportSwept(progress.preview, progress.report))
     if (progress.type === 'displaced') this.#displaced = progress
   }
 
   async conclude(report: RunReport): Promise<void> {
     await this.#announcing
-    if (report.swept) return this.#concludeSweep(report)
+    if (report.command === 'sweep') return this.#sweeping
     if (report.command === 'abort' && report.status === 'skipped') return
     // Most pull requests never get the label, and a merge queue's are over.
     if (report.status === 'skipped' && !this.#announcing && (this.#settings.previewLabel ?? !this.#key)) return
@@ -163,29 +168,18 @@ export class GitHubReporter {
     })
   }
 
-  async #concludeSweep(report: RunReport): Promise<void> {
-    for (const { release, preview, result } of report.dryRun ? [] : (report.swept ?? [])) {
-      const { environment, pullRequest } = preview
-      if (!result.succeeded) continue
-      const own = {
-        release,
-        command: 'uninstall' as const,
-        commit: result.status === 'asleep' ? result.commit : undefined,
-        warnings: []
-      }
-      const markdown = this.#markdown({ ...report, ...result, ...own })
-      const key = { release, cluster: this.#key?.cluster }
-      if (this.#settings.comment !== 'false') {
-        await this.#ask('A comment could not be updated', 'pull-requests: write', (api) =>
-          new Comment(api, pullRequest, key).write(markdown, 'if-present')
-        )
-      }
-      if (!environment) continue
-      const target = { environment, key, isPreview: true, runUrl: this.#runUrl }
-      await this.#ask('A Deployment could not be set inactive', 'deployments: write', (api) =>
-        deactivate(api, target, result.status === 'asleep' ? 'Asleep' : 'Removed')
+  async #reportSwept({ environment, pullRequest }: Preview, report: RunReport): Promise<void> {
+    const key = { release: report.release, cluster: this.#key?.cluster }
+    if (this.#settings.comment !== 'false') {
+      await this.#ask('A comment could not be updated', 'pull-requests: write', (api) =>
+        new Comment(api, pullRequest, key).write(this.#markdown(report), 'if-present')
       )
     }
+    if (!environment) return
+    const target = { environment, key, isPreview: true, runUrl: this.#runUrl }
+    await this.#ask('A Deployment could not be set inactive', 'deployments: write', (api) =>
+      deactivate(api, target, report.status === 'asleep' ? 'Asleep' : 'Removed')
+    )
   }
 
   async #ownDeployment(

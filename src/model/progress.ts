@@ -1,6 +1,7 @@
 import type { ObjectId, ReleaseId } from './identity.ts'
 import type { Problem } from './problem.ts'
-import type { Change } from './run-report.ts'
+import type { Preview } from './revision.ts'
+import type { Change, RunReport } from './run-report.ts'
 
 /** Tells one cluster from another, in hashes that may be published. */
 export interface ClusterKey {
@@ -26,6 +27,8 @@ export type Progress =
   | { type: 'locked'; revision: number; holder: string; wasDeployed: boolean; isUninstall: boolean; commit?: string }
   /** A workflow's paused rollout has been aborted or replaced. */
   | { type: 'displaced'; revision: number; commit?: string; isAborted: boolean; description: string }
+  /** `sweep` has removed this preview, or put it to sleep. */
+  | { type: 'swept'; preview: Preview; report: RunReport }
   /** `run` is about to create it. */
   | { type: 'starting-job'; job: ObjectId }
 

@@ -2,7 +2,7 @@ import type { CheckSummary } from './check.ts'
 import type { ObjectId, ReleaseId } from './identity.ts'
 import type { Fields } from './object.ts'
 import type { Failure, Problem } from './problem.ts'
-import type { Preview, RevisionStatus } from './revision.ts'
+import type { RevisionStatus } from './revision.ts'
 import type { StepSummary, Strategy } from './rollout.ts'
 
 export type Command =
@@ -126,8 +126,6 @@ export interface Result {
   drift?: Drift[]
   /** From `run`. */
   exitCode?: number
-  /** From `sweep`: each preview that it removed or put to sleep, or tried to. */
-  swept?: { release: ReleaseId; preview: Preview; result: Result }[]
 }
 
 export interface RunReport extends Result {

@@ -3,6 +3,7 @@ import { mapStrings } from '../model/field-path.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import type { Place, Problem } from '../model/problem.ts'
 import type { ClusterKey, Progress } from '../model/progress.ts'
+import type { Preview } from '../model/revision.ts'
 import type { JobOutput, Result, RunReport } from '../model/run-report.ts'
 import { shorten } from '../model/wording.ts'
 
@@ -38,6 +39,8 @@ const objectId: Rules<ObjectId> = { apiVersion: keep, kind: keep, namespace: kee
 
 const release = fields<ReleaseId>({ name: keep, namespace: keep })
 
+const preview = fields<Preview>({ repository: keep, pullRequest: keep, base: keep, environment: keep, label: keep })
+
 const place = fields<Place>({ file: keep, line: keep })
 
 const problemRule = (text: Rule<string>): Rule<Problem> => fields({ message: text, place, subject: text })
@@ -63,6 +66,7 @@ export function progressRule(text: Rule<string>): Rule<Progress> {
     log: fields({ type: keep, subject: keep, text: logLineRule(text) }),
     locked: fields({ type: keep, revision: keep, holder: keep, wasDeployed: keep, isUninstall: keep, commit: keep }),
     displaced: fields({ type: keep, revision: keep, commit: keep, isAborted: keep, description: text }),
+    swept: fields({ type: keep, preview, report: reportRule(text, text) }),
     'starting-job': fields({ type: keep, job: fields<ObjectId>(objectId) })
   }
   return (progress) => (rules[progress.type] as Rule<Progress>)(progress)
@@ -136,14 +140,7 @@ export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunRep
       })
     ),
     drift: each(fields({ ...objectId, field: text, manager: text, expected: text, found: text })),
-    exitCode: keep,
-    swept: each(
-      fields({
-        release,
-        preview: fields({ repository: keep, pullRequest: keep, base: keep, environment: keep, label: keep }),
-        result: (one): Result => fields<Result>(result)(one)
-      })
-    )
+    exitCode: keep
   }
   return fields({
     ...result,
