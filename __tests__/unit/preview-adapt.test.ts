@@ -22,6 +22,7 @@ const annotated = (text) => `metadata: {annotations: {${text}}}`
 const mounting = (volume, mount = '') => pod(`volumeMounts: [{name: v, ${mount}}]`, `volumes: [{name: v, ${volume}}]`)
 
 const others = [
+  typed(deployment, 'metadata: {name: db, namespace: staging}'),
   typed('Service', 'metadata: {name: db, namespace: staging}'),
   typed('Service', 'metadata: {name: cache, namespace: shared}'),
   typed('Middleware.traefik.io', 'metadata: {name: auth}'),
@@ -65,6 +66,7 @@ const table = [
   ['moveReferences', ingress, annotated('a: "https://example.com/staging/db", b: staging/other'), same],
   ['keepGateways', route, 'spec: {parentRefs: [{name: public}]}', 'spec: {parentRefs: [{name: public, namespace: staging}]}'],
   ['keepGateways', route, 'spec: {parentRefs: [{name: own}, {name: a, namespace: infra}, {kind: Service, name: db}]}', same],
+  ['keepGateways', 'VirtualService.networking.istio.io', 'spec: {gateways: [public, own, mesh, infra/a]}', 'spec: {gateways: [staging/public, own, mesh, infra/a]}'],
   ['moveServiceNames', deployment, pod('env: [{name: A, value: db.staging.svc}], args: ["--db=db.staging:5432"]'), pod('env: [{name: A, value: db.shop-pr-7.svc}], args: ["--db=db.shop-pr-7:5432"]')],
   ['moveServiceNames', 'Secret', `data: {name: ${btoa('pg://a:b@db.staging.svc/x')}}`, `data: {name: ${btoa('pg://a:b@db.shop-pr-7.svc/x')}}`],
   ['moveServiceNames', 'Secret', `data: {a: ${btoa('\xff db.staging.svc')}}`, same],
@@ -192,6 +194,12 @@ test.each([
 ])('with no namespace named, a Service db with %s and the text %s imply %s', (yaml, text, expected) => {
   const objects = [typed('Service', `{metadata: {name: db}, ${yaml}}`), typed('ConfigMap', `data: {a: ${text}}`)]
   expect(namespace.sourceNamespace(factsFor(objects))).toBe(expected)
+})
+
+test("a stray object's namespace is not taken for that of a route's Gateway", () => {
+  const web = typed(route, 'spec: {parentRefs: [{name: public}]}')
+  const objects = [typed(deployment), typed('ConfigMap', 'metadata: {namespace: staging}')]
+  expect(adaptedBy(namespace.keepGateways, web, objects)).toBe(web)
 })
 
 const adaptAll = (objects) =>

@@ -54,6 +54,13 @@ function ownsBy(facts: PreviewFacts): (name: unknown, kind?: unknown) => boolean
   return (name, kind) => byName.get(name)?.some((one) => (kind ?? one.kind) === one.kind) ?? false
 }
 
+/** One that names no namespace need not belong in that of a stray neighbour, such as a ServiceMonitor. */
+function writtenForSource({ objects, source }: PreviewFacts): (object: KubeObject) => boolean {
+  const named = objects.filter((one) => namespaceIn(one) === source)
+  const isStray = named.length > 0 && !named.some(isWorkload)
+  return (object) => source !== undefined && (!isStray || namespaceIn(object) === source)
+}
+
 export const moveObjects: Adaptation = {
   summary: "Moved to the preview's namespace",
   prepare:
@@ -79,13 +86,14 @@ export const moveSubjects: Adaptation = {
 
 export const moveNamespaceSelectors: Adaptation = {
   summary: "Selectors of the namespace select the preview's",
-  prepare:
-    ({ source, release }) =>
-    (object) => {
-      for (const holder of source ? mappingsIn(object.spec) : [])
+  prepare(facts) {
+    const applies = writtenForSource(facts)
+    return (object) => {
+      for (const holder of applies(object) ? mappingsIn(object.spec) : [])
         if (isFields(holder.namespaceSelector))
-          holder.namespaceSelector = withNamespace(holder.namespaceSelector, source, release.namespace)
+          holder.namespaceSelector = withNamespace(holder.namespaceSelector, facts.source, facts.release.namespace)
     }
+  }
 }
 
 /** Only by its name: any other label of the environment's namespace is not on the preview's. */
@@ -138,10 +146,14 @@ export const moveReferences: Adaptation = {
 export const keepGateways: Adaptation = {
   summary: "Routes stay with the environment's Gateway",
   prepare(facts) {
-    const owns = ownsBy(facts)
+    const [owns, applies] = [ownsBy(facts), writtenForSource(facts)]
+    const isIstios = (name: string): boolean => !/^mesh$|[./]/.test(name) && !owns(name, 'Gateway')
     return (object) => {
-      for (const parent of facts.source ? listAt(object, 'spec', 'parentRefs').filter(isFields) : [])
+      const spec = applies(object) ? fieldsAt(object, 'spec') : undefined
+      for (const parent of listAt(spec, 'parentRefs').filter(isFields))
         if ((parent.kind ?? 'Gateway') === 'Gateway' && !owns(parent.name, 'Gateway')) parent.namespace ??= facts.source
+      for (const holder of object.kind === 'VirtualService' ? mappingsIn(spec) : [])
+        holder.gateways &&= mapStrings(holder.gateways, (name) => (isIstios(name) ? `${facts.source}/${name}` : name))
     }
   }
 }
