@@ -73,9 +73,6 @@ const settled = (resources: Resource[], waits: boolean): Edge[] =>
 
 function addPhases(graph: Graph, main: Resource[], all: Resource[]): void {
   const before = keysOf(main.filter(({ directives }) => directives.phase === 'before'))
-  // A service account's pull secret is named by no pod.
-  const copies = main.filter(({ object }) => isCopied(object))
-  for (const key of before) addEdges(graph, key, settled(copies, false))
   const needed = reachableFrom(graph, before)
   const runsPods = ({ id, object, directives }: Resource): boolean =>
     directives.mode !== 'external' && (isWorkload(id) || podSpecsOf(object).length > 0)
