@@ -117,6 +117,7 @@ const table = [
   ['provisionedClaims', claim, 'spec: {storageClassName: manual}', 'spec: {}'],
   ['provisionedClaims', claim, 'spec: {storageClassName: "", volumeName: a}', 'spec: {volumeName: a}'],
   ['provisionedClaims', claim, 'spec: {storageClassName: fast}', same],
+  ['provisionedClaims', claim, 'spec: {storageClassName: manual, volumeName: shop-pr-7}', same],
   ['newVolumes', claim, 'spec: {volumeName: staging-data}', 'spec: {}'],
   ['newVolumes', set, 'spec: {volumeClaimTemplates: [{spec: {accessModes: [], resources: {}, selector: {matchLabels: {a: b}}}}]}', 'spec: {volumeClaimTemplates: [{spec: {accessModes: [], resources: {}}}]}'],
   ['newVolumes', claim, 'spec: {volumeName: shop-pr-7}', same],

@@ -21,14 +21,16 @@ function namesVolume({ volumeName, selector }: Fields, { isOwn }: PreviewFacts):
 /** A class without a provisioner has only volumes that were made by hand, for the environment. */
 export const provisionedClaims: Adaptation = {
   summary: 'Claims for volumes that were made by hand get the default storage class',
-  prepare({ objects }) {
-    const classes = objects.flatMap((one): unknown => {
+  prepare(facts) {
+    const classes = facts.objects.flatMap((one): unknown => {
       if (isKind(one, Kind.volume)) return valueAt(one, 'spec', 'storageClassName') ?? []
       return one.provisioner === 'kubernetes.io/no-provisioner' ? one.metadata.name : []
     })
     return (object) => {
-      for (const spec of claimSpecsOf(object))
-        if (spec.volumeName || ['', ...classes].includes(spec.storageClassName)) remove(spec, 'storageClassName')
+      for (const spec of claimSpecsOf(object)) {
+        const isByHand = spec.volumeName ? namesVolume(spec, facts) : ['', ...classes].includes(spec.storageClassName)
+        if (isByHand) remove(spec, 'storageClassName')
+      }
     }
   }
 }
