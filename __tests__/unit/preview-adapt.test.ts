@@ -150,6 +150,7 @@ test.each(
     ['http://db.staging/orders', 'http://db.shop-pr-7/orders'],
     ['dns:///db.staging.svc:50051', 'dns:///db.shop-pr-7.svc:50051'],
     ['user%40db.staging.svc', 'user%40db.shop-pr-7.svc'],
+    ['rs0/db.staging:27017', 'rs0/db.shop-pr-7:27017'],
     ['other.staging.svc'],
     ['my-db.staging.svc'],
     ['db.staging-2.svc'],

@@ -6,6 +6,6 @@ export const nameEnd = '(?![\\w-]|\\\\?\\.[a-z\\d])'
 
 /** Finds `db.production.svc`, and a bare `db.production` that is no file's name. Gives the Service, then the namespace. */
 export const serviceNamePattern = new RegExp(
-  `${nameStart}([a-z][a-z\\d-]{0,62})\\.([a-z\\d][a-z\\d-]{0,62})(?:(?=\\.svc(?![\\w-]))|(?<!(?:^|[^/])/[\\w.-]{1,200})${nameEnd})`,
+  `${nameStart}([a-z][a-z\\d-]{0,62})\\.([a-z\\d][a-z\\d-]{0,62})(?:(?=\\.svc(?![\\w-])|:\\d)|(?<!(?:^|[^/])/[\\w.-]{1,200})${nameEnd})`,
   'gi'
 )
