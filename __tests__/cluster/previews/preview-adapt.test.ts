@@ -22,12 +22,14 @@ test.concurrent("plain files are adapted, patches win, and another namespace's S
     ...inNamespace(
       'production',
       idle('web', { container }),
+      idle('tools', { notes: { scripts: 'tools' } }),
       idle('worker', { spec: { replicas: 5 } }),
       service('web', balancer, { 'external-dns.alpha.kubernetes.io/hostname': 'www.example.com' }),
       ingress('web', 'shop.example.com'),
       claim('data', { volumeName: 'production-data' }),
       configMap('a', { own: 'web.production.svc', other: 'db.production.svc.cluster.local' }),
-      secret('db', { url: '${secrets.URL}' })
+      secret('db', { url: '${secrets.URL}' }),
+      object('kube-release/v1', 'ScriptBundle', 'tools', { spec: { filesFrom: 'tools' } })
     )
   ]
   const patches = [
@@ -42,9 +44,10 @@ test.concurrent("plain files are adapted, patches win, and another namespace's S
     secrets: 'URL=pg://shop:hunter22@web.production.svc/a',
     'patches-yaml': JSON.stringify(patches)
   }
+  box.write({ 'tools/migrate.sh': 'psql -h web.production.svc' })
   const { warnings, everything, summary } = await on({ pull: 7 }, 'deployed', manifests, inputs)
 
-  const [web, worker] = (await box.list('deployment')).map(({ spec }) => spec)
+  const [, web, worker] = (await box.list('deployment')).map(({ spec }) => spec)
   expect([worker.replicas, web.template.spec.containers[0]]).toEqual([
     0,
     expect.objectContaining({
@@ -57,6 +60,7 @@ test.concurrent("plain files are adapted, patches win, and another namespace's S
   expect((await box.get('pvc', 'data')).spec.volumeName).toBeUndefined()
   expect((await box.get('configmap', 'a')).data.own).toBe(`web.${box.namespace}.svc`)
   expect(await box.secretValue('db', 'url')).toBe(`pg://shop:hunter22@web.${box.namespace}.svc/a`)
+  expect(JSON.stringify(await box.list('configmap'))).toContain(`psql -h web.${box.namespace}.svc`)
   expect(await box.get('namespace', 'production')).toBeUndefined()
   expect(warnings).toContain('another namespace: db.production.svc, in ConfigMap/a')
   expect(summary).toMatch(/Adapted for the preview in \d+ ways[^]*A LoadBalancer is a ClusterIP: Service\/web/)

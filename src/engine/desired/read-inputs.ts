@@ -9,7 +9,6 @@ import { inlineSources } from '../../manifest/inline.ts'
 import { lostValues } from '../../manifest/lost-values.ts'
 import { normalize } from '../../manifest/normalize.ts'
 import { substituteInManifest } from '../../manifest/object-references.ts'
-import type { Adaptations } from '../../manifest/patches/apply.ts'
 import { plainText, substitute, type Variables } from '../../manifest/references.ts'
 import { takesReplacements, TextReplacer } from '../../manifest/replace-text.ts'
 import { newReading, type Reading } from '../../manifest/yaml.ts'
@@ -19,6 +18,7 @@ import { prefix } from '../../model/ownership.ts'
 import { collect, keepProblems, refuseIfAny, type Problem } from '../../model/problem.ts'
 import type { Manifest } from '../../model/resource.ts'
 import type { History } from '../../model/revision.ts'
+import type { Adapted } from '../../preview/rules/adapt/adapt.ts'
 import { writtenForms } from '../../secrets/decrypted.ts'
 import { note, type Session } from '../../session/session.ts'
 import { Budget } from '../../sources/budget.ts'
@@ -127,7 +127,7 @@ export async function finishManifests(
   { patches, decrypted, variables, reading, budget }: Read,
   history: History,
   problems: Problem[],
-  adapted?: Adaptations
+  adapted?: Adapted
 ): Promise<{ manifests: Manifest[]; setImages: SetImage[] }> {
   const { settings, release } = session
   const patched = patches.apply(given, variables, problems, adapted)
@@ -139,7 +139,8 @@ export async function finishManifests(
   await dropCustomNulls(session.cluster, clean)
   // With objects missing, a bundle or an image that matches nothing would be a false alarm.
   const isWhole = problems.length === 0
-  const expand = (): Promise<Manifest[]> => readAndExpandBundles(clean, release.namespace, budget, reading.warnings)
+  const expand = (): Promise<Manifest[]> =>
+    readAndExpandBundles(clean, release.namespace, budget, reading.warnings, adapted?.rewrite)
   const expanded = isWhole ? await expand().catch((error: unknown) => keepProblems(problems, error)) : undefined
   const isPlain = ({ object }: Manifest): boolean => !isBundle(object) && !annotationOf(object, `${prefix}scripts`)
   if (!expanded) return { manifests: clean.filter(isPlain), setImages: [] }
