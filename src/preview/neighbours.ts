@@ -12,6 +12,7 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { selectorOf } from '../workloads/selectors.ts'
 import { borrowedClaims } from './rules/borrowed-claims.ts'
 import { mixedPods } from './rules/mixed-pods.ts'
+import { pullRequestIn } from './rules/names.ts'
 
 /** A preview is checked against its whole namespace; any other release only against previews, for a new selector. */
 export async function mixedWithNeighbours(
@@ -33,7 +34,7 @@ export async function mixedWithNeighbours(
       .flatMap((items) => items ?? [])
       .filter((one) => !isOwnedBy(one, release) && !declared.has(keyOfObject(one)) && !isLeaving(one))
   if (!isPreview) {
-    const workloads = (await others(knownTypes.deployment)).filter((one) => /-pr-\d+$/.test(ownerOf(one)?.name ?? ''))
+    const workloads = (await others(knownTypes.deployment)).filter((one) => pullRequestIn(ownerOf(one)?.name))
     const selecting = changes.filter((change) => isNewSelector(change) || makesPods(change.body))
     return mixedPods(selecting, { services: [], workloads }, release)
   }

@@ -10,6 +10,7 @@ import { problemAt, type Problem } from '../../model/problem.ts'
 import { listSome } from '../../model/wording.ts'
 import { scales } from '../../workloads/autoscalers.ts'
 import { selectorOf, selectsLabels, selectsPodsOf } from '../../workloads/selectors.ts'
+import { pullRequestIn } from './names.ts'
 
 /** What else is in a release's namespace. */
 export interface Neighbours {
@@ -25,10 +26,8 @@ function selects(object: KubeObject, workload: KubeObject): boolean {
   return valueAt(object, 'spec', 'scaleTargetRef') !== undefined && scales(object, idOf(workload))
 }
 
-const pullRequestOf = (name = ''): string | undefined => /-pr-(\d+)$/.exec(name)?.[1]
-
 export const isOfSamePullRequest = (object: KubeObject, release: ReleaseId): boolean =>
-  pullRequestOf(release.name) !== undefined && pullRequestOf(ownerOf(object)?.name) === pullRequestOf(release.name)
+  pullRequestIn(release.name) !== undefined && pullRequestIn(ownerOf(object)?.name) === pullRequestIn(release.name)
 
 const advice =
   'Add a label with ${release.name} to the pods and the selectors of both, or deploy into separate namespaces.'

@@ -14,9 +14,11 @@ export function previewName(base: string, pullRequest: number): string {
   return start.replace(/-+$/, '') + hash + suffix
 }
 
+export const pullRequestIn = (release = ''): number | undefined => Number(/-pr-(\d+)$/.exec(release)?.[1]) || undefined
+
 export function isPreviewOf(base: string, name: string): boolean {
-  const pullRequest = /-pr-(\d+)$/.exec(name)?.[1]
-  return pullRequest !== undefined && previewName(base, Number(pullRequest)) === name
+  const pullRequest = pullRequestIn(name)
+  return pullRequest !== undefined && previewName(base, pullRequest) === name
 }
 
 export function previewEnvironment(environment: string, pullRequest: number): string {
