@@ -1,7 +1,8 @@
 import Sequencer from '@jest/test-sequencer'
 
 /** Files that mostly wait for pods and timeouts. Started late, one of them would end the run alone on an idle machine. */
-const slow = /cluster\/(rollout|waiting|examples|checks|order)\/|crash-sweep|faults|storage\.test|helm-agreement/
+const slow =
+  /cluster\/(rollout|waiting|examples|checks|order)\/|team-previews|crash-sweep|faults|storage\.test|helm-agreement/
 
 const rankOf = ({ path }) => (path.includes('/unit/') ? 2 : slow.test(path) ? 0 : 1)
 

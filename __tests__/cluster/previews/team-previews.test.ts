@@ -8,6 +8,8 @@ import { volumeFor } from '../../support/volumes.ts'
 
 test("the team's staging overlay as two previews: one sleeps and wakes, one loses its label, and none meets others' requests", async () => {
   const { staging, production, clusterRole } = await teamExample()
+  // Every Node pod costs a second, and production needs no two of a kind here.
+  production.edit('overlays/production/kustomization.yaml', /(?<=count: |value: )2$/gm, '1')
   const github = await loopbackGitHub(`acme/${unique('shop')}`)
   const [release, domain] = [unique('shop'), `${unique('previews')}.test`]
   const checks = ['Service/web:80/']
@@ -46,6 +48,7 @@ test("the team's staging overlay as two previews: one sleeps and wakes, one lose
     expect(seven.comment()).toContain(change)
   const [{ subjects }] = await seven.list('rolebinding')
   expect([subjects[0].namespace, await seven.names('hpa')]).toEqual([seven.namespace, []])
+  for (const box of [seven, eight]) await eventually(async () => (await box.page()).endsWith('0 orders'))
   for (const box of [seven, seven, eight]) await box.page('/buy')
   expect([await seven.page(), await eight.page()]).toEqual([
     'Test shop: web 7, api 7, 2 orders',
@@ -64,7 +67,9 @@ test("the team's staging overlay as two previews: one sleeps and wakes, one lose
   await eventually(async () => (await seven.list('pod')).every(({ status }) => status.phase === 'Succeeded'))
   await seven.on('in-sync', {}, { command: 'drift' })
   expect((await seven.on('deployed', { number: 4 }, { images: images('9') })).warnings).toBe('')
-  expect(await seven.page()).toBe('Test shop: web 9, api 9, 2 orders')
+  // A pod of the version that woke first may still answer.
+  await eventually(async () => (await seven.page()).includes('web 9, api 9'))
+  expect(await seven.page()).toMatch(/, 2 orders$/)
 
   github.pulls.set(7, 'closed')
   await seven.on('uninstalled', { action: 'closed', number: 5 })
