@@ -5,12 +5,25 @@ import * as addresses from '../../src/preview/rules/adapt/addresses.ts'
 import * as leftOut from '../../src/preview/rules/adapt/left-out.ts'
 import * as mesh from '../../src/preview/rules/adapt/mesh.ts'
 import * as namespace from '../../src/preview/rules/adapt/namespace.ts'
-import { moveServiceNames, serviceNameRewriter } from '../../src/preview/rules/adapt/service-names.ts'
+import {
+  moveSearchDomains,
+  moveServiceNames,
+  serviceNameRewriter
+} from '../../src/preview/rules/adapt/service-names.ts'
 import * as size from '../../src/preview/rules/adapt/size.ts'
 import * as volumes from '../../src/preview/rules/adapt/volumes.ts'
 import { adaptedBy, factsFor, typed } from '../support/previews.ts'
 
-const rules = { ...addresses, ...leftOut, ...mesh, ...namespace, ...size, ...volumes, moveServiceNames }
+const rules = {
+  ...addresses,
+  ...leftOut,
+  ...mesh,
+  ...namespace,
+  ...size,
+  ...volumes,
+  moveServiceNames,
+  moveSearchDomains
+}
 
 const [deployment, set, claim] = ['Deployment.apps', 'StatefulSet.apps', 'PersistentVolumeClaim']
 const [ingress, route] = ['Ingress.networking.k8s.io', 'HTTPRoute.gateway.networking.k8s.io']
@@ -67,6 +80,7 @@ const table = [
   ['keepGateways', route, 'spec: {parentRefs: [{name: public}]}', 'spec: {parentRefs: [{name: public, namespace: staging}]}'],
   ['keepGateways', route, 'spec: {parentRefs: [{name: own}, {name: a, namespace: infra}, {kind: Service, name: db}]}', same],
   ['keepGateways', 'VirtualService.networking.istio.io', 'spec: {gateways: [public, own, mesh, infra/a]}', 'spec: {gateways: [staging/public, own, mesh, infra/a]}'],
+  ['moveSearchDomains', deployment, pod('', 'dnsConfig: {searches: [staging.svc.cluster.local, svc.cluster.local]}'), pod('', 'dnsConfig: {searches: [shop-pr-7.svc.cluster.local, svc.cluster.local]}')],
   ['moveServiceNames', deployment, pod('env: [{name: A, value: db.staging.svc}], args: ["--db=db.staging:5432"]'), pod('env: [{name: A, value: db.shop-pr-7.svc}], args: ["--db=db.shop-pr-7:5432"]')],
   ['moveServiceNames', 'Secret', `data: {name: ${btoa('pg://a:b@db.staging.svc/x')}}`, `data: {name: ${btoa('pg://a:b@db.shop-pr-7.svc/x')}}`],
   ['moveServiceNames', 'Secret', `data: {a: ${btoa('\xff db.staging.svc')}}`, same],
@@ -151,6 +165,10 @@ test.each(
     ['dns:///db.staging.svc:50051', 'dns:///db.shop-pr-7.svc:50051'],
     ['user%40db.staging.svc', 'user%40db.shop-pr-7.svc'],
     ['rs0/db.staging:27017', 'rs0/db.shop-pr-7:27017'],
+    ['${HOST:-db.staging.svc} ${HOST-db.staging}', '${HOST:-db.shop-pr-7.svc} ${HOST-db.shop-pr-7}'],
+    ['mysql -hdb.staging.svc', 'mysql -hdb.shop-pr-7.svc'],
+    ['"a\\ndb.staging.svc"', '"a\\ndb.shop-pr-7.svc"'],
+    ['DB.STAGING.SVC', 'DB.shop-pr-7.SVC'],
     ['other.staging.svc'],
     ['my-db.staging.svc'],
     ['db.staging-2.svc'],

@@ -54,6 +54,7 @@ test.each(
     ['^https://shop\\.example\\.com$', '^https://shop-pr-7\\.p\\.test$'],
     ['to=https%3A%2F%2Fshop.example.com%2F', 'to=https%3A%2F%2Fshop-pr-7.p.test%2F'],
     ['Visit shop.example.com.', 'Visit shop-pr-7.p.test.'],
+    ['${SITE:-shop.example.com}', '${SITE:-shop-pr-7.p.test}'],
     ['cdn.shop.example.com'],
     ['my-shop.example.com'],
     ['shop.example.com.cdn.net'],

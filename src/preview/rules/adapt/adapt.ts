@@ -9,7 +9,7 @@ import { hostRewriter, hostsOf, noDefaultBackends, ownHosts } from './hosts.ts'
 import * as leftOut from './left-out.ts'
 import * as mesh from './mesh.ts'
 import * as namespace from './namespace.ts'
-import { moveServiceNames, serviceNameRewriter } from './service-names.ts'
+import { moveSearchDomains, moveServiceNames, serviceNameRewriter } from './service-names.ts'
 import * as size from './size.ts'
 import * as volumes from './volumes.ts'
 
@@ -29,6 +29,7 @@ export const adaptations: Adaptation[] = [
   namespace.keepGateways,
   namespace.moveObjects,
   moveServiceNames,
+  moveSearchDomains,
   mesh.privateMeshRoutes,
   mesh.privateMeshSettings,
   size.oneReplica,

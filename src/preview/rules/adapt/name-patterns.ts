@@ -1,5 +1,8 @@
-/** Where a host's name can begin: not inside a word, but after an escape such as `%40`. */
-export const nameStart = '(?<=^|[^\\w-]|%[\\da-f]{2})'
+/** What may stand right before a name although it looks like a part of it: `%40`, `\n`, `${HOST:-` and `mysql -h`. */
+const leads = ['%[\\da-f]{2}', '\\\\[nrt]', '\\$\\{\\w{1,99}:?-', '(?:^|\\s)-[a-z]']
+
+/** Where a host's name can begin. */
+export const nameStart = `(?<=^|[^\\w\\\\-]|${leads.join('|')})`
 
 /** Where it has ended: a dot may close a sentence, but no label follows. */
 export const nameEnd = '(?![\\w-]|\\\\?\\.[a-z\\d])'
