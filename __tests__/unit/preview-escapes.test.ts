@@ -69,12 +69,19 @@ test('a whole overlay is one error, which names each input that is not set yet',
 test.each([
   ['ConfigMap', 'data: {a: "pg://db.production.svc.cluster.local:5432"}', 'db.production.svc, in ConfigMap/web'],
   ['ConfigMap', 'data: {a: "db.staging:5432"}', 'db.staging.svc, in ConfigMap/web'],
+  ['ConfigMap', 'data: {a: "redis.cache:6379"}', 'redis.cache.svc'],
+  ['ConfigMap', 'data: {a: "{{ .Name }}.staging.svc"}', 'uses the namespace staging'],
+  ['Pod', 'spec: {containers: [{env: [{name: NS, value: staging}]}]}', 'uses the namespace staging'],
+  ['Pod', 'spec: {containers: [{args: [-n, staging]}]}', 'uses the namespace staging'],
+  ['Pod', 'spec: {containers: [{args: [kubectl -n staging delete pods]}]}', 'uses the namespace staging'],
+  ['Pod', 'spec: {containers: [{args: [staging], env: [{name: NODE_ENV, value: staging}]}]}', undefined],
+  ['Endpoints', '{}', 'endpoints with fixed addresses'],
   ['Service', 'spec: {externalName: db.production.svc.cluster.local}', 'db.production.svc, in Service/web'],
   ['HTTPRoute.gateway.networking.k8s.io', 'spec: {rules: [{backendRefs: [{name: api, namespace: b}]}]}', 'api.b.svc, in HTTPRoute/web'],
-  ['Secret', 'stringData: {URL: db.production.svc}', 'the Service in the hidden value stringData.URL, in Secret/web'],
-  ['ConfigMap', '{metadata: {annotations: {kube-release/decrypted: data.a}}, data: {a: db.production.svc}}', 'the Service in the hidden value data.a,'],
+  ['Secret', 'stringData: {URL: db.production.svc}', 'hidden in stringData.URL, in Secret/web'],
+  ['ConfigMap', '{metadata: {annotations: {kube-release/decrypted: data.a}}, data: {a: db.production.svc}}', 'hidden in data.a,'],
   ['ConfigMap', 'data: {a: "db.shop-pr-7.svc example.com index.html https://kubernetes.default.svc db.staging.example.com"}', undefined]
 ])('a Service of another namespace in a %s with %s', (kind, yaml, text) => {
-  const problems = outsideServices([{ object: typed(kind, yaml), origin }], 'shop-pr-7', new Set(['staging']))
+  const problems = outsideServices([{ object: typed(kind, yaml), origin }], { own: 'shop-pr-7', source: 'staging', others: new Set(['cache']) })
   expect(problems.map(({ message }) => message)).toEqual(text ? [expect.stringContaining(text)] : [])
 })

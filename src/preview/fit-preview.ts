@@ -40,8 +40,9 @@ async function warnOfOutsideServices(
   source: string | undefined
 ): Promise<void> {
   const all = await session.cluster.metadata({ type: knownTypes.namespace, namespace: '' }, {}).catch(ignoring(403))
-  const namespaces = new Set([...(all ?? []).map(({ name }) => name), ...(source ? [source] : [])])
-  for (const problem of outsideServices(resources, session.release.namespace, namespaces)) warn(session, problem)
+  const others = new Set(all?.map(({ name }) => name))
+  for (const problem of outsideServices(resources, { own: session.release.namespace, source, others }))
+    warn(session, problem)
 }
 
 export async function fitPreview(

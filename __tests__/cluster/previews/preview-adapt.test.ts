@@ -62,7 +62,7 @@ test.concurrent("plain files are adapted, patches win, and another namespace's S
   expect(await box.secretValue('db', 'url')).toBe(`pg://shop:hunter22@web.${box.namespace}.svc/a`)
   expect(JSON.stringify(await box.list('configmap'))).toContain(`psql -h web.${box.namespace}.svc`)
   expect(await box.get('namespace', 'production')).toBeUndefined()
-  expect(warnings).toContain('another namespace: db.production.svc, in ConfigMap/a')
+  expect(warnings).toContain('another namespace, db.production.svc, in ConfigMap/a')
   expect(summary).toMatch(/Adapted for the preview in \d+ ways[^]*A LoadBalancer is a ClusterIP: Service\/web/)
   expect(everything).not.toContain('hunter22')
   await on({ pull: 7, number: 2 }, 'unchanged', manifests, inputs)
