@@ -76,7 +76,7 @@ const table = [
   ['moveReferences', route, 'spec: {rules: [{backendRefs: [{name: db, namespace: staging}]}]}', 'spec: {rules: [{backendRefs: [{name: db, namespace: shop-pr-7}]}]}'],
   ['moveReferences', route, 'spec: {parentRefs: [{name: public, namespace: staging}, {kind: Gateway, name: db, namespace: staging}]}', same],
   ['moveReferences', ingress, annotated('a: "staging-auth@kubernetescrd,staging-limit@kubernetescrd", b: staging/db, c: Service/staging/db'), annotated('a: "shop-pr-7-auth@kubernetescrd,staging-limit@kubernetescrd", b: shop-pr-7/db, c: Service/shop-pr-7/db')],
-  ['moveReferences', ingress, annotated('a: "https://example.com/staging/db", b: staging/other'), same],
+  ['moveReferences', ingress, annotated('a: "https://example.com/staging/db", b: staging/other, kube-release/copied-from: staging/db'), same],
   ['keepGateways', route, 'spec: {parentRefs: [{name: public}]}', 'spec: {parentRefs: [{name: public, namespace: staging}]}'],
   ['keepGateways', route, 'spec: {parentRefs: [{name: own}, {name: a, namespace: infra}, {kind: Service, name: db}]}', same],
   ['keepGateways', 'VirtualService.networking.istio.io', 'spec: {gateways: [public, own, mesh, infra/a]}', 'spec: {gateways: [staging/public, own, mesh, infra/a]}'],

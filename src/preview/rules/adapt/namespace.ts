@@ -3,6 +3,7 @@ import { isCheck } from '../../../model/check.ts'
 import { listAt, mapStrings, textAt } from '../../../model/field-path.ts'
 import { isCustomResource, isKind, isService, isWorkload, Kind } from '../../../model/kinds.ts'
 import { isFields, type Fields, type KubeObject } from '../../../model/object.ts'
+import { Annotation } from '../../../model/ownership.ts'
 import { accountsBoundBy } from '../../../model/usage.ts'
 import { fieldsAt, mappingsIn, remove, type Adaptation, type PreviewFacts } from './adaptation.ts'
 import { isLeftOut } from './left-out.ts'
@@ -132,7 +133,9 @@ export const moveReferences: Adaptation = {
         if (reference.namespace === source && owns(reference.name, reference.kind))
           reference.namespace = release.namespace
       const moved = mapStrings(object, (text, path) => {
-        const isQualified = path[1] === 'annotations' || (isCheck(object) && path.at(-1) === 'service')
+        const isQualified =
+          (path[1] === 'annotations' && path[2] !== Annotation.copiedFrom) ||
+          (isCheck(object) && path.at(-1) === 'service')
         return mapReferenceTargets(isQualified ? rewrite(text) : text, (target) =>
           target.namespace === source ? { ...target, namespace: release.namespace } : target
         )
