@@ -135,6 +135,8 @@ const table = [
   ['newVolumes', claim, 'spec: {volumeName: staging-data}', 'spec: {}'],
   ['newVolumes', set, 'spec: {volumeClaimTemplates: [{spec: {accessModes: [], resources: {}, selector: {matchLabels: {a: b}}}}]}', 'spec: {volumeClaimTemplates: [{spec: {accessModes: [], resources: {}}}]}'],
   ['newVolumes', claim, 'spec: {volumeName: shop-pr-7}', same],
+  ['nothingKept', claim, annotated('helm.sh/resource-policy: keep'), annotated('')],
+  ['nothingKept', set, `spec: {volumeClaimTemplates: [{${annotated('helm.sh/resource-policy: keep')}}]}`, `spec: {volumeClaimTemplates: [{${annotated('')}}]}`],
   ['emptyVolumes', deployment, mounting('hostPath: {path: /data/shop}'), mounting('emptyDir: {}')],
   ['emptyVolumes', deployment, mounting('nfs: {server: 10.0.0.1, path: /uploads}'), mounting('emptyDir: {}')],
   ['emptyVolumes', deployment, mounting('csi: {driver: gcsfuse.csi.storage.gke.io}'), mounting('emptyDir: {}')],

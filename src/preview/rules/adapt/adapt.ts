@@ -45,7 +45,8 @@ export const adaptations: Adaptation[] = [
   addresses.noReplication,
   volumes.provisionedClaims,
   volumes.newVolumes,
-  volumes.emptyVolumes
+  volumes.emptyVolumes,
+  volumes.nothingKept
 ]
 
 /** Undefined where it is left out, and the very object where nothing changes. */

@@ -2,6 +2,7 @@ import { listAt, textAt, valueAt } from '../../../model/field-path.ts'
 import { toJson } from '../../../model/json.ts'
 import { isCustomResource, isKind, isWorkload, Kind } from '../../../model/kinds.ts'
 import { isFields, type Fields, type KubeObject } from '../../../model/object.ts'
+import { Annotation } from '../../../model/ownership.ts'
 import { containersOf, podSpecsOf, type PodSpec } from '../../../model/pod-spec.ts'
 import { fieldsAt, mappingsIn, remove, type Adaptation, type PreviewFacts } from './adaptation.ts'
 
@@ -40,6 +41,15 @@ export const newVolumes: Adaptation = {
   harm: 'binds a volume that exists',
   prepare: (facts) => (object) => {
     for (const spec of claimSpecsOf(object)) if (namesVolume(spec, facts)) remove(spec, 'volumeName', 'selector')
+  }
+}
+
+/** The mark protects the environment's data. In a preview it would leave a namespace behind for each pull request. */
+export const nothingKept: Adaptation = {
+  summary: 'What is marked to be kept goes with the preview',
+  prepare: () => (object) => {
+    for (const holder of [object, ...listAt(object, 'spec', 'volumeClaimTemplates')])
+      remove(fieldsAt(holder, 'metadata', 'annotations'), Annotation.resourcePolicy)
   }
 }
 
