@@ -116,6 +116,5 @@ test.concurrent('the previews of one namespace share a copy, which stays until t
 
   github.pulls.set(8, 'closed')
   await on({ pull: 8, action: 'closed' }, 'uninstalled', null, inputs)
-  await on({ name: 'schedule' }, 'uninstalled', null, { command: 'sweep', namespace: box.namespace })
   expect([await box.names('secret'), await box.records()]).toEqual([[], []])
 })

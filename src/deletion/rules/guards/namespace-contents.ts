@@ -15,7 +15,7 @@ const recordedRelease = ({ kind, metadata: { labels } }: KubeObject): string | u
   kind === 'Secret' && labels?.owner === 'helm' ? (labels.name ?? '') : undefined
 
 /** A preview that has been removed keeps a record while a neighbour still uses something of it. */
-function removedPreviews({ objects }: NamespaceContents): Set<string | undefined> {
+export function removedPreviews({ objects }: NamespaceContents): Set<string | undefined> {
   const records = Map.groupBy(objects, recordedRelease)
   const isRemoved = ({ metadata: { labels } }: KubeObject): boolean =>
     labels?.status === 'uninstalled' && labels[Label.previewOf] !== undefined
