@@ -7,7 +7,7 @@ import { asPlanned } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { currentRevision, findNamed } from '../history/current-revision.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
-import { isGood, isPaused, isUnfinished } from '../history/revisions.ts'
+import { checkAwake, isGood, isPaused, isUnfinished } from '../history/revisions.ts'
 import { LiveState } from '../kube/live-state.ts'
 import { problemsFor } from '../kube/rejection.ts'
 import { isLastHeldBy } from '../lock/lock-state.ts'
@@ -89,6 +89,7 @@ export function restart(first: Session): Promise<Result> {
       throw new UserError(
         `Helm wrote revision ${current.number} of release ${release.name}. Deploy it with adopt: true first.`
       )
+    checkAwake(current, release)
     if (isPaused(current))
       throw new UserError(`The rollout of revision ${current.number} is paused. Run promote or abort first.`)
 

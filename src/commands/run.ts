@@ -11,6 +11,7 @@ import { hideSecretsOf } from '../execute/pod-secrets.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { currentRevision, findNamed } from '../history/current-revision.ts'
 import { knownInventory } from '../history/inventory.ts'
+import { checkAwake } from '../history/revisions.ts'
 import { addressOf } from '../kube/address.ts'
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
@@ -126,6 +127,7 @@ export async function runJob(session: Session): Promise<Result> {
   const { release, settings, cluster } = session
   const stored = await readStoredRelease(session)
   const current = currentRevision(stored.history, session.release, session.preview)
+  checkAwake(current, session.release)
   const objects = storedManifests(current).map(({ object }) => object)
   learnManifests(session, objects)
   const state = new LiveState(session)

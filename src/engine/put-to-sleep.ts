@@ -62,6 +62,7 @@ export async function putToSleep(given: Session): Promise<Result | undefined> {
     if ((await readPreview(session, session.release))?.deployedAt !== lastDeployOf(current)) return undefined
     const plan = { changes: [], operations: [toOperation('sleep', { type: 'sleep', objects })], stopsOnFailure: true }
     const { result } = await runPlan(open.guard(session), plan, asPlanned, 'asleep')
+    open.draft.data.isAsleep = result.succeeded || undefined
     return result.succeeded ? asleep : result
   })
 }

@@ -1,7 +1,7 @@
 import { stubManifest } from '../manifest/stored.ts'
 import type { ReleaseId } from '../model/identity.ts'
 import { UserError } from '../model/problem.ts'
-import type { History, ReleaseData, RevisionStatus, RevisionSummary, StoredRevision } from '../model/revision.ts'
+import type { History, ReleaseData, RevisionSummary, ShownStatus, StoredRevision } from '../model/revision.ts'
 
 export function isGood(revision: RevisionSummary): boolean {
   if (revision.status !== 'deployed' && revision.status !== 'superseded') return false
@@ -33,9 +33,15 @@ export function checkManaged(history: History, release: ReleaseId, mayAdopt: boo
 export const isPaused = ({ data, status }: RevisionSummary): boolean =>
   data?.isPaused === true && status.startsWith('pending')
 
-/** Helm has no word for a pause. */
-export const statusOf = (revision: RevisionSummary): RevisionStatus | 'paused' =>
-  isPaused(revision) ? 'paused' : revision.status
+/** Helm has no word for a pause, or for sleep. */
+export function statusOf(revision: RevisionSummary): ShownStatus {
+  if (isPaused(revision)) return 'paused'
+  return revision.status === 'deployed' && revision.data?.isAsleep ? 'asleep' : revision.status
+}
+
+export function checkAwake({ data }: RevisionSummary, release: ReleaseId): void {
+  if (data?.isAsleep) throw new UserError(`Preview ${release.name} is asleep. Deploy it first, which wakes it.`)
+}
 
 export const isUnfinished = (status: string | undefined): boolean => /^(pending|uninstalling)/.test(status ?? '')
 

@@ -140,6 +140,8 @@ export interface ReleaseData {
   unprovenPorts?: UnprovenPort[]
   /** Absent before format 3, and where it holds none. */
   secrets?: HeldSecrets
+  /** A sweep has scaled this preview to zero. */
+  isAsleep?: boolean
   isPaused?: boolean
   paused?: PausedRollout
   /** What `images` has set, in this run or an earlier one. Absent before format 3. */
@@ -168,6 +170,8 @@ export type RevisionStatus =
   | 'uninstalled'
   | 'unknown'
   | `pending-${'install' | 'upgrade' | 'rollback'}`
+
+export type ShownStatus = RevisionStatus | 'paused' | 'asleep'
 
 export interface Revision {
   number: number
@@ -208,7 +212,15 @@ export interface RevisionSummary extends Pick<
 > {
   data?: Pick<
     ReleaseData,
-    'run' | 'succeeded' | 'restores' | 'rolledBackFrom' | 'passedOver' | 'isPaused' | 'isUnverified' | 'lastWorking'
+    | 'run'
+    | 'succeeded'
+    | 'restores'
+    | 'rolledBackFrom'
+    | 'passedOver'
+    | 'isPaused'
+    | 'isAsleep'
+    | 'isUnverified'
+    | 'lastWorking'
   > & {
     intent?: Pick<Intent, 'command'>
   }

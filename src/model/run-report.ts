@@ -2,7 +2,7 @@ import type { CheckSummary } from './check.ts'
 import type { ObjectId, ReleaseId } from './identity.ts'
 import type { Fields } from './object.ts'
 import type { Failure, Problem } from './problem.ts'
-import type { RevisionStatus } from './revision.ts'
+import type { RevisionStatus, ShownStatus } from './revision.ts'
 import type { StepSummary, Strategy } from './rollout.ts'
 
 export type Command =
@@ -67,7 +67,7 @@ export interface JobOutput {
 
 export interface HistoryRow {
   revision: number
-  status: RevisionStatus | 'paused'
+  status: ShownStatus
   description: string
   deployedAt: string
   commit: string
@@ -78,7 +78,7 @@ export interface ReleaseRow {
   release: string
   namespace: string
   revision: number
-  status: RevisionStatus | 'paused'
+  status: ShownStatus
   commit: string
   deployedAt: string
   managedBy: 'kube-release' | 'Helm'

@@ -45,10 +45,20 @@ export function attachmentOf(record: Metadata, suffix: string): KubeObject {
 }
 
 export function encodeSummary({ description, lastDeployed, data }: RevisionSummary): string {
-  const { run, succeeded, restores, rolledBackFrom, passedOver, isPaused, isUnverified, lastWorking, intent } =
-    data ?? {}
+  const {
+    run,
+    succeeded,
+    restores,
+    rolledBackFrom,
+    passedOver,
+    isPaused,
+    isAsleep,
+    isUnverified,
+    lastWorking,
+    intent
+  } = data ?? {}
   const summary = data && {
-    ...{ run, succeeded, restores, rolledBackFrom, passedOver, isPaused, isUnverified, lastWorking },
+    ...{ run, succeeded, restores, rolledBackFrom, passedOver, isPaused, isAsleep, isUnverified, lastWorking },
     intent: intent && { command: intent.command }
   }
   return toJson({ description: shorten(description, 1000), lastDeployed, data: summary })
