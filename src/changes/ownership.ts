@@ -60,6 +60,10 @@ export function checkOwnership(resource: Resource, live: KubeObject, isInHistory
       `${belongs} To keep its history in ${claimant.release.namespace} from now on, set adopt: true once.`
     )
   }
+  if (owner && claimant.isPreview)
+    throw new UserError(
+      `${belongs} Put \${release.name} into its name, or leave out namespace so that the preview gets its own.`
+    )
   if (owner) throw new UserError(`${belongs} Rename it, or remove it from that release first.`)
   if (hook && isInHistory && isHelmsHook(live)) return
   const controller = live.metadata.ownerReferences?.find((reference) => reference.controller)

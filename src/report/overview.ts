@@ -25,6 +25,7 @@ interface Headline {
 
 export function verdictOf({ status, succeeded, command, cancelled, releases = [] }: RunReport): Headline {
   if (command === 'status' && succeeded) return { outcome: 'neutral', words: `Status ${status}` }
+  if (command === 'sweep' && succeeded && status !== 'planned') return { outcome: 'good', words: 'Swept' }
   if (status === 'drifted') return { outcome: 'bad', words: 'Drifted' }
   if (!succeeded) {
     const what = cancelled ? 'Cancelled' : 'Failed'

@@ -63,6 +63,6 @@ export function sweepReason(
   const why = whyUnwanted(state, previewLabel)
   if (why) return `its pull request ${why}`
   return previewTtl !== undefined && idleMs > previewTtl
-    ? `it was last deployed ${formatDuration(idleMs)} ago`
+    ? `it was last deployed ${formatDuration(idleMs)} ago, which is longer than preview-ttl. The next deploy brings it back, without its data`
     : undefined
 }
