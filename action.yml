@@ -233,9 +233,9 @@ outputs:
   status:
     description: >-
       `deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `rolled-back`,
-      `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, or `not-found`. From
-      `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good
-      `list`, `restart` or `run` gives `listed`, `restarted` or `completed`.
+      `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, `asleep` or
+      `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives
+      `asleep`. A good `list`, `restart` or `run` gives `listed`, `restarted` or `completed`.
   release:
     description: The release's name; for a preview, with its `-pr-N`.
   namespace:
