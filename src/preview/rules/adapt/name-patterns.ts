@@ -2,7 +2,7 @@
 const leads = ['%[\\da-f]{2}', '\\\\[nrt]', '\\$\\{\\w{1,99}:?-', '(?:^|\\s)-[a-z]']
 
 /** Where a host's name can begin. */
-export const nameStart = `(?<=^|[^\\w\\\\-]|${leads.join('|')})`
+export const nameStart = `(?<=^|[^\\w\\\\-]|${leads.join('|')})(?<!\\$\\{)`
 
 /** Where it has ended: a dot may close a sentence, but no label follows. */
 export const nameEnd = '(?![\\w-]|\\\\?\\.[a-z\\d])'
