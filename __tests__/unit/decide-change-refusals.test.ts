@@ -57,7 +57,7 @@ test.each([
   ["a namesake's", config, liveOf(config, namesake), {}, /set adopt: true once/],
   ["a namesake's, with adopt", config, liveOf(config, namesake), adopt, undefined],
   ["a namesake's Namespace, which is ours", home(), liveOf(home(), namesake), adopt, undefined],
-  ["a namesake's, for a preview", config, liveOf(config, namesake), { ...adopt, isPreview: true }, /Rename it/],
+  ["a namesake's, for a preview", config, liveOf(config, namesake), { ...adopt, isPreview: true }, /into its name/],
   ["a namesake's, in a third namespace", elsewhere, liveOf(elsewhere, namesake), adopt, /Rename it/],
   ["a namesake's, of the whole cluster", role, liveOf(role, namesake), adopt, /Rename it/],
   ['the same, when the whole history moves', role, liveOf(role, namesake), { succeeds: namesake }, undefined],

@@ -42,8 +42,8 @@ export async function wake(context: ExecutionContext, targets: Target[], isAwait
   }
   const sleeping = (await readAll(cluster, targets)).filter(({ live }) => isAsleep(live))
   note(session, `Waking ${count(sleeping.length, 'workload')}.`)
-  const skipped =
-    settings.strategy === 'rolling' ? '' : ` Nothing was serving, so there were no ${settings.strategy} steps.`
+  const hasNoSteps = context.store?.draft.data.intent?.isRollout && context.rollout.steps.length === 0
+  const skipped = hasNoSteps ? ` Nothing was serving, so there were no ${settings.strategy} steps.` : ''
   ;(context.result.remarks ??= []).push(`The preview was asleep, and this run woke it.${skipped}`)
   const woken = await Promise.all(sleeping.map(wakeOne))
   const deadline = performance.now() + settings.timeout * shareOfTimeout

@@ -95,14 +95,24 @@ test.concurrent('sleep keeps a claim that scaling down would delete, and a hook 
   expect([await sizes(), github.states().at(-1).at(-1)]).toEqual([[0, 0, 0, true], 'inactive'])
   await sweep('unchanged', { 'preview-sleep': '1s' })
   await on({ pull: 7 }, 'in-sync', null, { command: 'drift' })
+  await on({ pull: 7 }, 'asleep', null, { command: 'status' })
+  expect((await on({ pull: 7 }, 'listed', null, { command: 'list' })).outputs.releases).toContain('"status":"asleep"')
+  for (const command of [{ command: 'restart' }, { command: 'run', from: 'CronJob/report' }])
+    expect((await on({ pull: 7 }, 'failed', null, command)).log).toContain('is asleep. Deploy it first')
 
-  expect((await on({ pull: 7, attempt: 2 }, 'deployed', app, inputs)).warnings).toBe('')
+  const woken = await on({ pull: 7, attempt: 2 }, 'deployed', app, {
+    ...inputs,
+    strategy: 'canary',
+    steps: ['50%', 'pause']
+  })
+  expect([woken.warnings, woken.summary]).toEqual(['', expect.stringMatching(/this run woke it.*no canary steps/)])
   expect([await sizes(), github.states().at(-1).at(-1)]).toEqual([[1, 0, 1, false], 'success'])
   expect((await box.get('pvc', 'data-db-0')).metadata.uid).toBe(uid)
   expect(await box.kubectl('exec', 'db-0', '--', 'cat', '/data/starts')).toBe('started\nstarted\n')
   expect((await box.get('statefulset', 'db')).spec.persistentVolumeClaimRetentionPolicy.whenScaled).toBe('Delete')
   await on({ pull: 7 }, 'in-sync', null, { command: 'drift' })
   await on({ pull: 7, number: 2 }, 'unchanged', app, inputs)
+  await on({ pull: 7 }, 'deployed', null, { command: 'status' })
 
   // Going to sleep is no deploy, so it does not put off the end.
   await sleep(3000)
