@@ -106,6 +106,8 @@ test.concurrent('waiting on 50 pods takes four watches, and their one cause is o
   const held = deployment('web', { spec: { replicas: 50 }, pod: { schedulingGates: [{ name: 'example.com/hold' }] } })
   const running = box.start(held, { kubeconfig: proxy.kubeconfig(), timeout: '3m' })
   await running.says('(50 of 50 new pods)')
+  // No verdict waits for the warnings, so their watch may open later.
+  await eventually(() => watchesOf(proxy).size >= 4)
   running.child.kill('SIGINT')
   await running.ended
   expect(watchesOf(proxy).size).toBe(4)
