@@ -89,7 +89,11 @@ test.concurrent(
     const chart = { ...inputs, chart: 'chart', 'preview-adapt': true }
     expect((await box.fail(null, chart, options)).log).toContain('Set preview-domain')
     const given = { ...chart, ...adapting(`*.${domain}`) }
-    const { log } = await box.plan(null, { ...given, checks: 'https://staging.example.com/up' }, options)
+    const { log } = await box.plan(
+      null,
+      { ...given, checks: 'https://${vars.HOST}/up', vars: 'HOST=staging.example.com' },
+      options
+    )
     expect(log).toContain(`checks would run: https://staging-pr-7.${domain}/up`)
     expect((await box.deploy(null, given, options)).outputs).toMatchObject({
       url: `http://staging-pr-7.${domain}`,

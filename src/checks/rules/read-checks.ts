@@ -148,8 +148,8 @@ function requestOfLine(line: string, namespace: string): CheckRequest {
   return { service, path: values.asPath(path || '/'), headers: {} }
 }
 
-function readLine(typed: string, variables: Variables): Check {
-  const line = substitute(typed, undefined, variables, { ...plainText, ref: () => undefined })
+function readLine(typed: string, variables: Variables, rewrite: (line: string) => string): Check {
+  const line = rewrite(substitute(typed, undefined, variables, { ...plainText, ref: () => undefined }))
   const request = requestOfLine(line, variables.release.namespace)
   const [withoutQuery = ''] = (isDeferred(line) ? typed.replace(/\/\/[^/]*@/, '//') : line).split('?')
   return {
@@ -161,12 +161,16 @@ function readLine(typed: string, variables: Variables): Check {
   }
 }
 
-/** Takes the Checks out of the manifests, whose references are already replaced, and adds the `checks` input's lines. */
+/**
+ * Takes the Checks out of the manifests, whose references are already replaced, and adds the `checks` input's
+ * lines. With `rewrite`, a preview points those at itself.
+ */
 export function readChecks(
   manifests: Manifest[],
   lines: string[],
   variables: Variables,
-  problems: Problem[]
+  problems: Problem[],
+  rewrite: (line: string) => string = String
 ): { checks: Check[]; others: Manifest[] } {
   const byName = new Map<string, Manifest>()
   const declared = manifests
@@ -182,7 +186,7 @@ export function readChecks(
     })
   const listed = [...new Set(lines)].flatMap((line) => {
     const named = prefixed(`Input checks, line ${lines.indexOf(line) + 1}: `)
-    return collect(problems, () => restating(named, () => readLine(line, variables))) ?? []
+    return collect(problems, () => restating(named, () => readLine(line, variables, rewrite))) ?? []
   })
   return { checks: [...declared, ...listed], others: manifests.filter(({ object }) => !isCheck(object)) }
 }

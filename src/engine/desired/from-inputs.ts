@@ -63,12 +63,7 @@ export async function desiredFromInputs(
   const fitted = preview && (await fitPreview(session, preview, state.discovery, given, files.isLiteral))
   const rewrite = fitted?.rewrite ?? String
   const read = withRewrittenSecrets(session, files, rewrite)
-  const { checks, others } = readChecks(
-    fitted?.manifests ?? given,
-    settings.checks.map(rewrite),
-    read.variables,
-    problems
-  )
+  const { checks, others } = readChecks(fitted?.manifests ?? given, settings.checks, read.variables, problems, rewrite)
   const { manifests, setImages: unpinned } = await finishManifests(session, others, read, past, problems, fitted)
   checkObjectCount(manifests)
   for (const problem of read.reading.warnings) warn(session, problem)
