@@ -101,15 +101,14 @@ test.concurrent('requests share connections, and watches do not grow with the ob
   await box.uninstall()
 })
 
-test.concurrent('waiting on 50 pods takes four watches, and their one cause is one entry', async () => {
+test.concurrent('waiting on 50 pods takes at most four watches, and their one cause is one entry', async () => {
   const [box, proxy] = [await sandbox(), await faultProxy()]
   const held = deployment('web', { spec: { replicas: 50 }, pod: { schedulingGates: [{ name: 'example.com/hold' }] } })
   const running = box.start(held, { kubeconfig: proxy.kubeconfig(), timeout: '3m' })
   await running.says('(50 of 50 new pods)')
-  // No verdict waits for the warnings, so their watch may open later.
-  await eventually(() => watchesOf(proxy).size >= 4)
   running.child.kill('SIGINT')
   await running.ended
-  expect(watchesOf(proxy).size).toBe(4)
+  // The fourth, of warnings, opens only if a verdict asks for them.
+  expect([3, 4]).toContain(watchesOf(proxy).size)
   expect(proxy.requests.filter(({ url }) => url.includes('/pods/'))).toEqual([])
 })
