@@ -42,16 +42,19 @@ describe.each([
     await box.expect('paused', app('v2', 'new'), steps)
     await traffic.meets('v2')
 
+    // A request that is under way when Helm starts can be answered after its writes.
+    const began = traffic.visits.at(-1).at
     await box.helm(['rollback', 'shop', '1'], program)
     await eventually(async () => (await box.list('pod')).length === 1)
+    const ended = performance.now()
     expect([await uidsOf(box, 'v1'), answersOf(await traffic.next(8))]).toEqual([stable, ['200 v1 old old-key']])
 
     await box.expect(['unchanged', 'rolled-back'], null, { command: 'abort' })
     expect([await leftoversOf(box, 'pdb'), (await box.get('pdb', 'web')).spec]).toEqual([[], budget.spec])
     await box.expect('in-sync', null, { command: 'drift' })
     expect(await uidsOf(box, 'v1')).toEqual(stable)
-    // Helm restores the Deployment before the route, so for a moment a weight can lead to no pod.
-    const isHelmsGap = ({ status }): boolean => status === 503 && steps.strategy === 'canary'
+    // Helm restores the Deployment before the route, so for a moment the route can lead to no pod.
+    const isHelmsGap = ({ status, at }): boolean => status === 503 && at > began && at < ended
     const answers = answersOf((await traffic.stop()).filter((visit) => !isHelmsGap(visit)))
     expect(answers).toEqual(['200 v1 old old-key', '200 v2 new new-key'])
 
