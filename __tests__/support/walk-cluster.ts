@@ -77,6 +77,7 @@ export function watchEndpoints({ namespace }: Shop): Endpoints {
   const stops = new Map<string, number>()
   let broken: Error | undefined
   const readyIn = (service: string): string[] => {
+    if (broken) throw broken
     const endpoints = [...slices.values()]
       .filter(({ metadata }) => metadata.labels['kubernetes.io/service-name'] === service)
       .flatMap((slice) => slice.endpoints ?? [])
@@ -86,7 +87,8 @@ export function watchEndpoints({ namespace }: Shop): Endpoints {
   let moments: Moment[] = []
 
   const watch = async (path: string, onEvent: (type: string, object: KubeObject) => void): Promise<void> => {
-    for (let version = ''; ;) {
+    // Nothing is deployed yet, so the server's cache may answer as it stands. A wait for it to catch up can time out.
+    for (let version = '0'; ;) {
       const input = await get(`${path}?watch=true&resourceVersion=${version}`, stop.signal)
       for await (const line of createInterface({ input })) {
         const { type, object } = JSON.parse(line)
