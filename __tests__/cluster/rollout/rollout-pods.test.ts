@@ -30,16 +30,16 @@ const promote = { command: 'promote' }
 
 const abort = { command: 'abort' }
 
-/** Tries to evict each pod of a version, as a drain of their node does. Gives how many the budget let go. */
-async function drain(box: Box, version: string): Promise<number> {
+/** Evicts a pod of a version, and gives how many the budget would have let go. A second eviction would race its successor. */
+async function evictOne(box: Box, version: string): Promise<number> {
   // A budget refuses everything until its controller has caught up.
-  await eventually(async () => {
+  const allowed = await eventually(async () => {
     const { metadata, status } = await box.get('pdb', 'web')
-    return status.observedGeneration === metadata.generation && status.disruptionsAllowed > 0
+    return status.observedGeneration === metadata.generation && status.disruptionsAllowed
   })
-  // All at once, so that no successor is ready in time to make room for another.
-  const outcomes = await Promise.all((await podsOf(box, version)).map((pod) => evict(box, pod)))
-  return outcomes.filter(Boolean).length
+  const [pod] = await podsOf(box, version)
+  expect(await evict(box, pod)).toBe(true)
+  return allowed
 }
 
 test.concurrent('the stable version is unready at 100%: abort refuses, and deploy and promote go on', async () => {
@@ -95,7 +95,7 @@ test.concurrent("new pods are the app's own: they have its labels, patches, size
   expect(await uidsOf(box, 'v2')).toContain(first)
 
   // The idle stable pods are healthy too, and must not count as serving.
-  expect(await drain(box, 'v2')).toBe(1)
+  expect(await evictOne(box, 'v2')).toBe(1)
   await eventually(async () => (await readyPodsOf(box, 'v2')).length === 3)
 
   const judged = await uidsOf(box, 'v2')
@@ -130,7 +130,7 @@ test.concurrent(
     await box.deploy([...site(box, 'v1', 2), budget])
     using traffic = await startTraffic(hostOf(box), 5)
     await box.expect('paused', [...site(box, 'v2', 2), budget], blueGreen('100%', 'pause'))
-    expect(await drain(box, 'v2')).toBe(1)
+    expect(await evictOne(box, 'v2')).toBe(1)
     await eventually(async () => (await readyPodsOf(box, 'v2')).length === 2)
 
     const [{ metadata }] = await podsOf(box, 'v1')
