@@ -17,7 +17,7 @@ test.each([
   ['JSON', JSON.stringify(load(text))],
   ['text with CRLF and a byte order mark', `\ufeff${text.replaceAll('\n', '\r\n')}`]
 ])('the kubeconfig may come as %s', (_name, encoded) => {
-  expect(loadAccess({ text: encoded }, {})).toEqual({ cluster, user })
+  expect(loadAccess({ text: encoded }, {})).toEqual({ cluster, user, context: 'test' })
 })
 
 test('a path in its place is refused with what to do', () => {

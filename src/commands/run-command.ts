@@ -119,8 +119,9 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     connection = await connect(invocation, redactor)
     if (invocation.isDebug) connection.debug = (text) => tell({ type: 'debug', text })
     release.namespace ||= connection.access.namespace || 'default'
-    redactor.allow(release.name, release.namespace)
-    tell({ type: 'connected', release, cluster: clusterKeyOf(connection) })
+    destination = preview?.environment ?? destination ?? connection.access.context
+    redactor.allow(release.name, release.namespace, destination ?? '')
+    tell({ type: 'connected', release, destination, cluster: clusterKeyOf(connection) })
     const cluster = new Cluster(connection, {
       signal: cancel,
       onObject: (object) => redactor.learn(object),

@@ -100,7 +100,11 @@ export async function sweep(session: Session, askState: AskState): Promise<Resul
     // At once: by the end of a long sweep, a deploy may have written a newer comment.
     if (result?.succeeded && !settings.dryRun) {
       const ending = { durationMs: performance.now() - started, dryRun: false, cancelled: false, warnings: [] }
-      session.tell({ type: 'swept', preview, report: { ...result, ...ending, command: 'uninstall', release } })
+      session.tell({
+        type: 'swept',
+        preview,
+        report: { ...result, ...ending, command: 'uninstall', release, destination: preview.environment }
+      })
     }
     return result ? [{ release, result }] : []
   })

@@ -1,5 +1,6 @@
 import type { Progress } from '../model/progress.ts'
-import { code, link, prose } from '../report/markdown-text.ts'
+import { link, prose } from '../report/markdown-text.ts'
+import { releaseMarkdown } from '../report/markdown.ts'
 import type { Ask } from './ask.ts'
 import { Comment } from './comment.ts'
 import { pullRequestOfCommit } from './pull-requests.ts'
@@ -16,7 +17,7 @@ export async function closeDisplacedComment(
 ): Promise<void> {
   if (!commit) return
   const markdown = [
-    `⏹️ **${isAborted ? 'Aborted' : 'Replaced'}** ${code(key.release.name)} · revision ${revision} · ${prose(commit.slice(0, 7))}`,
+    `⏹️ **${isAborted ? 'Aborted' : 'Replaced'}** ${releaseMarkdown(key.release.name, key.destination)} · revision ${revision} · ${prose(commit.slice(0, 7))}`,
     prose(`${description}. It can no longer be promoted.`),
     runUrl && link('The run that ended it', runUrl)
   ]

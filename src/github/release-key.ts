@@ -5,6 +5,8 @@ import type { ClusterKey } from '../model/progress.ts'
 export interface ReleaseKey {
   release: ReleaseId
   cluster?: ClusterKey
+  /** Only for people: it takes no part in matching. */
+  destination?: string
 }
 
 /** A key as a comment or a Deployment holds it. Earlier versions left out the route, or all but the release. */

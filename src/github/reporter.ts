@@ -4,11 +4,11 @@ import type { Preview } from '../model/revision.ts'
 import type { Command, RunReport } from '../model/run-report.ts'
 import { previewEnvironment } from '../preview/rules/names.ts'
 import { whyUnwanted, type PullRequest } from '../preview/rules/pull-request.ts'
-import { reportMarkdown, runningMarkdown } from '../report/markdown.ts'
+import { commentLimit, releaseMarkdown, reportMarkdown, runningMarkdown } from '../report/markdown.ts'
 import { verdictOf } from '../report/overview.ts'
 import type { GitHubApi } from './api.ts'
 import type { Ask } from './ask.ts'
-import { Comment, commentLimit } from './comment.ts'
+import { Comment } from './comment.ts'
 import {
   createDeployment,
   deactivate,
@@ -130,7 +130,15 @@ export class GitHubReporter {
     const isTeardown = await this.#isTeardown()
     const words = runningWords[isTeardown ? 'uninstall' : this.#settings.command] ?? ''
     await Promise.all([
-      this.#writeComment(runningMarkdown(words, this.#key?.release.name ?? '', revision, commit, this.#runUrl)),
+      this.#writeComment(
+        runningMarkdown(
+          words,
+          releaseMarkdown(this.#key?.release.name ?? '', this.#key?.destination),
+          revision,
+          commit,
+          this.#runUrl
+        )
+      ),
       isTeardown ||
         this.#record(async (api, target) => {
           const id = await this.#ownDeployment(api, target, commit)

@@ -52,6 +52,8 @@ export interface Access {
   cluster: ClusterEntry
   user: UserEntry
   namespace?: string
+  /** Absent for a pod's service account. */
+  context?: string
 }
 
 /** Where the kubeconfig comes from, if the user said so. */
@@ -166,7 +168,8 @@ export function loadAccess(choice: KubeconfigChoice, env: Environment): Access {
   return {
     cluster: { ...cluster, server },
     user: userName ? lookUp(files, 'user', userName) : {},
-    namespace: textAt(context, 'namespace')
+    namespace: textAt(context, 'namespace'),
+    context: name
   }
 }
 

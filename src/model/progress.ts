@@ -12,7 +12,7 @@ export interface ClusterKey {
 
 /** What a command reports while it runs. */
 export type Progress =
-  | { type: 'connected'; release: ReleaseId; cluster: ClusterKey }
+  | { type: 'connected'; release: ReleaseId; destination?: string; cluster: ClusterKey }
   | { type: 'phase'; text: string }
   | { type: 'notice'; text: string }
   | { type: 'note'; text: string }

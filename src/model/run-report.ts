@@ -132,6 +132,8 @@ export interface RunReport extends Result {
   command: Command
   dryRun: boolean
   release: ReleaseId
+  /** The `environment` input, or else the kubeconfig's context. */
+  destination?: string
   durationMs: number
   cancelled: boolean
   warnings: Problem[]
@@ -150,6 +152,7 @@ export function refusedReport(problems: Problem[], given: Map<string, string>): 
     command: 'deploy',
     dryRun: false,
     release,
+    destination: given.get('environment')?.trim() || given.get('context')?.trim(),
     durationMs: 0,
     cancelled: false,
     warnings: []

@@ -53,7 +53,12 @@ const logLineRule =
 
 export function progressRule(text: Rule<string>): Rule<Progress> {
   const rules: { [Event in Progress as Event['type']]: Rule<Event> } = {
-    connected: fields({ type: keep, release, cluster: fields<ClusterKey>({ authority: keep, route: keep }) }),
+    connected: fields({
+      type: keep,
+      release,
+      destination: text,
+      cluster: fields<ClusterKey>({ authority: keep, route: keep })
+    }),
     phase: fields({ type: keep, text }),
     notice: fields({ type: keep, text }),
     note: fields({ type: keep, text }),
@@ -147,6 +152,7 @@ export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunRep
     command: keep,
     dryRun: keep,
     release,
+    destination: text,
     durationMs: keep,
     cancelled: keep,
     warnings: problems

@@ -38,7 +38,7 @@ test.concurrent('deploys, tags, waits and reports; a second run changes and writ
   })
   expect(first.jobs.seed).toMatchObject({ name: 'seed', state: 'complete', status: { succeeded: 1 } })
   expect(first.log).toContain('Job/seed | seeded')
-  expect(first.summary).toMatch(/^✅ \*\*Deployed\*\* `shop` · revision 1 · /)
+  expect(first.summary).toMatch(/^✅ \*\*Deployed\*\* `shop` in `test` · revision 1 · /)
   const web = await box.get('deployment', 'web')
   expect(web.status.availableReplicas).toBe(1)
   expect(web.metadata.labels).toEqual({
