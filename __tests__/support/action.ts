@@ -84,6 +84,7 @@ export function startAction(
 function exitCodeFor(status, command) {
   // A rollback is a success only where it is what was asked for.
   if (status === 'rolled-back') return command === 'rollback' || command === 'abort' ? 0 : 1
+  if (status === 'held') return command === 'hold' ? 0 : 1
   return status === 'drifted' || status === 'failed' ? 1 : 0
 }
 

@@ -31,7 +31,7 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
     warn(current, `Nothing was deployed. ${outdated} Re-run this job to deploy this commit all the same.`)
     return resultOf('skipped', { revision: history.at(-1)?.number })
   }
-  const goal = { desired, reconsider, willBeRefused: read.problems.length > 0 }
+  const goal = { desired, reconsider, obeysHolds: true, willBeRefused: read.problems.length > 0 }
   const result = await changeRelease(session, goal, discovery).catch((error: unknown) => {
     // Whatever else went wrong, what is known to be wrong with the files is still said.
     throw read.problems.length > 0 ? new UserError([...read.problems, ...problemsOf(error)]) : error

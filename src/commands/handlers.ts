@@ -8,6 +8,7 @@ import { abort } from './abort.ts'
 import { deployPreview } from './deploy-preview.ts'
 import { deploy } from './deploy.ts'
 import { drift } from './drift.ts'
+import { hold, resume } from './hold.ts'
 import { list } from './list.ts'
 import { promote } from './promote.ts'
 import { recoverRestart, restart } from './restart.ts'
@@ -34,6 +35,8 @@ export const handlers: Record<Settings['command'], Handler> = {
   promote,
   abort,
   rollback,
+  hold,
+  resume,
   uninstall: (session) => uninstall(session),
   status,
   list,

@@ -1,3 +1,4 @@
+import { activeHolds, describeHold, isHoldSecret } from '../history/holds.ts'
 import { statusOf } from '../history/revisions.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { markOf } from '../lock/lock-state.ts'
@@ -51,16 +52,18 @@ export async function list(session: Session): Promise<Result> {
   const withLabels = async (selector: string): Promise<Metadata[]> =>
     (await cluster.metadata(
       { type: knownTypes.secret, namespace },
-      { labelSelector: `owner=helm${selector}`, fieldSelector: `type=${recordType}` }
+      { labelSelector: `owner in (helm,kube-release)${selector}`, fieldSelector: `type=${recordType}` }
     )) ?? []
   const [named, previews] = await Promise.all([
     settings.preview ? [] : withLabels(release.name && `,name=${release.name}`),
     settings.preview || release.name ? withLabels(`,${Label.previewOf}`) : []
   ])
-  const records = [
+  const found = [
     ...named,
     ...previews.filter(({ labels }) => !release.name || isPreviewOf(release.name, labels?.name ?? ''))
   ]
+  const records = found.filter(({ labels }) => labels?.owner === 'helm')
+  const holds = Map.groupBy(found.filter(isHoldSecret), releaseOf)
   const latest = [...Map.groupBy(records, releaseOf).values()]
     .map((all) => all.reduce((a, b) => (revisionOf(b) > revisionOf(a) ? b : a)))
     .sort((a, b) => releaseOf(a).localeCompare(releaseOf(b)))
@@ -68,6 +71,7 @@ export async function list(session: Session): Promise<Result> {
   const whole = await readWhole(session, namespace, unsummarised)
   const releases = latest.map((record): ReleaseRow => {
     const summary = summaryIn(record) ?? whole.get(record.uid ?? '')
+    const held = activeHolds(holds.get(releaseOf(record)) ?? [], cluster.connection.now())
     return {
       release: record.labels?.name ?? '',
       namespace: record.namespace ?? '',
@@ -75,7 +79,8 @@ export async function list(session: Session): Promise<Result> {
       status: summary ? statusOf(summary) : statusIn(record),
       commit: summary?.data?.run.commit ?? '',
       deployedAt: summary?.lastDeployed ?? record.creationTimestamp ?? '',
-      managedBy: summary?.data ? 'kube-release' : 'Helm'
+      managedBy: summary?.data ? 'kube-release' : 'Helm',
+      hold: held.map(describeHold).join(' ') || undefined
     }
   })
   return resultOf('listed', { releases })

@@ -41,6 +41,7 @@ export async function promote(given: Session): Promise<Result> {
   const isLeft = !pausedRevision(history) && (await hasLeftovers(new LiveState(session), session.release, history))
   if (latest && isLeft && !session.settings.dryRun) return clearInstead(session, latest)
   return changeRelease(asDeployed(session, requirePaused(history, session.release, session.settings.revision)), {
+    obeysHolds: true,
     desired: (current, state, now) =>
       desiredFromPause(current, state, requirePaused(now.history, current.release, current.settings.revision))
   })

@@ -157,7 +157,6 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
   const hasTimedOut = !result.succeeded && (isTimeout(thrown) || isTimeout(session?.cluster.signal.reason))
   if (hasTimedOut && connection?.lastError) result.problems.push({ message: `Last API error: ${connection.lastError}` })
   const { command, dryRun } = settings
-  const durationMs = performance.now() - started
   const ending = { durationMs, cancelled: cancel.aborted, warnings: log.warnings }
   return redactor.report({ commit, ...result, command, dryRun, release, ...ending })
 }

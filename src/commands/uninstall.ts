@@ -12,6 +12,7 @@ import type { LiveState } from '../kube/live-state.ts'
 import { uniqueBy } from '../model/collections.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
+import type { Metadata } from '../model/object.ts'
 import type { Preview } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
@@ -19,9 +20,15 @@ import { planDeletionsOnly } from '../plan/planners.ts'
 import { readPreview } from '../preview/find-previews.ts'
 import { isSameRepository } from '../preview/rules/namespace.ts'
 import { deletionPolicyOf, type Session } from '../session/session.ts'
+import { deleteSecrets } from '../store/tidy-history.ts'
 
 /** A missing release is success. A preview that was killed before its first record may still have left its namespace. */
-async function withoutHistory(session: Session, state: LiveState, desired: DesiredRelease): Promise<Result> {
+async function withoutHistory(
+  session: Session,
+  state: LiveState,
+  desired: DesiredRelease,
+  holds: Metadata[]
+): Promise<Result> {
   const { release, settings, cluster } = session
   const deletions = await decideDeletions(state, deletionPolicyOf(session, true), { candidates: [], declared: [] })
   const plan = { desired, history: [], changes: [], deletions, removes: true }
@@ -32,17 +39,21 @@ async function withoutHistory(session: Session, state: LiveState, desired: Desir
     const planned = deletions.flatMap((deletion) => deletionResult(deletion, 'planned'))
     return resultOf('planned', { remarks, planDigest, resources: planned })
   }
+  // `helm uninstall` leaves them.
+  await deleteSecrets(session, holds)
   const { resources } = withLeftoversWarned(
     session,
     await runPlan(session, planDeletionsOnly(deletions, settings.wait), asPlanned, 'uninstalled')
   )
-  return resultOf('uninstalled', { remarks, resources })
+  return resultOf('uninstalled', { remarks, resources, holds: [] })
 }
 
 function removeRelease(session: Session, reconsider?: Goal['reconsider']): Promise<Result> {
-  const desired: Goal['desired'] = async (current, state, { history }) => {
+  const desired: Goal['desired'] = async (current, state, { history, index }) => {
     const nothing = await desiredNothing(current, state, history)
-    return history.length > 0 ? nothing : ((await reconsider?.()) ?? withoutHistory(current, state, nothing))
+    return history.length > 0
+      ? nothing
+      : ((await reconsider?.()) ?? withoutHistory(current, state, nothing, index.holds))
   }
   return changeRelease(session, { desired, reconsider })
 }

@@ -1,6 +1,7 @@
 import type { ResourceChange } from '../changes/change.ts'
 import { asPlanned } from '../execute/context.ts'
 import { runPlan } from '../execute/run-plan.ts'
+import { activeHolds } from '../history/holds.ts'
 import { checkGate, digestOf } from '../history/plan-digest.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { knownInventory } from '../history/inventory.ts'
@@ -11,9 +12,10 @@ import { unnamedLatest } from '../images/rules/unnamed-latest.ts'
 import { addressOf } from '../kube/address.ts'
 import { Discovery } from '../kube/discovery.ts'
 import { LiveState } from '../kube/live-state.ts'
-import { withRevision } from '../lock/with-revision.ts'
+import { withRevision, type OpenRevision } from '../lock/with-revision.ts'
 import { isOwnedBy } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
+import type { History, Run } from '../model/revision.ts'
 import type { Result } from '../model/run-report.ts'
 import type { DesiredRelease } from '../plan/desired-release.ts'
 import { planNamespace } from '../plan/planners.ts'
@@ -22,9 +24,10 @@ import { takeSnapshot } from '../preflight/take-snapshot.ts'
 import { checkIsOwnPreview } from '../preview/rules/pull-request.ts'
 import { withRollout } from '../rollout/add-rollout.ts'
 import { warn, type Session } from '../session/session.ts'
-import type { StoredRelease } from '../store/rules/stored-release.ts'
+import type { RecordIndex, StoredRelease } from '../store/rules/stored-release.ts'
 import { confirmUnchanged } from './confirm-unchanged.ts'
 import { describePlan } from './describe-plan.ts'
+import { isOnHold, isStoppedByHold, refusedByHold } from './obey-holds.ts'
 import { planAndLock, type FreeRelease } from './plan-and-lock.ts'
 import { beginRevision, intentOf, runRevision } from './run-revision.ts'
 import { undo } from './undo.ts'
@@ -47,6 +50,8 @@ export function changeRelease(first: Session, goal: Goal, discovery = new Discov
     if (preview) checkIsOwnPreview(history, preview, release)
     if (settings.workloads.length > 0) checkOnlySetsImages(history, release)
     checkManaged(history, release, settings.adopt)
+    const isBarred = barOf(session, goal)
+    if (isBarred(stored.index)) return refusedByHold(session, stored)
     // The run before may have added types.
     const state = new LiveState(session, isFirst ? discovery : undefined)
     await state.prefetch([...knownInventory(history, release).values()])
@@ -60,9 +65,12 @@ export function changeRelease(first: Session, goal: Goal, discovery = new Discov
     const digest = (): string => digestOf(snapshot, session.cluster.connection.identity, release)
     const isGated = settings.expectPlan !== 'none'
     if (isGated) checkGate(settings.expectPlan, digest())
-    if (settings.dryRun) return describePlan(session, settings, unchanged ?? snapshot, digest(), stored)
-    if (unchanged) return confirmUnchanged(session, unchanged, state, stored)
-    return writeRevision(session, isGated ? asApproved(snapshot) : snapshot, state, stored, goal.reconsider)
+    const result = await (settings.dryRun
+      ? describePlan(session, unchanged ?? snapshot, digest(), stored)
+      : unchanged
+        ? confirmUnchanged(session, unchanged, state, stored, isBarred)
+        : writeRevision(session, isGated ? asApproved(snapshot) : snapshot, state, stored, goal))
+    return result && withHighlights(result, unchanged ?? snapshot)
   }
   return planAndLock(first, attempt, !settings.dryRun && !goal.willBeRefused)
 }
@@ -90,18 +98,26 @@ async function writeRevision(
   planned: Snapshot,
   state: LiveState,
   stored: StoredRelease,
-  reconsider: Goal['reconsider']
+  goal: Goal
 ): Promise<Result | undefined> {
   const isResumed = planned.desired.rollout?.resumed !== undefined
   const draft = isResumed
     ? RevisionDraft.resume(planned)
     : beginRevision(session, planned, intentOf(session.settings, planned))
+  const noteHold = (index: RecordIndex): void => {
+    if (goal.obeysHolds && isOnHold(session, index)) draft.data.ignoredHold = true
+  }
+  noteHold(stored.index)
   const snapshot = planned.createsNamespace ? await withNamespace(session, planned) : planned
-  return withRevision(session, stored, draft, async (open) => {
-    const calledOff = await reconsider?.()
+  const work = async (open: OpenRevision): Promise<Result> => {
+    noteHold(open.index)
+    const calledOff = await goal.reconsider?.()
     if (calledOff) return open.discard().then(() => calledOff)
     if (isResumed) await open.save()
     const result = await runRevision(session, snapshot, state, open)
+    // A hold may have come meanwhile.
+    session.includeInReport({ holds: activeHolds(open.index.holds, session.cluster.connection.now()) })
     return open.draft.status === 'failed' ? undo(session, open, result) : result
-  })
+  }
+  return withRevision(session, stored, draft, work, barOf(session, goal))
 }

@@ -13,7 +13,7 @@ import type { Snapshot } from '../plan/snapshot.ts'
 import { replannerFor } from '../preflight/replanner.ts'
 import { note, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
-import type { ReleaseRecord, StoredRelease } from '../store/rules/stored-release.ts'
+import type { RecordIndex, ReleaseRecord, StoredRelease } from '../store/rules/stored-release.ts'
 import { confirmRecord } from '../store/tidy-history.ts'
 import { pendingDeletions } from './pending-deletions.ts'
 
@@ -36,7 +36,8 @@ export async function confirmUnchanged(
   session: Session,
   snapshot: Snapshot,
   state: LiveState,
-  stored: StoredRelease
+  stored: StoredRelease,
+  isBarred: (index: RecordIndex) => boolean
 ): Promise<Result | undefined> {
   const current = stored.history.at(-1) as ReleaseRecord
   note(session, `Nothing differs from revision ${current.number}.`)
@@ -49,7 +50,7 @@ export async function confirmUnchanged(
     return runPlan(open.guard(session), plan, replannerFor(session, state, snapshot), 'unchanged', { store: open })
   }
   const ended = runsTests(snapshot)
-    ? await withRevision(session, stored, new RevisionDraft(current), runTests)
+    ? await withRevision(session, stored, new RevisionDraft(current), runTests, isBarred)
     : await runPlan(session, plan, asPlanned, 'unchanged')
   if (!ended) return undefined
   const { result } = ended

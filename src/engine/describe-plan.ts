@@ -35,6 +35,7 @@ export function describePlan(
     )
   const changes = snapshot.changes.map((change) => changeResult(change, change.unchecked ? 'unchecked' : 'planned'))
   const { restores, checks } = snapshot.desired
+  const planned = restores ?? (snapshot.desired.rollout?.resumed && stored.history.at(-1))
   const checkNames = checks.map(({ name }) => name)
   const remarks = [
     ...describeRollout(access.release, snapshot),

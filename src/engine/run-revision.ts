@@ -1,6 +1,7 @@
 import type { Replanner } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { describeFailure } from '../history/describe-failure.ts'
+import { activeHolds, describeEndedHold } from '../history/holds.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { lastGood } from '../history/revisions.ts'
 import type { Settings } from '../inputs/inputs.ts'
@@ -64,9 +65,13 @@ async function runUninstall(
   discovery: Discovery,
   open: OpenRevision
 ): Promise<Result> {
+  const holds = activeHolds(open.index.holds, session.cluster.connection.now())
   const plan = afterWaking(snapshot, planUninstall(snapshot, session.release, session.settings))
   const ended = await runPlan(open.guard(session), plan, replanner, 'uninstalled', { store: open, discovery })
-  if (ended.commitState === 'done') return withLeftoversWarned(session, ended)
+  if (ended.commitState === 'done') {
+    const remarks = [...ended.result.remarks, ...holds.map(describeEndedHold)]
+    return { ...withLeftoversWarned(session, ended), remarks, holds: [] }
+  }
   const result = { ...ended.result, revision: open.draft.number }
   result.problems.push(...ended.leftovers)
   if (result.resources.some(({ state }) => state === 'failed' || state === 'pending'))

@@ -7,6 +7,9 @@ export function describeRun(run: Run | undefined): string {
   return run.url ? `${name} (${run.url})` : name
 }
 
+export const describeActor = ({ actor, workflow }: Run): string =>
+  `${actor ?? 'someone'}${workflow ? ` in ${workflow}` : ' at a command line'}`
+
 const runIdOf = ({ url }: Run): number => Number(/\/runs\/(\d+)$/.exec(url ?? '')?.[1])
 
 /** Also for two attempts of it. */

@@ -31,6 +31,8 @@ export function storedObjectOf({ resource, body, live, isAutoscaled }: ResourceC
   return isAutoscaled ? withSpec(body, { replicas: isOff ? 0 : undefined }) : body
 }
 
+const ignoredHoldNote = ' (ignored the hold)'
+
 /** One revision as it takes shape. Whatever it holds can be stored at any moment. */
 export class RevisionDraft {
   readonly inventory: Map<string, InventoryEntry>
@@ -98,7 +100,9 @@ export class RevisionDraft {
   }
 
   get revision(): Revision {
-    return { ...this.#revision, data: { ...this.data, inventory: [...this.inventory.values()] } }
+    const { description: plain } = this.#revision
+    const description = this.data.ignoredHold ? plain.replace(ignoredHoldNote, '') + ignoredHoldNote : plain
+    return { ...this.#revision, description, data: { ...this.data, inventory: [...this.inventory.values()] } }
   }
 
   update(id: ObjectId, fields: Partial<InventoryEntry>): void {

@@ -50,12 +50,14 @@ const inlineYaml = (what: string): Input<string> => ({
 export const inputs = {
   command: {
     description:
-      'What to do: `deploy` (install or upgrade), `promote`, `abort`, `rollback`, `uninstall`, `status`, `list`, `drift`, `restart`, `run` or `sweep`.',
+      'What to do: `deploy` (install or upgrade), `promote`, `abort`, `rollback`, `hold`, `resume`, `uninstall`, `status`, `list`, `drift`, `restart`, `run` or `sweep`.',
     parse: as.oneOf(
       'deploy',
       'promote',
       'abort',
       'rollback',
+      'hold',
+      'resume',
       'uninstall',
       'status',
       'list',
@@ -85,7 +87,7 @@ export const inputs = {
   },
   context: { description: 'The kubeconfig context. By default the current one.', parse: as.optional(as.text) },
   githubToken: {
-    description: 'The token for comments, Deployments and pull request states.',
+    description: 'The token for comments, Deployments, `changes` and pull request states.',
     parse: as.optional(as.text),
     cli: 'absent'
   },
@@ -185,7 +187,10 @@ export const inputs = {
     cli: 'repeated'
   },
   notes: { description: 'Text to show after success. It may hold references.', parse: as.text },
-  description: { description: 'One line to keep in the history.', parse: as.optional(as.text) },
+  description: {
+    description: 'One line to keep in the history. For `hold`: why, which is required.',
+    parse: as.optional(as.text)
+  },
   commit: {
     description:
       "The commit that is deployed. By default the pull request's head or the triggering run's, else the workflow's.",
@@ -264,6 +269,14 @@ export const inputs = {
     false,
     "Make `rollback` bring back the revision's old values from `secrets`, in place of today's."
   ),
+  holdFor: {
+    description: 'Ends a `hold` by itself after this long, such as `3d`. By default it lasts until `resume`.',
+    parse: as.optional(as.period)
+  },
+  ignoreHold: toggle(
+    false,
+    'Deploy or promote although the release is held, as for a hotfix. The history says so, and the hold stays.'
+  ),
   allNamespaces: toggle(false, 'Make `list` show the releases of the whole cluster.'),
   only: {
     description: 'A list of `Kind/name`: the workloads for `restart`. By default all.',
@@ -341,7 +354,7 @@ export const inputs = {
     cli: 'absent'
   },
   environment: {
-    description: 'Record a GitHub Deployment in this environment. A preview adds `-pr-N`.',
+    description: 'Record a GitHub Deployment in this environment, and name it in the report. A preview adds `-pr-N`.',
     parse: as.optional(as.text),
     cli: 'absent'
   },

@@ -21,6 +21,8 @@ function misplacedInputs(settings: Settings, label: Label): string[] {
   const takenBy: [name: string, isGiven: unknown, commands: Command[]][] = [
     ['revision', settings.revision !== undefined, ['rollback', 'status', 'promote', 'abort']],
     ['restore-secrets', settings.restoreSecrets, ['rollback']],
+    ['hold-for', settings.holdFor, ['hold']],
+    ['ignore-hold', settings.ignoreHold, ['deploy', 'promote']],
     ['all-namespaces', settings.allNamespaces, ['list']],
     ['only', settings.only[0], ['restart']],
     ['expect-plan', settings.expectPlan !== 'none', ['deploy', 'promote', 'abort', 'rollback', 'uninstall']]
@@ -81,6 +83,10 @@ function contradictions(settings: Settings, label: Label): string[] {
     [
       (settings.from ?? settings.args.length > 0) && command !== 'run',
       `Inputs from and args are for run, not for ${command}.`
+    ],
+    [
+      command === 'hold' && !settings.description,
+      `${label('description')} is required with hold. Say why, for those whose deploys it stops.`
     ],
     [
       command === 'run' && !settings.from,

@@ -42,11 +42,17 @@ export const duration: Parser<number> = (value) => {
   throw new UserError(`"${value}" ${hint}.`)
 }
 
-export const timeLimit: Parser<number> = (value, env) => {
-  const ms = Math.ceil(duration(value, env))
-  if (ms > 0 && ms <= 7 * 24 * 3600_000) return ms
-  throw new UserError(`"${value}" must be more than zero and at most 7d.`)
+function durationUpTo(days: number): Parser<number> {
+  return (value, env) => {
+    const ms = Math.ceil(duration(value, env))
+    if (ms > 0 && ms <= days * 24 * 3600_000) return ms
+    throw new UserError(`"${value}" must be more than zero and at most ${days}d.`)
+  }
 }
+
+export const timeLimit = durationUpTo(7)
+
+export const period = durationUpTo(365)
 
 export function matching(pattern: RegExp, rule: string): Parser<string> {
   return (value) => {

@@ -41,6 +41,11 @@ export class OpenRevision {
     this.#announce()
   }
 
+  /** As last listed, which was under the lock. */
+  get index(): RecordIndex {
+    return this.#storage.index
+  }
+
   get isHeld(): boolean {
     return this.#lock.isHeld
   }
@@ -87,12 +92,12 @@ export class OpenRevision {
     await this.#drop()
   }
 
-  /** Deletes the earlier records, and this one unless it has to list what was kept. */
+  /** Deletes the earlier records and the holds, and this record unless it has to list what was kept. */
   async dropHistory(withNamespace: boolean): Promise<void> {
     const closing = forClosing(this.#session)
-    const { records, attachments } = await this.#index(closing)
+    const { records, attachments, holds } = await this.#index(closing)
     const earlier = records.filter((record) => revisionOf(record) < this.draft.number)
-    await deleteSecrets(withNamespace ? closing : this.guard(closing), [...earlier, ...attachments])
+    await deleteSecrets(withNamespace ? closing : this.guard(closing), [...earlier, ...attachments, ...holds])
     if (withNamespace || this.draft.inventory.size === 0) return this.#drop()
     this.draft.markUninstalled()
     await this.#lock.release(this.draft.revision)
@@ -163,25 +168,28 @@ export class OpenRevision {
 
 /**
  * Holds the release while `work` runs, and closes the revision whatever happens. The draft is of the next revision, or
- * of the latest where that is taken up again. Undefined if the release has changed since it was read.
+ * of the latest where that is taken up again. Undefined if the release has changed since it was read, or if `isBarred`,
+ * which is asked under the lock, says so.
  */
 export async function withRevision<T>(
   session: Session,
   stored: StoredRelease,
   draft: RevisionDraft,
   work: (open: OpenRevision) => Promise<T>,
-  clock = systemClock
+  isBarred: (index: RecordIndex) => boolean = () => false
 ): Promise<T | undefined> {
   const latest = stored.history.at(-1)
   const base = latest && stateOf(latest.secret.metadata)
   const storage = new SecretStorage(session, stored)
-  const lock = new Lock(storage, clock, randomUUID())
+  const lock = new Lock(storage, systemClock, randomUUID())
   session.cluster.signal.throwIfAborted()
-  if (!(await (base?.number === draft.number ? lock.claim(base) : lock.take(draft.revision, base)))) return undefined
+  const isClaim = base?.number === draft.number
+  if (!(await (isClaim ? lock.claim(base) : lock.take(draft.revision, base)))) return undefined
+  if (isBarred(storage.index)) return (isClaim ? lock.release() : lock.discard()).then(() => undefined)
   const open = new OpenRevision(session, stored, draft, lock, storage)
   try {
     // Whoever held it may be alive, as in a job's container, which a cancel does not reach. Its next heartbeat stops it.
-    if (lockedRevision(stored)) await clock.sleep(lockTiming.renewMs + 2000, session.cluster.signal)
+    if (lockedRevision(stored)) await systemClock.sleep(lockTiming.renewMs + 2000, session.cluster.signal)
     return await work(open)
   } finally {
     await open.close()

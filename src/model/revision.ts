@@ -19,6 +19,15 @@ export interface Run {
   pushedAt?: string
 }
 
+/** Stops every deploy and promotion of a release. */
+export interface Hold {
+  description: string
+  run: Run
+  since: string
+  /** Absent where only `resume` ends it. */
+  until?: string
+}
+
 export interface Preview {
   repository: string
   pullRequest: number

@@ -2,11 +2,23 @@ import type { CheckSummary } from './check.ts'
 import type { ObjectId, ReleaseId } from './identity.ts'
 import type { Fields } from './object.ts'
 import type { Failure, Problem } from './problem.ts'
-import type { RevisionStatus, ShownStatus } from './revision.ts'
+import type { Hold, RevisionStatus, Run, ShownStatus } from './revision.ts'
 import type { StepSummary, Strategy } from './rollout.ts'
 
 export type Command =
-  'deploy' | 'promote' | 'abort' | 'rollback' | 'uninstall' | 'status' | 'list' | 'drift' | 'restart' | 'run' | 'sweep'
+  | 'deploy'
+  | 'promote'
+  | 'abort'
+  | 'rollback'
+  | 'hold'
+  | 'resume'
+  | 'uninstall'
+  | 'status'
+  | 'list'
+  | 'drift'
+  | 'restart'
+  | 'run'
+  | 'sweep'
 
 /** The `status` output. `command: status` gives the revision's own. */
 export type Status =
@@ -15,6 +27,8 @@ export type Status =
   | 'skipped'
   | 'paused'
   | 'rolled-back'
+  | 'held'
+  | 'resumed'
   | 'restarted'
   | 'asleep'
   | 'completed'
@@ -82,6 +96,8 @@ export interface ReleaseRow {
   commit: string
   deployedAt: string
   managedBy: 'kube-release' | 'Helm'
+  /** Why it is held, by whom and until when. */
+  hold?: string
 }
 
 /** One difference between a revision and the cluster. The values are as they are shown: JSON, or words in brackets. */

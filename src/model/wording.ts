@@ -11,6 +11,12 @@ export function formatDuration(ms: number): string {
     .join('')
 }
 
+/** `2026-03-01 17:05 UTC`. */
+export function formatTime(time: string): string {
+  const ms = Date.parse(time)
+  return Number.isNaN(ms) ? time : `${new Date(ms).toISOString().slice(0, 16).replace('T', ' ')} UTC`
+}
+
 export function listSome(items: string[], most = 5): string {
   const rest = items.length - most
   return rest > 0 ? `${items.slice(0, most).join(', ')} and ${rest} more` : items.join(', ')
@@ -24,6 +30,8 @@ export function asSentence(text: string): string {
   const trimmed = text.trim()
   return /[.!?]$/.test(trimmed) ? trimmed : `${trimmed}.`
 }
+
+export const asOneLine = (text: string): string => text.replace(/[\s\u0085]+/g, ' ').trim()
 
 export function splitLines(text: string): string[] {
   return text.split(/\r\n|[\r\n]/)

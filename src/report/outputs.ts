@@ -11,7 +11,7 @@ export interface Output {
 export const outputs: Record<string, Output> = {
   status: {
     description:
-      "`deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, `asleep` or `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good `list`, `restart` or `run` gives `listed`, `restarted` or `completed`.",
+      "`deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `held` (a hold refused it), `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, `asleep` or `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good `hold`, `resume`, `list`, `restart` or `run` gives `held`, `resumed`, `listed`, `restarted` or `completed`.",
     value: ({ status }) => status
   },
   release: {
@@ -56,7 +56,7 @@ export const outputs: Record<string, Output> = {
   },
   releases: {
     description:
-      'From `list`: a JSON list of `{release, namespace, revision, status, commit, deployedAt, managedBy}`. `managedBy` is `kube-release` or `Helm`.',
+      'From `list`: a JSON list of `{release, namespace, revision, status, commit, deployedAt, managedBy}`. `managedBy` is `kube-release` or `Helm`. One that is held also has `hold`.',
     value: ({ releases }) => releases
   },
   'exit-code': {

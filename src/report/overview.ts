@@ -14,7 +14,7 @@ import { count, formatDuration, listSome } from '../model/wording.ts'
 
 // What the log and the comment have in common.
 
-export type Outcome = 'good' | 'bad' | 'plan' | 'paused' | 'removed' | 'asleep' | 'neutral'
+export type Outcome = 'good' | 'bad' | 'plan' | 'paused' | 'held' | 'removed' | 'asleep' | 'neutral'
 
 const planWords: Partial<Record<Command, string>> = { deploy: 'Plan', rollback: 'Plan to roll back' }
 
@@ -26,6 +26,7 @@ interface Headline {
 export function verdictOf({ status, succeeded, command, cancelled, releases = [] }: RunReport): Headline {
   if (command === 'status' && succeeded) return { outcome: 'neutral', words: `Status ${status}` }
   if (command === 'sweep' && succeeded && status !== 'planned') return { outcome: 'good', words: 'Swept' }
+  if (status === 'held') return { outcome: 'held', words: succeeded ? 'Held' : 'Stopped by a hold' }
   if (status === 'drifted') return { outcome: 'bad', words: 'Drifted' }
   if (!succeeded) {
     const what = cancelled ? 'Cancelled' : 'Failed'
@@ -41,6 +42,7 @@ export function verdictOf({ status, succeeded, command, cancelled, releases = []
     asleep: { outcome: 'asleep', words: 'Asleep' },
     listed: { outcome: 'neutral', words: count(releases.length, 'release') },
     'in-sync': { outcome: 'good', words: 'In sync' },
+    resumed: { outcome: 'good', words: 'Resumed' },
     restarted: { outcome: 'good', words: 'Restarted' },
     completed: { outcome: 'good', words: 'Completed' },
     skipped: { outcome: 'neutral', words: 'Skipped' }
@@ -70,6 +72,15 @@ export const releaseTable = {
     row.commit.slice(0, 7),
     row.managedBy
   ]
+}
+
+/** A column for holds appears only where there is one. */
+export function releaseCells(releases: ReleaseRow[]): { header: string[]; rows: string[][] } {
+  const isAnyHeld = releases.some(({ hold }) => hold)
+  return {
+    header: [...releaseTable.header, ...(isAnyHeld ? ['Held'] : [])],
+    rows: releases.map((row) => [...releaseTable.cells(row), ...(isAnyHeld ? [row.hold ?? ''] : [])])
+  }
 }
 
 export const stepHeader = (strategy: Strategy): string[] => [

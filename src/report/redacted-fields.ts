@@ -141,7 +141,8 @@ export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunRep
         status: keep,
         commit: keep,
         deployedAt: keep,
-        managedBy: keep
+        managedBy: keep,
+        hold: text
       })
     ),
     drift: each(fields({ ...objectId, field: text, manager: text, expected: text, found: text })),

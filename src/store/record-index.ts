@@ -1,10 +1,12 @@
+import { holdAnnotation, isHoldSecret } from '../history/holds.ts'
 import { jsonPointer } from '../kube/address.ts'
 import type { Address, Cluster, Collection, JsonPatch } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import type { ReleaseId } from '../model/identity.ts'
-import { fromJson, toJson } from '../model/json.ts'
+import { fromJson, hashOf, toJson } from '../model/json.ts'
 import type { KubeObject, Metadata } from '../model/object.ts'
-import type { RevisionStatus, RevisionSummary } from '../model/revision.ts'
+import { Annotation, Label, previewLabel } from '../model/ownership.ts'
+import type { Hold, Preview, RevisionStatus, RevisionSummary } from '../model/revision.ts'
 import { shorten } from '../model/wording.ts'
 import { confirmationOf, recordName } from './record.ts'
 import { RecordAnnotation, revisionOf, statusIn, type RecordIndex } from './rules/stored-release.ts'
@@ -23,10 +25,14 @@ export const recordAddress = (release: ReleaseId, revision: number): Address =>
 export async function readIndex(cluster: Cluster, release: ReleaseId): Promise<RecordIndex> {
   const labelSelector = `owner in (helm,kube-release),name=${release.name}`
   const all = (await cluster.metadata(recordsIn(release), { labelSelector })) ?? []
-  const { records = [], attachments = [] } = Object.groupBy(all, ({ labels }) =>
-    labels?.owner === 'helm' ? 'records' : 'attachments'
+  const {
+    records = [],
+    attachments = [],
+    holds = []
+  } = Object.groupBy(all, (one) =>
+    one.labels?.owner === 'helm' ? 'records' : isHoldSecret(one) ? 'holds' : 'attachments'
   )
-  return { records: records.sort((a, b) => revisionOf(a) - revisionOf(b)), attachments }
+  return { records: records.sort((a, b) => revisionOf(a) - revisionOf(b)), attachments, holds }
 }
 
 /** A Secret beside a record. It is owned by the record, so that it also goes when Helm deletes that. */
@@ -40,6 +46,28 @@ export function attachmentOf(record: Metadata, suffix: string): KubeObject {
       name: `${name}.${suffix}`,
       labels: { owner: 'kube-release', name: labels?.name ?? '', version: labels?.version ?? '' },
       ownerReferences: [{ apiVersion: 'v1', kind: 'Secret', name, uid }]
+    }
+  }
+}
+
+/** Its labels put it in the index, so that reading it costs no request. It is never changed, only deleted. */
+export function holdSecret(release: ReleaseId, hold: Hold, preview: Preview | undefined): KubeObject {
+  return {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    type: recordType,
+    metadata: {
+      name: `sh.helm.release.v1.${release.name}.hold-${hashOf(hold).slice(0, 10)}`,
+      labels: {
+        owner: 'kube-release',
+        name: release.name,
+        ...(preview && { [Label.previewOf]: previewLabel(preview.repository) })
+      },
+      annotations: {
+        [holdAnnotation]: toJson(hold),
+        [Annotation.releaseName]: release.name,
+        [Annotation.releaseNamespace]: release.namespace
+      }
     }
   }
 }

@@ -8,6 +8,8 @@ export interface RecordIndex {
   records: Metadata[]
   /** The parts of split records, and heartbeats. Helm does not see them. */
   attachments: Metadata[]
+  /** They belong to no revision, so no rollback and no trimming touches them. */
+  holds: Metadata[]
 }
 
 export const revisionOf = ({ labels }: Metadata): number => Number(labels?.version)
