@@ -1,6 +1,7 @@
 import { changeRelease, type Goal } from '../engine/change-release.ts'
 import { desiredForRollback } from '../engine/desired/for-rollback.ts'
 import { desiredFromRevision } from '../engine/desired/from-history.ts'
+import { reportAsFound } from '../engine/plan-and-lock.ts'
 import { belongsTo, fateOf, isStoppable, whatToAbort, type RolloutState } from '../history/abort-target.ts'
 import { describeRun, isStartedLater } from '../history/outdated-run.ts'
 import { isGood, lastGood } from '../history/revisions.ts'
@@ -79,6 +80,7 @@ async function stopDeploy(given: Session): Promise<{ session: Session; stopped?:
     return true
   }
   const { session, stored } = await waitForLock(given, waitsFor)
+  reportAsFound(session, stored)
   return { session, stopped, result: stopped ? afterStop(session, stored, stopped) : result }
 }
 

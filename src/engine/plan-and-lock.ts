@@ -1,3 +1,5 @@
+import { activeHolds } from '../history/holds.ts'
+import { lastDeployedRun } from '../history/serving.ts'
 import { waitForLock } from '../lock/wait-for-lock.ts'
 import type { Result } from '../model/run-report.ts'
 import type { Session } from '../session/session.ts'
@@ -11,9 +13,20 @@ export interface FreeRelease {
   stored: StoredRelease
 }
 
+export function reportAsFound({ cluster, includeInReport }: Session, { index, history }: StoredRelease): void {
+  const previousCommit = lastDeployedRun(history)?.commit
+  // The removal of a preview reads it once more when it is gone.
+  includeInReport({
+    holds: activeHolds(index.holds, cluster.connection.now()),
+    ...(history.length > 0 && { previousCommit })
+  })
+}
+
 /** The release once nobody holds it, or else as it is now. */
 export async function readRelease(session: Session, waits = !session.settings.dryRun): Promise<FreeRelease> {
-  return waits ? waitForLock(session) : { session, stored: await readStoredRelease(session) }
+  const release = waits ? await waitForLock(session) : { session, stored: await readStoredRelease(session) }
+  reportAsFound(session, release.stored)
+  return release
 }
 
 /**

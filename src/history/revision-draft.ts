@@ -14,6 +14,7 @@ import { removedChecksAfter, type Amendment } from './amendment.ts'
 import { entryFor, inventoryFor, isRestorable, mayStillArrive } from './inventory.ts'
 import { lastWorking } from './last-working.ts'
 import { fallbackManifest, isGood, lastGood, latestData } from './revisions.ts'
+import { newestCommitOf } from './serving.ts'
 import { workloadImagesOf } from './workload-revisions.ts'
 
 /** Who makes a revision, and why. */
@@ -46,6 +47,7 @@ export class RevisionDraft {
     const { restores } = desired
     const number = (history.at(-1)?.number ?? 0) + 1
     const good = lastGood(history)
+    const confirmed = restores && newestCommitOf(restores)
     const now = new Date(takenAt).toISOString()
     const draft = new RevisionDraft({
       number,
@@ -72,6 +74,7 @@ export class RevisionDraft {
         earlierTags: tagsUpTo(latestData(history)),
         workloads: workloadImagesOf(snapshot),
         restores: restores?.number,
+        confirmedCommit: confirmed === restores?.data?.run.commit ? undefined : confirmed,
         rolledBackFrom: restores && history.at(-1)?.number,
         passedOver: desired.passedOver,
         isUnverified: waits || (restores && !restores.data?.isUnverified) ? undefined : true,

@@ -149,6 +149,10 @@ export interface ReleaseData {
   unprovenPorts?: UnprovenPort[]
   /** Absent before format 3, and where it holds none. */
   secrets?: HeldSecrets
+  /** For a rollback: a later commit that had changed nothing in the revision that it restores. */
+  confirmedCommit?: string
+  /** It was deployed or promoted with `ignore-hold` while the release was held. */
+  ignoredHold?: boolean
   /** A sweep has scaled this preview to zero. */
   isAsleep?: boolean
   isPaused?: boolean
