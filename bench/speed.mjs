@@ -43,10 +43,11 @@ const peer = (box, config, program, ...args) => {
 }
 
 const github = await loopbackGitHub()
+let head
 let pushes = 0
 
 /** As in a workflow, each run is for a push of a new commit. */
-const nextPush = () => github.run({ number: ++pushes, commit: String(pushes).padStart(40, 'a') })
+const nextPush = () => github.run({ number: ++pushes, commit: (head = github.history.commit(head)) })
 
 const file = 'chart/templates/all.yaml'
 const tools = {

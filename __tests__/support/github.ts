@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { text } from 'node:stream/consumers'
 import Ajv from 'ajv'
+import { commitHistory } from './commit-history.ts'
 import { root } from './processes.ts'
 import { serve } from './servers.ts'
 
@@ -29,7 +30,7 @@ function violationsOf(method, template, url, body) {
 
 export const sha = '0123456789abcdef0123456789abcdef01234567'
 
-/** A loopback GitHub Enterprise: comments, pull requests and Deployments. `intercept` may answer a request first. */
+/** A loopback GitHub Enterprise: commits, comments, pull requests and Deployments. `intercept` may answer a request first. */
 export async function loopbackGitHub(repository = 'acme/shop') {
   const github = {
     comments: [],
@@ -40,6 +41,7 @@ export async function loopbackGitHub(repository = 'acme/shop') {
     heads: new Map(),
     /** By number, the names of a pull request's labels. */
     labels: new Map(),
+    history: commitHistory(repository),
     violations: [],
     requests: [],
     intercept: () => undefined
@@ -85,13 +87,22 @@ export async function loopbackGitHub(repository = 'acme/shop') {
     },
     [`GET ${repo}/pulls/{pull_number}`]: (number) =>
       github.pulls.has(number) ? [200, described(number)] : [404, { message: 'Not Found' }],
+    [`GET ${repo}/compare/{basehead}`]: (_id, _body, url) => {
+      const comparison = github.history.compare(url.pathname.split('/').at(-1))
+      return comparison
+        ? [200, { ...comparison, commits: page(comparison.commits, url)[1] }]
+        : [404, { message: 'Not Found' }]
+    },
     [`GET ${repo}/pulls`]: (_id, _body, url) =>
-      pullsWhere((head) => `${head.repo?.full_name.split('/')[0]}:${head.ref}` === url.searchParams.get('head')),
+      url.searchParams.get('state') === 'closed'
+        ? page(github.history.closedPulls(), url)
+        : pullsWhere((head) => `${head.repo?.full_name.split('/')[0]}:${head.ref}` === url.searchParams.get('head')),
     // As on GitHub, a fork's pull request is not found by its commit.
-    [`GET ${repo}/commits/{commit_sha}/pulls`]: (_id, _body, url) =>
-      pullsWhere(
-        (head) => head.repo?.full_name === repository && (head.sha === sha || url.pathname.includes(`/${head.sha}/`))
-      ),
+    [`GET ${repo}/commits/{commit_sha}/pulls`]: (_id, _body, url) => {
+      const commit = url.pathname.split('/').at(-2)
+      if (github.history.has(commit)) return page(github.history.pullsOf(commit), url)
+      return pullsWhere((head) => head.repo?.full_name === repository && [sha, commit].includes(head.sha))
+    },
     [`GET ${repo}/deployments`]: (_id, _body, url) =>
       page(
         github.deployments.filter(({ environment }) => environment === url.searchParams.get('environment')).reverse(),

@@ -21,6 +21,7 @@ import { ProgressLog } from '../report/progress-log.ts'
 import { Redactor } from '../report/redactor.ts'
 import { warn, withTimeout, type Session } from '../session/session.ts'
 import { Interruption } from '../system/signals.ts'
+import { CommitComparison, whyBackwards, type CompareCommits } from './commit-comparison.ts'
 import type { AskState } from './deploy-preview.ts'
 
 /** What the action or the command line hands to the core. */
@@ -40,6 +41,7 @@ export interface Invocation {
   findPullRequest: () => Promise<PullRequest | undefined>
   isForkCode: Session['isForkCode']
   askState: AskState
+  compareCommits?: CompareCommits
   env: Environment
   /** Gets every event with its secrets hidden. */
   tell: Tell
@@ -108,6 +110,18 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
   }
 
   const release: ReleaseId = { name: settings.release ?? '', namespace: settings.namespace ?? '' }
+  const facts: Partial<Result> = {}
+  // A sweep reads many releases, and is about none.
+  const includeInReport: Session['includeInReport'] = (more) =>
+    void (settings.command === 'sweep' || Object.assign(facts, more))
+  const comparing = new CommitComparison(invocation.compareCommits, cancel)
+  const compareCommits: Session['compareCommits'] = (previous, next) => {
+    // A preview holds one pull request, and another repository's commits are not known here.
+    if (settings.preview || (previous?.repository ?? run.repository) !== run.repository) return
+    // A pull request is planned as it would be merged.
+    comparing.start(previous?.commit, (settings.dryRun && next === commit && invocation.mergeCommit) || next)
+  }
+  let destination = settings.environment ?? settings.context
   let connection: Connection | undefined
   let session: Session | undefined
   let result: Result
@@ -139,6 +153,8 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
       cluster,
       env,
       tell,
+      includeInReport,
+      compareCommits,
       cancel,
       ...secrecy
     })
@@ -151,6 +167,10 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     result =
       error instanceof Skipped ? resultOf('skipped', { remarks: [error.message] }) : resultOf('failed', { problems })
   }
+  const durationMs = performance.now() - started
+  const comparison = await comparing.end(settings.dryRun)
+  const backwards = whyBackwards({ command: settings.command, comparison })
+  if (backwards) warn({ tell }, backwards)
   log.flush()
   // One error, such as expired credentials, hits every request that is under way.
   result.problems = uniqueBy(result.problems, toJson)
@@ -158,5 +178,5 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
   if (hasTimedOut && connection?.lastError) result.problems.push({ message: `Last API error: ${connection.lastError}` })
   const { command, dryRun } = settings
   const ending = { durationMs, cancelled: cancel.aborted, warnings: log.warnings }
-  return redactor.report({ commit, ...result, command, dryRun, release, ...ending })
+  return redactor.report({ commit, ...facts, ...result, comparison, command, dryRun, release, destination, ...ending })
 }

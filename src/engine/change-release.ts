@@ -58,6 +58,7 @@ export function changeRelease(first: Session, goal: Goal, discovery = new Discov
     await state.prefetch([...knownInventory(history, release).values()])
     const desired = await goal.desired(session, state, stored)
     if ('status' in desired) return desired
+    session.compareCommits(lastDeployedRun(history), commitOf(desired, history, session.run))
 
     const snapshot = await withRollout(session, state, await takeSnapshot(session, state, desired, history))
     const unchanged = asUnchanged(snapshot, settings.wait)

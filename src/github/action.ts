@@ -6,6 +6,7 @@ import { messageOf } from '../model/problem.ts'
 import { refusedReport } from '../model/run-report.ts'
 import { cancelOnSignals } from '../system/process.ts'
 import { askWith } from './ask.ts'
+import { commitComparer } from './compare-commits.ts'
 import { readContext, type RunContext } from './context.ts'
 import { isUnprivileged } from './event.ts'
 import { HandoverFile, takeHandover } from './handover.ts'
@@ -39,6 +40,7 @@ async function prepare(
     findPullRequest,
     isForkCode: () => source.isForkCode(),
     askState: (number) => source.stateOf(number),
+    compareCommits: commitComparer(ask, context),
     env: process.env,
     cancel,
     isDebug: isDebug(),

@@ -3,7 +3,7 @@ import type { getOctokit } from '@actions/github'
 import pRetry, { AbortError } from 'p-retry'
 import { textAt, valueAt } from '../model/field-path.ts'
 import { describeRequest } from '../system/http.ts'
-import { delayed, pause, timeLimited } from '../system/signals.ts'
+import { delayed, pause, timeLimited, until } from '../system/signals.ts'
 import { debug } from './log.ts'
 
 type Octokit = ReturnType<typeof getOctokit>
@@ -100,11 +100,22 @@ export class GitHubApi {
     })
   }
 
-  #noteLimit(until: number, error: Error): void {
-    const added = until - Math.max(this.#limit?.until ?? 0, Date.now())
+  /** For what a run can do without: it waits for no rate limit, and ends with `signal`. */
+  async callWithin<T>(signal: AbortSignal, work: (rest: Rest, common: Common) => Promise<T>): Promise<T> {
+    const rest = await (this.#rest ??= this.#connect())
+    const attempt = (): Promise<T> => {
+      if (this.#limit && this.#limit.until > Date.now()) throw new AbortError(this.#limit.error)
+      const limited = timeLimited(15_000, 'GitHub did not answer.', signal)
+      return until(work(rest, { ...this.#repository, request: { signal: limited } }), limited)
+    }
+    return pRetry(attempt, { retries: 1, minTimeout: 400, signal, shouldRetry: ({ error }) => delayFor(error) === 0 })
+  }
+
+  #noteLimit(end: number, error: Error): void {
+    const added = end - Math.max(this.#limit?.until ?? 0, Date.now())
     if (added <= 0) return
     this.#delayedMs += added
-    this.#limit = { until, error }
+    this.#limit = { until: end, error }
   }
 }
 

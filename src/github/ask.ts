@@ -1,4 +1,5 @@
 import { messageOf } from '../model/problem.ts'
+import { Interruption } from '../system/signals.ts'
 import { delayFor, GitHubApi, statusOf } from './api.ts'
 import type { RunContext } from './context.ts'
 import { isUnprivileged } from './event.ts'
@@ -18,6 +19,8 @@ export function askWith(token: string | undefined, { run, event, apiUrl }: RunCo
     try {
       return await work(api)
     } catch (error) {
+      // Nobody wants the answer any more.
+      if (error instanceof Interruption && error.kind === 'stop') return undefined
       const isDenied = error instanceof Error && statusOf(error) === 403 && delayFor(error) === undefined
       const advice = isUnprivileged(event)
         ? " A fork's token is read-only."

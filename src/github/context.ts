@@ -10,6 +10,7 @@ export interface RunContext {
   run: Run
   event: Event
   apiUrl: string
+  serverUrl: string
 }
 
 export function readContext(env: Environment): RunContext {
@@ -22,6 +23,7 @@ export function readContext(env: Environment): RunContext {
   return {
     event: readEvent(env.GITHUB_EVENT_NAME, payload, repository, commit),
     apiUrl: env.GITHUB_API_URL || 'https://api.github.com',
+    serverUrl: server,
     run: {
       commit,
       repository: repository || undefined,

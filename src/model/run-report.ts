@@ -1,4 +1,5 @@
 import type { CheckSummary } from './check.ts'
+import type { Comparison } from './comparison.ts'
 import type { ObjectId, ReleaseId } from './identity.ts'
 import type { Fields } from './object.ts'
 import type { Failure, Problem } from './problem.ts'

@@ -1,3 +1,5 @@
+import { describeHold } from '../history/holds.ts'
+import { pullRequestsIn } from '../model/comparison.ts'
 import { changeOf, type RunReport } from '../model/run-report.ts'
 import { hasChanges } from './overview.ts'
 
@@ -26,6 +28,15 @@ export const outputs: Record<string, Output> = {
   commit: {
     description: 'The commit of the revision that was deployed, restored or looked at. Empty where it is not known.',
     value: ({ commit }) => commit
+  },
+  'previous-commit': {
+    description: 'The commit that users had before this command. Empty on a first install, and where it is not known.',
+    value: ({ previousCommit }) => previousCommit
+  },
+  changes: {
+    description:
+      'A JSON list of `{number, title, author, url}`: the pull requests between `previous-commit` and the commit that goes out, oldest first.',
+    value: ({ comparison }) => pullRequestsIn(comparison)
   },
   images: {
     description:

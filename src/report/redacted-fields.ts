@@ -1,4 +1,5 @@
 import type { CheckSummary } from '../model/check.ts'
+import type { CommitRange } from '../model/comparison.ts'
 import { mapStrings } from '../model/field-path.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import type { Place, Problem } from '../model/problem.ts'

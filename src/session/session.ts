@@ -35,6 +35,10 @@ export interface Session extends ReleaseAccess {
   redact: (text: string) => string
   /** Takes the release's own manifests, never a live object: what they state outside Secrets is no secret. */
   showOpenly: (objects: KubeObject[]) => void
+  /** For what the report says however the command ends. The command's own result wins. */
+  includeInReport: (facts: Partial<Result>) => void
+  /** Has the pull requests between that run's commit and this one looked up meanwhile, for the report. */
+  compareCommits: (previous: Run | undefined, next: string | undefined) => void
   /** Aborted when the run is cancelled. */
   cancel: AbortSignal
 }

@@ -11,6 +11,7 @@ const commitOf = (version) => String(version).repeat(40)
 async function deployed() {
   const [box, github] = [await sandbox(), await loopbackGitHub()]
   github.pulls.set(3, 'closed')
+  github.history.commit(github.history.commit(undefined, commitOf(1)), commitOf(2))
   const inputs = { ...github.inputs, environment: 'production', 'pull-request': 3 }
   const run = (status, version, manifests, more) =>
     box.expect(status, manifests, { ...inputs, ...more }, github.run({ number: version, commit: commitOf(version) }))
