@@ -10,11 +10,11 @@ const kinds = {
   'autoscaling/v2': 'HorizontalPodAutoscaler',
   'networking.k8s.io/v1': 'Ingress NetworkPolicy',
   'gateway.networking.k8s.io/v1': 'HTTPRoute',
-  'rbac.authorization.k8s.io/v1': 'Role RoleBinding ClusterRole',
+  'rbac.authorization.k8s.io/v1': 'Role RoleBinding ClusterRole ClusterRoleBinding',
   'apiextensions.k8s.io/v1': 'CustomResourceDefinition'
 }
 const shortNames = { PersistentVolumeClaim: 'pvc', HorizontalPodAutoscaler: 'hpa', CustomResourceDefinition: 'crd' }
-const clusterWide = ['namespace', 'clusterrole', 'crd']
+const clusterWide = ['namespace', 'clusterrole', 'clusterrolebinding', 'crd']
 
 const pluralOf = (kind) => `${kind.toLowerCase().replace(/s$/, 'se').replace(/y$/, 'ie')}s`
 

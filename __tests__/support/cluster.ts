@@ -164,22 +164,24 @@ export async function sandbox({ exists = true, namespace: chosenName } = {}) {
     rollback: (inputs, options) => box.expect('rolled-back', null, { command: 'rollback', ...inputs }, options),
     uninstall: (inputs, options) => box.expect('uninstalled', null, { command: 'uninstall', ...inputs }, options),
 
-    /** A kubeconfig for a service account that has these rules, or this ClusterRole, in the namespace alone. */
-    async account(rules) {
+    /** A kubeconfig for a service account that has these rules, or this ClusterRole, in the namespace, and `inCluster` everywhere. */
+    async account(rules, { inCluster } = {}) {
       const name = unique('deployer-')
       const isNamed = typeof rules === 'string'
       const create = (kind, fields) => api.create(kind, namespace, { metadata: { name }, ...fields })
-      await create('serviceaccount')
-      if (!isNamed) await create('role', { rules })
-      await create('rolebinding', {
-        roleRef: {
-          apiGroup: 'rbac.authorization.k8s.io',
-          kind: isNamed ? 'ClusterRole' : 'Role',
-          name: isNamed ? rules : name
-        },
+      const bindingTo = (kind, role) => ({
+        roleRef: { apiGroup: 'rbac.authorization.k8s.io', kind, name: role },
         subjects: [{ kind: 'ServiceAccount', name, namespace }]
       })
-      return kubeconfig({ user: { token: await api.tokenOf(namespace, name) } })
+      await create('serviceaccount')
+      if (!isNamed) await create('role', { rules })
+      await create('rolebinding', isNamed ? bindingTo('ClusterRole', rules) : bindingTo('Role', name))
+      if (inCluster) {
+        const metadata = { name, ...(await box.ownedByNamespace()) }
+        await create('clusterrole', { metadata, rules: inCluster })
+        await create('clusterrolebinding', { metadata, ...bindingTo('ClusterRole', name) })
+      }
+      return kubeconfig({ user: { token: await api.tokenOf(namespace, name) }, namespace })
     }
   }
   return box

@@ -1,5 +1,7 @@
 import { noChange, type ResourceChange } from '../changes/change.ts'
-import { changeResult, effectOnPods } from '../changes/results.ts'
+import { patchLocally } from '../changes/local-apply.ts'
+import { onlyReads } from '../changes/predicted-change.ts'
+import { effectOnPods, plannedResult } from '../changes/results.ts'
 import { desiredFromRevision } from '../engine/desired/from-history.ts'
 import { resourcesFromLive } from '../engine/desired/look-up-kinds.ts'
 import { planAndLock } from '../engine/plan-and-lock.ts'
@@ -23,6 +25,7 @@ import { resultOf, type ResourceResult, type Result } from '../model/run-report.
 import { count } from '../model/wording.ts'
 import { planRestart, restartChange, whyNotRestartable } from '../plan/restart.ts'
 import { dryRunUpdate } from '../preflight/dry-run.ts'
+import { isDeniedToReader } from '../preflight/read-only.ts'
 import { findHeld } from '../rollout/held-objects.ts'
 import { keepingHistory, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
@@ -30,7 +33,12 @@ import { readStoredRelease } from '../store/read-history.ts'
 /** The annotation that does it is of no interest. */
 function asRestarts(resources: ResourceResult[], changes: ResourceChange[]): ResourceResult[] {
   const details = new Map(changes.map((change) => [keyOf(change.resource.id), effectOnPods(change).details]))
-  return resources.map((resource) => ({ ...resource, diff: undefined, details: details.get(keyOf(resource)) ?? [] }))
+  return resources.map((resource) => ({
+    ...resource,
+    diff: undefined,
+    reasons: undefined,
+    details: details.get(keyOf(resource)) ?? []
+  }))
 }
 
 /** One change for each workload of the release. The server has checked those that restart. */
@@ -70,10 +78,14 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
       if (!chosen.has(resource.key)) return noChange(resource, live)
       const change = restartChange(resource, live, cluster.connection.now())
       const options = { manager: change.manager, isAutoscaled: false }
-      const checked = await dryRunUpdate(cluster, resource, live, change.body, options).catch((error: unknown) => {
-        problems.push(...problemsFor(resource, error))
-      })
-      return { ...change, result: checked?.result }
+      const checked = await dryRunUpdate(cluster, resource, live, change.body, options).catch(
+        async (error: unknown) => {
+          if (!(await isDeniedToReader(session, error))) problems.push(...problemsFor(resource, error))
+        }
+      )
+      return checked
+        ? { ...change, result: checked.result }
+        : { ...change, result: patchLocally(live, change.body), unchecked: onlyReads }
     })
   )
   refuseIfAny(problems)
@@ -105,7 +117,7 @@ export function restart(first: Session): Promise<Result> {
     ])
     const common = { revision: current.number, commit: current.data.run.commit }
     if (settings.dryRun) {
-      const planned = changes.map((change) => changeResult(change, 'planned'))
+      const planned = changes.map((change) => plannedResult(change))
       return resultOf('planned', { ...common, resources: asRestarts(planned, changes) })
     }
 

@@ -1,5 +1,6 @@
 import { noChange, type ResourceChange } from '../changes/change.ts'
-import { changeResult } from '../changes/results.ts'
+import { onlyReads } from '../changes/predicted-change.ts'
+import { plannedResult } from '../changes/results.ts'
 import { oneOffJobDeletion } from '../deletion/rules/finished-runs.ts'
 import { resourcesFromLive } from '../engine/desired/look-up-kinds.ts'
 import { asPlanned } from '../execute/context.ts'
@@ -22,7 +23,7 @@ import { displayName, idOf, type ObjectId, type ObjectName } from '../model/iden
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { namespaceOf, overlay, type KubeObject } from '../model/object.ts'
 import type { Pod } from '../model/pod-spec.ts'
-import { messageOf, problemsOf, refuseIfAny, UserError } from '../model/problem.ts'
+import { messageOf, problemsOf, UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
@@ -31,6 +32,7 @@ import type { JobRequest } from '../plan/one-off/request.ts'
 import { exclusivePolicyOf, turnLabel } from '../plan/one-off/turns.ts'
 import { planDeletionsOnly } from '../plan/planners.ts'
 import { dryRunCreate } from '../preflight/dry-run.ts'
+import { isDeniedToReader } from '../preflight/read-only.ts'
 import { withoutRollout } from '../rollout/held-objects.ts'
 import { forClosing, learnManifests, note, warn, type Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
@@ -142,13 +144,17 @@ export async function runJob(session: Session): Promise<Result> {
   const { container, remarks } = task
 
   const planned = await named(task.job)
-  await dryRunCreate(cluster, planned, planned.object, false).catch((error: unknown) =>
-    refuseIfAny(problemsFor(planned, error))
+  const unchecked = await dryRunCreate(cluster, planned, planned.object, false).then(
+    () => undefined,
+    async (error: unknown) => {
+      if (await isDeniedToReader(session, error)) return onlyReads
+      throw new UserError(problemsFor(planned, error))
+    }
   )
   for (const warning of task.warnings) warn(session, warning)
   const common = { revision: current.number, commit: current.data?.run.commit }
   if (settings.dryRun) {
-    const resources = [changeResult(creationOf(planned, planned.object), 'planned')]
+    const resources = [plannedResult({ ...creationOf(planned, planned.object), unchecked })]
     return resultOf('planned', { ...common, remarks, resources })
   }
 

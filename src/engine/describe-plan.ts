@@ -6,9 +6,10 @@ import { lockedRevision } from '../lock/lock-state.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
+import { describeUnseen } from '../preflight/read-only.ts'
 import { describeRollout } from '../rollout/rules/describe-rollout.ts'
 import { planRollout } from '../rollout/rules/plan-rollout.ts'
-import { warn, type ReleaseAccess } from '../session/session.ts'
+import { warn, type Session } from '../session/session.ts'
 import type { StoredRelease } from '../store/rules/stored-release.ts'
 import { describeRollback } from './describe-rollback.ts'
 import { pendingDeletions } from './pending-deletions.ts'
@@ -20,40 +21,45 @@ function describeKeptImages(settings: Settings, { desired }: Snapshot): string[]
     : []
 }
 
-export function describePlan(
-  access: ReleaseAccess,
-  settings: Settings,
+export async function describePlan(
+  session: Session,
   snapshot: Snapshot,
   planDigest: string,
   stored: StoredRelease
-): Result {
+): Promise<Result> {
+  const { settings, release } = session
+  const unseen = await describeUnseen(session, snapshot)
   const locked = lockedRevision(stored)
   if (locked)
     warn(
-      access,
+      session,
       `${describeRun(locked.data?.run)} holds revision ${locked.number}, so this plan may soon be out of date.`
     )
   const changes = snapshot.changes.map((change) => changeResult(change, change.unchecked ? 'unchecked' : 'planned'))
   const { restores, checks } = snapshot.desired
   const planned = restores ?? (snapshot.desired.rollout?.resumed && stored.history.at(-1))
   const checkNames = checks.map(({ name }) => name)
+  const asides = [
+    ...unseen,
+    ...describeRollout(release, snapshot),
+    ...(checks.length > 0 ? [`Once all is ready, these checks would run: ${listSome(checkNames, 20)}.`] : [])
+  ]
   const remarks = [
-    ...describeRollout(access.release, snapshot),
     ...describeKeptImages(settings, snapshot),
-    ...(checks.length > 0 ? [`Once all is ready, these checks would run: ${listSome(checkNames, 20)}.`] : []),
-    ...(snapshot.createsNamespace ? [`The namespace ${access.release.namespace} would be created.`] : []),
-    ...(restores ? [`This would restore revision ${restores.number}.`, ...describeRollback(access, snapshot)] : [])
+    ...(snapshot.createsNamespace ? [`The namespace ${release.namespace} would be created.`] : []),
+    ...(restores ? [`This would restore revision ${restores.number}.`, ...describeRollback(session, snapshot)] : [])
   ]
   return resultOf('planned', {
     revision: stored.history.at(-1)?.number,
-    ...(restores && { commit: restores.data?.run.commit }),
+    ...(planned && { commit: planned.data?.run.commit }),
     planDigest,
     rollout: snapshot.rollout && planRollout(snapshot, snapshot.rollout).rollout,
     resources: [
       ...onePerObject(changes),
-      ...pendingDeletions(access.tell, settings.prune, snapshot),
+      ...pendingDeletions(session.tell, settings.prune, snapshot),
       ...snapshot.earlierCopies.flatMap((copy) => deletionResult(copy, 'planned'))
     ],
-    remarks
+    remarks,
+    asides
   })
 }

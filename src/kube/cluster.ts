@@ -3,7 +3,8 @@ import type { ApiType } from '../model/identity.ts'
 import { isCustomResource, isKind, Kind } from '../model/kinds.ts'
 import { isLeaving, type Fields, type KubeObject, type Metadata } from '../model/object.ts'
 import { fieldManager } from '../model/ownership.ts'
-import { hasStatus, ignoring } from './api-error.ts'
+import { messageOf } from '../model/problem.ts'
+import { hasStatus, ignoring, isDenied } from './api-error.ts'
 import type { ApiRequest, Connection } from './connection.ts'
 import type { OnWarning } from './warnings.ts'
 
@@ -73,8 +74,13 @@ export class Cluster {
     return this.requestOptions.signal
   }
 
-  read(path: string, query?: ApiRequest['query'], accept?: string): Promise<unknown> {
-    return this.connection.send({ ...this.requestOptions, method: 'GET', path, query, accept })
+  async read(path: string, query?: ApiRequest['query'], accept?: string): Promise<unknown> {
+    try {
+      return await this.connection.send({ ...this.requestOptions, method: 'GET', path, query, accept })
+    } catch (error) {
+      if (isDenied(error)) this.connection.deniedReads.add(messageOf(error))
+      throw error
+    }
   }
 
   async get(address: Address): Promise<KubeObject | undefined> {

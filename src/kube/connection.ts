@@ -68,6 +68,8 @@ async function traceRequest(
 export class Connection {
   readonly access: Access
   readonly warnings = new WarningFilter()
+  /** The server's words for each. Most callers do without the answer, and a plan has to say so. */
+  readonly deniedReads = new Set<string>()
   readonly #credentials: Credentials
   readonly #transport: Transport
   readonly #queue: LimitFunction

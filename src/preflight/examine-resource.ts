@@ -1,7 +1,9 @@
 import type { ResolvedInputs } from '../changes/body.ts'
 import type { ResourceChange } from '../changes/change.ts'
 import { afterDryRun, decideChange, unlessLeaving, type ChangeFacts } from '../changes/decide-change.ts'
+import { knownImmutableFields } from '../changes/immutable-fields.ts'
 import { nodePortsOf } from '../changes/node-ports.ts'
+import { onlyReads, predictUpdate } from '../changes/predicted-change.ts'
 import { decideReplace, isCachedByKubelet } from '../changes/replace.ts'
 import { whyNotReplaceable } from '../deletion/decide-deletions.ts'
 import { dryRunImages } from '../execute/set-images.ts'
@@ -16,6 +18,7 @@ import { deletionPolicyOf } from '../session/session.ts'
 import { findAutoscaling } from './autoscaling.ts'
 import { dryRunCreate, dryRunUpdate, whyDryRunIsInconclusive, type PendingChanges } from './dry-run.ts'
 import type { PlanContext } from './plan-context.ts'
+import { isDeniedToReader } from './read-only.ts'
 
 async function nodePortsTakenBy(
   { body, live }: ResourceChange,
@@ -63,9 +66,53 @@ export async function examineResource(
     const moved = takesNodePorts.map(({ port, service }) => `node port ${port} moves here from Service/${service.name}`)
     const isMoved = takesNodePorts.some(({ port }) => port === takenNodePort(error))
     const unchecked = isMoved ? moved.join(', ') : whyDryRunIsInconclusive(error, pendingChanges)
+    if (!unchecked && (await isDeniedToReader(context.session, error))) return predictChange(context, change, live)
     if (!unchecked) throw error
     return { ...change, unchecked, takesNodePorts, isProvisional: change.isProvisional || live !== undefined }
   }
+}
+
+const whyKept = ({ session, state }: PlanContext, resource: Resource, live: KubeObject): Promise<string | undefined> =>
+  whyNotReplaceable(state, deletionPolicyOf(session, false), resource, live)
+
+async function asReplace(
+  context: PlanContext,
+  change: ResourceChange,
+  live: KubeObject,
+  fields: string[]
+): Promise<ResourceChange> {
+  const { state, desired } = context
+  const pods = isCachedByKubelet(live) ? await state.runningPods(change.resource.id.namespace) : []
+  const users = pods ?? desired.resources.map(({ object }) => object)
+  const isRollback = desired.restores !== undefined
+  return decideReplace(change, live, {
+    fields,
+    users,
+    whyKept: await whyKept(context, change.resource, live),
+    isRollback
+  })
+}
+
+/** The same decision as the server's dry run leads to, as far as it can be made without one. */
+async function predictChange(
+  context: PlanContext,
+  change: ResourceChange,
+  live: KubeObject | undefined
+): Promise<ResourceChange> {
+  const { session, inventory, history } = context
+  const { resource, action, body } = change
+  if (!live || action === 'replace') return { ...change, unchecked: onlyReads }
+  const update = predictUpdate(change, live, {
+    release: session.release,
+    entry: inventory.get(keyOf(resource.id)),
+    history
+  })
+  if (action !== 'apply' || update.outcome === 'unchanged') return update
+  const fields = knownImmutableFields(live, update.result ?? body)
+  if (fields.length > 0) return { ...(await asReplace(context, change, live, fields)), unchecked: onlyReads }
+  return resource.directives.replace
+    ? { ...update, details: ['replaced instead if the server refuses the update'] }
+    : update
 }
 
 async function checkOnServer(
@@ -73,13 +120,11 @@ async function checkOnServer(
   change: ResourceChange,
   live: KubeObject | undefined
 ): Promise<ResourceChange> {
-  const { session, state, inventory, history, desired } = context
+  const { session, inventory, history } = context
   const { cluster, release } = session
   const { resource, body, action, isAutoscaled } = change
-  const whyKept = (old: KubeObject): Promise<string | undefined> =>
-    whyNotReplaceable(state, deletionPolicyOf(session, false), resource, old)
   if (!live || action === 'replace') {
-    const reason = live && (await whyKept(live))
+    const reason = live && (await whyKept(context, resource, live))
     if (reason) throw new UserError(`It must be replaced to run again, but it is not deleted because ${reason}.`)
     await dryRunCreate(cluster, resource, body, change.live !== undefined)
     return change
@@ -96,10 +141,7 @@ async function checkOnServer(
   } catch (error) {
     const fields = action === 'apply' ? immutableFields(error, live, body) : []
     if (fields.length === 0) throw error
-    const pods = isCachedByKubelet(live) ? await state.runningPods(resource.id.namespace) : []
-    const users = pods ?? desired.resources.map(({ object }) => object)
-    const facts = { fields, users, whyKept: await whyKept(live), isRollback: desired.restores !== undefined }
-    const replace = decideReplace(change, live, facts)
+    const replace = await asReplace(context, change, live, fields)
     await dryRunCreate(cluster, resource, body, true)
     return replace
   }

@@ -9,11 +9,19 @@ const corpus = process.env.KUBE_RELEASE_CORPUS
 const withCorpus = corpus ? test : test.skip
 const at = (...paths) => paths.map((path) => join(corpus, path))
 
+/** A new label makes every object differ, and so shows all that a reader would wrongly take for a change. */
+async function plansAlikeForReader(box, inputs) {
+  const reader = await box.account([], { inCluster: [{ apiGroups: ['*'], resources: ['*'], verbs: ['get', 'list'] }] })
+  const said = ({ log, outputs }) => [outputs['plan-digest'], log.match(/^(\w+ +\w+\/\S+| {4}[+-].*)/gm)]
+  expect(said(await box.plan(null, { ...inputs, kubeconfig: reader }))).toEqual(said(await box.plan(null, inputs)))
+}
+
 async function deploysSettlesAndLeaves(inputs) {
   const box = await sandbox()
   const { resources } = await box.deploy(null, { ...inputs, wait: false, timeout: '3m' })
   await box.expect('in-sync', null, { command: 'drift' })
   await box.expect('unchanged', null, { ...inputs, wait: false })
+  await plansAlikeForReader(box, { ...inputs, wait: false, labels: 'planned=yes' })
   await box.uninstall({ 'allow-data-loss': true, timeout: '3m' })
   const left = await kubectl([
     'get',
