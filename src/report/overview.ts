@@ -136,6 +136,7 @@ export interface Row {
 
 export function changeRows({ resources, dryRun }: RunReport): Row[] {
   const order = Object.keys(effects)
+  const followed = new Set(resources.flatMap((one) => (one.follows ? keyOf({ ...one, name: one.follows }) : [])))
   return resources
     .filter(hasRow)
     .map((resource) => ({ resource, effect: effectOf(resource) }))
