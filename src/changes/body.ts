@@ -18,6 +18,8 @@ export interface ResolvedInputs {
   config: Map<string, ConfigState>
   /** Some of the configuration is known only later. */
   isConfigOpen: boolean
+  /** Those of it whose change would restart the workload, as `Kind/name`. */
+  mayChange?: string[]
 }
 
 export interface Basis {

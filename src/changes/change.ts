@@ -31,6 +31,8 @@ export type ResourceChange = Readonly<{
   /** The replicas to give an autoscaled workload that has none, once it is written. */
   startsAt?: number
   restartedBy: string[]
+  /** Configuration that restarts it if it turns out to have changed. */
+  mayRestartBy?: string[]
   /** Manual edits that this step undoes. */
   overwrites: string[]
   isAdopted: boolean

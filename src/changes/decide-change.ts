@@ -2,9 +2,9 @@ import { onlyUndoesAccepted } from '../drift/rules/accepted-changes.ts'
 import { deferredIn, knownLater } from '../manifest/deferred.ts'
 import { foldStringData } from '../manifest/normalize.ts'
 import { uniqueBy } from '../model/collections.ts'
-import { mapStrings } from '../model/field-path.ts'
+import { mapStrings, valueAt } from '../model/field-path.ts'
 import { isKind, Kind } from '../model/kinds.ts'
-import { isLeaving, overlay, type KubeObject } from '../model/object.ts'
+import { isFields, isLeaving, omit, overlay, type KubeObject } from '../model/object.ts'
 import { isOwnedBy } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
 import type { Mode, Resource } from '../model/resource.ts'
@@ -12,7 +12,7 @@ import type { History, InventoryEntry } from '../model/revision.ts'
 import { buildBody, withSpec, type Basis, type ResolvedInputs } from './body.ts'
 import { noChange, type Action, type ResourceChange } from './change.ts'
 import { fingerprintOf, isSameObject, withoutDropped } from './diff.ts'
-import { hasPredecessors } from './managers.ts'
+import { hasPredecessors, ownFieldsOf } from './managers.ts'
 import { checkOwnership, isPatched, type Claimant } from './ownership.ts'
 import { deployedManifests, previousManifest } from './previous-manifest.ts'
 import { isMountedIn, rekeyedItems } from './rekeyed-items.ts'
@@ -52,7 +52,12 @@ export function decideChange(resource: Resource, facts: ChangeFacts): { change: 
     const outcome = mode === 'patch' ? 'updated' : 'unchanged'
     return settled({ ...base, action: 'await', outcome, isProvisional: true, unchecked: 'it does not exist yet' })
   }
-  const change = { ...base, ...chooseAction(base, live, isResolved, facts), isProvisional: inputs.isConfigOpen }
+  const change = {
+    ...base,
+    ...chooseAction(base, live, isResolved, facts),
+    isProvisional: inputs.isConfigOpen,
+    mayRestartBy: inputs.mayChange
+  }
   if (change.action === 'none' || change.action === 'tag') return settled(change)
   return isResolved ? { change, needsDryRun: true } : settled(withUnknownValues(change))
 }
@@ -73,6 +78,14 @@ function chooseAction(
   return { action: isPatched(resource, live, release) ? 'patch' : 'apply', outcome: 'updated', result: undefined }
 }
 
+/** So that a key which the manifest has dropped shows as gone. */
+function withoutOwnKeys(live: KubeObject): KubeObject {
+  const own = valueAt(ownFieldsOf(live), 'f:data')
+  return isFields(live.data)
+    ? { ...live, data: omit(live.data, (key) => valueAt(own, `f:${key}`) !== undefined) }
+    : live
+}
+
 function withUnknownValues(change: ResourceChange): ResourceChange {
   const { resource, live, outcome } = change
   const secrets = deferredIn(resource.object).flatMap(({ deferred }) =>
@@ -85,7 +98,7 @@ function withUnknownValues(change: ResourceChange): ResourceChange {
   // A key that only partly waits for a value would otherwise show as a settled one.
   const shown = mapStrings(resource.object, (text) => (deferredIn(text).length > 0 ? knownLater : text))
   const body = isKind(change.body, Kind.secret) ? { ...change.body, data: foldStringData(shown).data } : change.body
-  const result = live && outcome === 'updated' ? overlay(live, body) : body
+  const result = live && outcome === 'updated' ? overlay(withoutOwnKeys(live), body) : body
   return { ...change, body, result, isProvisional: true, unchecked }
 }
 

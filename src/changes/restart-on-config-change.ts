@@ -27,6 +27,16 @@ export function hashUse({ key }: ConfigUse, source: KubeObject | undefined, hash
   return isAbsent ? missing : hashOf(key === undefined ? content : content[key], hashKey)
 }
 
+/** `open` has the sources that are known only in part, with a placeholder for each value that is not. */
+export function sourcesThatMayChange(workload: KubeObject, open: Map<string, ConfigState>): string[] {
+  const mayDiffer = (use: ConfigUse): boolean => {
+    const state = open.get(keyOf(use.source))
+    return state !== undefined && (!state.after || hashUse(use, state.before, '') !== hashUse(use, state.after, ''))
+  }
+  const uses = open.size > 0 ? allConfigUsesOf(workload).filter(mayDiffer) : []
+  return [...new Set(uses.map(({ source }) => `${source.kind}/${source.name}`))]
+}
+
 /** Tells whether hashes were made with this key; a history that was lost took its key along. */
 const keyMark = (hashKey: string): string => hashOf('key', hashKey).slice(0, 6)
 

@@ -1,4 +1,5 @@
 import { isKept, type Deletion } from '../deletion/rules/deletion.ts'
+import { knownLater } from '../manifest/deferred.ts'
 import { valueAt } from '../model/field-path.ts'
 import { bareId, keyOf } from '../model/identity.ts'
 import { isSameJson } from '../model/json.ts'
@@ -11,6 +12,7 @@ import type { ResourceChange } from './change.ts'
 import { diffOf } from './diff.ts'
 import { asWritten } from './managers.ts'
 import { isTask } from './rerun-job.ts'
+import { describeRestart, whyRestarted } from './restart-reasons.ts'
 import { isShared } from './shared-objects.ts'
 
 export function restartsPods({ resource, live, result, action, keepsPods }: ResourceChange): boolean {
@@ -33,34 +35,64 @@ export function effectOnPods(change: ResourceChange): Pick<ResourceResult, 'rest
 export const isHeldBack = ({ outcome }: ResourceChange, state: State): boolean =>
   state === 'skipped' && outcome !== 'unchanged'
 
+/** Each line that it adds stands for a value that is known later, in place of one that it removes. */
+function hasOnlyUnknownValues(diff = ''): boolean {
+  const added: string[] = diff.match(/^\+.*/gm) ?? []
+  const removed = diff.match(/^-.*/gm) ?? []
+  return added.length > 0 && added.length === removed.length && added.every((line) => line.includes(knownLater))
+}
+
+function describeScaling({ live, result, startsAt }: ResourceChange): string | undefined {
+  const [from, to] = [live, result].map((object) => valueAt(object, 'spec', 'replicas'))
+  const isScaled = typeof from === 'number' && typeof to === 'number' && from !== to && !startsAt
+  return isScaled ? `scales from ${from} to ${to}` : undefined
+}
+
+export const plannedResult = (change: ResourceChange): ResourceResult =>
+  changeResult(
+    change,
+    change.unchecked || whyRestarted(change, restartsPods(change))?.isSure === false ? 'unchecked' : 'planned'
+  )
+
 export function changeResult(change: ResourceChange, state: State): ResourceResult {
   const { resource, outcome, live, result, body } = change
   const isPlanned = state === 'planned' || state === 'unchecked'
   if (state === 'skipped')
     return { ...resource.id, change: 'unchanged', state, isHeldBack: isHeldBack(change, state), details: [] }
   const pods = effectOnPods(change)
+  const restart = outcome === 'unchanged' && !isPlanned ? undefined : whyRestarted(change, restartsPods(change))
+  const mayRestart = isPlanned && restart?.isSure === false
+  const surprises = [
+    isPlanned && describeScaling(change),
+    change.startsAt && `scaled from 0 to ${change.startsAt}, which its autoscaler never does`,
+    ...pods.details,
+    ...change.overwrites.map((edit) => `${isPlanned ? 'overwrites' : 'overwrote'} ${edit}`),
+    ...(change.details ?? [])
+  ].filter((detail) => typeof detail === 'string')
   const details = [
     change.isAdopted && 'adopted',
     change.action === 'patch' && resource.directives.mode !== 'images' && (isShared(resource) ? 'shared' : 'patched'),
-    change.startsAt && `scaled from 0 to ${change.startsAt}, which its autoscaler never does`,
-    change.restartedBy.length > 0 && `because ${change.restartedBy.join(' and ')} changed`,
-    ...pods.details,
-    ...change.overwrites.map((edit) => `${isPlanned ? 'overwrites' : 'overwrote'} ${edit}`),
-    ...(change.details ?? []),
+    ...(mayRestart ? restart.reasons : outcome === 'unchanged' ? [] : describeRestart(change)),
+    ...surprises,
     isPlanned && change.unchecked && `unchecked: ${change.unchecked}`
   ]
   // Without the server's dry run, the new side has no defaults to cancel those of the old.
   const old = live && (!result || result === body) ? asWritten(live) : live
   // The diff of everything new would bury a deploy's report; a plan is read for it.
   const showsDiff = outcome !== 'unchanged' && change.action !== 'await' && (isPlanned || outcome === 'updated')
+  const diff = (showsDiff && diffOf(change.action === 'create' ? undefined : old, result ?? body, body)) || undefined
   return {
     ...resource.id,
-    change: outcome,
+    change: mayRestart && outcome === 'unchanged' ? 'updated' : outcome,
     state,
     runs: isTask(resource) && (outcome === 'created' || outcome === 'replaced'),
-    restarts: pods.restarts,
+    restarts: !mayRestart && (pods.restarts || (restart?.isSure && pods.details.length === 0)),
+    mayRestart,
+    mayUpdate: isPlanned && outcome === 'updated' && hasOnlyUnknownValues(diff),
+    reasons: restart?.reasons,
+    surprises,
     details: details.filter((detail) => typeof detail === 'string'),
-    diff: (showsDiff && diffOf(change.action === 'create' ? undefined : old, result ?? body, body)) || undefined
+    diff
   }
 }
 

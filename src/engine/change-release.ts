@@ -1,4 +1,6 @@
 import type { ResourceChange } from '../changes/change.ts'
+import { withGeneratedUpdates } from '../changes/generated-names.ts'
+import { imageChangesOf } from '../changes/restart-reasons.ts'
 import { asPlanned } from '../execute/context.ts'
 import { runPlan } from '../execute/run-plan.ts'
 import { activeHolds } from '../history/holds.ts'
@@ -41,6 +43,30 @@ export interface Goal {
   reconsider?: () => Promise<Result | undefined>
   /** The plan will be refused anyway, so there is no need to queue for the lock. */
   willBeRefused?: boolean
+  /** For a deploy or a promotion. */
+  obeysHolds?: boolean
+}
+
+const barOf =
+  (session: Session, { obeysHolds = false }: Goal) =>
+  (index: RecordIndex): boolean =>
+    obeysHolds && isStoppedByHold(session, index)
+
+function commitOf({ action, restores, rollout }: DesiredRelease, history: History, run: Run): string | undefined {
+  // To return to the last good revision changes no commit that users had.
+  if (action === 'delete' || (restores && restores.number === lastGood(history)?.number)) return undefined
+  const stored = restores ?? (rollout?.resumed && history.at(-1))
+  return stored ? newestCommitOf(stored) : run.commit
+}
+
+/** What only the snapshot as a whole can tell. */
+function withHighlights(result: Result, { changes, deletions }: Snapshot): Result {
+  if (result.status === 'skipped') return result
+  return {
+    ...result,
+    imageChanges: imageChangesOf(changes),
+    resources: withGeneratedUpdates(result.resources, changes, deletions)
+  }
 }
 
 /** The one path for every change: plan on revision N, take N+1 as the lock, execute. */

@@ -1,4 +1,4 @@
-import { changeResult, deletionResult, onePerObject } from '../changes/results.ts'
+import { deletionResult, onePerObject, plannedResult } from '../changes/results.ts'
 import { describeRun } from '../history/outdated-run.ts'
 import { isNamedBy } from '../images/rules/replace-images.ts'
 import type { Settings } from '../inputs/inputs.ts'
@@ -35,7 +35,7 @@ export async function describePlan(
       session,
       `${describeRun(locked.data?.run)} holds revision ${locked.number}, so this plan may soon be out of date.`
     )
-  const changes = snapshot.changes.map((change) => changeResult(change, change.unchecked ? 'unchecked' : 'planned'))
+  const changes = snapshot.changes.map(plannedResult)
   const { restores, checks } = snapshot.desired
   const planned = restores ?? (snapshot.desired.rollout?.resumed && stored.history.at(-1))
   const checkNames = checks.map(({ name }) => name)

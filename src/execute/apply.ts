@@ -1,6 +1,7 @@
 import type { ResourceChange } from '../changes/change.ts'
 import { fingerprintOf } from '../changes/diff.ts'
 import { isTask } from '../changes/rerun-job.ts'
+import { describeRestart } from '../changes/restart-reasons.ts'
 import { addressOf } from '../kube/address.ts'
 import { isSameJson } from '../model/json.ts'
 import type { KubeObject } from '../model/object.ts'
@@ -125,7 +126,9 @@ async function writeChange(
   return object
 }
 
-function reasonsFor({ restartedBy, isAdopted }: ResourceChange): string | undefined {
-  if (restartedBy.length > 0) return `restarts because ${restartedBy.join(' and ')} changed`
-  return isAdopted ? 'adopted' : undefined
+function reasonsFor(change: ResourceChange): string | undefined {
+  const reasons = describeRestart(change)
+    .join('; ')
+    .replace(/^because/, 'restarts because')
+  return reasons || (change.isAdopted ? 'adopted' : undefined)
 }

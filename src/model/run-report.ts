@@ -65,6 +65,18 @@ export interface ResourceResult extends ObjectId {
   /** A Job that runs, or would. */
   runs?: boolean
   restarts?: boolean
+  /** In a plan: whether it restarts depends on a value that is not known yet. */
+  mayRestart?: boolean
+  /** In a plan: it differs only in values that are not known yet. */
+  mayUpdate?: boolean
+  /** Why it restarts, or may, in few words. */
+  reasons?: string[]
+  /** Those of `details` that the manifests do not lead one to expect. */
+  surprises?: string[]
+  /** For a generated ConfigMap or Secret: the name of the one that it follows. */
+  follows?: string
+  /** For one that is deleted: another follows it, so nothing is lost. */
+  isSuperseded?: boolean
   /** It was due to change, and the deploy stopped or paused first. */
   isHeldBack?: boolean
   details: string[]

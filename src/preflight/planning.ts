@@ -63,7 +63,8 @@ export class Planning {
       writtenObject: async (key) => {
         const change = await this.changeFor(key)
         return !change || change.isProvisional ? 'later' : (change.result ?? change.body)
-      }
+      },
+      expectedObject: async (key) => (await this.changeFor(key))?.result
     }
   }
 

@@ -1,5 +1,5 @@
 import { usesConfigHash, type ResolvedInputs } from '../changes/body.ts'
-import type { ConfigState } from '../changes/restart-on-config-change.ts'
+import { sourcesThatMayChange, type ConfigState } from '../changes/restart-on-config-change.ts'
 import { configAddress } from '../kube/address.ts'
 import { isDenied } from '../kube/api-error.ts'
 import type { LiveState } from '../kube/live-state.ts'
@@ -23,6 +23,8 @@ export interface DependencyLookup {
   readyObject: (key: string) => Promise<KubeObject | undefined>
   /** The object once it is written; `later` if its content is not known yet. */
   writtenObject: (key: string) => Promise<KubeObject | undefined | 'later'>
+  /** For one that is known later: all of it that is known now. */
+  expectedObject?: (key: string) => Promise<KubeObject | undefined>
 }
 
 function readConfig(state: LiveState, source: ObjectId): Promise<KubeObject | undefined> {
@@ -47,13 +49,13 @@ export async function resolveInputs(resource: Resource, lookup: DependencyLookup
       .map(({ source }) => [keyOf(source), source])
   )
   const config = new Map<string, ConfigState>()
-  let isConfigOpen = false
+  const open = new Map<string, ConfigState>()
   const comesFirst = new Set(graph.get(resource.key)?.map(({ on }) => on))
   const read = async ([key, source]: [string, ObjectId]): Promise<void> => {
     try {
       const before = await readConfig(state, source)
       const after = hashes && comesFirst.has(key) ? await lookup.writtenObject(key) : before
-      if (after === 'later') isConfigOpen = true
+      if (after === 'later') open.set(key, { before, after: await lookup.expectedObject?.(key) })
       else config.set(key, { before, after })
     } catch (error) {
       if (!isDenied(error)) throw error
@@ -62,5 +64,10 @@ export async function resolveInputs(resource: Resource, lookup: DependencyLookup
     }
   }
   await Promise.all([...sources].map(read))
-  return { target: ({ text }) => targets.get(text), config, isConfigOpen }
+  return {
+    target: ({ text }) => targets.get(text),
+    config,
+    isConfigOpen: open.size > 0,
+    mayChange: sourcesThatMayChange(resource.object, open)
+  }
 }

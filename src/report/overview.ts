@@ -105,9 +105,11 @@ const effects = {
   delete: 'deleted',
   replace: 'replaced',
   restart: 'restarted',
+  'may restart': 'may have restarted',
   run: 'run',
   create: 'created',
   update: 'updated',
+  'may update': 'may have been updated',
   keep: 'kept'
 } as const
 
@@ -118,14 +120,15 @@ const hasRow = ({ change, state }: ResourceResult): boolean => change !== 'uncha
 export const unchangedIn = ({ resources, drift }: RunReport): ResourceResult[] =>
   drift ? [] : resources.filter((one) => !hasRow(one))
 
-function effectOf({ change, state, runs, restarts }: ResourceResult): Effect {
+function effectOf({ change, state, runs, restarts, mayRestart, mayUpdate, follows }: ResourceResult): Effect {
   if (state === 'undeleted') return 'undeleted'
   if (change === 'deleted') return 'delete'
   if (change === 'kept') return 'keep'
   if (runs) return 'run'
   if (change === 'replaced') return 'replace'
-  if (change === 'created') return 'create'
-  return restarts ? 'restart' : 'update'
+  if (change === 'created' && !follows) return 'create'
+  if (restarts || mayRestart) return restarts ? 'restart' : 'may restart'
+  return mayUpdate ? 'may update' : 'update'
 }
 
 export interface Row {

@@ -105,6 +105,12 @@ export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunRep
         state: keep,
         runs: keep,
         restarts: keep,
+        mayRestart: keep,
+        mayUpdate: keep,
+        reasons: each(text),
+        surprises: each(text),
+        follows: keep,
+        isSuperseded: keep,
         isHeldBack: keep,
         details: each(text),
         diff: text
