@@ -63,5 +63,6 @@ export async function renderChart(name: string, context: ChartContext): Promise<
       hookEventsOf(manifest)?.some((event) => settings.hooks && (settings.test || !event.startsWith('test'))) ?? true
     reading.warnings.push(...randomFields(manifests.filter(isRun), (await renderAgain(values)).filter(isRun)))
   }
-  return { manifests: [...crds, ...manifests], about: rendered.about, notes: rendered.notes, config: values.config }
+  const known = secrets instanceof StandIns ? manifests.map((one) => secrets.withUnknownValues(one)) : manifests
+  return { manifests: [...crds, ...known], about: rendered.about, notes: rendered.notes, config: values.config }
 }

@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto'
+import { defer } from '../manifest/deferred.ts'
+import { foldStringData } from '../manifest/normalize.ts'
 import { kindAndName } from '../model/identity.ts'
-import { toJson } from '../model/json.ts'
+import { fromBase64, toJson } from '../model/json.ts'
 import { isKind, Kind } from '../model/kinds.ts'
+import { isFields, omit } from '../model/object.ts'
 import { problemAt, refuseIfAny } from '../model/problem.ts'
 import type { Manifest } from '../model/resource.ts'
 import { SecretSearch } from '../secrets/secret-search.ts'
@@ -22,9 +25,25 @@ function exposing(manifests: Manifest[], secrets: string[]): Manifest[] {
 /** Secrets in which every missing one has a recognisable stand-in. */
 export class StandIns extends Map<string, string> {
   readonly standIn = `kr${randomBytes(12).toString('hex')}`
+  readonly #missing = new Set<string>()
 
   override get(name: string): string {
-    return super.get(name) || this.standIn
+    const value = super.get(name)
+    if (!value) this.#missing.add(name)
+    return value || this.standIn
+  }
+
+  /** A Secret's value that holds the stand-in is not known yet, and must not pass for a changed one. */
+  withUnknownValues(manifest: Manifest): Manifest {
+    if (!isKind(manifest.object, Kind.secret)) return manifest
+    const object = foldStringData(manifest.object)
+    const data = isFields(object.data) ? object.data : {}
+    const search = new SecretSearch([this.standIn])
+    const unknown = Object.keys(data).filter((key) => search.find(fromBase64(String(data[key]))).length > 0)
+    if (unknown.length === 0) return manifest
+    const later = defer({ type: 'missing-secret', name: [...this.#missing].join(' or ') })
+    const stringData = Object.fromEntries(unknown.map((key) => [key, later]))
+    return { ...manifest, object: { ...object, data: omit(data, (key) => unknown.includes(key)), stringData } }
   }
 }
 
