@@ -4,7 +4,7 @@ import { isKept } from '../deletion/rules/deletion.ts'
 import { mapStrings } from '../model/field-path.ts'
 import { keyOf, type ReleaseId } from '../model/identity.ts'
 import { hashOf } from '../model/json.ts'
-import { isKind, Kind } from '../model/kinds.ts'
+import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { UserError } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
@@ -27,7 +27,7 @@ const differences = [
   'it is for another cluster',
   'it is for another release, namespace or command',
   'the release has changed since',
-  'the desired objects differ (manifests, images, vars, labels, checks, strategy or steps)',
+  'the desired objects differ (manifests, images, vars, labels, checks, strategy, steps or restart-on-config-change)',
   'the objects to delete or replace differ'
 ]
 
@@ -45,7 +45,15 @@ export function digestOf(
     ({ action, resource }) => action === 'replace' && !isTask(resource) && !isKind(resource.id, Kind.secret)
   )
   const rollout = desired.rollout ? [[desired.rollout.strategy, desired.rollout.steps]] : []
-  const parts = [...desired.resources.map(approvedPart), ...desired.checks.map(publicPartOf), ...rollout]
+  const unrestarted = desired.resources
+    .filter(({ object, directives }) => isRolledOut(object) && !directives.restartOnConfigChange)
+    .map(({ key }) => key)
+  const parts = [
+    ...desired.resources.map(approvedPart),
+    ...desired.checks.map(publicPartOf),
+    ...rollout,
+    ...unrestarted
+  ]
   const content = parts.map((part) => hashOf(part)).sort()
   const command = [release, desired.action === 'delete', desired.restores?.number, ...(desired.keptSecrets ?? [])]
   const going = [...due.map(({ entry }) => keyOf(entry)), ...replaced.map(({ resource }) => `replace ${resource.key}`)]
