@@ -20,10 +20,11 @@ export async function deploy(session: Session, reconsider?: Goal['reconsider']):
   let adaptations: string[] | undefined
   const desired: Goal['desired'] = async (current, state, stored) => {
     const { history } = stored
-    const outdated = session.settings.dryRun ? undefined : whyOutdated(session.run, knownSummaries(stored))
+    const outdated = whyOutdated(session.run, knownSummaries(stored))
     if (history.length === 0) await state.prefetchNames(read.manifests.map(({ object }) => object))
     const fromInputs = session.settings.workloads.length > 0 ? desiredFromWorkloads : desiredFromInputs
-    if (!outdated) {
+    if (outdated && session.settings.dryRun) warn(current, `A deploy by this run would be skipped. ${outdated}`)
+    if (!outdated || session.settings.dryRun) {
       const release = await fromInputs(current, state, history, read)
       adaptations = release.adaptations
       return release
