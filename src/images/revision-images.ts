@@ -1,30 +1,47 @@
 import { isGood } from '../history/revisions.ts'
 import { ignoring } from '../kube/api-error.ts'
 import { knownTypes } from '../kube/known-types.ts'
+import type { ReleaseId } from '../model/identity.ts'
 import { isRolledOut } from '../model/kinds.ts'
 import { namespaceOf, overlay, type KubeObject } from '../model/object.ts'
 import { isScaledToZero } from '../model/pod-spec.ts'
 import type { StoredRevision } from '../model/revision.ts'
 import type { ReleaseAccess } from '../session/session.ts'
 import { podsByWorkload } from '../workloads/pods.ts'
-import { hasDigest, refreshedImages, runningImages } from './rules/running-images.ts'
+import { hasDigest, refreshedImages, runningImages, type Workload } from './rules/running-images.ts'
+
+/** Helm's manifests may leave the namespace out. */
+const inNamespace = (object: KubeObject, { namespace }: ReleaseId): KubeObject =>
+  namespaceOf(object) ? object : overlay(object, { metadata: { namespace } })
+
+const runsPods = (object: KubeObject): boolean => isRolledOut(object) && !isScaledToZero(object)
+
+/** Those of the objects that should have pods, with the pods that they have. Undefined where none may be listed. */
+export async function withPods(
+  { cluster, release }: ReleaseAccess,
+  objects: KubeObject[]
+): Promise<Workload[] | undefined> {
+  const running = objects.filter(runsPods).map((one) => inNamespace(one, release))
+  const lists = await Promise.all(
+    [...new Set(running.map(namespaceOf))].map((namespace) =>
+      cluster.list({ type: knownTypes.pod, namespace }).then(({ items }) => items, ignoring(403))
+    )
+  )
+  if (lists.length > 0 && !lists.some(Boolean)) return undefined
+  const podsOf = podsByWorkload(lists.flatMap((items) => items ?? []))
+  return running.map((object) => ({ object, pods: podsOf(object) }))
+}
 
 /** Older records have no images, and a run that did not wait saw no digests. For those, the pods are asked now. */
 export async function imagesOfRevision(
-  { cluster, release }: ReleaseAccess,
+  access: ReleaseAccess,
   revision: StoredRevision,
-  stated: KubeObject[]
+  objects: KubeObject[]
 ): Promise<string[] | undefined> {
   const stored = revision.data?.images
   if (!isGood(revision) || stored?.every(hasDigest)) return stored
-  // Helm's manifests may leave the namespace out.
-  const objects = stated.map((one) => overlay(one, { metadata: { namespace: namespaceOf(one) || release.namespace } }))
-  const running =
-    revision.status === 'deployed' ? objects.filter((one) => isRolledOut(one) && !isScaledToZero(one)) : []
-  const lists = [...new Set(running.map(namespaceOf))].map((namespace) =>
-    cluster.list({ type: knownTypes.pod, namespace }).then(({ items }) => items, ignoring(403))
-  )
-  const podsOf = podsByWorkload((await Promise.all(lists)).flatMap((items) => items ?? []))
-  const workloads = objects.map((object) => ({ object, pods: running.includes(object) ? podsOf(object) : [] }))
+  const running = revision.status === 'deployed' ? await withPods(access, objects) : undefined
+  const idle = objects.filter((object) => !running || !runsPods(object)).map((object) => ({ object, pods: [] }))
+  const workloads = [...(running ?? []), ...idle]
   return stored ? refreshedImages(stored, workloads) : runningImages(workloads).lines
 }

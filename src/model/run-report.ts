@@ -83,6 +83,23 @@ export interface ResourceResult extends ObjectId {
   diff?: string
 }
 
+export interface ImageChange {
+  /** Absent for a container that is new. */
+  from?: string
+  to: string
+}
+
+/** A revision as `status` tells of it. */
+export interface RevisionFacts {
+  revision: number
+  status: ShownStatus
+  description: string
+  deployedAt: string
+  /** Absent where Helm wrote it. */
+  run?: Run
+  images: string[]
+}
+
 export interface JobOutput {
   name: string
   uid?: string
@@ -134,6 +151,15 @@ export interface Result {
   commit?: string
   /** After an automatic rollback: the commit that was tried. */
   failedCommit?: string
+  /** The commit that users had before this command. */
+  previousCommit?: string
+  comparison?: Comparison
+  imageChanges?: ImageChange[]
+  /** From `status`: the last good revision, and a later one that failed, is paused or is still running. */
+  serving?: RevisionFacts
+  attempt?: RevisionFacts
+  /** Those that are in force. */
+  holds?: Hold[]
   /** That revision's, each in the form of the `images` input. */
   images?: string[]
   checks?: CheckSummary[]

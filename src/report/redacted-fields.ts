@@ -4,8 +4,8 @@ import { mapStrings } from '../model/field-path.ts'
 import type { ObjectId, ReleaseId } from '../model/identity.ts'
 import type { Place, Problem } from '../model/problem.ts'
 import type { ClusterKey, Progress } from '../model/progress.ts'
-import type { Preview } from '../model/revision.ts'
-import type { JobOutput, Result, RunReport } from '../model/run-report.ts'
+import type { Preview, Run } from '../model/revision.ts'
+import type { JobOutput, Result, RevisionFacts, RunReport } from '../model/run-report.ts'
 import { shorten } from '../model/wording.ts'
 
 // What the redactor does with each field that leaves a run. A field that has no rule here does not compile, and one
@@ -41,6 +41,17 @@ const objectId: Rules<ObjectId> = { apiVersion: keep, kind: keep, namespace: kee
 const release = fields<ReleaseId>({ name: keep, namespace: keep })
 
 const preview = fields<Preview>({ repository: keep, pullRequest: keep, base: keep, environment: keep, label: keep })
+
+const run = fields<Run>({
+  commit: keep,
+  repository: keep,
+  workflow: keep,
+  number: keep,
+  attempt: keep,
+  url: keep,
+  actor: keep,
+  pushedAt: keep
+})
 
 const place = fields<Place>({ file: keep, line: keep })
 
@@ -89,12 +100,35 @@ export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunRep
     completionTime: keep,
     status: (status) => mapStrings(status, (value, path) => (path.at(-1) === 'message' ? text(value) : value))
   })
+  const range = fields<CommitRange>({
+    commits: keep,
+    pullRequests: each(
+      fields({ number: keep, title: (title) => shorten(text(title), longest.title), author: keep, url: keep })
+    ),
+    directCommits: keep,
+    hasUnaskedCommits: keep,
+    isCut: keep
+  })
+  const revision = fields<RevisionFacts>({
+    revision: keep,
+    status: keep,
+    description: text,
+    deployedAt: keep,
+    run,
+    images: each(image)
+  })
   const result: Rules<Result> = {
     status: keep,
     succeeded: keep,
     revision: keep,
     commit: keep,
     failedCommit: keep,
+    previousCommit: keep,
+    comparison: fields({ url: keep, added: range, removed: range }),
+    imageChanges: each(fields({ from: image, to: image })),
+    serving: revision,
+    attempt: revision,
+    holds: each(fields({ description: text, run, since: keep, until: keep })),
     images: each(image),
     checks,
     rollout: fields({ strategy: keep, steps: each(fields({ name: keep, share: text, state: keep, checks })) }),

@@ -31,7 +31,7 @@ export const digestIn = (reference: string | undefined): string | undefined =>
 export const hasDigest = (line: string): boolean => digestIn(line) !== undefined
 
 /** An admission webhook may have sent the pod to a mirror, or have pinned its digest. */
-function isSameImage(declared: string, ofPod: string): boolean {
+export function isSameImage(declared: string, ofPod: string): boolean {
   const nameAndTag = (image: string): string => {
     const { repository, version } = splitImage(image)
     return `${repository.split('/').at(-1)}${version.split('@')[0] || ':latest'}`
