@@ -158,7 +158,7 @@ test('checks and a refused delete are shown in the log, the comment and the outp
   })
   const [log, comment] = [reportLines(report).join('\n'), reportMarkdown(report, { limit: 9000, withLogs: false })]
   expect(log).toMatch(/^not deleted ConfigMap\/old \(forbidden\)\n✗ Check web: 500 @all\n.*\(1 not deleted\)$/)
-  expect(comment).toMatch(/\| ❌ \| `web` \| 500 @&#8203;all \|[^]*not deleted \| `ConfigMap\/old` \| forbidden/)
+  expect(comment).toMatch(/not&nbsp;deleted \| `ConfigMap\/old` \| forbidden[^]*\| ❌ \| `web` \| 500 @&#8203;all \|/)
   expect(outputValues(report)).toMatchObject({
     changed: false,
     images: 'a:1\nb:2',

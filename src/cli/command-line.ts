@@ -25,7 +25,8 @@ async function localRun({ commit }: Settings, env: Environment, signal: AbortSig
 }
 
 function toJsonReport(report: RunReport): string {
-  const { problems, failures, warnings, remarks, checks = [], rollout, drift } = report
+  const { problems, failures, warnings, checks = [], rollout, drift, serving, attempt } = report
+  const remarks = [...(report.asides ?? []), ...report.remarks]
   const diffs = report.resources.flatMap(({ kind, namespace, name, diff }) =>
     diff ? { kind, namespace, name, diff } : []
   )

@@ -1,9 +1,6 @@
 import { statusOf, type Common, type GitHubApi, type Rest } from './api.ts'
 import { matchOf, stampOf, type ReleaseKey, type Stamp } from './release-key.ts'
 
-/** A comment holds 65,536 characters. */
-export const commentLimit = 62_000
-
 function markerOf(key: ReleaseKey): string {
   const { release, namespace = '?', cluster = '?' } = stampOf(key)
   return `<!-- kube-release ${release} ${namespace} ${cluster} -->`

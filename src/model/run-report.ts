@@ -170,6 +170,8 @@ export interface Result {
   failures: Failure[]
   /** Closing sentences: what was skipped, undone or left. */
   remarks: string[]
+  /** Like `remarks`, for those who want to know more. */
+  asides?: string[]
   /** For a preview: each kind of change that its manifests got. */
   adaptations?: string[]
   url?: string

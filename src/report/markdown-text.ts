@@ -13,6 +13,12 @@ export function prose(text: string): string {
     .replace(/@|(?<!&)#|:(?=\/\/|[a-z_+-]+:)|www(?=\.)/g, '$&&#8203;')
 }
 
+/** Also breaks up what GitHub would link to an issue or a commit. */
+export const unlinked = (text: string): string =>
+  prose(text)
+    .replace(/\bGH(?=-\d)/gi, '$&&#8203;')
+    .replace(/[\da-f]{7,}/gi, (hash) => hash.replace(/.{6}(?=.)/g, '$&&#8203;'))
+
 export function code(text: string): string {
   const line = splitLines(text).join(' ').replaceAll('|', '¦')
   const ticks = '`'.repeat(longestRun(line) + 1)

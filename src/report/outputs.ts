@@ -26,7 +26,8 @@ export const outputs: Record<string, Output> = {
     value: ({ revision }) => revision
   },
   commit: {
-    description: 'The commit of the revision that was deployed, restored or looked at. Empty where it is not known.',
+    description:
+      'The commit of the revision that was deployed, restored or looked at. From `status`: of the one that serves. Empty where it is not known.',
     value: ({ commit }) => commit
   },
   'previous-commit': {

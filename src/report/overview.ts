@@ -1,4 +1,4 @@
-import { displayName } from '../model/identity.ts'
+import { displayName, keyOf } from '../model/identity.ts'
 import type { StepSummary, Strategy } from '../model/rollout.ts'
 import {
   isChange,
@@ -24,7 +24,8 @@ interface Headline {
 }
 
 export function verdictOf({ status, succeeded, command, cancelled, releases = [] }: RunReport): Headline {
-  if (command === 'status' && succeeded) return { outcome: 'neutral', words: `Status ${status}` }
+  if (command === 'status' && succeeded)
+    return { outcome: 'neutral', words: status === 'failed' ? 'Status: the last attempt failed' : `Status ${status}` }
   if (command === 'sweep' && succeeded && status !== 'planned') return { outcome: 'good', words: 'Swept' }
   if (status === 'held') return { outcome: 'held', words: succeeded ? 'Held' : 'Stopped by a hold' }
   if (status === 'drifted') return { outcome: 'bad', words: 'Drifted' }
@@ -61,7 +62,7 @@ export function driftSentence(drift: Drift, { release }: RunReport): string {
   return `${subject}: ${field} is ${found}, and was deployed as ${expected}.${manager ? ` It was changed by ${manager}.` : ''}`
 }
 
-export const releaseTable = {
+const releaseTable = {
   header: ['Release', 'Namespace', 'Revision', 'Status', 'Deployed at', 'Commit', 'Managed by'],
   cells: (row: ReleaseRow): string[] => [
     row.release,
@@ -141,7 +142,9 @@ export function changeRows({ resources, dryRun }: RunReport): Row[] {
   const order = Object.keys(effects)
   const followed = new Set(resources.flatMap((one) => (one.follows ? keyOf({ ...one, name: one.follows }) : [])))
   return resources
-    .filter(hasRow)
+    .filter(
+      (one) => hasRow(one) && !(one.change === 'deleted' && one.state !== 'undeleted' && followed.has(keyOf(one)))
+    )
     .map((resource) => ({ resource, effect: effectOf(resource) }))
     .sort((a, b) => order.indexOf(a.effect) - order.indexOf(b.effect))
     .map((row) => ({ ...row, word: dryRun ? row.effect : effects[row.effect] }))
@@ -156,7 +159,7 @@ export function tally(report: RunReport): string {
       .sort()
       .join(', ')
   const parts = [...Map.groupBy(changeRows(report), ({ word }) => word)].map(
-    ([word, rows]) => `${rows.length} ${report.dryRun ? 'to ' : ''}${word}`
+    ([word, rows]) => `${rows.length} ${report.dryRun && !word.startsWith('may ') ? 'to ' : ''}${word}`
   )
   const same = unchangedIn(report).filter(({ isHeldBack }) => !isHeldBack)
   const heldBack = report.resources.filter(({ isHeldBack }) => isHeldBack)

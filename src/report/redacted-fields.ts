@@ -34,7 +34,7 @@ function fields<T>(rules: NoInfer<Rules<T>>): Rule<T> {
   }
 }
 
-const longest = { logLine: 2000, answer: 500 }
+const longest = { logLine: 2000, answer: 500, title: 256 }
 
 const objectId: Rules<ObjectId> = { apiVersion: keep, kind: keep, namespace: keep, name: keep }
 
@@ -168,6 +168,7 @@ export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunRep
       })
     ),
     remarks: each(text),
+    asides: each(text),
     adaptations: each(text),
     url: text,
     notes: text,

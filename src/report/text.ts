@@ -4,13 +4,14 @@ import { formatPlace, type Failure, type Problem } from '../model/problem.ts'
 import type { Progress } from '../model/progress.ts'
 import type { Command, RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
+import { holdHighlights, servingHighlights, shipmentHighlights, uncheckedNote, type Markup } from './highlights.ts'
 import {
   changeRows,
   checkTally,
   driftSentence,
   factsOf,
   historyTable,
-  releaseTable,
+  releaseCells,
   stepHeader,
   tally,
   verdictOf,
@@ -30,9 +31,17 @@ const marks: Record<Outcome, [string, Colour]> = {
   bad: ['✗', 'red'],
   plan: ['≡', 'cyan'],
   paused: ['‖', 'yellow'],
+  held: ['‖', 'red'],
   removed: ['✓', 'green'],
   asleep: ['✓', 'green'],
   neutral: ['•', 'bold']
+}
+
+const plain: Markup = {
+  text: String,
+  title: String,
+  code: String,
+  link: (label, url) => (label.startsWith('#') ? label : `${label} (${url})`)
 }
 
 const indent = (text: string, spaces: number): string[] => splitLines(text).map((line) => ' '.repeat(spaces) + line)
@@ -95,6 +104,8 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
   const subjects: Partial<Record<Command, string>> = { sweep: 'previews', list: '' }
   const subject = subjects[command] ?? release.name + (release.namespace && ` in ${release.namespace}`)
   const totals = tally(report)
+  const listed = releaseCells(releases)
+  const highlights = [holdHighlights, servingHighlights, shipmentHighlights].flatMap((of) => of(report, plain))
   // Each is also an error or a warning, and those are merged.
   const listsUndeleted = report.resources.filter(({ state }) => state === 'undeleted').length <= mostNamed
   return [
@@ -103,7 +114,7 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
       .filter(({ effect }) => dryRun || effect === 'keep' || (effect === 'undeleted' && listsUndeleted))
       .flatMap((row) => rowLines(row, report, paint)),
     ...columns(historyTable.header, history.map(historyTable.cells)),
-    ...columns(releaseTable.header, releases.map(releaseTable.cells)),
+    ...columns(listed.header, listed.rows),
     ...(report.drift ?? []).map((one) => `${paint('red', '✗')} ${driftSentence(one, report)}`),
     ...stepLines(report),
     // A check that failed is among the failures, with its cause.
@@ -116,8 +127,12 @@ export function reportLines(report: RunReport, paint: Paint = noPaint): string[]
       )
     ),
     ...report.failures.flatMap((failure) => failureLines(failure, paint)),
+    ...highlights.map(({ label, text }) => `${paint('bold', `${label}:`)} ${text}`),
+    ...uncheckedNote(report),
+    ...(report.asides ?? []),
     ...report.remarks,
     `${paint(colour, `${mark} ${words}`)}: ${[subject, ...factsOf(report)].filter(Boolean).join(', ')}${totals && ` (${totals})`}`,
+    ...(report.destination ? [`  on ${report.destination}`] : []),
     ...(url && report.succeeded ? [`  ${url}`] : []),
     ...(planDigest ? [`  plan-digest: ${planDigest}`] : []),
     ...(notes ? ['', ...splitLines(notes)] : [])

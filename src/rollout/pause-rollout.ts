@@ -67,9 +67,9 @@ export async function pauseRollout(context: ExecutionContext, operation: Pause):
   const written = [...[...runs.values()].flatMap(interimOf), ...steered.map(steeringOf)]
   await store?.commit(() => store.draft.pause(paused, step.share, written), false)
   step.state = 'paused'
+  result.asides = howToReach
   result.remarks = [
     ...describeWaiting(context, operation),
-    ...howToReach,
     'Continue with command: promote, or return to the stable version with command: abort.'
   ]
 }

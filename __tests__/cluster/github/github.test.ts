@@ -50,7 +50,9 @@ test.concurrent('one comment follows the release from deploying to removed, and 
     'Removing',
     'Removed'
   ])
-  expect(firstLine(github.edits[1])).toMatch(/^✅ \*\*Deployed\*\* `shop` · revision 1 · [\d.]+s · 0123456$/)
+  expect(firstLine(github.edits[1])).toMatch(
+    /^✅ \*\*Deployed\*\* `shop` in `staging` · revision 1 · [\d.]+s · 0123456$/
+  )
   expect(github.states()).toEqual([
     ['in_progress', 'success', 'inactive'],
     ['in_progress', 'failure', 'inactive']
@@ -110,7 +112,7 @@ test.concurrent(
     const json = JSON.stringify(load(kubeconfig()), null, 2)
     const { log } = await box.deploy(configMap('a'), { kubeconfig: json }, { env: { INPUT_VERSION: '1.2' } })
     expect(log).toContain('::warning::There is no input version')
-    expect(log).toMatch(/::warning::GitHub masks each line.*: resources, jobs\..*base64/)
+    expect(log).toMatch(/::warning::GitHub masks each line.*: changes, resources, jobs\..*base64/)
     expect((await box.fail(configMap('a'), { dry_run: true })).log).toContain('Did you mean dry-run?')
     expect((await box.expect('unchanged', configMap('a'), { kubeconfig: btoa(json) })).log).not.toContain('::warning')
   }

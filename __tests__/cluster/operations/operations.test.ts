@@ -116,7 +116,7 @@ test.concurrent(
     const run = await restart('restarted', { only: 'deployment/web' })
     const after = await pods()
     expect([after[0].length, after[0].includes(before[0][0]), after[1]]).toEqual([1, false, before[1]])
-    expect(run.summary).toMatch(/Restarted[^]*Service\/web:80\/busybox[^]*restarted \| `Deployment\/web`/)
+    expect(run.summary).toMatch(/Restarted[^]*restarted \| `Deployment\/web`[^]*Service\/web:80\/busybox/)
     await box.expect('unchanged', manifests, { checks })
     expect([await pods(), await box.statuses()]).toEqual([after, ['deployed']])
 
@@ -216,7 +216,7 @@ test.concurrent(
     ])
     expect(good.log).toContain(`| ${odd.map((arg) => `[${arg}]`).join('')}***\n`)
     expect([good.outputs['exit-code'], bad.outputs['exit-code']]).toEqual(['0', '7'])
-    expect(bad.summary).toMatch(/Job\/nightly-run-\w+ failed[^]*dumped[^]*exit code 7/)
+    expect(bad.summary).toMatch(/Job\/nightly-run-\w+ failed[^]*exit code 7[^]*dumped/)
     expect(bad.log.match(/\| \d+$/gm)).toHaveLength(3000)
     expect(plan.summary).not.toMatch(/Probe|app: web/)
     expect((await run('failed', {})).log).toContain('Input args is needed')

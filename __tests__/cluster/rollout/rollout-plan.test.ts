@@ -28,7 +28,7 @@ test.concurrent(
       expect(text).toMatch(/at promotion: Deployment\/worker/)
     }
     const { summary } = await box.plan(app('v2'), { strategy: 'canary', timeout: '5m' })
-    expect(summary.match(/\d+% 1m/g)).toEqual(['10% 1m', '50% 1m'])
+    expect(summary).toContain('**Canary:** start, 10% 1m, 50% 1m, promote')
 
     const gate = { ...inputs, 'expect-plan': plan.outputs['plan-digest'] }
     for (const other of [{ strategy: 'rolling', steps: '' }, blueGreen('pause'), canary('10% 1s', '50% 1s')])
