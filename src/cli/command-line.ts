@@ -30,8 +30,8 @@ function toJsonReport(report: RunReport): string {
   const diffs = report.resources.flatMap(({ kind, namespace, name, diff }) =>
     diff ? { kind, namespace, name, diff } : []
   )
-  const values = outputValues(report, saveManifest(report.manifest))
-  return toJson({ ...values, problems, failures, warnings, remarks, checks, rollout, drift, diffs })
+  const values = outputValues(report, { manifestFile: saveManifest(report.manifest) })
+  return toJson({ ...values, problems, failures, warnings, remarks, checks, rollout, drift, serving, attempt, diffs })
 }
 
 async function execute(settings: Settings, isJson: boolean, isDebug: boolean): Promise<number> {

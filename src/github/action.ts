@@ -14,7 +14,7 @@ import { endPhase, showProgress, warning } from './log.ts'
 import { GitHubReporter } from './reporter.ts'
 import { RunSource } from './run-source.ts'
 import { setOutputs, showReport } from './runner.ts'
-import { readStepInputs } from './step-inputs.ts'
+import { readStepInputs, redactorOfInputs } from './step-inputs.ts'
 
 /** After a cancel, the runner gives the whole rest of the job five minutes. */
 const longestPostStepMs = 4 * 60_000
@@ -78,15 +78,15 @@ export async function runMainStep(): Promise<number> {
   for (const name of ignored)
     warning({ message: `There is no input ${name}, so INPUT_${name.toUpperCase()} is ignored.` })
   if (!settings) {
-    const report = refusedReport(problems, given)
-    setOutputs(report)
+    const report = redactorOfInputs(given, process.env).report(refusedReport(problems, given))
+    setOutputs(report, context.run.url)
     showReport(report, context.run.url)
     return 1
   }
   const { reporter, invocation } = await prepare(settings, context)
   const handover = new HandoverFile()
   const report = await runCommand(withHandover(invocation, context, handover), handlers[settings.command])
-  setOutputs(report, settings.kubeconfig)
+  setOutputs(report, context.run.url, settings)
   showReport(report, context.run.url)
   await reporter.conclude(report)
   if (!report.cancelled) handover.remove()

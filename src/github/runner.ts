@@ -1,12 +1,13 @@
 import { appendFileSync } from 'node:fs'
 import * as core from '@actions/core'
+import type { Settings } from '../inputs/inputs.ts'
 import { toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
 import type { Explanation, Problem } from '../model/problem.ts'
 import type { RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
 import { reportMarkdown } from '../report/markdown.ts'
-import { outputValues } from '../report/outputs.ts'
+import { outputs, outputValues } from '../report/outputs.ts'
 import { driftSentence, verdictOf } from '../report/overview.ts'
 import { listRepeats, mergeRepeats } from '../report/repeats.ts'
 import { reportLines } from '../report/text.ts'
@@ -54,11 +55,12 @@ function warnOfMasks(texts: [name: string, text: string][], kubeconfig: string):
   })
 }
 
-export function setOutputs(report: RunReport, kubeconfig = ''): void {
-  const values = outputValues(report, saveManifest(report.manifest, process.env.RUNNER_TEMP || undefined))
+export function setOutputs(report: RunReport, runUrl: string | undefined, settings?: Settings): void {
+  const manifestFile = saveManifest(report.manifest, process.env.RUNNER_TEMP || undefined)
+  const values = outputValues(report, { manifestFile, runUrl, withLogs: settings?.comment === 'with-logs' })
   if (toJson(values.resources).length > longestOutput) {
     const changed = report.resources.filter(({ change }) => change !== 'unchanged').slice(0, 1000)
-    values.resources = outputValues({ ...report, resources: changed }).resources
+    values.resources = outputs.resources?.value({ ...report, resources: changed }, {})
     warning({
       message:
         'The resources output would exceed the size that GitHub allows, so it lists only the first 1000 changed objects.'
@@ -69,7 +71,11 @@ export function setOutputs(report: RunReport, kubeconfig = ''): void {
     typeof value === 'string' ? value : (toJson(value) ?? '')
   ])
   for (const [name, text] of texts) core.setOutput(name, text)
-  warnOfMasks(texts, kubeconfig)
+  // Any diff has a line such as `apiVersion: v1`, and these two are for later steps of the same job.
+  warnOfMasks(
+    texts.filter(([name]) => name !== 'report' && name !== 'cause'),
+    settings?.kubeconfig ?? ''
+  )
 }
 
 /** What the main step leaves for the post step. */

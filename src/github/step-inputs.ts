@@ -1,7 +1,10 @@
 import type { Settings } from '../inputs/inputs.ts'
 import { readSettings, resemblesInput } from '../inputs/read-settings.ts'
-import { problemsOf, type Problem } from '../model/problem.ts'
+import { namedValues } from '../inputs/values.ts'
+import { collect, problemsOf, type Problem } from '../model/problem.ts'
 import type { Environment } from '../model/text-file.ts'
+import { splitLines } from '../model/wording.ts'
+import { Redactor } from '../report/redactor.ts'
 
 interface StepInputs {
   given: Map<string, string>
@@ -23,4 +26,14 @@ export function readStepInputs(env: Environment): StepInputs {
   } catch (error) {
     return { given, ignored, problems: problemsOf(error) }
   }
+}
+
+/** For inputs that could not be read. The refusal may quote one, and the runner does not mask what outputs hold. */
+export function redactorOfInputs(given: Map<string, string>, env: Environment): Redactor {
+  const redactor = new Redactor()
+  const secrets = splitLines(given.get('secrets') ?? '').flatMap((line) => [
+    ...(collect([], () => namedValues(line, env))?.values() ?? [])
+  ])
+  for (const secret of [...secrets, given.get('github-token'), given.get('chart-password')]) redactor.hide(secret ?? '')
+  return redactor
 }

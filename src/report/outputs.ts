@@ -1,12 +1,18 @@
 import { describeHold } from '../history/holds.ts'
 import { pullRequestsIn } from '../model/comparison.ts'
 import { changeOf, type RunReport } from '../model/run-report.ts'
+import { causeOf } from './cause.ts'
+import { commentLimit, reportMarkdown, type Page } from './markdown.ts'
 import { hasChanges } from './overview.ts'
+
+interface Surroundings extends Partial<Omit<Page, 'limit'>> {
+  /** Where the caller has saved the manifests. */
+  manifestFile?: string
+}
 
 export interface Output {
   description: string
-  /** `manifestFile` is where the caller has saved the manifests. */
-  value: (report: RunReport, manifestFile?: string) => unknown
+  value: (report: RunReport, more: Surroundings) => unknown
 }
 
 /** The one list of outputs, for action.yml, docs/reference.md and `--json`. */
@@ -44,6 +50,15 @@ export const outputs: Record<string, Output> = {
       'The images that `images` has set in that revision, or all where it has set none. One a line as the input takes them, with the digests that its pods run.',
     value: ({ images }) => images?.join('\n')
   },
+  cause: { description: 'After a failure: one line on why. Secrets are hidden.', value: causeOf },
+  report: {
+    description: 'The whole report as Markdown, as the comment has it. Secrets are hidden.',
+    value: (report, { withLogs = false, runUrl }) => reportMarkdown(report, { limit: commentLimit, withLogs, runUrl })
+  },
+  hold: {
+    description: 'Why the release is held, by whom and until when, one hold a line. Empty where it is not held.',
+    value: ({ holds }) => holds?.map(describeHold).join('\n')
+  },
   url: { description: "The release's address.", value: ({ url }) => url },
   notes: { description: 'The notes, with their references filled in.', value: ({ notes }) => notes },
   changed: { description: '`true` or `false`: whether any object changed, or in a dry run would.', value: hasChanges },
@@ -77,10 +92,10 @@ export const outputs: Record<string, Output> = {
   },
   'manifest-file': {
     description: "From `status`: the path of a file with the revision's manifests, Secret values hidden.",
-    value: (_outcome, manifestFile) => manifestFile
+    value: (_report, { manifestFile }) => manifestFile
   }
 }
 
-export function outputValues(report: RunReport, manifestFile?: string): Record<string, unknown> {
-  return Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value(report, manifestFile)]))
+export function outputValues(report: RunReport, more: Surroundings = {}): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(outputs).map(([name, { value }]) => [name, value(report, more)]))
 }

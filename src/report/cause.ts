@@ -1,0 +1,26 @@
+import type { Failure } from '../model/problem.ts'
+import type { RunReport } from '../model/run-report.ts'
+import { asOneLine, asSentence, shorten } from '../model/wording.ts'
+import { driftSentence, verdictOf } from './overview.ts'
+import { mergeRepeats } from './repeats.ts'
+import { problemText } from './text.ts'
+
+const longest = 1000
+
+const describeFailure = ({ headline, explanations }: Failure): string =>
+  [asSentence(headline), ...explanations.slice(0, 2).map(({ text }) => text)].join(' ')
+
+/** GitHub and the chats take these for mentions. The `@` before a digest is none. */
+const withoutMentions = (text: string): string => text.replace(/(?<!\w)@(?=\S)|<(?=[!@#])/g, '$&\u200b')
+
+/** Why a run failed, in one line. It has no log lines and no answer of a check, which may hold users' data. */
+export function causeOf(report: RunReport): string | undefined {
+  if (report.succeeded) return undefined
+  const causes = [
+    ...report.failures.map(describeFailure),
+    ...mergeRepeats(report.problems).map(problemText),
+    ...(report.drift ?? []).map((one) => driftSentence(one, report))
+  ]
+  const [first = verdictOf(report).words, ...others] = causes
+  return withoutMentions(shorten(asOneLine(first), longest)) + (others.length > 0 ? ` (and ${others.length} more)` : '')
+}
