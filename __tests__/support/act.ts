@@ -5,13 +5,14 @@ import { loopbackGitHub } from './github.ts'
 import { idle } from './objects.ts'
 import { mustRun, root, scratchFolder } from './processes.ts'
 
-/** Runs an example workflow, unchanged, with act on this machine. `more` are further arguments for act. */
-export async function withAct() {
-  const [box, github, home] = [await sandbox(), await loopbackGitHub(), scratchFolder()]
+/** Makes a repository of the box's files. `act` runs an example workflow there, unchanged, with `more` arguments. */
+export async function actIn(box, github) {
+  const home = scratchFolder()
   for (const part of ['action.yml', 'dist']) cpSync(join(root, part), join(home, 'action', part), { recursive: true })
-  box.write({ 'k8s/web.yaml': toYaml(idle('web', { container: { image: 'ghcr.io/acme/shop' } })) })
-  const git = (...args) =>
-    mustRun('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: box.cwd })
+  const git = async (...args) =>
+    (
+      await mustRun('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.com', ...args], { cwd: box.cwd })
+    ).trim()
   for (const args of [
     ['init', '-q'],
     ['add', '.'],
@@ -45,5 +46,13 @@ export async function withAct() {
       env: { HOME: home, ACT_DISABLE_VERSION_CHECK: '1' }
     })
   }
-  return { box, github, act, commit: (await git('rev-parse', 'HEAD')).trim() }
+  return { act, git }
+}
+
+/** For a repository with one Deployment. */
+export async function withAct() {
+  const [box, github] = [await sandbox(), await loopbackGitHub()]
+  box.write({ 'k8s/web.yaml': toYaml(idle('web', { container: { image: 'ghcr.io/acme/shop' } })) })
+  const { act, git } = await actIn(box, github)
+  return { box, github, act, commit: await git('rev-parse', 'HEAD') }
 }

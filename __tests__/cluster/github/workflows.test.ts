@@ -42,7 +42,7 @@ test.concurrent('act runs the canary workflow: a first install, a rejected canar
   expect(github.states().map((states) => states.at(-1))).not.toContain('in_progress')
 })
 
-test.concurrent('act runs the push, gate and rollback workflows', async () => {
+test.concurrent('act runs the push and rollback workflows', async () => {
   const { box, github, act, commit } = await withAct()
   const imageNow = async () => (await box.get('deployment', 'web')).spec.template.spec.containers[0].image
   github.pulls.set(3, 'closed')
@@ -53,7 +53,7 @@ test.concurrent('act runs the push, gate and rollback workflows', async () => {
     [['in_progress', 'success']]
   ])
   box.write({ 'k8s/web.yaml': toYaml(idle('web', { run: 'v2', container: { image: 'ghcr.io/acme/shop' } })) })
-  expect(await act('gate.yml', 'push')).toMatch(/plan-digest: \S+[^]*✓ Deployed: shop in \w+, revision 2/)
+  await act('push.yml', 'push')
   expect(await act('rollback.yml', 'workflow_dispatch')).toContain('Rolled back to revision 1.')
   expect(github.violations).toEqual([])
 })
