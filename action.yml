@@ -7,8 +7,8 @@ branding:
 inputs:
   command:
     description: >-
-      What to do: `deploy` (install or upgrade), `promote`, `abort`, `rollback`, `uninstall`, `status`,
-      `list`, `drift`, `restart`, `run` or `sweep`.
+      What to do: `deploy` (install or upgrade), `promote`, `abort`, `rollback`, `hold`, `resume`,
+      `uninstall`, `status`, `list`, `drift`, `restart`, `run` or `sweep`.
     default: deploy
   dry-run:
     description: Check everything and show the plan with its diff. Writes nothing and waits for nothing.
@@ -27,7 +27,7 @@ inputs:
   context:
     description: The kubeconfig context. By default the current one.
   github-token:
-    description: The token for comments, Deployments and pull request states.
+    description: The token for comments, Deployments, `changes` and pull request states.
     default: ${{ github.token }}
   manifests:
     description: >-
@@ -109,7 +109,7 @@ inputs:
   notes:
     description: Text to show after success. It may hold references.
   description:
-    description: One line to keep in the history.
+    description: 'One line to keep in the history. For `hold`: why, which is required.'
   commit:
     description: >-
       The commit that is deployed. By default the pull request's head or the triggering run's, else the
@@ -177,6 +177,13 @@ inputs:
   restore-secrets:
     description: Make `rollback` bring back the revision's old values from `secrets`, in place of today's.
     default: 'false'
+  hold-for:
+    description: Ends a `hold` by itself after this long, such as `3d`. By default it lasts until `resume`.
+  ignore-hold:
+    description: >-
+      Deploy or promote although the release is held, as for a hotfix. The history says so, and the hold
+      stays.
+    default: 'false'
   all-namespaces:
     description: Make `list` show the releases of the whole cluster.
     default: 'false'
@@ -226,16 +233,17 @@ inputs:
     description: 'Keep one comment per release on the pull request: `true`, `false`, or `with-logs` to add pod log lines.'
     default: 'true'
   environment:
-    description: Record a GitHub Deployment in this environment. A preview adds `-pr-N`.
+    description: Record a GitHub Deployment in this environment, and name it in the report. A preview adds `-pr-N`.
   url:
     description: The address to show. It may hold references. By default from the Ingress, HTTPRoute or load balancer.
 outputs:
   status:
     description: >-
-      `deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `rolled-back`,
-      `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, `asleep` or
-      `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives
-      `asleep`. A good `list`, `restart` or `run` gives `listed`, `restarted` or `completed`.
+      `deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `held` (a hold
+      refused it), `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own,
+      `paused`, `asleep` or `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put
+      previews to sleep gives `asleep`. A good `hold`, `resume`, `list`, `restart` or `run` gives `held`,
+      `resumed`, `listed`, `restarted` or `completed`.
   release:
     description: The release's name; for a preview, with its `-pr-N`.
   namespace:
@@ -243,11 +251,25 @@ outputs:
   revision:
     description: The revision that this run wrote, or else the one that it found.
   commit:
-    description: The commit of the revision that was deployed, restored or looked at. Empty where it is not known.
+    description: >-
+      The commit of the revision that was deployed, restored or looked at. From `status`: of the one that
+      serves. Empty where it is not known.
+  previous-commit:
+    description: The commit that users had before this command. Empty on a first install, and where it is not known.
+  changes:
+    description: >-
+      A JSON list of `{number, title, author, url}`: the pull requests between `previous-commit` and the
+      commit that goes out, oldest first.
   images:
     description: >-
       The images that `images` has set in that revision, or all where it has set none. One a line as the input
       takes them, with the digests that its pods run.
+  cause:
+    description: 'After a failure: one line on why. Secrets are hidden.'
+  report:
+    description: The whole report as Markdown, as the comment has it. Secrets are hidden.
+  hold:
+    description: Why the release is held, by whom and until when, one hold a line. Empty where it is not held.
   url:
     description: The release's address.
   notes:
@@ -269,7 +291,7 @@ outputs:
   releases:
     description: >-
       From `list`: a JSON list of `{release, namespace, revision, status, commit, deployedAt, managedBy}`.
-      `managedBy` is `kube-release` or `Helm`.
+      `managedBy` is `kube-release` or `Helm`. One that is held also has `hold`.
   exit-code:
     description: "From `run`: the command's exit code. Empty where it did not finish."
   manifest-file:
