@@ -26,6 +26,7 @@ export async function deny(box, { group = '', resource, operation, message, unle
       spec: { policyName: name, validationActions: ['Deny'] }
     })
   ])
+  return { lift: () => box.kubectl('delete', 'validatingadmissionpolicybinding', name) }
 }
 
 const program = `

@@ -3,6 +3,7 @@ import type { Cluster, Collection } from '../kube/cluster.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { remembered } from '../model/collections.ts'
 import { valueAt } from '../model/field-path.ts'
+import { kindAndName } from '../model/identity.ts'
 import { isKind, isRolledOut, Kind } from '../model/kinds.ts'
 import { annotationOf, isSubset, type KubeObject, type Labels } from '../model/object.ts'
 import { Annotation } from '../model/ownership.ts'
@@ -10,7 +11,7 @@ import type { Pod } from '../model/pod-spec.ts'
 import { holdsAllPods } from '../workloads/held-back-pods.ts'
 import { isChildOf, isPodOf } from '../workloads/pods.ts'
 import { isUpToDate } from '../workloads/up-to-date.ts'
-import { needing } from './fault.ts'
+import { needing, NoVerdict } from './fault.ts'
 
 const revisionOf = (set: KubeObject): number => Number(annotationOf(set, Annotation.deploymentRevision) ?? 0)
 
@@ -38,8 +39,10 @@ export class PodFinder {
   async newAmong(pods: Pod[], given: KubeObject): Promise<Pod[]> {
     if (!isRolledOut(given)) return pods.filter((pod) => isPodOf(pod, given))
     const workload = isObserved(given) ? given : await this.#readAgain(given)
-    // Until its controller has seen the change, the newest pods are still old ones.
-    if (!workload || !isObserved(workload)) return []
+    if (!workload) return []
+    // Until then, the newest pods may still be old ones.
+    if (!isObserved(workload))
+      throw new NoVerdict(`The controller has not seen the last change to ${kindAndName(workload)}`)
     if (isKind(workload, Kind.deployment)) {
       const sets = await this.#list('replicaSet', workload.metadata.namespace ?? '', selectorOf(workload))
       const [current] = sets.filter((set) => isChildOf(set, workload)).sort((a, b) => revisionOf(b) - revisionOf(a))

@@ -1,9 +1,12 @@
 import type { Fields, KubeObject } from '../../../src/model/object.ts'
+import { mustBe } from '../../support/action.ts'
+import { deny } from '../../support/admission.ts'
 import { chartFiles } from '../../support/charts.ts'
 import { check } from '../../support/checked-app.ts'
 import { sandbox, toYaml } from '../../support/cluster.ts'
 import { loopbackGitHub } from '../../support/github.ts'
 import { configMap, envFrom, job, secret } from '../../support/objects.ts'
+import { sleep } from '../../support/processes.ts'
 import { documentedRules } from '../../support/roles.ts'
 import {
   blueGreen,
@@ -151,3 +154,24 @@ test.concurrent(
     await deploy('unchanged', 'v2', hooks, {})
   }
 )
+
+test.concurrent("a Deployment's controller that lags at promotion is no verdict on the new version", async () => {
+  const box = await sandbox()
+  const app = (version: string): KubeObject[] => [versionedApp('web', version, graceful), serviceFor('web')]
+  await box.deploy(app('v1'))
+  // Once the hold has ended, the controller cannot say that it has seen that.
+  const unless = 'has(object.spec.minReadySeconds) && object.spec.minReadySeconds > 1000'
+  const policy = await deny(box, {
+    group: 'apps',
+    resource: 'deployments/status',
+    operation: 'UPDATE',
+    message: 'later',
+    unless
+  })
+  const running = box.start(app('v2'), { ...blueGreen('100% 3s'), ...checked })
+  await running.says('The controller has not seen the last change to Deployment/web')
+  // Time for more than the three attempts that fail a check.
+  await sleep(5000)
+  await policy.lift()
+  expect(mustBe('deployed', await running.ended).log).toMatch(/^promote +100% +1 passed +passed$/m)
+})
