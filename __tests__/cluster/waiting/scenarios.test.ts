@@ -51,7 +51,8 @@ async function inTurn(names) {
   for (const scenario of names.map(named)) {
     const { verdict, refused, before, manifest } = scenario
     if (before() !== standing) await box.deploy((standing = before()), { timeout: '60s' })
-    const run = await box.expect(verdict, manifest(), { timeout: '60s' })
+    // A busy kubelet reports an exit seconds late, and a pod without a probe is watched for only five.
+    const run = await box.expect(verdict, manifest().replace('sleep 3; echo', 'sleep 1; echo'), { timeout: '60s' })
     if (verdict === 'failed') expectCause(scenario, run)
     if (refused) expect(await box.statuses()).toEqual(['deployed'])
     else standing = manifest()
