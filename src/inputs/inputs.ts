@@ -14,25 +14,6 @@ export interface Input<T> {
   isVerbatim?: boolean
 }
 
-const dnsLabel = '[a-z0-9]([a-z0-9-]*[a-z0-9])?'
-
-const releaseName = as.matching(
-  new RegExp(`^(?=.{1,53}$)${dnsLabel}(\\.${dnsLabel})*$`),
-  'Use up to 53 lower-case letters, digits, "-" and ".", with a letter or digit at each end.'
-)
-
-const namespaceName = as.matching(
-  new RegExp(`^(?=.{1,63}$)${dnsLabel}$`),
-  'Use up to 63 lower-case letters, digits and "-", with a letter or digit at each end.'
-)
-
-/** As people copy it from a wildcard certificate or a zone file, too. */
-const domainName: as.Parser<string> = (value, env) =>
-  as.matching(
-    new RegExp(`^(?=.{1,189}$)${dnsLabel}(\\.${dnsLabel})*$`),
-    'Give only the domain, such as preview.example.com.'
-  )(value.toLowerCase().replace(/^\*?\.|\.$/g, ''), env)
-
 const toggle = (byDefault: boolean, description: string): Input<boolean> => ({
   description,
   parse: as.flag,
@@ -73,11 +54,11 @@ export const inputs = {
   release: {
     description:
       'The name of the release, up to 53 characters. Required, except for `list` and `sweep`, which it narrows.',
-    parse: as.optional(releaseName)
+    parse: as.optional(as.releaseName)
   },
   namespace: {
     description: "Holds the history, and objects that name no namespace. By default the context's, else `default`.",
-    parse: as.optional(namespaceName)
+    parse: as.optional(as.namespaceName)
   },
   createNamespace: toggle(false, 'Create the namespace if it is missing.'),
   kubeconfig: {
@@ -317,7 +298,7 @@ export const inputs = {
   previewDomain: {
     description:
       'Gives a preview its own hosts: `shop.example.com` becomes `shop-pr-7.DOMAIN`, in routes, certificates, variables and ConfigMaps.',
-    parse: as.optional(domainName),
+    parse: as.optional(as.domainName),
     cli: 'absent'
   },
   previewLabel: {

@@ -141,3 +141,22 @@ export const allOrNames: Parser<boolean | ObjectName[]> = (value, env) => {
     throw new UserError(`"${item}" is neither true, false nor Kind/name.`)
   })
 }
+
+const dnsLabel = '[a-z0-9]([a-z0-9-]*[a-z0-9])?'
+
+export const releaseName = matching(
+  new RegExp(`^(?=.{1,53}$)${dnsLabel}(\\.${dnsLabel})*$`),
+  'Use up to 53 lower-case letters, digits, "-" and ".", with a letter or digit at each end.'
+)
+
+export const namespaceName = matching(
+  new RegExp(`^(?=.{1,63}$)${dnsLabel}$`),
+  'Use up to 63 lower-case letters, digits and "-", with a letter or digit at each end.'
+)
+
+/** As people copy it from a wildcard certificate or a zone file, too. */
+export const domainName: Parser<string> = (value, env) =>
+  matching(
+    new RegExp(`^(?=.{1,189}$)${dnsLabel}(\\.${dnsLabel})*$`),
+    'Give only the domain, such as preview.example.com.'
+  )(value.toLowerCase().replace(/^\*?\.|\.$/g, ''), env)
