@@ -138,7 +138,7 @@ test.each([
   [{ command: 'run' }, 'Input from is required'],
   [{ command: 'run', from: 'web' }, '"web" is not Kind/name'],
   [{ command: 'run', from: 'Job/a', wait: 'false' }, 'Input wait cannot be false'],
-  [{ command: 'status', args: 'a' }, 'are for run, not for status'],
+  [{ command: 'status', args: 'a' }, 'Input args is for run, not for status'],
   [{ command: 'uninstall', only: 'Deployment/a' }, 'Input only is for restart'],
   [{ command: 'drift', 'all-namespaces': 'true' }, 'Input all-namespaces is for list'],
   [{ command: 'restart', 'expect-plan': 'a' }, 'not for restart']

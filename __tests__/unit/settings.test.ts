@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { readArguments } from '../../src/cli/arguments.ts'
-import { inputs } from '../../src/inputs/inputs.ts'
+import { commands } from '../../src/model/run-report.ts'
 import { previewName } from '../../src/preview/rules/names.ts'
 import { readSettings, resemblesInput } from '../../src/inputs/read-settings.ts'
 import { proxyFor } from '../../src/system/proxy.ts'
@@ -97,7 +97,7 @@ test.each([
 test('the help names every command but sweep', async () => {
   const { log } = await start(process.execPath, ['dist/cli.js', '--help']).ended
   const listed = /^Usage: kube-release (\S+)/m.exec(log)[1].split('|')
-  expect([...listed, 'sweep'].sort()).toEqual(inputs.command.parse.choices.toSorted())
+  expect([...listed, 'sweep'].sort()).toEqual(commands.toSorted())
 })
 
 test('preview names are valid and distinct at any length, and stay what they are', async () => {

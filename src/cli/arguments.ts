@@ -1,10 +1,11 @@
 import { parseArgs } from 'node:util'
-import { inputs, namedInputs } from '../inputs/inputs.ts'
+import { namedInputs } from '../inputs/inputs.ts'
 import { nearest, UserError } from '../model/problem.ts'
+import { commands } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
 
 /** Only a workflow can sweep, because that needs GitHub. */
-export const commandNames: string[] = inputs.command.parse.choices.filter((name) => name !== 'sweep')
+export const commandNames: string[] = commands.filter((name) => name !== 'sweep')
 
 export const flags = namedInputs.filter(({ cli }) => cli !== 'absent')
 

@@ -2,35 +2,25 @@ import { distance } from 'fastest-levenshtein'
 import { isSameJson } from '../model/json.ts'
 import { messageOf, nearest, refuseIfAny, type Problem } from '../model/problem.ts'
 import { stepsOf, whyTooLong } from '../model/rollout.ts'
-import type { Command } from '../model/run-report.ts'
 import type { Environment } from '../model/text-file.ts'
-import { namedInputs, type Settings } from './inputs.ts'
+import { namedInputs, type NamedInput, type Settings } from './inputs.ts'
 
 /** How a message begins that is about an input: `Input timeout`, or `--timeout` on the command line. */
 type Label = (name: string) => string
 
+const isSet = (settings: Settings, input: NamedInput): boolean =>
+  !isSameJson(settings[input.key], input.parse(input.default ?? '', {}))
+
 /** The names of those of these inputs that do not have their default. */
 function inUse(settings: Settings, names: RegExp): string[] {
-  return namedInputs
-    .filter((input) => names.test(input.name) && !isSameJson(settings[input.key], input.parse(input.default ?? '', {})))
-    .map(({ name }) => name)
+  return namedInputs.filter((input) => names.test(input.name) && isSet(settings, input)).map(({ name }) => name)
 }
 
-/** Refuses the inputs that only other commands take. */
 function misplacedInputs(settings: Settings, label: Label): string[] {
-  const takenBy: [name: string, isGiven: unknown, commands: Command[]][] = [
-    ['revision', settings.revision !== undefined, ['rollback', 'status', 'promote', 'abort']],
-    ['restore-secrets', settings.restoreSecrets, ['rollback']],
-    ['hold-for', settings.holdFor, ['hold']],
-    ['ignore-hold', settings.ignoreHold, ['deploy', 'promote']],
-    ['all-namespaces', settings.allNamespaces, ['list']],
-    ['only', settings.only[0], ['restart']],
-    ['expect-plan', settings.expectPlan !== 'none', ['deploy', 'promote', 'abort', 'rollback', 'uninstall']]
-  ]
-  return takenBy
-    .filter(([, isGiven, commands]) => isGiven && !commands.includes(settings.command))
+  return namedInputs
+    .filter((input) => input.isRefusedElsewhere && !input.commands.includes(settings.command) && isSet(settings, input))
     .map(
-      ([name, , commands]) =>
+      ({ name, commands }) =>
         `${label(name)} is for ${commands.join(', ').replace(/, (?=\w+$)/, ' and ')}, not for ${settings.command}.`
     )
 }
@@ -79,10 +69,6 @@ function contradictions(settings: Settings, label: Label): string[] {
     [
       previewInputs.length > 0 && command === 'deploy' && !settings.preview,
       `These inputs need preview: true, which is not set: ${previewInputs.join(', ')}.`
-    ],
-    [
-      (settings.from ?? settings.args.length > 0) && command !== 'run',
-      `Inputs from and args are for run, not for ${command}.`
     ],
     [
       command === 'hold' && !settings.description,

@@ -15,13 +15,12 @@ export function optional<T>(parse: Parser<T>): Parser<T | undefined> {
   return (value, env) => (value === '' ? undefined : parse(value, env))
 }
 
-export function oneOf<const T extends string>(...choices: T[]): Parser<T> & { choices: T[] } {
-  const parse: Parser<T> = (value) => {
+export function oneOf<const T extends string>(...choices: T[]): Parser<T> {
+  return (value) => {
     const choice = choices.find((known) => known === value.toLowerCase())
     if (choice) return choice
     throw new UserError(`"${value}" is not one of ${choices.join(', ')}.${didYouMean(value, choices)}`)
   }
-  return Object.assign(parse, { choices })
 }
 
 export const flag: Parser<boolean> = (value, env) => oneOf('true', 'false')(value, env) === 'true'

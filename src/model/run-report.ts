@@ -6,20 +6,23 @@ import type { Failure, Problem } from './problem.ts'
 import type { Hold, RevisionStatus, Run, ShownStatus } from './revision.ts'
 import type { StepSummary, Strategy } from './rollout.ts'
 
-export type Command =
-  | 'deploy'
-  | 'promote'
-  | 'abort'
-  | 'rollback'
-  | 'hold'
-  | 'resume'
-  | 'uninstall'
-  | 'status'
-  | 'list'
-  | 'drift'
-  | 'restart'
-  | 'run'
-  | 'sweep'
+export const commands = [
+  'deploy',
+  'promote',
+  'abort',
+  'rollback',
+  'hold',
+  'resume',
+  'uninstall',
+  'status',
+  'list',
+  'drift',
+  'restart',
+  'run',
+  'sweep'
+] as const
+
+export type Command = (typeof commands)[number]
 
 /** The `status` output. `command: status` gives the revision's own. */
 export type Status =
