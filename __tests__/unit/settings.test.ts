@@ -75,6 +75,7 @@ test.each([
 
 test.each([
   ['--help', 0, /--\[no-\]wait[^]*Exit codes/],
+  ['rollback --help', 0, /^(?![^]*--chart)[^]*--namespace[^]*History and deleting:[^]*--restore-secrets/],
   ['deploy --relase shop', 2, 'Did you mean --release?'],
   ['deploy --release --dry-run', 2, '--release needs a value'],
   ['deploy --release shop -f a --timeout 5', 2, '--timeout: "5" has no unit'],

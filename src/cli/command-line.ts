@@ -72,7 +72,7 @@ export async function runCommandLine(args: string[], version: string): Promise<n
     isJson = switches.has('json')
     isVerbose = switches.has('verbose')
     if (switches.has('help') || switches.has('version') || args.length === 0) {
-      print(switches.has('version') ? version : helpText())
+      print(switches.has('version') ? version : helpText(given.get('command')))
       return args.length === 0 ? ExitCode.usage : ExitCode.success
     }
     if (!given.has('command')) throw new UserError(`Name a command: ${commandNames.join(', ')}.`)
