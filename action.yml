@@ -5,44 +5,72 @@ branding:
   icon: upload-cloud
   color: blue
 inputs:
-  command:
-    description: >-
-      What to do: `deploy` (install or upgrade), `promote`, `abort`, `rollback`, `hold`, `resume`,
-      `uninstall`, `status`, `list`, `drift`, `restart`, `run` or `sweep`.
-    default: deploy
-  dry-run:
-    description: Check everything and show the plan with its diff. Writes nothing and waits for nothing.
-    default: 'false'
   release:
-    description: The name of the release, up to 53 characters. Required, except for `list` and `sweep`, which it narrows.
+    description: The release's name, up to 53 characters. Required, except for `list` and `sweep`, which it narrows.
   namespace:
     description: Holds the history, and objects that name no namespace. By default the context's, else `default`.
+  kubeconfig:
+    description: >-
+      A kubeconfig's text, plain or base64 (on the command line, its path). By default `KUBECONFIG`, then
+      `~/.kube/config`, then the pod's service account.
+  manifests:
+    description: A list of files, folders, globs, `!` exclusions, kustomize folders and URLs.
+  images:
+    description: A list of `repository:tag`, `repository@digest` or `old-repository=new-reference`.
+  checks:
+    description: A list of `Service/name:port/path` and URLs. Each must answer 2xx.
+  command:
+    description: >-
+      What to do: `deploy`, `promote`, `abort`, `rollback`, `hold`, `resume`, `uninstall`, `status`, `list`,
+      `drift`, `restart`, `run`, `sweep`.
+    default: deploy
+  dry-run:
+    description: Check everything and show the plan. Writes nothing.
+    default: 'false'
+  context:
+    description: The kubeconfig context. By default the current one.
+  timeout:
+    description: >-
+      The limit for the whole command. Waiting for the lock, and undoing a failure, each get the same time
+      again.
+    default: 10m
+  description:
+    description: One line for the history. `hold` requires it.
+  secrets:
+    description: >-
+      Like `vars` (on the command line, bare names only), and hidden. Used as `${secrets.NAME}`, in Secrets
+      alone.
+  vars:
+    description: A list of `NAME=value`, or a bare `NAME` from the environment. Used as `${vars.NAME}`.
+  replace-text:
+    description: A list of `TEXT=value`, for placeholders such as `__HOST__`.
+  manifests-yaml:
+    description: Manifests as text, read after `manifests`.
+  patches:
+    description: A list of files and URLs with patches in kustomize's forms. A path that ends in `?` may be missing.
+  patches-yaml:
+    description: Patches as text, applied after `patches`.
+  copy:
+    description: A list of `Secret/namespace/name` and `ConfigMap/namespace/name` to copy into the release.
+  labels:
+    description: A list of `key=value` for every object's own metadata.
   create-namespace:
     description: Create the namespace if it is missing.
     default: 'false'
-  kubeconfig:
+  restart-on-config-change:
+    description: Restart a workload when a ConfigMap or Secret that it uses changes.
+    default: 'true'
+  pin-images:
     description: >-
-      The text of a kubeconfig, plain or base64 (on the command line, its path). By default `KUBECONFIG`, then
-      `~/.kube/config`, then the pod's service account.
-  context:
-    description: The kubeconfig context. By default the current one.
-  github-token:
-    description: The token for comments, Deployments, `changes` and pull request states.
-    default: ${{ github.token }}
-  manifests:
-    description: >-
-      A list of files, folders, globs, `!` exclusions, kustomize folders and URLs (with an optional
-      `#sha256=…`).
-  manifests-yaml:
-    description: >-
-      Manifests as YAML text, read after those of `manifests`. A text that is just `${secrets.NAME}` is a
-      whole secret document.
+      Deploy a tag of `images` as `tag@digest`: `auto` where a workload has it already and it has moved,
+      `true` always, or `false`.
+    default: auto
+  image-pull-secrets:
+    description: A list of Secret names to add to every pod template.
   workloads:
-    description: >-
-      A list of `Kind/name` that exist already, for a release with no manifests. Only their `images` are set,
-      and nothing is ever deleted.
+    description: A list of existing `Kind/name` on which only `images` are set, in place of manifests.
   chart:
-    description: 'A Helm chart: a path, an `oci://` address, or a name in `chart-repo`. May be combined with `manifests`.'
+    description: 'A Helm chart: a path, an address, or a name in `chart-repo`.'
   chart-repo:
     description: The address of the chart's repository.
   chart-version:
@@ -54,94 +82,27 @@ inputs:
   chart-ca:
     description: "The certificate authority of the chart's repository or registry: PEM text, or a file's path."
   values:
-    description: A list of values files and URLs for the chart. A path that ends in `?` may be missing.
+    description: A list of values files and URLs. A path that ends in `?` may be missing.
   values-yaml:
-    description: >-
-      The chart's values as YAML text. They win over `values`, and lose to `set`. A text that is just
-      `${secrets.NAME}` is a whole secret document.
+    description: Values as text. They win over `values`, and lose to `set`.
   set:
     description: A list of `key=value` for the chart.
   set-string:
     description: Like `set`, but every value is a string.
   crds:
-    description: "For a chart's `crds/`: `create` the missing ones, `update` the others too, or `skip` them."
+    description: "For the chart's `crds/`: `create` the missing ones, `update` the others too, or `skip` them."
     default: create
   hooks:
-    description: Run Helm hooks. With `false` none runs, whatever the command.
+    description: Run Helm hooks.
     default: 'true'
   test:
     description: Run the chart's test hooks as checks.
     default: 'false'
-  patches:
-    description: >-
-      A list of files in kustomize's `patches` forms, applied to objects of any source. One that matches
-      nothing is an error.
-  patches-yaml:
-    description: >-
-      Patches as YAML text, applied after those of `patches`. A text that is just `${secrets.NAME}` is a whole
-      secret document.
-  vars:
-    description: A list of `NAME=value`, or a bare `NAME` for the value in the environment. Used as `${vars.NAME}`.
-  secrets:
-    description: Like `vars` (on the command line, bare names only). Used as `${secrets.NAME}`, in Secrets alone.
-  replace-text:
-    description: >-
-      A list of `TEXT=value`. Each `TEXT` in a string of your own manifests, values and patches, such as
-      `__HOST__`, becomes the value. One that matches nothing is an error.
-  images:
-    description: >-
-      A list of `repository:tag`, `repository@digest` or `old-repository=new-reference`. One that matches
-      nothing is an error.
-  pin-images:
-    description: >-
-      With `auto`, where `images` gives a workload the tag that it has already, the registry is asked, and a
-      tag that has moved is deployed as `tag@digest`. `true` pins every item of `images`, and `false` asks no
-      registry.
-    default: auto
-  image-pull-secrets:
-    description: A list of Secret names to add to every pod template.
-  copy:
-    description: >-
-      A list of `Secret/namespace/name` and `ConfigMap/namespace/name`, copied into the release's namespace as
-      its own objects before any pod starts. Their values stay hidden.
-  labels:
-    description: A list of `key=value` for every object's own metadata. Selectors and pod templates are left alone.
-  notes:
-    description: Text to show after success. It may hold references.
-  description:
-    description: 'One line to keep in the history. For `hold`: why, which is required.'
-  commit:
-    description: >-
-      The commit that is deployed. By default the pull request's head or the triggering run's, else the
-      workflow's.
-  restart-on-config-change:
-    description: Restart a workload when a ConfigMap or Secret that it uses changes. Its own annotation wins.
-    default: 'true'
-  checks:
-    description: >-
-      A list of `Service/name:port/path` and URLs. Once everything is ready, each must answer 2xx, or the
-      deploy fails.
-  strategy:
-    description: 'How a changed Deployment is rolled out: `rolling`, `canary` or `blue-green`.'
-    default: rolling
-  steps:
-    description: >-
-      A list of `PERCENT% [DURATION]` and `pause`; after the last, the new version is promoted. By default
-      `10% 1m` and `50% 1m` for a canary, and `100% 1m` for blue-green.
-  overlap:
-    description: >-
-      How long pods that were kept from a Service serve beside the stable ones, before those lose their
-      traffic. By default `30s` where pods have a readiness gate, as load balancers give them, else `0s`.
   wait:
     description: >-
-      Wait until every object is ready. With `false`, only explicit dependencies are waited for, and pruning
-      is left to the next run that waits.
+      Wait until every object is ready. With `false`, only explicit dependencies are waited for, and nothing
+      is pruned.
     default: 'true'
-  timeout:
-    description: >-
-      The limit for the whole command, such as `90s`, `5m` or `1h30m`. Waiting for the lock, and undoing a
-      failure, each get the same time again.
-    default: 10m
   fail-fast:
     description: Stop as soon as a rollout cannot succeed.
     default: 'true'
@@ -149,101 +110,101 @@ inputs:
     description: >-
       How long new pods must stay ready without a restart. By default `5s` where a container has no readiness
       probe, else `0s`.
-  cleanup-on-fail:
-    description: After a failure, delete what this run created, and nothing else.
-    default: 'false'
   rollback-on-failure:
-    description: After a failure, restore the last good revision and wait for it. With none, act as `cleanup-on-fail`.
+    description: After a failure, restore the last revision that worked. With none, act as `cleanup-on-fail`.
+    default: 'false'
+  cleanup-on-fail:
+    description: After a failure, delete what this run created.
+    default: 'false'
+  strategy:
+    description: '`rolling`, `canary` or `blue-green`.'
+    default: rolling
+  steps:
+    description: >-
+      A list of `PERCENT% [DURATION]` and `pause`. By default `10% 1m` and `50% 1m` for a canary, and `100%
+      1m` for blue-green.
+  overlap:
+    description: >-
+      How long new pods serve beside the stable ones before those lose their traffic. By default `30s` where
+      pods have a readiness gate, else `0s`.
+  expect-plan:
+    description: >-
+      The `plan-digest` of a dry run. The command is refused if it would now do anything else. Empty is an
+      error.
+    default: none
+  hold-for:
+    description: End the hold after this long, such as `3d`. By default it lasts until `resume`.
+  ignore-hold:
+    description: Go on although the release is held.
     default: 'false'
   adopt:
-    description: Take over unowned objects, and a release that only Helm has written. Never another release's objects.
+    description: Take over unowned objects, and a release that only Helm has written.
     default: 'false'
   prune:
     description: Delete what left the manifests, after the rest is ready.
     default: 'true'
   allow-data-loss:
-    description: >-
-      `true`, or a list of `Kind/name`: lets protected objects, such as claims and Namespaces, be deleted.
-      Workloads that are named may move to another namespace.
+    description: '`true`, or a list of `Kind/name`: lets protected objects, such as claims, be deleted.'
     default: 'false'
   history-max:
-    description: How many revisions to keep; `0` keeps all. The last good one is always kept.
+    description: How many revisions to keep; `0` keeps all.
     default: '10'
   revision:
-    description: >-
-      The revision for `rollback` or `status`. `rollback` defaults to the latest one that was seen to work, is
-      not the current one and was not itself rolled back from. `promote` and `abort` are refused unless it is
-      the rollout that they find.
+    description: The revision to restore or show. `promote` and `abort` are refused if they find another.
   restore-secrets:
-    description: Make `rollback` bring back the revision's old values from `secrets`, in place of today's.
+    description: Bring back the revision's old values from `secrets`.
     default: 'false'
-  hold-for:
-    description: Ends a `hold` by itself after this long, such as `3d`. By default it lasts until `resume`.
-  ignore-hold:
-    description: >-
-      Deploy or promote although the release is held, as for a hotfix. The history says so, and the hold
-      stays.
-    default: 'false'
-  all-namespaces:
-    description: Make `list` show the releases of the whole cluster.
-    default: 'false'
-  only:
-    description: 'A list of `Kind/name`: the workloads for `restart`. By default all.'
-  from:
-    description: The workload, CronJob or Job whose pod template `run` uses, such as `Deployment/web`.
-  args:
-    description: >-
-      The command for `run`, one argument per line (on the command line, also all that follows `--`). Each
-      line is passed as it stands, through no shell.
-  expect-plan:
-    description: >-
-      The `plan-digest` of a dry run. The command is refused if it would now do anything else. Empty is an
-      error, so that a missing digest cannot skip the check.
-    default: none
   preview:
     description: >-
-      Deploy the pull request as release `RELEASE-pr-N`, in a namespace of that name unless `namespace` is
-      set. Removes it when the pull request is closed.
+      Act on the pull request's own release, `RELEASE-pr-N`, in a namespace of that name unless `namespace` is
+      set.
     default: 'false'
   preview-adapt:
-    description: >-
-      Fit an environment's own manifests to a preview: move them to its namespace, make them small, and take
-      out what would reach the environment. `patches` come afterwards.
+    description: Fit an environment's own manifests to a preview.
     default: 'false'
   preview-domain:
-    description: >-
-      Gives a preview its own hosts: `shop.example.com` becomes `shop-pr-7.DOMAIN`, in routes, certificates,
-      variables and ConfigMaps.
+    description: '`shop.example.com` becomes `shop-pr-7.DOMAIN`.'
   preview-label:
-    description: >-
-      Deploy a preview only while the pull request has this label. Without it the preview is removed, or the
-      run is `skipped`. `sweep` removes such previews too.
+    description: Keep a preview only while its pull request has this label.
   allow-fork-preview:
-    description: Let `preview` deploy a fork's pull request in a run that holds this repository's secrets.
+    description: Let a fork's pull request be previewed with this repository's secrets.
     default: 'false'
-  pull-request:
-    description: The pull request's number. By default the event's, or the commit's.
   preview-ttl:
-    description: Makes `sweep` also remove previews that were not deployed for this long, such as `7d`.
+    description: Remove previews that were not deployed for this long, such as `7d`.
   preview-sleep:
-    description: >-
-      Makes `sweep` scale to zero the previews that were not deployed for this long, such as `1d`. Their data
-      stays, and the next deploy wakes them.
+    description: Scale to zero the previews that were not deployed for this long.
   comment:
     description: 'Keep one comment per release on the pull request: `true`, `false`, or `with-logs` to add pod log lines.'
     default: 'true'
   environment:
-    description: Record a GitHub Deployment in this environment, and name it in the report. A preview adds `-pr-N`.
+    description: Name this environment in the report, and record a GitHub Deployment in it. A preview adds `-pr-N`.
   url:
     description: The address to show. It may hold references. By default from the Ingress, HTTPRoute or load balancer.
+  notes:
+    description: Text to show after success. It may hold references.
+  commit:
+    description: The commit that is deployed. By default the event's.
+  pull-request:
+    description: The pull request's number. By default the event's, or the commit's.
+  github-token:
+    description: The token for comments, Deployments, `changes` and pull request states.
+    default: ${{ github.token }}
+  all-namespaces:
+    description: List the whole cluster's releases.
+    default: 'false'
+  only:
+    description: A list of workloads, as `Kind/name`. By default all.
+  from:
+    description: The workload, CronJob or Job whose pod template the task uses, such as `Deployment/web`.
+  args:
+    description: The task's command, one argument a line (on the command line, also all that follows `--`).
 outputs:
   status:
     description: >-
-      `deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `held` (a hold
-      refused it), `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own,
-      `paused`, `asleep` or `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put
-      previews to sleep gives `asleep`. A good `hold`, `resume`, `list`, `restart` or `run` gives `held`,
-      `resumed`, `listed`, `restarted` or `completed`.
+      `deployed`, `unchanged`, `paused`, `failed`, `held`, `rolled-back`, `planned`, `uninstalled` or
+      `skipped`. From `status`: the revision's own, `paused`, `asleep` or `not-found`. From `drift`: `in-sync`
+      or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good `hold`, `resume`, `list`,
+      `restart` or `run` gives `held`, `resumed`, `listed`, `restarted` or `completed`.
   release:
     description: The release's name; for a preview, with its `-pr-N`.
   namespace:
@@ -251,25 +212,23 @@ outputs:
   revision:
     description: The revision that this run wrote, or else the one that it found.
   commit:
-    description: >-
-      The commit of the revision that was deployed, restored or looked at. From `status`: of the one that
-      serves. Empty where it is not known.
+    description: 'The commit that was deployed or restored. From `status`: the one that serves. Empty if unknown.'
   previous-commit:
-    description: The commit that users had before this command. Empty on a first install, and where it is not known.
+    description: The commit that users had before this command. Empty if unknown.
   changes:
     description: >-
       A JSON list of `{number, title, author, url}`: the pull requests between `previous-commit` and the
       commit that goes out, oldest first.
   images:
     description: >-
-      The images that `images` has set in that revision, or all where it has set none. One a line as the input
-      takes them, with the digests that its pods run.
+      The images that `images` has set, or else all, with the digests that the pods run. One a line, as the
+      input takes them.
   cause:
     description: 'After a failure: one line on why. Secrets are hidden.'
   report:
     description: The whole report as Markdown, as the comment has it. Secrets are hidden.
   hold:
-    description: Why the release is held, by whom and until when, one hold a line. Empty where it is not held.
+    description: Why the release is held, by whom and until when, one hold a line.
   url:
     description: The release's address.
   notes:

@@ -19,7 +19,7 @@ export interface Output {
 export const outputs: Record<string, Output> = {
   status: {
     description:
-      "`deployed`, `unchanged`, `paused` (a rollout waits for `promote` or `abort`), `failed`, `held` (a hold refused it), `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, `asleep` or `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good `hold`, `resume`, `list`, `restart` or `run` gives `held`, `resumed`, `listed`, `restarted` or `completed`.",
+      "`deployed`, `unchanged`, `paused`, `failed`, `held`, `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, `asleep` or `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good `hold`, `resume`, `list`, `restart` or `run` gives `held`, `resumed`, `listed`, `restarted` or `completed`.",
     value: ({ status }) => status
   },
   release: {
@@ -32,12 +32,11 @@ export const outputs: Record<string, Output> = {
     value: ({ revision }) => revision
   },
   commit: {
-    description:
-      'The commit of the revision that was deployed, restored or looked at. From `status`: of the one that serves. Empty where it is not known.',
+    description: 'The commit that was deployed or restored. From `status`: the one that serves. Empty if unknown.',
     value: ({ commit }) => commit
   },
   'previous-commit': {
-    description: 'The commit that users had before this command. Empty on a first install, and where it is not known.',
+    description: 'The commit that users had before this command. Empty if unknown.',
     value: ({ previousCommit }) => previousCommit
   },
   changes: {
@@ -47,7 +46,7 @@ export const outputs: Record<string, Output> = {
   },
   images: {
     description:
-      'The images that `images` has set in that revision, or all where it has set none. One a line as the input takes them, with the digests that its pods run.',
+      'The images that `images` has set, or else all, with the digests that the pods run. One a line, as the input takes them.',
     value: ({ images }) => images?.join('\n')
   },
   cause: { description: 'After a failure: one line on why. Secrets are hidden.', value: causeOf },
@@ -56,7 +55,7 @@ export const outputs: Record<string, Output> = {
     value: (report, { withLogs = false, runUrl }) => reportMarkdown(report, { limit: commentLimit, withLogs, runUrl })
   },
   hold: {
-    description: 'Why the release is held, by whom and until when, one hold a line. Empty where it is not held.',
+    description: 'Why the release is held, by whom and until when, one hold a line.',
     value: ({ holds }) => holds?.map(describeHold).join('\n')
   },
   url: { description: "The release's address.", value: ({ url }) => url },
