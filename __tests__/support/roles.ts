@@ -1,10 +1,13 @@
-import { readFileSync } from 'node:fs'
+import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { load } from 'js-yaml'
+import { loadAll } from 'js-yaml'
+import { readPage, samplesIn } from './manual.ts'
 import { root } from './processes.ts'
 
-/** The rules of the Role of this name in docs/cluster-access.md. */
+/** The rules of the role of this name in examples/access or docs/cluster-access.md. */
 export function documentedRules(name) {
-  const samples = readFileSync(join(root, 'docs/cluster-access.md'), 'utf8').matchAll(/^```yaml\n([^]*?)^```/gm)
-  return [...samples].map(([, text]) => load(text)).find((one) => one.metadata?.name === name).rules
+  const files = globSync(join(root, 'examples/access/*.yaml')).map((file) => readFileSync(file, 'utf8'))
+  const samples = samplesIn(readPage('docs/cluster-access.md'), 'yaml').map(({ sample }) => sample)
+  return [...files, ...samples].flatMap((text) => loadAll(text)).find((one) => one.rules && one.metadata.name === name)
+    .rules
 }
