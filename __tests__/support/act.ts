@@ -1,11 +1,11 @@
 import { cpSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { kubeconfig, sandbox, toYaml } from './cluster.ts'
 import { loopbackGitHub } from './github.ts'
 import { idle } from './objects.ts'
 import { mustRun, root, scratchFolder } from './processes.ts'
 
-/** Makes a repository of the box's files. `act` runs an example workflow there, unchanged, with `more` arguments. */
+/** Makes a repository of the box's files. `act` runs a workflow there, by its path or an example's name, with `more` arguments. */
 export async function actIn(box, github) {
   const home = scratchFolder()
   for (const part of ['action.yml', 'dist']) cpSync(join(root, part), join(home, 'action', part), { recursive: true })
@@ -24,7 +24,7 @@ export async function actIn(box, github) {
   const act = (workflow, name, event = {}, more = []) => {
     box.write({ '.git/event.json': JSON.stringify(event) })
     const args = [
-      [name, '-W', join(root, 'examples/workflows', workflow), '-e', '.git/event.json'],
+      [name, '-W', resolve(root, 'examples/workflows', workflow), '-e', '.git/event.json'],
       [
         '-P',
         'ubuntu-latest=-self-hosted',

@@ -35,5 +35,5 @@ export async function teamExample() {
     return { ...box, host, inputs, edit, page: async (path) => (await visit(host, path)).body }
   }
   const [staging, production] = await Promise.all(['staging', 'production'].map(environment))
-  return { staging, production, clusterRole: `${id}-leader-election` }
+  return { staging, production, id, clusterRole: `${id}-leader-election` }
 }

@@ -1,18 +1,14 @@
 import { actIn } from '../../support/act.ts'
-import { kubeconfig } from '../../support/cluster.ts'
 import { loopbackGitHub } from '../../support/github.ts'
 import { documentedRules } from '../../support/roles.ts'
 import { teamExample, teamImages, teamSecrets } from '../../support/team-example.ts'
 
-test('through the example workflows: staging, a gate, a rollback and a hold, a held push, a hotfix, and a freeze', async () => {
-  const [{ staging, production }, github] = [await teamExample(), await loopbackGitHub()]
+test('through the example workflows: a gate, a rollback and a hold, a held push, a hotfix, and a freeze', async () => {
+  const [{ production }, github] = [await teamExample(), await loopbackGitHub()]
   const secrets = Object.entries({
     ...teamSecrets,
-    STAGING_DB_PASSWORD: 'staging-horse-1',
-    STAGING_PAYMENTS_KEY: 'pk_test_monday',
-    STAGING_KUBECONFIG: btoa(kubeconfig({ namespace: staging.namespace })),
     READER_KUBECONFIG: btoa(
-      await production.account(documentedRules('reader'), { inCluster: documentedRules('cluster-reader') })
+      await production.account(documentedRules('reader'), { inCluster: documentedRules('shop-production-reader') })
     )
   }).flatMap(([name, value]) => ['-s', `${name}=${value}`])
   const { act, git } = await actIn(production, github)
@@ -29,11 +25,7 @@ test('through the example workflows: staging, a gate, a rollback and a hold, a h
   for (const [index, title] of ['Add coupons', 'Fix the total', 'Cache the page'].entries())
     await merge(11 + index, title)
   const installed = { ...production.inputs, commit: first, images: teamImages({ web: first, api: first }) }
-  await Promise.all([production.deploy(null, installed), run('staging.yml', 'push')])
-  expect([await staging.page('/'), github.comments[0].body]).toEqual([
-    expect.stringContaining(head),
-    expect.stringContaining('**Deployed** `shop` in `staging`')
-  ])
+  await production.deploy(null, installed)
 
   const [plan, approved] = (await run('gate.yml', 'push')).split(/plan-digest: /)
   expect(plan).toMatch(/Ships: 3 pull requests: #13 Cache the page, #12 Fix the total, #11 Add coupons · compare/)

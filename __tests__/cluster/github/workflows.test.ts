@@ -1,5 +1,5 @@
 import { globSync, readFileSync } from 'node:fs'
-import { join, relative } from 'node:path'
+import { join } from 'node:path'
 import { withAct } from '../../support/act.ts'
 import { chartFiles, configMapTemplate } from '../../support/charts.ts'
 import { sandbox, toYaml } from '../../support/cluster.ts'
@@ -31,7 +31,7 @@ test.concurrent('act runs the canary workflow: a first install, a rejected canar
   // act has no reviewers. On GitHub a rejection fails the job before its first step, as this step does.
   const workflow = readFileSync(join(examples, 'canary.yml'), 'utf8')
   box.write({ 'rejected.yml': workflow.replace(/(\n {2}promote:[^]*? {4}steps:\n)/, '$1      - run: exit 1\n') })
-  const rejected = relative(examples, join(box.cwd, 'rejected.yml'))
+  const rejected = join(box.cwd, 'rejected.yml')
   await expect(push('v2', rejected)).rejects.toThrow(/Paused[^]*Canary\/abort.*Job succeeded/)
   expect(await running()).toEqual(['v1'])
 
