@@ -34,9 +34,13 @@ export const Annotation = {
   lastApplied: 'kubectl.kubernetes.io/last-applied-configuration',
   deploymentRevision: 'deployment.kubernetes.io/revision',
   templateGeneration: 'deprecated.daemonset.template.generation',
+  /** On a pod template: a stamp that changes when one of its workload's `configSources` does. */
   configHash: `${prefix}config-hash`,
+  /** On a workload: a keyed hash of each ConfigMap and Secret that it uses. */
   configSources: `${prefix}config-sources`,
+  /** On a Job: a hash of its spec and annotations. */
   jobHash: `${prefix}job-hash`,
+  /** On a Job that a deploy gave up on. */
   stopped: `${prefix}stopped`,
   /** On all that a rollout holds or steers: which revision does, and how to clear that. For people. */
   heldBy: `${prefix}held-by`,
@@ -44,6 +48,7 @@ export const Annotation = {
   stableVersion: `${prefix}stable-version`,
   /** On a Service, route or budget that a rollout steers: the fields that it had. */
   stableTraffic: `${prefix}stable-traffic`,
+  /** On a Namespace: the preview that created it. */
   preview: `${prefix}preview`,
   /** On a workload of a sleeping preview: the fields of its spec that waking restores. */
   asleep: `${prefix}asleep`,

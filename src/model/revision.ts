@@ -46,22 +46,30 @@ export interface JobResult {
   status?: Fields
 }
 
-/** One object that some revision wrote, or was about to write. docs/storage.md describes each field. */
+/** One object that some revision wrote, or was about to write. */
 export interface InventoryEntry extends ObjectId {
+  /** `images` for one of `workloads`. */
   mode: Mode
+  /** False for what only waits to be deleted. */
   declared: boolean
   generateName?: string
   isHook?: boolean
   /** It exists only during a rollout. */
   isCopy?: boolean
+  /** The revision that created it. */
   createdIn?: number
+  /** What it depends on, for the order of rollback and deletion. */
   after?: string[]
+  /** Of what was sent, and of the live object afterwards. While both match, the object is skipped. */
   hash?: string
   fingerprint?: string
+  /** Hashes of required configuration that appeared only during the wait. */
   configSeen?: Record<string, string>
+  /** Its last run. */
   job?: JobResult
+  /** For a claim that a StatefulSet made, which has no ownership labels. */
   claimUid?: string
-  /** When a write of it got no answer. Such a write can still arrive, and create it. */
+  /** When a write of it got no answer. Such a write can still arrive, so the entry stays for ten minutes. */
   unansweredAt?: string
 }
 
@@ -125,8 +133,11 @@ export interface WorkloadImages {
 /** What kube-release adds to Helm's record. */
 export interface ReleaseData {
   run: Run
+  /** Every object that this or an earlier revision may have left. It is stored before the first of them is written. */
   inventory: InventoryEntry[]
+  /** The key for hashes of configuration, so that an annotation gives no value away. */
   hashKey: string
+  /** It was once `deployed`. */
   succeeded: boolean
   /** Absent in format 1. */
   intent?: Intent
