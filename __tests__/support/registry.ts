@@ -1,4 +1,5 @@
-// The cluster's two real registries. docs/contributing.md describes them.
+// The cluster's two real registries, one behind a login. They speak TLS, and the node and the action know them by the
+// same names. All tests share them, so put box.namespace into a repository's name.
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'

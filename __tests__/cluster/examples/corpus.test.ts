@@ -4,7 +4,12 @@ import { kubectl, sandbox } from '../../support/cluster.ts'
 import { previews } from '../../support/preview-runs.ts'
 import { serve } from '../../support/servers.ts'
 
-// Published manifests, which this repository does not copy. docs/contributing.md says how to fetch them.
+// Published manifests, which this repository does not copy. KUBE_RELEASE_CORPUS names a folder with checkouts of:
+//   kube-prometheus     prometheus-operator/kube-prometheus
+//   microservices-demo  GoogleCloudPlatform/microservices-demo
+//   ingress-nginx       kubernetes/ingress-nginx
+//   podinfo             stefanprodan/podinfo
+//   pulumi-operator     pulumi/pulumi-kubernetes-operator
 const corpus = process.env.KUBE_RELEASE_CORPUS
 const withCorpus = corpus ? test : test.skip
 const at = (...paths) => paths.map((path) => join(corpus, path))
