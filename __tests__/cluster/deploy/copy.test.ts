@@ -74,7 +74,9 @@ test.concurrent(
     const [account] = await box.names('serviceaccount')
     const rbac = 'rbac.authorization.k8s.io'
     await byHand(source).create(
-      object(`${rbac}/v1`, 'Role', 'copy', { rules: documentedRules('copy-source') }),
+      object(`${rbac}/v1`, 'Role', 'copy', {
+        rules: [{ apiGroups: [''], resources: ['secrets', 'configmaps'], verbs: ['get'] }]
+      }),
       object(`${rbac}/v1`, 'RoleBinding', 'copy', {
         roleRef: { apiGroup: rbac, kind: 'Role', name: 'copy' },
         subjects: [{ kind: 'ServiceAccount', name: account, namespace: box.namespace }]
