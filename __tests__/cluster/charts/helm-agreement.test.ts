@@ -5,7 +5,7 @@ import { admin, kubectl, sandbox, toYaml, unique } from '../../support/cluster.t
 import { configMap, definition, idle, image, job, object, widget } from '../../support/objects.ts'
 import { eventually } from '../../support/processes.ts'
 
-// The same charts go through Helm 4, Helm 3 and kube-release. docs/moving.md lists what may differ.
+// The same charts go through Helm 4, Helm 3 and kube-release. docs/charts.md and docs/moving.md list what may differ.
 
 const hook = (events, weight, policy) => ({
   'helm.sh/hook': events,
