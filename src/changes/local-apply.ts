@@ -5,8 +5,9 @@ import { isCustomResource } from '../model/kinds.ts'
 import { keyValueOf } from '../model/list-items.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
 import { counterpart } from './diff.ts'
-import { follow, isItemStep, itemStepFor, keysIn, union } from './field-sets.ts'
+import { isItemStep, keysIn, union } from './field-sets.ts'
 import { fieldsOf, isAppliedByUs, othersOf, ownFieldsOf } from './managers.ts'
+import { mergeByKey } from './merge-by-key.ts'
 
 // For an account that may not ask the server. What the server has filled in or rewritten stays as it is in the live
 // object, so that only real changes show. Fields that the manifest has dropped are for the caller to take out.
@@ -49,21 +50,11 @@ function applyItems(live: unknown[], body: unknown[], place: Place): unknown[] {
     return live.length === body.length ? live.map((old, index) => applyItem(old, index, '')) : body
   }
   const hasProtocols = steps.some((step) => 'protocol' in keysIn(step))
-  const items = body.map((item) =>
-    hasProtocols ? { ...(item as object), protocol: keyValueOf(item, 'protocol') } : item
-  )
-  const result = [...items]
-  let next = 0
-  for (const old of live) {
-    const step = itemStepFor(old, claimed)
-    const index = step ? body.indexOf(follow(body, [step])) : -1
-    const at = result.indexOf(items[index])
-    if (step && at !== -1) {
-      result[at] = applyItem(old, index, step)
-      next = at + 1
-    } else if (!step || !valueAt(place.ours, step) || valueAt(place.theirs, step)) result.splice(next++, 0, old)
-  }
-  return result
+  return mergeByKey(live, body, claimed, {
+    merge: applyItem,
+    stays: (step) => !step || !valueAt(place.ours, step) || !!valueAt(place.theirs, step),
+    added: hasProtocols ? body.map((item) => ({ ...(item as object), protocol: keyValueOf(item, 'protocol') })) : body
+  })
 }
 
 /** The server leaves most empty values out, but not all: only one that it has left out before is no change. */

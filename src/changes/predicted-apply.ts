@@ -1,8 +1,9 @@
 import { valueAt } from '../model/field-path.ts'
 import { isCustomResource } from '../model/kinds.ts'
 import { isFields, omit, type Fields, type KubeObject } from '../model/object.ts'
-import { claimsNode, follow, itemStepFor, union } from './field-sets.ts'
+import { claimsNode, follow, union } from './field-sets.ts'
 import { fieldsOf, othersOf, ownFieldsOf } from './managers.ts'
+import { mergeByKey } from './merge-by-key.ts'
 import { withoutStrays, type Stray } from './strays.ts'
 
 // A dry run of an apply cannot be told that the strays will be ours by then. So the merge is made here, and the
@@ -20,20 +21,10 @@ const below = ({ ours, theirs }: Claims, step: string): Claims => ({
 })
 
 function mergeItems(live: unknown[], body: unknown[], claims: Claims): unknown[] {
-  const all = union(claims.ours, claims.theirs)
-  const merged = [...body]
-  let next = 0
-  for (const item of live) {
-    const step = itemStepFor(item, all)
-    if (!step) continue
-    const declared = follow(body, [step])
-    const at = merged.indexOf(declared)
-    if (at !== -1) {
-      merged[at] = merge(item, declared, below(claims, step))
-      next = at + 1
-    } else if (declared === undefined && claimsNode(valueAt(claims.theirs, step))) merged.splice(next++, 0, item)
-  }
-  return merged
+  return mergeByKey(live, body, union(claims.ours, claims.theirs), {
+    merge: (item, index, step) => merge(item, body[index], below(claims, step)),
+    stays: (step) => !!step && follow(body, [step]) === undefined && claimsNode(valueAt(claims.theirs, step))
+  })
 }
 
 /** Null for a field that goes. */
