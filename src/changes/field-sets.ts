@@ -19,7 +19,10 @@ export const hasKeys = (item: unknown, keys: Fields): boolean =>
 export const itemStepFor = (item: unknown, set: unknown): string | undefined =>
   Object.keys(isFields(set) ? set : {}).find((step) => isItemStep(step) && hasKeys(item, keysIn(step)))
 
-export const claimsNode = (set: unknown): boolean => isFields(set) && ('.' in set || Object.keys(set).length === 0)
+/** A claim with no parts is on one value, with all that is in it. */
+export const claimsWhole = (set: unknown): boolean => isFields(set) && Object.keys(set).length === 0
+
+export const claimsNode = (set: unknown): boolean => claimsWhole(set) || (isFields(set) && '.' in set)
 
 /** What the steps lead to in an object or a manifest. */
 export function follow(root: unknown, steps: Steps): unknown {

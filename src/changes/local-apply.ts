@@ -5,7 +5,7 @@ import { isCustomResource } from '../model/kinds.ts'
 import { keyValueOf } from '../model/list-items.ts'
 import { isFields, type KubeObject } from '../model/object.ts'
 import { counterpart } from './diff.ts'
-import { isItemStep, keysIn, union } from './field-sets.ts'
+import { claimsWhole, isItemStep, keysIn, union } from './field-sets.ts'
 import { fieldsOf, isAppliedByUs, othersOf, ownFieldsOf } from './managers.ts'
 import { mergeByKey } from './merge-by-key.ts'
 
@@ -25,15 +25,12 @@ interface Place {
   isCustom: boolean
 }
 
-/** A claim with no parts is on one value, with all that is in it. */
-const isWhole = (claims: unknown): boolean => isSameJson(claims, {})
-
 function below(place: Place, name: string | number, step: string, sent: unknown): Place {
   const { path, ours, theirs } = place
   return {
     ...place,
     path: [...path, name],
-    ours: isWhole(ours) ? ours : valueAt(ours, step),
+    ours: claimsWhole(ours) ? ours : valueAt(ours, step),
     theirs: valueAt(theirs, step),
     sent
   }
@@ -60,7 +57,7 @@ function applyItems(live: unknown[], body: unknown[], place: Place): unknown[] {
 /** The server leaves most empty values out, but not all: only one that it has left out before is no change. */
 function wasOmitted(field: string, value: unknown, { ours, sent, isCustom }: Place): boolean {
   if (!isCustom && isSameJson(value, [])) return true
-  const isStillOurs = isWhole(ours) || valueAt(ours, `f:${field}`) !== undefined
+  const isStillOurs = claimsWhole(ours) || valueAt(ours, `f:${field}`) !== undefined
   return value === null || (isEmptyValue(value) && isSameJson(valueAt(sent, field), value) && isStillOurs)
 }
 
@@ -68,7 +65,7 @@ function apply(live: unknown, body: unknown, place: Place): unknown {
   if (body === undefined || (body === null && !place.isCustom)) return live
   if (typeof live !== 'object' || typeof body !== 'object')
     return !place.isCustom && isSameValue(live, body, place.path) ? live : body
-  const isTakenOver = place.isEdited && place.ours === undefined && isWhole(place.theirs) && !isEmptyValue(live)
+  const isTakenOver = place.isEdited && place.ours === undefined && claimsWhole(place.theirs) && !isEmptyValue(live)
   if (isTakenOver) return body
   if (Array.isArray(live) && Array.isArray(body)) return applyItems(live, body, place)
   if (!isFields(live) || !isFields(body)) return body

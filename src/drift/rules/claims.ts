@@ -1,4 +1,4 @@
-import { isItemStep, keysIn } from '../../changes/field-sets.ts'
+import { claimsWhole, isItemStep, keysIn } from '../../changes/field-sets.ts'
 import { valueAt, type PathStep } from '../../model/field-path.ts'
 import type { ReleaseId } from '../../model/identity.ts'
 import { keyValueOf } from '../../model/list-items.ts'
@@ -15,7 +15,7 @@ export interface Claim {
   fields: Fields
 }
 
-export const isWhole = ({ fields }: Claim): boolean => Object.keys(fields).length === 0
+export const isWhole = ({ fields }: Claim): boolean => claimsWhole(fields)
 
 export function claimsOn(live: KubeObject, release: ReleaseId): Claim[] {
   const claims = (live.metadata.managedFields ?? []).map(({ manager = '', subresource, fieldsV1 }) => ({
