@@ -17,6 +17,11 @@ export interface Common {
   request: { signal: AbortSignal }
 }
 
+interface CallOptions {
+  /** For what a run can do without: it waits for no rate limit, is retried once, and ends with this signal. */
+  within?: AbortSignal
+}
+
 export const statusOf = (error: unknown): number => Number(valueAt(error, 'status') ?? 500)
 
 /** How long GitHub asks us to wait; undefined for an error that waiting does not fix. */
@@ -77,38 +82,30 @@ export class GitHubApi {
   }
 
   /** `work` may be repeated whole, so work that creates something must first look for it. */
-  async call<T>(work: (rest: Rest, common: Common) => Promise<T>): Promise<T> {
+  async call<T>(work: (rest: Rest, common: Common) => Promise<T>, { within }: CallOptions = {}): Promise<T> {
     const rest = await (this.#rest ??= this.#connect())
+    const end = within ?? this.#cancel
     const attempt = async (): Promise<T> => {
       const limit = this.#limit
       if (limit && limit.until > Date.now()) {
-        if (this.#delayedMs > longestWaitMs) throw new AbortError(limit.error)
-        await pause(limit.until - Date.now(), this.#cancel)
+        if (within || this.#delayedMs > longestWaitMs) throw new AbortError(limit.error)
+        await pause(limit.until - Date.now(), end)
       }
-      const signal = timeLimited(15_000, 'GitHub did not answer.', this.#cancel)
-      return work(rest, { ...this.#repository, request: { signal } })
+      const signal = timeLimited(15_000, 'GitHub did not answer.', end)
+      const answer = work(rest, { ...this.#repository, request: { signal } })
+      return within ? until(answer, signal) : answer
     }
     return pRetry(attempt, {
-      retries: 3,
+      retries: within ? 1 : 3,
       minTimeout: 400,
-      signal: this.#cancel,
+      signal: end,
       shouldRetry: ({ error }) => {
         const delay = delayFor(error)
+        if (within) return delay === 0
         if (delay) this.#noteLimit(Date.now() + delay, error)
         return delay !== undefined
       }
     })
-  }
-
-  /** For what a run can do without: it waits for no rate limit, and ends with `signal`. */
-  async callWithin<T>(signal: AbortSignal, work: (rest: Rest, common: Common) => Promise<T>): Promise<T> {
-    const rest = await (this.#rest ??= this.#connect())
-    const attempt = (): Promise<T> => {
-      if (this.#limit && this.#limit.until > Date.now()) throw new AbortError(this.#limit.error)
-      const limited = timeLimited(15_000, 'GitHub did not answer.', signal)
-      return until(work(rest, { ...this.#repository, request: { signal: limited } }), limited)
-    }
-    return pRetry(attempt, { retries: 1, minTimeout: 400, signal, shouldRetry: ({ error }) => delayFor(error) === 0 })
   }
 
   #noteLimit(end: number, error: Error): void {

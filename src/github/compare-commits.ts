@@ -64,7 +64,7 @@ export function commitComparer(ask: Ask, { run: { repository }, serverUrl }: Run
   return async (previous, next, signal) => {
     const searches: { added?: RangeSearch; removed?: RangeSearch } = {}
     const search = async (api: GitHubApi): Promise<void> => {
-      const send: Send = (work) => api.callWithin(signal, work)
+      const send: Send = (work) => api.call(work, { within: signal })
       const [forwards, backwards] = [`${previous}...${next}`, `${next}...${previous}`]
       const first = await comparisonPage(send, forwards, 1).catch((error: unknown) => {
         if (![404, 422].includes(statusOf(error))) throw error
