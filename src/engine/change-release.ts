@@ -20,7 +20,7 @@ import { isOwnedBy } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
 import type { History, Run } from '../model/revision.ts'
 import type { Result } from '../model/run-report.ts'
-import type { DesiredRelease } from '../plan/desired-release.ts'
+import { sourceRevision, type DesiredRelease } from '../plan/desired-release.ts'
 import { planNamespace } from '../plan/planners.ts'
 import { asApproved, type Snapshot } from '../plan/snapshot.ts'
 import { takeSnapshot } from '../preflight/take-snapshot.ts'
@@ -52,10 +52,11 @@ const barOf =
   (index: RecordIndex): boolean =>
     obeysHolds && isStoppedByHold(session, index)
 
-function commitOf({ action, restores, rollout }: DesiredRelease, history: History, run: Run): string | undefined {
+function commitOf(desired: DesiredRelease, history: History, run: Run): string | undefined {
+  const { action, restores } = desired
   // To return to the last good revision changes no commit that users had.
   if (action === 'delete' || (restores && restores.number === lastGood(history)?.number)) return undefined
-  const stored = restores ?? (rollout?.resumed && history.at(-1))
+  const stored = sourceRevision(desired, history)
   return stored ? newestCommitOf(stored) : run.commit
 }
 

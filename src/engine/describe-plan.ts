@@ -5,6 +5,7 @@ import type { Settings } from '../inputs/inputs.ts'
 import { lockedRevision } from '../lock/lock-state.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { listSome } from '../model/wording.ts'
+import { sourceRevision } from '../plan/desired-release.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { describeUnseen } from '../preflight/read-only.ts'
 import { describeRollout } from '../rollout/rules/describe-rollout.ts'
@@ -37,7 +38,7 @@ export async function describePlan(
     )
   const changes = snapshot.changes.map(plannedResult)
   const { restores, checks } = snapshot.desired
-  const planned = restores ?? (snapshot.desired.rollout?.resumed && stored.history.at(-1))
+  const planned = sourceRevision(snapshot.desired, stored.history)
   const checkNames = checks.map(({ name }) => name)
   const asides = [
     ...unseen,

@@ -4,7 +4,7 @@ import type { ImageRule, SetImage } from '../model/image.ts'
 import type { Fields } from '../model/object.ts'
 import type { Problem } from '../model/problem.ts'
 import type { ReleaseAction, Resource } from '../model/resource.ts'
-import type { HeldSecrets, Revision, StoredHook } from '../model/revision.ts'
+import type { HeldSecrets, History, Revision, StoredHook } from '../model/revision.ts'
 import type { Step, StepSummary, Strategy } from '../model/rollout.ts'
 
 /** What a command wants the release to be. Deploy, rollback and uninstall differ only in this. */
@@ -47,3 +47,7 @@ export type DesiredRelease = Readonly<{
   /** Found while reading; reported together with what planning finds. */
   problems: Problem[]
 }>
+
+/** The stored revision that a rollback restores or a promotion resumes. Its commit goes out, and not the run's. */
+export const sourceRevision = ({ restores, rollout }: DesiredRelease, history: History): Revision | undefined =>
+  restores ?? (rollout?.resumed && history.at(-1))
