@@ -1,3 +1,4 @@
+import { currentHolds } from '../engine/obey-holds.ts'
 import { readRelease } from '../engine/plan-and-lock.ts'
 import { isStoppable } from '../history/abort-target.ts'
 import { currentRevision } from '../history/current-revision.ts'
@@ -67,13 +68,13 @@ export async function hold(session: Session): Promise<Result> {
 }
 
 export async function resume(session: Session): Promise<Result> {
-  const { cluster, release, settings, preview } = session
+  const { release, settings, preview } = session
   const { stored } = await readRelease(session, false)
   const { history, index } = stored
   // Holds outlive `helm uninstall`.
   if (index.holds.length === 0) currentRevision(history, release, preview)
   const revision = history.at(-1)?.number
-  const ended = activeHolds(index.holds, cluster.connection.now()).map(describeEndedHold)
+  const ended = currentHolds(session, index).map(describeEndedHold)
   if (settings.dryRun)
     return resultOf('planned', { revision, remarks: [ended.length > 0 ? 'This would end every hold.' : notHeld] })
   await deleteSecrets(session, index.holds)

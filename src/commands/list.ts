@@ -1,4 +1,5 @@
-import { activeHolds, describeHold, isHoldSecret } from '../history/holds.ts'
+import { currentHolds } from '../engine/obey-holds.ts'
+import { describeHold, isHoldSecret } from '../history/holds.ts'
 import { statusOf } from '../history/revisions.ts'
 import { knownTypes } from '../kube/known-types.ts'
 import { markOf } from '../lock/lock-state.ts'
@@ -71,7 +72,7 @@ export async function list(session: Session): Promise<Result> {
   const whole = await readWhole(session, namespace, unsummarised)
   const releases = latest.map((record): ReleaseRow => {
     const summary = summaryIn(record) ?? whole.get(record.uid ?? '')
-    const held = activeHolds(holds.get(releaseOf(record)) ?? [], cluster.connection.now())
+    const held = currentHolds(session, { holds: holds.get(releaseOf(record)) ?? [] })
     return {
       release: record.labels?.name ?? '',
       namespace: record.namespace ?? '',

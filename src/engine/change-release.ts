@@ -3,7 +3,6 @@ import { withGeneratedUpdates } from '../changes/generated-names.ts'
 import { imageChangesOf } from '../changes/restart-reasons.ts'
 import { asPlanned } from '../execute/context.ts'
 import { runPlan } from '../execute/run-plan.ts'
-import { activeHolds } from '../history/holds.ts'
 import { checkGate, digestOf } from '../history/plan-digest.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { knownInventory } from '../history/inventory.ts'
@@ -30,7 +29,7 @@ import { warn, type Session } from '../session/session.ts'
 import type { RecordIndex, StoredRelease } from '../store/rules/stored-release.ts'
 import { confirmUnchanged } from './confirm-unchanged.ts'
 import { describePlan } from './describe-plan.ts'
-import { isOnHold, isStoppedByHold, refusedByHold } from './obey-holds.ts'
+import { currentHolds, isOnHold, isStoppedByHold, refusedByHold } from './obey-holds.ts'
 import { planAndLock, type FreeRelease } from './plan-and-lock.ts'
 import { beginRevision, intentOf, runRevision } from './run-revision.ts'
 import { undo } from './undo.ts'
@@ -145,7 +144,7 @@ async function writeRevision(
     if (isResumed) await open.save()
     const result = await runRevision(session, snapshot, state, open)
     // A hold may have come meanwhile.
-    session.includeInReport({ holds: activeHolds(open.index.holds, session.cluster.connection.now()) })
+    session.includeInReport({ holds: currentHolds(session, open.index) })
     return open.draft.status === 'failed' ? undo(session, open, result) : result
   }
   return withRevision(session, stored, draft, work, barOf(session, goal))

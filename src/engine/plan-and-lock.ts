@@ -1,4 +1,3 @@
-import { activeHolds } from '../history/holds.ts'
 import { lastDeployedRun } from '../history/serving.ts'
 import { waitForLock } from '../lock/wait-for-lock.ts'
 import type { Result } from '../model/run-report.ts'
@@ -6,6 +5,7 @@ import type { Session } from '../session/session.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import type { StoredRelease } from '../store/rules/stored-release.ts'
 import { pause } from '../system/signals.ts'
+import { currentHolds } from './obey-holds.ts'
 
 export interface FreeRelease {
   /** After a wait, it has its full time again. */
@@ -13,13 +13,10 @@ export interface FreeRelease {
   stored: StoredRelease
 }
 
-export function reportAsFound({ cluster, includeInReport }: Session, { index, history }: StoredRelease): void {
+export function reportAsFound(session: Session, { index, history }: StoredRelease): void {
   const previousCommit = lastDeployedRun(history)?.commit
   // The removal of a preview reads it once more when it is gone.
-  includeInReport({
-    holds: activeHolds(index.holds, cluster.connection.now()),
-    ...(history.length > 0 && { previousCommit })
-  })
+  session.includeInReport({ holds: currentHolds(session, index), ...(history.length > 0 && { previousCommit }) })
 }
 
 /** The release once nobody holds it, or else as it is now. */

@@ -1,7 +1,7 @@
 import type { Replanner } from '../execute/context.ts'
 import { runPlan, withLeftoversWarned } from '../execute/run-plan.ts'
 import { describeFailure } from '../history/describe-failure.ts'
-import { activeHolds, describeEndedHold } from '../history/holds.ts'
+import { describeEndedHold } from '../history/holds.ts'
 import { RevisionDraft } from '../history/revision-draft.ts'
 import { lastGood } from '../history/revisions.ts'
 import type { Settings } from '../inputs/inputs.ts'
@@ -20,6 +20,7 @@ import { planRollout } from '../rollout/rules/plan-rollout.ts'
 import { note, type Session } from '../session/session.ts'
 import { checkRecordSize } from '../store/split-record.ts'
 import { describeRollback } from './describe-rollback.ts'
+import { currentHolds } from './obey-holds.ts'
 import { pendingDeletions } from './pending-deletions.ts'
 
 export function intentOf(settings: Settings, { desired: { action, rollout } }: Snapshot): Intent {
@@ -65,7 +66,7 @@ async function runUninstall(
   discovery: Discovery,
   open: OpenRevision
 ): Promise<Result> {
-  const holds = activeHolds(open.index.holds, session.cluster.connection.now())
+  const holds = currentHolds(session, open.index)
   const plan = afterWaking(snapshot, planUninstall(snapshot, session.release, session.settings))
   const ended = await runPlan(open.guard(session), plan, replanner, 'uninstalled', { store: open, discovery })
   if (ended.commitState === 'done') {
