@@ -3,13 +3,13 @@ import * as core from '@actions/core'
 import type { Settings } from '../inputs/inputs.ts'
 import { toJson } from '../model/json.ts'
 import { MiB } from '../model/limits.ts'
-import type { Explanation, Problem } from '../model/problem.ts'
+import type { Explanation } from '../model/problem.ts'
 import type { RunReport } from '../model/run-report.ts'
 import { splitLines } from '../model/wording.ts'
+import { errorsOf } from '../report/cause.ts'
 import { reportMarkdown } from '../report/markdown.ts'
 import { outputs, outputValues } from '../report/outputs.ts'
-import { driftSentence, verdictOf } from '../report/overview.ts'
-import { listRepeats, mergeRepeats } from '../report/repeats.ts'
+import { listRepeats } from '../report/repeats.ts'
 import { reportLines } from '../report/text.ts'
 import { saveManifest } from '../system/process.ts'
 import { annotate, endPhase, info, openGroup, warning } from './log.ts'
@@ -29,15 +29,10 @@ export function showReport(report: RunReport, runUrl: string | undefined): void 
   }
   endPhase()
   info(['', ...reportLines(report)].join('\n'))
-  const errors: Problem[] = [
-    ...report.failures.map(({ headline, place, explanations }) => ({
-      message: [`${headline}.`, ...explanations.map(withAnswer)].join(' '),
-      place
-    })),
-    ...mergeRepeats(report.problems),
-    ...(report.drift ?? []).map((one) => ({ message: driftSentence(one, report) }))
-  ]
-  if (!report.succeeded && errors.length === 0) errors.push({ message: verdictOf(report).words })
+  const errors = errorsOf(report, ({ headline, place, explanations }) => ({
+    message: [`${headline}.`, ...explanations.map(withAnswer)].join(' '),
+    place
+  }))
   for (const { message, place } of errors.slice(0, mostAnnotations)) annotate('error', message, place)
 
   const summaryFile = process.env.GITHUB_STEP_SUMMARY
