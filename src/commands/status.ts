@@ -4,7 +4,7 @@ import { noSuchRelease } from '../history/current-revision.ts'
 import { knownInventory } from '../history/inventory.ts'
 import { isGood, lastGood, statusOf } from '../history/revisions.ts'
 import { describeLeftChanges, factsOf, lastDeployedRun, objectsOf, workloadsOf } from '../history/serving.ts'
-import { imagesOfRevision, withPods } from '../images/revision-images.ts'
+import { imagesOfRevision, podFinder, type FindPods } from '../images/revision-images.ts'
 import { describeOtherImages } from '../images/rules/other-images.ts'
 import { writeManifest } from '../manifest/stored.ts'
 import { bareId } from '../model/identity.ts'
@@ -25,7 +25,8 @@ async function lastAttempt(session: Session, latest: StoredRevision): Promise<St
 
 async function whatIsServing(
   session: Session,
-  history: History
+  history: History,
+  findPods: FindPods
 ): Promise<Pick<Result, 'serving' | 'attempt' | 'remarks'>> {
   const { release } = session
   const [latest, good] = [history.at(-1) as StoredRevision, lastGood(history)]
@@ -38,7 +39,7 @@ async function whatIsServing(
   // An attempt may have got part of the way, and anyone may have changed the cluster since. Only the pods can tell.
   if (good && !good.data?.isAsleep) {
     const isLeft = tried === latest
-    const workloads = await withPods(session, workloadsOf(good))
+    const workloads = await findPods(workloadsOf(good))
     const unknown = isLeft ? ['This account may not list pods, so it is not known whether any runs the attempt.'] : []
     const others = workloads ? describeOtherImages(workloads, release) : unknown
     const advice = others.length > 0 && !isLeft ? ['To see what has changed, run command: drift.'] : []
@@ -67,12 +68,13 @@ export async function status(session: Session): Promise<Result> {
   const shownObjects = shown && shown !== revision ? workloadsOf(shown) : objects
   learnManifests(session, [...new Set([...objects, ...shownObjects])])
   const declared = [...knownInventory([revision], release).values()].filter((entry) => entry.declared)
+  const findPods = podFinder(session)
   return resultOf(statusOf(revision), {
-    ...(await whatIsServing(session, stored.history)),
+    ...(await whatIsServing(session, stored.history, findPods)),
     succeeded: true,
     revision: revision.number,
     commit: shown?.data?.run.commit,
-    images: shown && (await imagesOfRevision(session, shown, shownObjects)),
+    images: shown && (await imagesOfRevision(findPods, shown, shownObjects)),
     notes: shown?.notes || undefined,
     url: urlOf(objects),
     resources: declared.map((entry) => ({ ...bareId(entry), change: 'unchanged', state: 'recorded', details: [] })),
