@@ -48,11 +48,10 @@ function describeScaling({ live, result, startsAt }: ResourceChange): string | u
   return isScaled ? `scales from ${from} to ${to}` : undefined
 }
 
-export const plannedResult = (change: ResourceChange): ResourceResult =>
-  changeResult(
-    change,
-    change.unchecked || whyRestarted(change, restartsPods(change))?.isSure === false ? 'unchecked' : 'planned'
-  )
+export function plannedResult(change: ResourceChange): ResourceResult {
+  const result = changeResult(change, 'planned')
+  return change.unchecked || result.mayRestart ? { ...result, state: 'unchecked' } : result
+}
 
 export function changeResult(change: ResourceChange, state: State): ResourceResult {
   const { resource, outcome, live, result, body } = change
