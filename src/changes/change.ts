@@ -27,6 +27,8 @@ export type ResourceChange = Readonly<{
   manager?: string
   /** Why the server's dry run could not vouch for it. */
   unchecked?: string
+  /** It is unchecked because the account can only read, and was worked out without the server. */
+  isPredicted?: boolean
   isAutoscaled: boolean
   /** The replicas to give an autoscaled workload that has none, once it is written. */
   startsAt?: number
@@ -70,6 +72,15 @@ export function noChange(resource: Resource, live?: KubeObject): ResourceChange 
 }
 
 export function skipped(change: ResourceChange): ResourceChange {
-  const untouched = { action: 'none', outcome: 'unchanged', isProvisional: false, unchecked: undefined } as const
-  return { ...change, ...untouched, result: change.live, isSkipped: true, restartedBy: [], overwrites: [] }
+  const untouched = { action: 'none', outcome: 'unchanged', isProvisional: false } as const
+  const unexamined = { unchecked: undefined, isPredicted: undefined }
+  return {
+    ...change,
+    ...untouched,
+    ...unexamined,
+    result: change.live,
+    isSkipped: true,
+    restartedBy: [],
+    overwrites: []
+  }
 }

@@ -14,6 +14,13 @@ import { deployedManifests, previousManifest } from './previous-manifest.ts'
 
 export const onlyReads = 'this account can only read'
 
+/** Marks a change whose dry run was denied to an account that can only read. */
+export const asPredicted = (change: ResourceChange): ResourceChange => ({
+  ...change,
+  unchecked: onlyReads,
+  isPredicted: true
+})
+
 /** An update as far as it can be told without the server's dry run. */
 export function predictUpdate(
   change: ResourceChange,
@@ -41,5 +48,5 @@ export function predictUpdate(
   // Without the manifest before it, a field that has been dropped cannot be seen.
   const isWhole = isSameManifest || earlier.length > 0 || resource.directives.mode === 'images'
   if (predicted.outcome === 'unchanged' && isWhole) return predicted
-  return { ...predicted, action, outcome: 'updated', unchecked: onlyReads }
+  return asPredicted({ ...predicted, action, outcome: 'updated' })
 }

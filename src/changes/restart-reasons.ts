@@ -7,7 +7,6 @@ import { allConfigUsesOf, containersIn, containersOf, podSpecsOf, podTemplateOf 
 import type { ImageChange } from '../model/run-report.ts'
 import type { ResourceChange } from './change.ts'
 import { withoutHashSuffix } from './generated-names.ts'
-import { onlyReads } from './predicted-change.ts'
 import { isTask } from './rerun-job.ts'
 
 /** A container that is new has no `from`. */
@@ -69,9 +68,9 @@ export function whyRestarted(
   change: ResourceChange,
   changesTemplate: boolean
 ): { reasons: string[]; isSure: boolean } | undefined {
-  const { resource, live, action, isProvisional, unchecked, mayRestartBy = [] } = change
+  const { resource, live, action, isProvisional, unchecked, isPredicted, mayRestartBy = [] } = change
   if (!isRolledOut(resource.id) || !live || action === 'create') return undefined
-  const [config, isOpen] = [changedConfig(change), isProvisional && (unchecked ?? onlyReads) !== onlyReads]
+  const [config, isOpen] = [changedConfig(change), isProvisional && unchecked !== undefined && !isPredicted]
   const reasons = [
     changedImages(change).length > 0 && 'a new image',
     config.length > 0 && `${config.join(' and ')} changed`,

@@ -88,6 +88,7 @@ export function changeResult(change: ResourceChange, state: State): ResourceResu
     restarts: !mayRestart && (pods.restarts || (restart?.isSure && pods.details.length === 0)),
     mayRestart,
     mayUpdate: isPlanned && outcome === 'updated' && hasOnlyUnknownValues(diff),
+    isPredicted: change.isPredicted,
     reasons: restart?.reasons,
     surprises,
     details: details.filter((detail) => typeof detail === 'string'),

@@ -1,6 +1,6 @@
 import { noChange, type ResourceChange } from '../changes/change.ts'
 import { patchLocally } from '../changes/local-apply.ts'
-import { onlyReads } from '../changes/predicted-change.ts'
+import { asPredicted } from '../changes/predicted-change.ts'
 import { effectOnPods, plannedResult } from '../changes/results.ts'
 import { desiredFromRevision } from '../engine/desired/from-history.ts'
 import { resourcesFromLive } from '../engine/desired/look-up-kinds.ts'
@@ -85,7 +85,7 @@ async function workloadChanges(session: Session, state: LiveState, current: Revi
       )
       return checked
         ? { ...change, result: checked.result }
-        : { ...change, result: patchLocally(live, change.body), unchecked: onlyReads }
+        : asPredicted({ ...change, result: patchLocally(live, change.body) })
     })
   )
   refuseIfAny(problems)

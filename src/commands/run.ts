@@ -1,5 +1,5 @@
 import { noChange, type ResourceChange } from '../changes/change.ts'
-import { onlyReads } from '../changes/predicted-change.ts'
+import { asPredicted } from '../changes/predicted-change.ts'
 import { plannedResult } from '../changes/results.ts'
 import { oneOffJobDeletion } from '../deletion/rules/finished-runs.ts'
 import { resourcesFromLive } from '../engine/desired/look-up-kinds.ts'
@@ -144,17 +144,18 @@ export async function runJob(session: Session): Promise<Result> {
   const { container, remarks } = task
 
   const planned = await named(task.job)
-  const unchecked = await dryRunCreate(cluster, planned, planned.object, false).then(
-    () => undefined,
+  const isChecked = await dryRunCreate(cluster, planned, planned.object, false).then(
+    () => true,
     async (error: unknown) => {
-      if (await isDeniedToReader(session, error)) return onlyReads
+      if (await isDeniedToReader(session, error)) return false
       throw new UserError(problemsFor(planned, error))
     }
   )
   for (const warning of task.warnings) warn(session, warning)
   const common = { revision: current.number, commit: current.data?.run.commit }
   if (settings.dryRun) {
-    const resources = [plannedResult({ ...creationOf(planned, planned.object), unchecked })]
+    const creation = creationOf(planned, planned.object)
+    const resources = [plannedResult(isChecked ? creation : asPredicted(creation))]
     return resultOf('planned', { ...common, remarks, resources })
   }
 

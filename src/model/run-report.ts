@@ -72,6 +72,8 @@ export interface ResourceResult extends ObjectId {
   mayRestart?: boolean
   /** In a plan: it differs only in values that are not known yet. */
   mayUpdate?: boolean
+  /** In a plan: it is unchecked because the account can only read. */
+  isPredicted?: boolean
   /** Why it restarts, or may, in few words. */
   reasons?: string[]
   /** Those of `details` that the manifests do not lead one to expect. */

@@ -3,7 +3,7 @@ import type { ResourceChange } from '../changes/change.ts'
 import { afterDryRun, decideChange, unlessLeaving, type ChangeFacts } from '../changes/decide-change.ts'
 import { knownImmutableFields } from '../changes/immutable-fields.ts'
 import { nodePortsOf } from '../changes/node-ports.ts'
-import { onlyReads, predictUpdate } from '../changes/predicted-change.ts'
+import { asPredicted, predictUpdate } from '../changes/predicted-change.ts'
 import { decideReplace, isCachedByKubelet } from '../changes/replace.ts'
 import { whyNotReplaceable } from '../deletion/decide-deletions.ts'
 import { dryRunImages } from '../execute/set-images.ts'
@@ -101,7 +101,7 @@ async function predictChange(
 ): Promise<ResourceChange> {
   const { session, inventory, history } = context
   const { resource, action, body } = change
-  if (!live || action === 'replace') return { ...change, unchecked: onlyReads }
+  if (!live || action === 'replace') return asPredicted(change)
   const update = predictUpdate(change, live, {
     release: session.release,
     entry: inventory.get(keyOf(resource.id)),
@@ -109,7 +109,7 @@ async function predictChange(
   })
   if (action !== 'apply' || update.outcome === 'unchanged') return update
   const fields = knownImmutableFields(live, update.result ?? body)
-  if (fields.length > 0) return { ...(await asReplace(context, change, live, fields)), unchecked: onlyReads }
+  if (fields.length > 0) return asPredicted(await asReplace(context, change, live, fields))
   return resource.directives.replace
     ? { ...update, details: ['replaced instead if the server refuses the update'] }
     : update

@@ -1,4 +1,3 @@
-import { onlyReads } from '../changes/predicted-change.ts'
 import { isDenied } from '../kube/api-error.ts'
 import type { Connection } from '../kube/connection.ts'
 import { remembered, uniqueBy } from '../model/collections.ts'
@@ -60,7 +59,7 @@ export async function describeUnseen(session: Session, snapshot: Snapshot): Prom
     namespace && namespaces.has(namespace) ? 'near' : 'far'
   )
   const unreadable = deletions.filter(({ isUnreadable }) => isUnreadable)
-  const isPredicted = changes.some(({ unchecked }) => unchecked === onlyReads)
+  const isPredicted = changes.some((change) => change.isPredicted)
   const isReader = isPredicted || (near.length + unreadable.length > 0 && (await canOnlyRead(session)))
   if (!isReader) return []
 

@@ -195,7 +195,7 @@ export function servingHighlights({ serving, attempt }: RunReport, markup: Marku
 export function uncheckedNote({ resources, dryRun }: RunReport): string[] {
   const unchecked = resources.filter(({ state, change }) => state === 'unchecked' && change !== 'unchanged')
   if (!dryRun || unchecked.length === 0) return []
-  const isReader = unchecked.some(({ details }) => details.includes(`unchecked: ${onlyReads}`))
+  const isReader = unchecked.some(({ isPredicted }) => isPredicted)
   return [
     `The server has not checked ${count(unchecked.length, 'change')}${isReader ? `, because ${onlyReads}` : ' yet'}. The real run does that before it writes them.`
   ]

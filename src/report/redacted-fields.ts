@@ -141,6 +141,7 @@ export function reportRule(text: Rule<string>, image: Rule<string>): Rule<RunRep
         restarts: keep,
         mayRestart: keep,
         mayUpdate: keep,
+        isPredicted: keep,
         reasons: each(text),
         surprises: each(text),
         follows: keep,
