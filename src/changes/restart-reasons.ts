@@ -83,14 +83,14 @@ export function whyRestarted(
   return changesTemplate ? { reasons: ['a checksum in its pod template changed'], isSure: true } : undefined
 }
 
-/** The images first: they are what a deploy is for. */
-export function describeRestart(change: ResourceChange): string[] {
+/** The images first: they are what a deploy is for. Where there are none, `opening` leads to the configuration. */
+export function describeRestart(change: ResourceChange, opening = 'because'): string[] {
   const images = change.live
     ? changedImages(change).map(({ from, to }) => `new image ${from ? `${from} → ` : ''}${to}`)
     : []
   const config = isRolledOut(change.resource.id) ? changedConfig(change) : []
   return [
     ...images,
-    ...(config.length > 0 ? [`${images.length > 0 ? 'also ' : ''}because ${config.join(' and ')} changed`] : [])
+    ...(config.length > 0 ? [`${images.length > 0 ? 'also because' : opening} ${config.join(' and ')} changed`] : [])
   ]
 }

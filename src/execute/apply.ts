@@ -127,8 +127,6 @@ async function writeChange(
 }
 
 function reasonsFor(change: ResourceChange): string | undefined {
-  const reasons = describeRestart(change)
-    .join('; ')
-    .replace(/^because/, 'restarts because')
+  const reasons = describeRestart(change, 'restarts because').join('; ')
   return reasons || (change.isAdopted ? 'adopted' : undefined)
 }
