@@ -42,7 +42,7 @@ export interface Goal {
   reconsider?: () => Promise<Result | undefined>
   /** The plan will be refused anyway, so there is no need to queue for the lock. */
   willBeRefused?: boolean
-  /** For a deploy or a promotion. */
+  /** For a deploy or a promotion. The command does not tell: `deploy` also removes previews, and `promote` may abort. */
   obeysHolds?: boolean
 }
 
