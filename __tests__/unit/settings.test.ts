@@ -47,6 +47,10 @@ test.each([
   [{ command: 'deplyo' }, 'Did you mean deploy?'],
   [{ labels: 'branch=feature/x' }, '"feature/x" is not allowed'],
   [{ revision: '2' }, 'not for deploy'],
+  [{ command: 'hold' }, 'description is required with hold'],
+  [{ command: 'hold', description: ' ' }, 'description is required with hold'],
+  [{ 'hold-for': '1h' }, 'hold-for is for hold, not for deploy'],
+  [{ command: 'rollback', 'ignore-hold': 'true' }, 'ignore-hold is for deploy and promote, not for rollback'],
   [{ set: 'a=b' }, 'need chart, which is not set: set.'],
   [
     { 'chart-username': 'a', 'chart-password': 'b', 'chart-ca': 'c', 'set-string': 'a=b', crds: 'skip' },
