@@ -73,19 +73,23 @@ test.concurrent('a hold outlives hotfixes, rollbacks and trimming, and goes with
   expect(await box.list('secret')).toEqual([])
 })
 
-test.concurrent('a deploy that was waiting for the lock is held, and the one that has it goes on', async () => {
-  const box = await sandbox()
-  await box.deploy(app('1'))
-  const first = box.start([app('2'), pending('b')])
-  await box.appears('configmap', 'b')
-  const queued = box.start(app('3'))
-  await queued.says('Waiting for')
-  expect((await hold(box, 'Incident')).warnings).toMatch(/Revision 2 is being deployed .* command: abort/)
-  await box.settle('b', 'good')
-  mustBe('deployed', await first.ended)
-  mustBe('held', await queued.ended)
-  expect([await box.value('a'), await box.statuses()]).toEqual(['2', ['superseded', 'deployed']])
-})
+test.concurrent(
+  'a deploy that was waiting for the lock is held, the one that has it goes on, and a plan warns of that one',
+  async () => {
+    const box = await sandbox()
+    await box.deploy(app('1'))
+    const first = box.start([app('2'), pending('b')])
+    await box.appears('configmap', 'b')
+    const queued = box.start(app('3'))
+    await queued.says('Waiting for')
+    expect((await box.plan(app('3'))).warnings).toContain('holds revision 2, so this plan may soon be out of date.')
+    expect((await hold(box, 'Incident')).warnings).toMatch(/Revision 2 is being deployed .* command: abort/)
+    await box.settle('b', 'good')
+    mustBe('deployed', await first.ended)
+    mustBe('held', await queued.ended)
+    expect([await box.value('a'), await box.statuses()]).toEqual(['2', ['superseded', 'deployed']])
+  }
+)
 
 test.concurrent(
   'a hold that comes between the plan and the lock stops a deploy, which leaves no revision',

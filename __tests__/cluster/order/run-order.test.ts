@@ -8,12 +8,14 @@ test.concurrent(
   'a recreated workflow deploys although its run numbers start again; an older run is skipped with a warning',
   async () => {
     const [box, github] = [await sandbox(), await loopbackGitHub()]
-    const run = (status, number, id) => {
+    const run = (status, number, id, inputs = {}) => {
       const { env, event } = github.run({ number })
-      return box.expect(status, configMap('a', { a: id }), {}, { event, env: { ...env, GITHUB_RUN_ID: id } })
+      return box.expect(status, configMap('a', { a: id }), inputs, { event, env: { ...env, GITHUB_RUN_ID: id } })
     }
     await run('deployed', 500, '7000')
     await run('deployed', 1, '8000')
+    const plan = await run('planned', 501, '7001', { 'dry-run': true })
+    expect(plan.warnings).toContain('A deploy by this run would be skipped. A newer run has already deployed')
     expect((await run('skipped', 501, '7001')).warnings).toMatch(/Nothing was deployed.*Re-run this job/)
     expect(await box.value('a')).toBe('8000')
   }
