@@ -102,6 +102,25 @@ test.concurrent(
   }
 )
 
+test.concurrent('a hold that comes before an unchanged deploy has the lock stops its test hooks', async () => {
+  const box = await sandbox()
+  const tested = [app('1'), pending('probe', { 'helm.sh/hook': 'test' })]
+  await box.deploy(tested)
+  await box.expect('held', tested, { test: true, ...(await beforeTheLock(() => hold(box, 'Incident'))) })
+  expect(await box.names('configmap')).toEqual(['a'])
+  await box.expect('resumed', null, resume)
+
+  const first = box.start(tested, { test: true })
+  const { uid } = (await box.appears('configmap', 'probe')).metadata
+  const queued = box.start(null, { test: true, manifests: 'k8s.yaml' })
+  await queued.says('Waiting for')
+  await hold(box, 'Incident')
+  await box.settle('probe', 'good')
+  mustBe('unchanged', await first.ended)
+  mustBe('held', await queued.ended)
+  expect([(await box.get('configmap', 'probe')).metadata.uid, await box.statuses()]).toEqual([uid, ['deployed']])
+})
+
 test.concurrent('a promotion that is held, even at the last moment, stays paused and can be aborted', async () => {
   const box = await sandbox()
   await box.deploy(versionedApp('web', 'v1'))
