@@ -3,6 +3,7 @@ import { sandbox } from '../../support/cluster.ts'
 import { faultProxy } from '../../support/fault-proxy.ts'
 import { loopbackGitHub } from '../../support/github.ts'
 import { configMap, failing, idle, pending } from '../../support/objects.ts'
+import { previews } from '../../support/preview-runs.ts'
 import { eventually } from '../../support/processes.ts'
 import { canary } from '../../support/rollouts.ts'
 import { versionedApp } from '../../support/versioned-app.ts'
@@ -149,6 +150,24 @@ test.concurrent('hold-for ends a hold by itself, and no other with it', async ()
   await eventually(async () => (await holds()) === '')
   await box.deploy(app('2'))
   expect((await holdsIn(box)).length).toBeLessThan(2)
+})
+
+test.concurrent("a preview's hold stops its own deploys alone, is listed, and goes when it is closed", async () => {
+  const { box, github, on } = await previews({ isShared: true })
+  const shared = { namespace: box.namespace }
+  const own = (a) => configMap('pr-${release.pr}', { a })
+  await on({ pull: 7 }, 'deployed', own('1'), shared)
+  await on({ pull: 7, number: 2 }, 'held', null, { ...shared, command: 'hold', description: 'Demo' })
+  await on({ pull: 7, number: 3 }, 'held', own('2'), shared)
+  await on({ pull: 8, number: 4 }, 'deployed', own('2'), shared)
+  const { outputs } = await on({ pull: 8, number: 5 }, 'listed', null, { ...shared, command: 'list' })
+  expect(JSON.parse(outputs.releases).map((row) => row.hold)).toEqual([expect.stringMatching(/^Demo\./), undefined])
+  expect(await box.value('pr-7')).toBe('1')
+
+  // The command is still deploy.
+  github.pulls.set(7, 'closed')
+  await on({ pull: 7, action: 'closed', number: 6 }, 'uninstalled', own('2'), shared)
+  expect([await box.names('configmap'), await holdsIn(box)]).toEqual([['pr-8'], []])
 })
 
 test.concurrent('a release that does not exist cannot be held or resumed, and a dry run holds nothing', async () => {
