@@ -1,6 +1,7 @@
 import { byHand } from '../../support/by-hand.ts'
 import { check } from '../../support/checked-app.ts'
 import { sandbox, unique } from '../../support/cluster.ts'
+import { faultProxy } from '../../support/fault-proxy.ts'
 import { broken, configMap, definition, deployment, failing, idle, widget } from '../../support/objects.ts'
 import { instantJob } from '../../support/podless.ts'
 import { serve } from '../../support/servers.ts'
@@ -113,4 +114,12 @@ test.concurrent('a check that is removed, and notes that change, are stored alth
   // Three passes end the 30 s of grace, so that the next answer fails it.
   passes = 3
   await box.fail(null, { command: 'restart' })
+})
+
+test.concurrent('status lists pods once, also for a revision that has recorded no digests', async () => {
+  const [box, urls] = [await sandbox(), []]
+  const proxy = await faultProxy(({ url }) => void urls.push(url))
+  await box.deploy(broken('web'), { wait: false })
+  await box.expect('deployed', null, { command: 'status', kubeconfig: proxy.kubeconfig() })
+  expect(urls.filter((url) => url.includes('/pods'))).toHaveLength(1)
 })
