@@ -5,6 +5,7 @@ import { causeOf } from '../../src/report/cause.ts'
 import { countOf, describeImageChange } from '../../src/report/highlights.ts'
 import { unlinked } from '../../src/report/markdown-text.ts'
 import { reportMarkdown } from '../../src/report/markdown.ts'
+import { outputValues } from '../../src/report/outputs.ts'
 import { object } from '../support/objects.ts'
 
 const reportOf = (parts) => ({ ...refusedReport([], new Map([['release', 'shop']])), ...parts })
@@ -67,6 +68,12 @@ test('a cause is one line, with no mention and no log', () => {
     'Cancelled',
     undefined
   ])
+})
+
+test("the report output mentions nobody in a chat, from a pod's log either", () => {
+  const explanations = [{ text: 'It exits', logs: ['<!channel> <@U123>'] }]
+  const failures = [{ headline: 'Deployment/web failed', explanations, events: [], nextCommand: '' }]
+  expect(outputValues(reportOf({ failures }), { withLogs: true }).report).toContain('<\u200b!channel> <\u200b@U123>')
 })
 
 test('a plan of hundreds of objects and pull requests still opens with a few short lines', () => {

@@ -11,8 +11,11 @@ const describeFailure = ({ headline, explanations }: Failure): Problem => ({
   message: [asSentence(headline), ...explanations.slice(0, 2).map(({ text }) => text)].join(' ')
 })
 
-/** GitHub and the chats take these for mentions. The `@` before a digest is none. */
-const withoutMentions = (text: string): string => text.replace(/(?<!\w)@(?=\S)|<(?=[!@#])/g, '$&\u200b')
+/** A chat that does not know Markdown takes `<!channel>` for a mention, in a code block too. */
+export const withoutChatMentions = (text: string): string => text.replace(/<(?=[!@#])/g, '$&\u200b')
+
+/** The `@` before a digest is no mention. */
+const withoutMentions = (text: string): string => withoutChatMentions(text).replace(/(?<!\w)@(?=\S)/g, '$&\u200b')
 
 /** What went wrong, the most telling first. A run that failed has at least one. */
 export function errorsOf(report: RunReport, describe: (failure: Failure) => Problem): Problem[] {

@@ -1,7 +1,7 @@
 import { describeHold } from '../history/holds.ts'
 import { pullRequestsIn } from '../model/comparison.ts'
 import { changeOf, type RunReport } from '../model/run-report.ts'
-import { causeOf } from './cause.ts'
+import { causeOf, withoutChatMentions } from './cause.ts'
 import { commentLimit, reportMarkdown, type Page } from './markdown.ts'
 import { hasChanges } from './overview.ts'
 
@@ -52,7 +52,8 @@ export const outputs: Record<string, Output> = {
   cause: { description: 'After a failure: one line on why. Secrets are hidden.', value: causeOf },
   report: {
     description: 'The whole report as Markdown, as the comment has it. Secrets are hidden.',
-    value: (report, { withLogs = false, runUrl }) => reportMarkdown(report, { limit: commentLimit, withLogs, runUrl })
+    value: (report, { withLogs = false, runUrl }) =>
+      withoutChatMentions(reportMarkdown(report, { limit: commentLimit, withLogs, runUrl }))
   },
   hold: {
     description: 'Why the release is held, by whom and until when, one hold a line.',
