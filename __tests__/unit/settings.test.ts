@@ -132,3 +132,13 @@ test.each([
 ])('%s with NO_PROXY=%s is proxied: %s', (address, exemptions, isProxied) => {
   expect(proxyFor(new URL(address), { https_proxy: 'proxy', NO_PROXY: exemptions }) === 'proxy').toBe(isProxied)
 })
+
+test.each([{ values: 'a.yaml' }, { images: 'web:1' }, { steps: '10%' }, { 'preview-ttl': '1d' }])(
+  'drift ignores %j, so that one step can serve several commands',
+  (inputs) => expect(settingsFor({ command: 'drift', ...inputs }).command).toBe('drift')
+)
+
+test.each([{ from: 'Deployment/web' }, { revision: '1' }, { 'expect-plan': 'digest' }, { 'restore-secrets': 'true' }])(
+  'drift refuses %j, which shows that another command was meant',
+  (inputs) => expect(() => settingsFor({ command: 'drift', ...inputs })).toThrow(/ is for .*, not for drift/)
+)

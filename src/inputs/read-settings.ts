@@ -65,7 +65,10 @@ function contradictions(settings: Settings, label: Label): string[] {
       command === 'deploy' && inUse(settings, /^(manifests(-yaml)?|chart|workloads|preview)$/).length === 0,
       'There is nothing to deploy. Set manifests, chart or workloads.'
     ],
-    [chartInputs.length > 0 && !chart, `These inputs need chart, which is not set: ${chartInputs.join(', ')}.`],
+    [
+      chartInputs.length > 0 && command === 'deploy' && !chart,
+      `These inputs need chart, which is not set: ${chartInputs.join(', ')}.`
+    ],
     [
       previewInputs.length > 0 && command === 'deploy' && !settings.preview,
       `These inputs need preview: true, which is not set: ${previewInputs.join(', ')}.`
