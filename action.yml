@@ -39,7 +39,7 @@ inputs:
   secrets:
     description: >-
       Like `vars` (on the command line, bare names only), and hidden. Used as `${secrets.NAME}`, in Secrets
-      alone.
+      and the `headers` of a Check.
   vars:
     description: A list of `NAME=value`, or a bare `NAME` from the environment. Used as `${vars.NAME}`.
   replace-text:
@@ -53,7 +53,7 @@ inputs:
   copy:
     description: A list of `Secret/namespace/name` and `ConfigMap/namespace/name` to copy into the release.
   labels:
-    description: A list of `key=value` for every object's own metadata.
+    description: A list of `key=value` for every object's own metadata, but not its selectors or pod template.
   create-namespace:
     description: Create the namespace if it is missing.
     default: 'false'
@@ -100,8 +100,8 @@ inputs:
     default: 'false'
   wait:
     description: >-
-      Wait until every object is ready. With `false`, only explicit dependencies are waited for, and nothing
-      is pruned.
+      Wait until every object is ready, or gone. With `false`, only explicit dependencies are waited for, and
+      nothing is pruned.
     default: 'true'
   fail-fast:
     description: Stop as soon as a rollout cannot succeed.
@@ -177,7 +177,9 @@ inputs:
     description: 'Keep one comment per release on the pull request: `true`, `false`, or `with-logs` to add pod log lines.'
     default: 'true'
   environment:
-    description: Name this environment in the report, and record a GitHub Deployment in it. A preview adds `-pr-N`.
+    description: >-
+      Name this environment in the report. A command that writes a revision also records a GitHub Deployment
+      in it. A preview adds `-pr-N`.
   url:
     description: The address to show. It may hold references. By default from the Ingress, HTTPRoute or load balancer.
   notes:
@@ -201,10 +203,11 @@ inputs:
 outputs:
   status:
     description: >-
-      `deployed`, `unchanged`, `paused`, `failed`, `held`, `rolled-back`, `planned`, `uninstalled` or
-      `skipped`. From `status`: the revision's own, `paused`, `asleep` or `not-found`. From `drift`: `in-sync`
-      or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good `hold`, `resume`, `list`,
-      `restart` or `run` gives `held`, `resumed`, `listed`, `restarted` or `completed`.
+      `deployed`, `unchanged`, `paused`, `failed`, `held` (a hold refused it), `rolled-back`, `planned`,
+      `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, `asleep` or `not-found`. From
+      `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good
+      `hold`, `resume`, `list`, `restart` or `run` gives `held`, `resumed`, `listed`, `restarted` or
+      `completed`.
   release:
     description: The release's name; for a preview, with its `-pr-N`.
   namespace:

@@ -52,7 +52,7 @@ ${inputGroups.map(section).join('\n')}
 - A command ignores another command's input, or refuses it where the table says "only".
 - † needs GitHub. Every other input is also a flag of the [command line](command-line.md).
 - A list has one item a line. Blank lines, \`#\` lines and a leading \`- \` are ignored, except in \`args\`.
-- An empty input means its default. A misspelt name, such as \`dry_run\`, is an error, and any other unknown one a warning.
+- An empty input means its default, except for \`expect-plan\`. A misspelt name, such as \`dry_run\`, is an error, and any other unknown one a warning.
 
 ## Outputs
 

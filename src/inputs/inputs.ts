@@ -69,7 +69,7 @@ const running = {
 const sources = {
   secrets: takenBy(commands, {
     description:
-      'Like `vars` (on the command line, bare names only), and hidden. Used as `${secrets.NAME}`, in Secrets alone.',
+      'Like `vars` (on the command line, bare names only), and hidden. Used as `${secrets.NAME}`, in Secrets and the `headers` of a Check.',
     parse: as.namedValues,
     cli: 'repeated'
   }),
@@ -96,7 +96,7 @@ const sources = {
     cli: 'repeated'
   }),
   labels: takenBy(deploy, {
-    description: "A list of `key=value` for every object's own metadata.",
+    description: "A list of `key=value` for every object's own metadata, but not its selectors or pod template.",
     parse: as.labels,
     cli: 'repeated'
   }),
@@ -174,10 +174,13 @@ const waiting = {
     [...rollingOut, 'uninstall', 'restart', 'sweep'],
     toggle(
       true,
-      'Wait until every object is ready. With `false`, only explicit dependencies are waited for, and nothing is pruned.'
+      'Wait until every object is ready, or gone. With `false`, only explicit dependencies are waited for, and nothing is pruned.'
     )
   ),
-  failFast: takenBy([...rollingOut, 'restart'], toggle(true, 'Stop as soon as a rollout cannot succeed.')),
+  failFast: takenBy(
+    [...rollingOut, 'uninstall', 'restart', 'run', 'sweep'],
+    toggle(true, 'Stop as soon as a rollout cannot succeed.')
+  ),
   stableFor: takenBy([...rollingOut, 'restart'], {
     description:
       'How long new pods must stay ready without a restart. By default `5s` where a container has no readiness probe, else `0s`.',
@@ -202,7 +205,7 @@ const rollouts = {
     parse: parseSteps,
     cli: 'repeated'
   }),
-  overlap: takenBy(['deploy', 'promote', 'abort'], {
+  overlap: takenBy(['deploy', 'promote'], {
     description:
       'How long new pods serve beside the stable ones before those lose their traffic. By default `30s` where pods have a readiness gate, else `0s`.',
     parse: as.optional(as.duration)
@@ -297,7 +300,8 @@ const reporting = {
     cli: 'absent'
   }),
   environment: takenBy(commands, {
-    description: 'Name this environment in the report, and record a GitHub Deployment in it. A preview adds `-pr-N`.',
+    description:
+      'Name this environment in the report. A command that writes a revision also records a GitHub Deployment in it. A preview adds `-pr-N`.',
     parse: as.optional(as.text),
     cli: 'absent'
   }),

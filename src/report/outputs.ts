@@ -19,7 +19,7 @@ export interface Output {
 export const outputs: Record<string, Output> = {
   status: {
     description:
-      "`deployed`, `unchanged`, `paused`, `failed`, `held`, `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, `asleep` or `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good `hold`, `resume`, `list`, `restart` or `run` gives `held`, `resumed`, `listed`, `restarted` or `completed`.",
+      "`deployed`, `unchanged`, `paused`, `failed`, `held` (a hold refused it), `rolled-back`, `planned`, `uninstalled` or `skipped`. From `status`: the revision's own, `paused`, `asleep` or `not-found`. From `drift`: `in-sync` or `drifted`. A `sweep` that only put previews to sleep gives `asleep`. A good `hold`, `resume`, `list`, `restart` or `run` gives `held`, `resumed`, `listed`, `restarted` or `completed`.",
     value: ({ status }) => status
   },
   release: {
