@@ -28,7 +28,8 @@ async function endGates(outer: Session, open: OpenRevision): Promise<void> {
 export async function recover(given: Session, holder: string | undefined, wasDeployed: boolean): Promise<Result> {
   const cancelled = resultOf('failed', { problems: [{ message: 'The run was cancelled.' }] })
   if (!holder) return cancelled
-  // It must not wait for the lock, which is the cancelled step's. That step may still write to the record meanwhile.
+  // It must not wait for the lock, which is the cancelled step's. That step may still write to the record meanwhile:
+  // in a `container:` job, a cancel does not reach it.
   const attempt = async ({ stored }: FreeRelease): Promise<Result | undefined> => {
     const record = stored.history.at(-1)
     if (!record || !isLastHeldBy(stored, holder))

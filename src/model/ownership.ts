@@ -52,10 +52,11 @@ export const Annotation = {
   preview: `${prefix}preview`,
   /** On a workload of a sleeping preview: the fields of its spec that waking restores. */
   asleep: `${prefix}asleep`,
-  /** On an object of the `copy` input: its source, as `namespace/name`. */
+  /** On an object of the `copy` input: its source, as `namespace/name`, with ` (altered)` if it differs from that. */
   copiedFrom: `${prefix}copied-from`
 } as const
 
+/** Writes the fields that a release sets on somebody else's object. */
 export function patchManager(release: ReleaseId): string {
   return `${prefix}${release.namespace}/${release.name}`.slice(0, 128)
 }

@@ -13,7 +13,10 @@ export const longestOverlapBackMs = 5000
 /** For another rolling update to end, and for stable pods that are starting. */
 export const settlingMs = 30_000
 
-/** How long both versions serve before a stable pod may go. `given` is the `overlap` input. */
+/**
+ * How long both versions serve before a stable pod may go. `given` is the `overlap` input. A pod that starts while its
+ * Service is pinned gets no readiness gate from AWS's or GKE's webhook, and this time stands in for it.
+ */
 export const overlapMsOf = (given: number | undefined, pods: Pod[]): number =>
   given ?? (pods.some(({ spec }) => spec?.readinessGates?.length) ? loadBalancerMs : 0)
 
