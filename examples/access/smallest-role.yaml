@@ -1,4 +1,4 @@
-# The least that serves every command in one namespace. Each comment says what is lost without that rule.
+# The least that serves every command in one namespace. Each comment says what its rule is for.
 # Without watch, the action polls every second.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -26,7 +26,7 @@ rules:
   - apiGroups: ['']
     resources: [events]
     verbs: [list, watch]
-  # An autoscaler outside the release is noticed only once it has scaled. With KEDA, add scaledobjects of keda.sh.
+  # Without it, an autoscaler outside the release is noticed only once it has scaled. With KEDA, add scaledobjects of keda.sh.
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [list, watch]
@@ -39,31 +39,31 @@ rules:
   - apiGroups: ['']
     resources: [pods/portforward]
     verbs: [get, create]
-  # You must delete the broken pod that blocks a StatefulSet yourself.
+  # Without it, you must delete the broken pod that blocks a StatefulSet yourself.
   - apiGroups: ['']
     resources: [pods]
     verbs: [delete]
-  # A registry is not asked with the pull secrets of a service account outside the release.
+  # Without it, a registry is not asked with the pull secrets of a service account outside the release.
   - apiGroups: ['']
     resources: [serviceaccounts]
     verbs: [get]
-  # After scaling, a canary's share by pod counts can stay too large until promotion.
+  # Without it, after scaling, a canary's share by pod counts can stay too large until promotion.
   - apiGroups: [apps]
     resources: [replicasets]
     verbs: [patch]
-  # A rollout takes its share from the ready pods, and does not wait until the endpoints show them.
+  # Without it, a rollout takes its share from the ready pods, and does not wait until the endpoints show them.
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list, watch]
-  # The pod of `run` may lose a label that a policy selects it by. Add create where a budget shares that label.
+  # Without it, the pod of `run` may lose a label that a policy selects it by. Add create where a budget shares that label.
   - apiGroups: [networking.k8s.io]
     resources: [networkpolicies]
     verbs: [list]
-  # The pod of `run` may block a budget from outside the release.
+  # Without it, the pod of `run` may block a budget from outside the release.
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [list]
-  # A CronJob with Forbid or Replace can start a Job beside the task of `run`. The roles edit and admin lack this.
+  # Without it, a CronJob with Forbid or Replace can start a Job beside the task of `run`. The roles edit and admin lack this.
   - apiGroups: [batch]
     resources: [cronjobs/status]
     verbs: [patch]
