@@ -1,5 +1,5 @@
 import { whyNamespaceStays, whyNotOursAlone } from '../../src/deletion/rules/guards/namespace-contents.ts'
-import { pullSecretGraceMs } from '../../src/health/missing-pull-secret.ts'
+import { pullSecretGraceMs } from '../../src/health/missing-secret.ts'
 import { parseCopy } from '../../src/inputs/copy.ts'
 import { copyOf, isSameCopy, markAltered, whyNotCopyable } from '../../src/manifest/copy.ts'
 import { overlay } from '../../src/model/object.ts'

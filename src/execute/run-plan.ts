@@ -1,5 +1,5 @@
 import { changeResult, onePerObject } from '../changes/results.ts'
-import { pullSecretGraceMs } from '../health/missing-pull-secret.ts'
+import { pullSecretGraceMs } from '../health/missing-secret.ts'
 import { Discovery } from '../kube/discovery.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
