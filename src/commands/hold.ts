@@ -10,9 +10,10 @@ import type { Hold } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { asOneLine, shorten } from '../model/wording.ts'
 import { warn, type Session } from '../session/session.ts'
+import { makingRoom } from '../store/make-room.ts'
 import { readStoredRelease } from '../store/read-history.ts'
 import { holdSecret, secretAddress } from '../store/record-index.ts'
-import type { StoredRelease } from '../store/rules/stored-release.ts'
+import { revisionOf, statusIn, type StoredRelease } from '../store/rules/stored-release.ts'
 import { deleteSecrets } from '../store/tidy-history.ts'
 
 const longestDescription = 300
@@ -49,7 +50,11 @@ export async function hold(session: Session): Promise<Result> {
 
   const secret = holdSecret(release, added, preview)
   const { name } = secret.metadata
-  await cluster.apply(secretAddress(release, name), secret, { force: true, isAnswerUnused: true })
+  // A rollback often follows, and needs the revision before.
+  const before = stored.index.records.findLast((record) => statusIn(record) === 'superseded')
+  await makingRoom(session, stored, [before && revisionOf(before)], () =>
+    cluster.apply(secretAddress(release, name), secret, { force: true, isAnswerUnused: true })
+  )
   const isOver = (one: Hold): boolean => hasEnded(one, now) || one.description === added.description
   await deleteSecrets(
     session,

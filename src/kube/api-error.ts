@@ -81,3 +81,11 @@ export function isWebhookDown(error: unknown): boolean {
 export function isDenied(error: unknown): boolean {
   return hasStatus(error, 403) && / cannot \w+ (resource|path) /.test(error.message)
 }
+
+/** How many Secrets would have to go for a ResourceQuota to allow this write. 0 for any other error. */
+export function secretsOverQuota(error: unknown): number {
+  const counts = /exceeded quota: .*requested: \S*secrets=(\d+).*used: \S*secrets=(\d+).*limited: \S*secrets=(\d+)/
+  const [, requested = 0, used = 0, limit = 0] =
+    (hasStatus(error, 403) && counts.exec(error.message)?.map(Number)) || []
+  return requested + used - limit
+}

@@ -4,7 +4,7 @@ import { isSubset, type KubeObject } from '../model/object.ts'
 import { messageOf, problemAt, UserError, type Problem } from '../model/problem.ts'
 import type { Resource } from '../model/resource.ts'
 import { asSentence, shorten } from '../model/wording.ts'
-import { ApiError, hasStatus, isBadBody, isDenied } from './api-error.ts'
+import { ApiError, hasStatus, isBadBody, isDenied, secretsOverQuota } from './api-error.ts'
 
 const immutable =
   /immutable|can ?not be less than|cannot change roleRef|may not (be )?change|cannot be (changed|updated)|updates to \S+ (spec )?(for fields other than|are forbidden)|updates to statefulset spec/i
@@ -64,6 +64,8 @@ function fieldErrors(error: ApiError): [field: string, text: string][] {
 export function nextStepFor(error: unknown): string {
   if (hasStatus(error, 404) && /^namespaces "/.test(error.message))
     return " Create it, or add it to the manifests: create-namespace creates only the release's own."
+  if (secretsOverQuota(error) > 0)
+    return ' Each revision of the history is a Secret too. Raise the quota, or delete Secrets that are no longer needed.'
   if (!isDenied(error)) return ''
   const isClusterWide = messageOf(error).includes('at the cluster scope')
   return isClusterWide ? ' Grant that with a ClusterRole.' : " Grant that in the account's Role."

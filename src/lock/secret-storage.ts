@@ -1,5 +1,5 @@
 import pLimit from 'p-limit'
-import { hasStatus, ignoring } from '../kube/api-error.ts'
+import { hasStatus, ignoring, secretsOverQuota } from '../kube/api-error.ts'
 import type { Cluster, JsonPatch } from '../kube/cluster.ts'
 import { textAt } from '../model/field-path.ts'
 import { withMetadata, type KubeObject, type Metadata } from '../model/object.ts'
@@ -7,6 +7,7 @@ import { Label, previewLabel } from '../model/ownership.ts'
 import { UserError } from '../model/problem.ts'
 import type { Revision } from '../model/revision.ts'
 import { forClosing, type Session } from '../session/session.ts'
+import { makingRoom } from '../store/make-room.ts'
 import {
   annotationPointer,
   attachmentOf,
@@ -50,10 +51,12 @@ export class SecretStorage implements LockStorage {
   /** Whether this run has written a Secret beside the records. */
   hasAttachments = false
   readonly #session: Session
+  readonly #history: StoredRelease['history']
   #isLarge: boolean
 
   constructor(session: Session, { index, history }: StoredRelease) {
     this.#session = session
+    this.#history = history
     this.index = index
     this.parts = history.at(-1)?.parts
     this.#isLarge = storedSize(textAt(history.at(-1)?.secret, 'data', 'release') ?? '') > smallRecordBytes
@@ -80,8 +83,9 @@ export class SecretStorage implements LockStorage {
     const cluster = this.#cluster().with({ isUrgent: false })
     const hadRecords = this.index.records.length > 0
     const created =
-      (await cluster.create(recordsIn(release), secret).catch(ignoringRaces(hadRecords))) ??
-      (await cluster.get(recordAddress(release, revision.number)))
+      (await this.#makingRoom(revision, () => cluster.create(recordsIn(release), secret)).catch(
+        ignoringRaces(hadRecords)
+      )) ?? (await cluster.get(recordAddress(release, revision.number)))
     if (created && created.metadata.labels?.owner !== 'helm') {
       throw new UserError(
         `The Secret ${metadata.name} already exists, and is not labelled as a release record. Restore its labels, or delete it.`
@@ -106,14 +110,17 @@ export class SecretStorage implements LockStorage {
 
   async heartbeat(number: number, mark: string, mustTest: boolean): Promise<boolean> {
     const annotations = { [RecordAnnotation.heartbeat]: this.#now() }
-    const isTested = mustTest || !this.#isLarge
-    if (isTested) await this.#patch(this.#cluster(true), number, mark, annotations)
-    else
-      await this.#attach(
-        this.#cluster(true),
-        withMetadata(attachmentOf(this.#record(number), 'heartbeat'), { annotations })
-      )
-    return isTested
+    if (!mustTest && this.#isLarge) {
+      const secret = withMetadata(attachmentOf(this.#record(number), 'heartbeat'), { annotations })
+      try {
+        await this.#attach(this.#cluster(true), secret)
+        return false
+      } catch (error) {
+        if (secretsOverQuota(error) === 0) throw error
+      }
+    }
+    await this.#patch(this.#cluster(true), number, mark, annotations)
+    return true
   }
 
   async delete(number: number): Promise<void> {
@@ -146,6 +153,11 @@ export class SecretStorage implements LockStorage {
       const part = { ...attachmentOf(this.#record(number), suffix), data: { part: bytes.toString('base64') } }
       return this.#attach(this.#cluster().with({ isUrgent: false }), part)
     })
+  }
+
+  #makingRoom<T>({ data }: Revision, create: () => Promise<T>): Promise<T> {
+    const stored = { index: this.index, history: this.#history }
+    return makingRoom(this.#session, stored, [data?.restores, data?.lastWorking], create)
   }
 
   async #attach(cluster: Cluster, secret: KubeObject): Promise<void> {
