@@ -1,4 +1,4 @@
-import { timeOfEvent, type HealthContext, type KubeEvent } from '../health/verdict.ts'
+import { timeOfEvent, type HealthContext, type KubeEvent, type SecretUse } from '../health/verdict.ts'
 import type { Address, Cluster, Collection, Selector } from '../kube/cluster.ts'
 import { Informer, isOlder } from '../kube/informer.ts'
 import { knownTypes } from '../kube/known-types.ts'
@@ -21,13 +21,15 @@ const warnings: Selector = { fieldSelector: 'type=Warning' }
 
 const claimEvents: Selector = { fieldSelector: 'involvedObject.kind=PersistentVolumeClaim' }
 
+type SecretGrace = (name: string, use: SecretUse) => number | undefined
+
 /** Watches what a rollout waits for: one watch a kind and namespace, however many objects and pods there are. */
 export class Watches implements Disposable {
   readonly #access: ReleaseAccess
   readonly #cluster: Cluster
   readonly #startedAt: number
   readonly #stableForMs?: number
-  readonly #secretGraceMs?: (name: string) => number
+  readonly #secretGraceMs?: SecretGrace
   readonly #scope = scopeOf()
   readonly #informers = new Map<string, Informer>()
   readonly #indexes = new Map<Informer, Map<string | undefined, KubeObject[]>>()
@@ -35,7 +37,7 @@ export class Watches implements Disposable {
   readonly #ticker = setInterval(() => this.#wake(), tickMs)
   #burst?: NodeJS.Timeout
 
-  constructor(access: ReleaseAccess, stableForMs: number | undefined, secretGraceMs?: (name: string) => number) {
+  constructor(access: ReleaseAccess, stableForMs: number | undefined, secretGraceMs?: SecretGrace) {
     this.#secretGraceMs = secretGraceMs
     this.#stableForMs = stableForMs
     this.#access = access
@@ -142,10 +144,12 @@ export class Watches implements Disposable {
       warningsOf: (object) =>
         byTime(related(knownTypes.event, warnings, object))?.filter((event) => timeOfEvent(event) >= this.#startedAt) ??
         [],
-      graceForMissingSecret: (namespace, name) =>
-        this.objectsIn({ type: knownTypes.secret, namespace }, name)?.length === 0
-          ? this.#secretGraceMs?.(name)
-          : undefined,
+      graceForMissingSecret: (namespace, name, use) => {
+        const graceMs = this.#secretGraceMs?.(name, use)
+        const isMissing =
+          graceMs !== undefined && this.objectsIn({ type: knownTypes.secret, namespace }, name)?.length === 0
+        return isMissing ? graceMs : undefined
+      },
       pvcEventsOf: (claim) => byTime(related(knownTypes.event, claimEvents, claim))
     }
     return context

@@ -2,6 +2,7 @@ import type { V1ContainerStateTerminated, V1ContainerStatus } from '@kubernetes/
 import type { Raw } from '../model/object.ts'
 import { isOver, pullSecretNamesIn, type Pod } from '../model/pod-spec.ts'
 import { asSentence, formatDuration } from '../model/wording.ts'
+import { missingSecretCause } from './missing-secret.ts'
 import { GracePeriod, type Cause, type HealthContext, type KubeEvent } from './verdict.ts'
 
 export type ContainerStatus = Raw<V1ContainerStatus>
@@ -48,7 +49,7 @@ function pullCause(view: ContainerView, message: string): Omit<Cause, 'key'> {
   const isFresh = !isOldPod(view) || event !== undefined
   const isRefused = isFresh && lastingPullError.test(verdict) && !passingPullError.test(verdict)
   for (const name of isRefused ? pullSecretNamesIn(pod.spec) : []) {
-    const graceMs = view.graceForMissingSecret?.(pod.metadata.namespace ?? '', name)
+    const graceMs = view.graceForMissingSecret?.(pod.metadata.namespace ?? '', name, 'pull')
     const advice = `Its pull secret ${name} is missing from this namespace. Bring it along with copy: Secret/NAMESPACE/${name}`
     if (graceMs !== undefined)
       return { text: `cannot pull the image ${status.image}: ${asSentence(reason)} ${advice}`, graceMs }
@@ -105,7 +106,11 @@ function waitingCause(view: ContainerView, reason: string, message: string): Top
       return ['image', pullCause(view, message)]
     case 'CreateContainerConfigError':
       // A Secret or key often arrives late, from an operator.
-      return ['config', cannotStart(/not found|couldn't find key|failed to sync/)]
+      return [
+        'config',
+        missingSecretCause(`cannot start: ${message}`, view.pod, view.graceForMissingSecret) ??
+          cannotStart(/not found|couldn't find key|failed to sync/)
+      ]
     case 'CreateContainerError':
     case 'RunContainerError':
     case 'PostStartHookError':

@@ -1,6 +1,7 @@
 import { isLeaving } from '../model/object.ts'
 import { isOver, type Pod } from '../model/pod-spec.ts'
 import { containerCause, type ContainerStatus, type ContainerView } from './containers.ts'
+import { missingSecretCause } from './missing-secret.ts'
 import { conditionOf, describeCondition, isTrue } from './status.ts'
 import {
   failed,
@@ -59,7 +60,11 @@ export function podCauses(pod: Pod, context: HealthContext, isOfJob = false): Ca
   })
   const setUp = warnings.findLast((event) => /^Failed(Mount|AttachVolume|CreatePodSandBox)$/.test(event.reason ?? ''))
   if (causes.length > 0) return causes
-  if (phase === 'Pending' && setUp) return waitingFor('set-up', `The pod cannot be set up: ${setUp.message}`)
+  if (phase === 'Pending' && setUp) {
+    const text = `The pod cannot be set up: ${setUp.message}`
+    const missing = missingSecretCause(text, pod, context.graceForMissingSecret)
+    return waitingFor('set-up', text).map((cause) => ({ ...cause, ...missing }))
+  }
   if (phase !== 'Running' || isOfJob) return []
   return (pod.spec?.readinessGates ?? []).flatMap(({ conditionType }) => {
     const gate = conditionOf(pod, conditionType)

@@ -11,8 +11,8 @@ export interface HealthContext {
   /** Warnings since the deploy began, oldest first. */
   warningsOf: (object: KubeObject) => KubeEvent[]
   pvcEventsOf: (claim: KubeObject) => KubeEvent[] | undefined
-  /** Undefined unless the Secret is known to be missing. Else how long to wait for someone to make it. */
-  graceForMissingSecret?: (namespace: string, name: string) => number | undefined
+  /** Undefined unless the Secret is known to be missing, and that matters. Else how long to wait for someone to make it. */
+  graceForMissingSecret?: (namespace: string, name: string, use: SecretUse) => number | undefined
   /** When the deploy began, by the server's clock. */
   startedAt: number
   /** Whether this run changed the object. */
@@ -88,3 +88,5 @@ export function timeOfEvent(event: KubeEvent): number {
     event.series?.lastObservedTime ?? event.lastTimestamp ?? event.eventTime ?? event.metadata.creationTimestamp ?? ''
   )
 }
+
+export type SecretUse = 'pull' | 'configuration'

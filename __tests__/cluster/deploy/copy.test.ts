@@ -75,7 +75,7 @@ test.concurrent(
     const rbac = 'rbac.authorization.k8s.io'
     await byHand(source).create(
       object(`${rbac}/v1`, 'Role', 'copy', {
-        rules: [{ apiGroups: [''], resources: ['secrets', 'configmaps'], verbs: ['get'] }]
+        rules: [{ apiGroups: [''], resources: ['secrets', 'configmaps'], resourceNames: ['regcred'], verbs: ['get'] }]
       }),
       object(`${rbac}/v1`, 'RoleBinding', 'copy', {
         roleRef: { apiGroup: rbac, kind: 'Role', name: 'copy' },
@@ -119,4 +119,18 @@ test.concurrent('the previews of one namespace share a copy, which stays until t
   github.pulls.set(8, 'closed')
   await on({ pull: 8, action: 'closed' }, 'uninstalled', null, inputs)
   expect([await box.names('secret'), await box.records()]).toEqual([[], []])
+})
+
+test.concurrent('a preview that lacks a Secret which its pods read fails early, and names copy', async () => {
+  const { on } = await previews()
+  const app = [
+    deployment('web', { container: { env: [envFrom('secret', 'db', 'password')] } }),
+    deployment('api', {
+      container: { volumeMounts: [{ name: 'keys', mountPath: '/keys' }] },
+      pod: { volumes: [{ name: 'keys', secret: { secretName: 'keys' } }] }
+    })
+  ]
+  const { log } = await on({ pull: 7 }, 'failed', app, { timeout: '4m' })
+  expect(log).toContain('will not become ready')
+  for (const name of ['db', 'keys']) expect(log).toContain(`Bring it along with copy: Secret/NAMESPACE/${name}`)
 })
