@@ -41,7 +41,7 @@ async function areAllMissing(state: LiveState, ids: ObjectId[]): Promise<boolean
   return ids.length > 0 && !(await Promise.all(ids.map(exists))).includes(true)
 }
 
-/** Refuses where such a route takes the place of one that is served. A Gateway's other routes have a status to wait for. */
+/** Refuses where such a route takes the place of one that is served, and otherwise warns. */
 export async function missingGateways(
   release: ReleaseId,
   state: LiveState,
@@ -59,7 +59,7 @@ export async function missingGateways(
       const wanted = gatewaysOf(body)
       const isIngress = isKind(id, Kind.ingress)
       const isSame = live && gatewaysOf(live).map(keyOf).join() === wanted.map(keyOf).join()
-      if (isSame || (!live && !isIngress) || wanted.some((one) => declared.has(keyOf(one)))) return
+      if (isSame || wanted.some((one) => declared.has(keyOf(one)))) return
       if (!(await areAllMissing(state, wanted))) return
       const before = live ?? pruned.find((one) => groupKind(one) === groupKind(id) && namespaceOf(one) === id.namespace)
       const isServed = before !== undefined && !(await areAllMissing(state, gatewaysOf(before)))
@@ -71,7 +71,8 @@ export async function missingGateways(
       const text = `${displayName(id, release)} names ${names}, which does not exist.${known}`
       const path: FieldPath = ['spec', isIngress ? 'ingressClassName' : 'parentRefs']
       if (isServed) findings.refusals.push(problemAt(origin, `${text} ${adviceOnBreak(body)}`, path))
-      else if (classes.length > 0)
+      // In a cluster with no IngressClass at all, the controller does without.
+      else if (!isIngress || classes.length > 0)
         findings.warnings.push(problemAt(origin, `${text} No request will get through until that changes.`, path))
     })
   )

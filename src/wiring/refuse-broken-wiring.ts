@@ -21,7 +21,12 @@ export async function refuseBrokenWiring(
 ): Promise<UnprovenPort[]> {
   const lasting = changes.filter(({ resource }) => resource.stage === 'main')
   const { broken, warnings, unproven } = await checkWiring(access.release, state, {
-    objects: lasting.map((change) => ({ resource: change.resource, before: change.live, after: after(change) })),
+    objects: lasting.map((change) => ({
+      resource: change.resource,
+      before: change.live,
+      after: after(change),
+      isAdopted: change.isAdopted
+    })),
     deleted: removes ? objectsToDelete(deletions) : []
   })
   for (const problem of desired.restores ? [...warnings, ...broken] : warnings) warn(access, problem)

@@ -78,9 +78,14 @@ class Wiring {
         !isOwnedBy(object, this.#release) && !object.metadata.ownerReferences?.some(({ uid }) => pruned.has(uid))
     )
     const subjects: Subject[] = [
-      ...objects.flatMap(({ resource, before, after }) =>
+      ...objects.flatMap(({ resource, before, after, isAdopted }) =>
         after && resource.directives.wait
-          ? { object: after, before, origin: resource.origin, isChanged: changesLinks({ resource, before, after }) }
+          ? {
+              object: after,
+              before,
+              origin: resource.origin,
+              isChanged: changesLinks({ resource, before, after, isAdopted })
+            }
           : []
       ),
       ...outsiders.filter((object) => !isExempt(object)).map((object) => ({ object, before: object, isChanged: false }))

@@ -14,6 +14,8 @@ export interface Transition {
   resource: Resource
   before?: KubeObject
   after?: KubeObject
+  /** Its links are new to the release, even if they stay as they are. */
+  isAdopted?: boolean
 }
 
 export interface ReleaseChange {
@@ -41,8 +43,8 @@ export function withKnownLinks(transition: Transition): Transition {
   return isKnown ? { ...transition, after: object } : transition
 }
 
-export const changesLinks = ({ before, after }: Transition): boolean =>
-  after !== undefined && linksOf(before) !== linksOf(after)
+export const changesLinks = ({ before, after, isAdopted }: Transition): boolean =>
+  after !== undefined && linksOf(isAdopted ? undefined : before) !== linksOf(after)
 
 /** Custom resources that the run creates or changes, whose operators may then make pods and Services. */
 export function operatedBy({ objects }: ReleaseChange, namespace: string): Transition[] {
