@@ -5,16 +5,15 @@ import { keyOf, keyOfObject, type ApiType, type ReleaseId } from '../model/ident
 import { isSameJson } from '../model/json.ts'
 import { isService } from '../model/kinds.ts'
 import { isLeaving, type KubeObject } from '../model/object.ts'
-import { isOwnedBy, ownerOf } from '../model/ownership.ts'
+import { isOwnedBy } from '../model/ownership.ts'
 import { makesPods } from '../model/pod-spec.ts'
 import type { Problem } from '../model/problem.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { selectorOf } from '../workloads/selectors.ts'
 import { borrowedClaims } from './rules/borrowed-claims.ts'
 import { mixedPods } from './rules/mixed-pods.ts'
-import { pullRequestIn } from './rules/names.ts'
 
-/** A preview is checked against its whole namespace; any other release only against previews, for a new selector. */
+/** A preview is checked against its whole namespace; any other release only against Deployments, for a new selector. */
 export async function mixedWithNeighbours(
   release: ReleaseId,
   isPreview: boolean,
@@ -34,7 +33,7 @@ export async function mixedWithNeighbours(
       .flatMap((items) => items ?? [])
       .filter((one) => !isOwnedBy(one, release) && !declared.has(keyOfObject(one)) && !isLeaving(one))
   if (!isPreview) {
-    const workloads = (await others(knownTypes.deployment)).filter((one) => pullRequestIn(ownerOf(one)?.name))
+    const workloads = await others(knownTypes.deployment)
     const selecting = changes.filter((change) => isNewSelector(change) || makesPods(change.body))
     return mixedPods(selecting, { services: [], workloads }, release)
   }
