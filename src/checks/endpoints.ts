@@ -32,7 +32,7 @@ export interface Endpoint {
 
 type Port = Raw<V1ServicePort>
 
-function portOf(service: Service, { name, port }: ServicePort): Port {
+export function portOf(service: Service, { name, port }: ServicePort): Port {
   const ports = (service.spec?.ports ?? []).filter(({ protocol = 'TCP' }) => protocol === 'TCP')
   if (port === undefined && ports.length === 1) return ports[0] as Port
   const found = ports.find((one) => port !== undefined && (one.port === Number(port) || one.name === port))

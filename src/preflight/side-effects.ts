@@ -1,6 +1,7 @@
 import { changedSharedObjects } from '../changes/shared-objects.ts'
+import { missingCheckTargets } from '../checks/missing-targets.ts'
 import { objectsToDelete, type DeletionPolicy } from '../deletion/rules/deletion.ts'
-import { distantHistory, movedWorkloads, replacedRelease } from '../deletion/rules/guards/wrong-release.ts'
+import { movedWorkloads, replacedRelease } from '../deletion/rules/guards/wrong-release.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { refuseIfAny } from '../model/problem.ts'
 import type { Tell } from '../model/progress.ts'
@@ -34,7 +35,8 @@ export async function checkSideEffects(
   refuseIfAny(prunes ? movedWorkloads(snapshot, release, allowDataLoss) : [])
   refuseIfAny(replacedRelease(snapshot, allowDataLoss))
   const { refusals, warnings } = changedSharedObjects(snapshot, release)
-  const [gateways, ...redirections] = await Promise.all([
+  const [targets, gateways, ...redirections] = await Promise.all([
+    missingCheckTargets(state, snapshot),
     missingGateways(release, state, snapshot),
     contestedRoutes(release, state, snapshot),
     mixedWithNeighbours(release, preview !== undefined, state, snapshot)
@@ -42,8 +44,7 @@ export async function checkSideEffects(
   // Any other release may mean to take over from the one that serves now.
   const findings = preview ? refusals : warnings
   findings.push(...redirections.flat())
-  refuseIfAny([...refusals, ...gateways.refusals])
-  for (const problem of [...distantHistory(snapshot, release), ...warnings, ...gateways.warnings])
-    warn({ tell }, problem)
+  refuseIfAny([...refusals, ...gateways.refusals, ...targets.refusals])
+  for (const problem of [...warnings, ...gateways.warnings, ...targets.warnings]) warn({ tell }, problem)
   tellOfReplacedHosts(tell, snapshot)
 }

@@ -5,6 +5,7 @@ import { mustCreateNamespace } from '../changes/namespace.ts'
 import { withNodePortMoves } from '../changes/node-ports.ts'
 import { decideDeletions } from '../deletion/decide-deletions.ts'
 import { isDue } from '../deletion/rules/deletion.ts'
+import { distantHistory } from '../deletion/rules/guards/wrong-release.ts'
 import { knownInventory } from '../history/inventory.ts'
 import { latestData } from '../history/revisions.ts'
 import type { LiveState } from '../kube/live-state.ts'
@@ -83,6 +84,8 @@ export async function takeSnapshot(
     changes.some(({ action }) => action !== 'none') ||
     (removes && !planning.hasRefusedWorkload && deletions.some(isDue))
   const restoresTheRest = desired.restores && createsNamespace === false && hasWork
+  // Before any refusal, of which it may be the cause.
+  for (const problem of distantHistory(context, release)) warn(session, problem)
   if (!restoresTheRest) refuseIfAny(refused)
   const unrestored = refused.map(prefixed('Not restored: '))
   for (const problem of planning.hasRefusedWorkload ? [] : unrestored) warn(session, problem)

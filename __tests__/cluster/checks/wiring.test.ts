@@ -157,3 +157,42 @@ test.concurrent('an Ingress whose TLS Secret nothing makes gets a warning, and n
     /TLS Secret wbe-tls.*would break traffic that works today/
   )
 })
+
+test.concurrent('a check of a Service or port that will not be there is refused before any write', async () => {
+  const box = await sandbox()
+  const objects = [idle('web'), service('web', { ports: [{ port: 8080 }] })]
+  expect((await box.plan(objects, { checks: 'Service/wbe:8080/' })).warnings).toContain('There is no Service/wbe')
+  await box.deploy(objects)
+  await box.apply(service('theirs'))
+  const checks = ['Service/wbe:8080/', 'Service/web:80/', 'Service/theirs:81/', 'Service/theirs:80/']
+  const { log } = await box.fail([...objects, configMap('a')], { checks })
+  expect(log.match(/^✗ Check .*/gm)).toEqual([
+    expect.stringContaining('There is no Service/wbe in the namespace'),
+    expect.stringContaining('Service/web has no port 80. Its TCP ports: 8080.'),
+    expect.stringContaining('Service/theirs has no port 81.')
+  ])
+  expect([await box.names('configmap'), await box.statuses()]).toEqual([[], ['deployed']])
+})
+
+test.concurrent(
+  'a new route to a missing Gateway gets a warning, and so does an adopted one that leads nowhere',
+  async () => {
+    const box = await sandbox()
+    const running = [idle('web'), service('web'), ingress('web', `${box.namespace}.test`, { port: 81 })]
+    await box.apply(running)
+    const route = withSpec(httpRoute('web', `api.${box.namespace}.test`), { parentRefs: [{ name: 'gatewy' }] })
+    const { warnings } = await box.plan([...running, route], { adopt: true })
+    expect(warnings).toMatch(/HTTPRoute\/web names Gateway\/gatewy, which does not exist/)
+    expect(warnings).toMatch(/Ingress\/web sends requests to Service\/web, which has no port 81/)
+  }
+)
+
+test.concurrent("a new Service that also selects another release's pods gets a warning", async () => {
+  const box = await sandbox()
+  const prefixed = (prefix) =>
+    [idle('web'), service('web')].map((one) => ({ ...one, metadata: { name: `${prefix}-web` } }))
+  await box.deploy(prefixed('production'))
+  expect((await box.deploy(prefixed('staging'), { release: 'staging' })).warnings).toContain(
+    'Service/staging-web also selects the pods of Deployment/production-web of release shop'
+  )
+})

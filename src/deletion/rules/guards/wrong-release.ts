@@ -76,11 +76,16 @@ export function replacedRelease(snapshot: Snapshot, allowed: DeletionPolicy['all
 }
 
 /** The next environment that is deployed in the same way would be taken for this one's next version. */
-export function distantHistory({ history, changes }: Snapshot, release: ReleaseId): Problem[] {
-  const namespaces = [...new Set(changes.flatMap(({ resource }) => resource.id.namespace || []))]
-  if (lastGood(history) || namespaces.length === 0 || namespaces.includes(release.namespace)) return []
+export function distantHistory(
+  { history, desired, inventory }: Pick<Snapshot, 'history' | 'desired' | 'inventory'>,
+  release: ReleaseId
+): Problem[] {
+  const ids = desired.resources.flatMap(({ id }) => (id.namespace ? id : []))
+  const namespaces = [...new Set(ids.map(({ namespace }) => namespace))]
+  const isSettled = lastGood(history) && ids.some((id) => inventory.has(keyOf(id)))
+  if (isSettled || desired.action === 'delete' || ids.length === 0 || namespaces.includes(release.namespace)) return []
   const message =
     `The objects go to namespace ${listSome(namespaces)}, but the history of release ${release.name} is kept in ${release.namespace}. ` +
-    `Set the input namespace: ${namespaces[0]}, so that each environment is a release of its own.`
+    `Set the input namespace: ${namespaces[0]}, so that each environment is a release of its own, or check the paths.`
   return [{ message }]
 }
