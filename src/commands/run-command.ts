@@ -161,9 +161,12 @@ export async function runCommand(invocation: Invocation, handler: Handler): Prom
     result = await handler(session, invocation)
   } catch (error) {
     thrown = error
-    const problems = isDenied(error)
-      ? [{ message: asSentence(messageOf(error)) + nextStepFor(error) }]
-      : problemsOf(error)
+    const isUnchosen =
+      !settings.namespace && !connection?.access.namespace && messageOf(error).includes('in the namespace "default"')
+    const nextStep = isUnchosen
+      ? ' No namespace is set, so it is default. Set the one that you mean.'
+      : nextStepFor(error)
+    const problems = isDenied(error) ? [{ message: asSentence(messageOf(error)) + nextStep }] : problemsOf(error)
     result =
       error instanceof Skipped ? resultOf('skipped', { remarks: [error.message] }) : resultOf('failed', { problems })
   }

@@ -42,7 +42,12 @@ async function cleanUp(outer: Session, open: OpenRevision): Promise<Result> {
   const deleted = resources.filter(({ state }) => state === 'gone').length
   const remark =
     deleted > 0 ? `Cleaned up the ${count(deleted, 'object')} that this run created.` : 'The cleanup deleted nothing.'
-  return resultOf('failed', { resources, remarks: [remark] })
+  const noWayBack =
+    'Nothing was rolled back, because no revision has worked yet. Objects that existed before keep their changes.'
+  return resultOf('failed', {
+    resources,
+    remarks: draft.data.intent?.onFailure === 'rollback' ? [noWayBack, remark] : [remark]
+  })
 }
 
 async function rollBack(session: Session, open: OpenRevision, latestGood: StoredRevision): Promise<Result> {

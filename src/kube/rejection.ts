@@ -66,6 +66,8 @@ export function nextStepFor(error: unknown): string {
     return " Create it, or add it to the manifests: create-namespace creates only the release's own."
   if (secretsOverQuota(error) > 0)
     return ' Each revision of the history is a Secret too. Raise the quota, or delete Secrets that are no longer needed.'
+  if (hasStatus(error, 403) && error.message.includes('attempting to grant RBAC permissions'))
+    return ' Give the account those permissions or, on that role, the verb bind for a binding and escalate for the role itself.'
   if (!isDenied(error)) return ''
   const isClusterWide = messageOf(error).includes('at the cluster scope')
   return isClusterWide ? ' Grant that with a ClusterRole.' : " Grant that in the account's Role."
