@@ -25,7 +25,8 @@ kind: ClusterRole
 metadata:
   name: shop-staging-deployer
 rules:
-  # The overlay's objects of the whole cluster. Name yours, or remove this rule.
+  # The overlay's objects of the whole cluster. Name yours, or remove this rule. A ClusterRoleBinding also needs
+  # clusterrolebindings, its name and the verb bind. With those, the account can make itself an admin of the cluster.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [shop-leader-election]
