@@ -5,15 +5,16 @@ import { currentRevision } from '../history/current-revision.ts'
 import { activeHolds, describeEndedHold, describeHold, hasEnded, holdIn } from '../history/holds.ts'
 import { describeRun } from '../history/outdated-run.ts'
 import { isPaused } from '../history/revisions.ts'
+import { previousGood } from '../history/rollback-target.ts'
 import { lockedRevision } from '../lock/lock-state.ts'
 import type { Hold } from '../model/revision.ts'
 import { resultOf, type Result } from '../model/run-report.ts'
 import { asOneLine, shorten } from '../model/wording.ts'
 import { warn, type Session } from '../session/session.ts'
 import { makingRoom } from '../store/make-room.ts'
-import { readStoredRelease } from '../store/read-history.ts'
+import { knownSummaries, readStoredRelease } from '../store/read-history.ts'
 import { holdSecret, secretAddress } from '../store/record-index.ts'
-import { revisionOf, statusIn, type StoredRelease } from '../store/rules/stored-release.ts'
+import type { StoredRelease } from '../store/rules/stored-release.ts'
 import { deleteSecrets } from '../store/tidy-history.ts'
 
 const longestDescription = 300
@@ -50,9 +51,12 @@ export async function hold(session: Session): Promise<Result> {
 
   const secret = holdSecret(release, added, preview)
   const { name } = secret.metadata
-  // A rollback often follows, and needs the revision before.
-  const before = stored.index.records.findLast((record) => statusIn(record) === 'superseded')
-  await makingRoom(session, stored, [before && revisionOf(before)], () =>
+  const room = {
+    needed: [previousGood(knownSummaries(stored))?.number],
+    keepsWayBack: true,
+    historyMax: stored.history.at(-1)?.data?.intent?.options.historyMax
+  }
+  await makingRoom(session, stored, room, () =>
     cluster.apply(secretAddress(release, name), secret, { force: true, isAnswerUnused: true })
   )
   const isOver = (one: Hold): boolean => hasEnded(one, now) || one.description === added.description

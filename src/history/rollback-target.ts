@@ -45,7 +45,7 @@ function earlierGood(all: RevisionSummary[], passedOver: number[]): RevisionSumm
 }
 
 /** One that was never seen to work is taken only from a history that starts with such. */
-function previousGood(all: RevisionSummary[], passedOver: number[]): RevisionSummary | undefined {
+export function previousGood(all: RevisionSummary[], passedOver: number[] = []): RevisionSummary | undefined {
   const earlier = earlierGood(all, passedOver)
   const firstWorking = all.find((one) => hasWorked(one, all))?.number ?? Infinity
   return earlier.findLast((one) => hasWorked(one, all)) ?? earlier.findLast(({ number }) => number < firstWorking)

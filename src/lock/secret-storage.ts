@@ -82,10 +82,15 @@ export class SecretStorage implements LockStorage {
     const secret = { apiVersion: 'v1', kind: 'Secret', type: recordType, metadata, data: { release: content } }
     const cluster = this.#cluster().with({ isUrgent: false })
     const hadRecords = this.index.records.length > 0
-    const created =
-      (await this.#makingRoom(revision, () => cluster.create(recordsIn(release), secret)).catch(
-        ignoringRaces(hadRecords)
-      )) ?? (await cluster.get(recordAddress(release, revision.number)))
+    const existing = (): Promise<KubeObject | undefined> => cluster.get(recordAddress(release, revision.number))
+    // A quota is asked before the name, so it also refuses a run that has only lost the race.
+    const create = (): Promise<KubeObject> =>
+      cluster.create(recordsIn(release), secret).catch(async (error: unknown) => {
+        const winner = secretsOverQuota(error) > 0 && (await existing())
+        if (!winner) throw error
+        return winner
+      })
+    const created = (await this.#makingRoom(revision, create).catch(ignoringRaces(hadRecords))) ?? (await existing())
     if (created && created.metadata.labels?.owner !== 'helm') {
       throw new UserError(
         `The Secret ${metadata.name} already exists, and is not labelled as a release record. Restore its labels, or delete it.`
@@ -157,7 +162,16 @@ export class SecretStorage implements LockStorage {
 
   #makingRoom<T>({ data }: Revision, create: () => Promise<T>): Promise<T> {
     const stored = { index: this.index, history: this.#history }
-    return makingRoom(this.#session, stored, [data?.restores, data?.lastWorking], create)
+    return makingRoom(
+      this.#session,
+      stored,
+      {
+        needed: [data?.restores, data?.lastWorking],
+        keepsWayBack: data?.intent?.command === 'deploy' && data.restores === undefined,
+        historyMax: this.#session.settings.historyMax
+      },
+      create
+    )
   }
 
   async #attach(cluster: Cluster, secret: KubeObject): Promise<void> {

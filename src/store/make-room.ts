@@ -4,19 +4,19 @@ import { secretsOverQuota } from '../kube/api-error.ts'
 import { nextStepFor } from '../kube/rejection.ts'
 import { messageOf, UserError } from '../model/problem.ts'
 import { asSentence, listSome } from '../model/wording.ts'
-import { warn, type Session } from '../session/session.ts'
-import { spareRecords } from './rules/spare-records.ts'
+import { forClosing, warn, type Session } from '../session/session.ts'
+import { spareRecords, type RoomRequest } from './rules/spare-records.ts'
 import { revisionOf, type StoredRelease } from './rules/stored-release.ts'
 import { deleteSecrets } from './tidy-history.ts'
 
 /** The quota's controller counts again a moment after a deletion. */
 const untilRecounted = { retries: 40, factor: 1, minTimeout: 250 }
 
-/** Creates a Secret of the release, if need be in place of its oldest revisions. Those in `needed` stay. */
+/** Creates a Secret of the release, if need be in place of its oldest revisions.  */
 export async function makingRoom<T>(
   session: Session,
   stored: StoredRelease,
-  needed: (number | undefined)[],
+  request: RoomRequest,
   create: () => Promise<T>
 ): Promise<T> {
   const explained = (error: unknown): unknown =>
@@ -25,16 +25,17 @@ export async function makingRoom<T>(
     return await create()
   } catch (error) {
     const excess = secretsOverQuota(error)
-    const spare = spareRecords(stored, needed, session.settings.historyMax).slice(0, excess)
-    if (excess === 0 || spare.length < excess) throw explained(error)
-    await deleteSecrets(session, spare)
+    const spare = excess > 0 && spareRecords(stored, excess, request)
+    if (!spare) throw explained(error)
+    // The rollback after a timeout needs room too. A record's parts go with it, as it owns them.
+    await deleteSecrets(forClosing(session), spare)
     const numbers = listSome(spare.map((record) => String(revisionOf(record))))
     warn(
       session,
       `The quota of Secrets is full, so the history has lost revision ${numbers}. Lower history-max, or raise the quota.`
     )
   }
-  const shouldRetry = ({ error }: { error: Error }): boolean => secretsOverQuota(error) > 0
+  const shouldRetry = ({ error }: { error: Error }): boolean => secretsOverQuota(error) > 0 && !session.cancel.aborted
   return pRetry(create, { ...untilRecounted, shouldRetry }).catch((error: unknown) => {
     throw explained(error)
   })

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
-import { sandbox } from '../../support/cluster.ts'
-import { configMap, failing, object, pending, secret } from '../../support/objects.ts'
+import { sandbox, toYaml } from '../../support/cluster.ts'
+import { configMap, object, pending, secret } from '../../support/objects.ts'
 import { eventually } from '../../support/processes.ts'
 
 const version = (number) => configMap('a', { a: String(number) })
@@ -20,19 +20,43 @@ test.concurrent('a full quota of Secrets costs the oldest revisions, and never t
   await box.rollback({ revision: 2 })
   expect([await box.value('a'), await numbers()]).toEqual(['2', [2, 4, 5, 6]])
 
-  await box.expect('rolled-back', [version(7), failing('b')], { 'rollback-on-failure': true })
+  await box.expect('rolled-back', [version(7), pending('b')], { 'rollback-on-failure': true, timeout: '15s' })
   expect([await box.value('a'), await numbers()]).toEqual(['2', [5, 6, 7, 8]])
-  await box.expect('held', null, { command: 'hold', description: 'Broken' })
-  expect(await numbers()).toEqual([6, 7, 8])
+})
+
+test.concurrent(
+  'a hold in a full quota leaves the revision that a rollback wants, and room for that rollback',
+  async () => {
+    const { box, numbers } = await withQuota(3, 1)
+    await box.rollback()
+    await box.expect('held', null, { command: 'hold', description: 'Broken' })
+    expect(await numbers()).toEqual([1, 3, 4])
+    await box.rollback()
+    expect(await box.value('a')).toBe('1')
+  }
+)
+
+test.concurrent('runs that race for the last room take turns', async () => {
+  const { box } = await withQuota(4)
+  const deploy = (number) => box.deploy(null, { 'manifests-yaml': toYaml(version(number)) })
+  const runs = await Promise.all([5, 6, 7].map(deploy))
+  expect(runs.map(({ outputs }) => outputs.revision).sort()).toEqual(['5', '6', '7'])
 })
 
 test.concurrent('where no revision may go, the error says what fills the quota', async () => {
   const { box, numbers } = await withQuota(2)
   const advice = /exceeded quota.*Each revision of the history is a Secret too/
-  expect((await box.fail(version(3), { 'history-max': 0 })).log).toMatch(advice)
+  // It could take revision 1's place, but then could not be rolled back.
+  expect((await box.fail(version(3))).log).toMatch(advice)
   expect((await box.fail(null, { command: 'hold', description: 'Broken' })).log).toMatch(advice)
   expect((await box.fail([version(3), secret('new', { key: 'hush-hush' })])).log).toMatch(advice)
   expect([await box.value('a'), await numbers()]).toEqual(['2', [1, 2]])
+})
+
+test.concurrent('with history-max: 0, a full quota costs no revision', async () => {
+  const { box, numbers } = await withQuota(3)
+  await box.fail(version(4), { 'history-max': 0 })
+  expect(await numbers()).toEqual([1, 2, 3])
 })
 
 test.concurrent("a large record keeps its lock with no room for the heartbeat's own Secret", async () => {
