@@ -11,6 +11,7 @@ import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
 import { adviceOnBreak } from './rules/broken-links.ts'
 import { isRoute } from './rules/links.ts'
+import { routeClaimsOf } from './rules/route-claims.ts'
 
 const ingressClass = { apiVersion: 'networking.k8s.io/v1', kind: 'IngressClass', namespace: '' }
 
@@ -61,7 +62,15 @@ export async function missingGateways(
       const isSame = live && gatewaysOf(live).map(keyOf).join() === wanted.map(keyOf).join()
       if (isSame || wanted.some((one) => declared.has(keyOf(one)))) return
       if (!(await areAllMissing(state, wanted))) return
-      const before = live ?? pruned.find((one) => groupKind(one) === groupKind(id) && namespaceOf(one) === id.namespace)
+      const hosts = routeClaimsOf(body).map(({ host }) => host)
+      const before =
+        live ??
+        pruned.find(
+          (one) =>
+            groupKind(one) === groupKind(id) &&
+            namespaceOf(one) === id.namespace &&
+            routeClaimsOf(one).some(({ host }) => hosts.includes(host))
+        )
       const isServed = before !== undefined && !(await areAllMissing(state, gatewaysOf(before)))
       const classes = ((isIngress && (await state.allOf(ingressClass, ['']))) || []).map(
         ({ metadata }) => metadata.name

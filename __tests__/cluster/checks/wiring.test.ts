@@ -184,6 +184,10 @@ test.concurrent(
     const { warnings } = await box.plan([...running, route], { adopt: true })
     expect(warnings).toMatch(/HTTPRoute\/web names Gateway\/gatewy, which does not exist/)
     expect(warnings).toMatch(/Ingress\/web sends requests to Service\/web, which has no port 81/)
+
+    // A route that goes is no reason to refuse one for another host.
+    await box.deploy([...running, httpRoute('old', `old.${box.namespace}.test`, { service: 'web' })], { adopt: true })
+    expect((await box.plan([...running, route])).warnings).toContain('Gateway/gatewy')
   }
 )
 
