@@ -4,12 +4,12 @@ import { knownTypes } from '../kube/known-types.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { referencesIn } from '../manifest/deferred.ts'
 import type { ServicePort } from '../model/check.ts'
-import { isService, isWorkload } from '../model/kinds.ts'
+import { isService } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { messageOf, type Findings } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-import { operatedBy } from '../wiring/rules/release-change.ts'
+
 import { portOf } from './endpoints.ts'
 
 function whyNoPort(service: KubeObject, wanted: ServicePort): string | undefined {
@@ -24,9 +24,6 @@ function whyNoPort(service: KubeObject, wanted: ServicePort): string | undefined
 /** The checks that name a Service or port which will not be there. */
 export async function missingCheckTargets(state: LiveState, { desired, changes }: Snapshot): Promise<Findings> {
   const findings: Findings = { refusals: [], warnings: [] }
-  const objects = changes.map(({ resource, live, result, body }) => ({ resource, before: live, after: result ?? body }))
-  const startsWorkload = changes.some(({ resource, action }) => isWorkload(resource.id) && action === 'create')
-
   const whyNotOutside = async (wanted: ServicePort, others: string[]): Promise<string | undefined> => {
     const { namespace, name } = wanted
     const known = others.length > 0 ? ` The release has ${listSome(others)}.` : ''
@@ -48,9 +45,8 @@ export async function missingCheckTargets(state: LiveState, { desired, changes }
     const why = own ? whyNoPort(own.result ?? own.body, wanted) : await whyNotOutside(wanted, names)
     if (!why) continue
     const problem = { message: `Check ${check.name}: ${why}`, place: check.place }
-    // An operator may yet make or change a Service that is not in the manifests.
-    const mayCome = !own && (startsWorkload || operatedBy({ objects, deleted: [] }, wanted.namespace).length > 0)
-    findings[mayCome ? 'warnings' : 'refusals'].push(problem)
+    // An operator, a Job or another release may yet make or change a Service that is not in the manifests.
+    findings[own ? 'refusals' : 'warnings'].push(problem)
   }
   return findings
 }

@@ -158,21 +158,24 @@ test.concurrent('an Ingress whose TLS Secret nothing makes gets a warning, and n
   )
 })
 
-test.concurrent('a check of a Service or port that will not be there is refused before any write', async () => {
-  const box = await sandbox()
-  const objects = [idle('web'), service('web', { ports: [{ port: 8080 }] })]
-  expect((await box.plan(objects, { checks: 'Service/wbe:8080/' })).warnings).toContain('There is no Service/wbe')
-  await box.deploy(objects)
-  await box.apply(service('theirs'))
-  const checks = ['Service/wbe:8080/', 'Service/web:80/', 'Service/theirs:81/', 'Service/theirs:80/']
-  const { log } = await box.fail([...objects, configMap('a')], { checks })
-  expect(log.match(/^✗ Check .*/gm)).toEqual([
-    expect.stringContaining('There is no Service/wbe in the namespace'),
-    expect.stringContaining('Service/web has no port 80. Its TCP ports: 8080.'),
-    expect.stringContaining('Service/theirs has no port 81.')
-  ])
-  expect([await box.names('configmap'), await box.statuses()]).toEqual([[], ['deployed']])
-})
+test.concurrent(
+  "a check of a port that the release's Service lacks is refused, and a missing Service is a warning",
+  async () => {
+    const box = await sandbox()
+    const objects = [idle('web'), service('web', { ports: [{ port: 8080 }] })]
+    await box.apply(service('theirs'))
+    const { warnings } = await box.plan(objects, {
+      checks: ['Service/wbe:8080/', 'Service/theirs:81/', 'Service/theirs:80/']
+    })
+    expect(warnings).toMatch(/There is no Service\/wbe .* The release has Service\/web/)
+    expect(warnings.match(/Service\/theirs has no port \d+/g)).toEqual(['Service/theirs has no port 81'])
+
+    expect((await box.fail(objects, { checks: 'Service/web:80/' })).log).toContain(
+      'has no port 80. Its TCP ports: 8080.'
+    )
+    expect([await box.names('deployment'), await box.records()]).toEqual([[], []])
+  }
+)
 
 test.concurrent(
   'a new route to a missing Gateway gets a warning, and so does an adopted one that leads nowhere',
