@@ -1,5 +1,5 @@
 import { whyNamespaceStays, whyNotOursAlone } from '../../src/deletion/rules/guards/namespace-contents.ts'
-import { secretGraceMs } from '../../src/health/missing-secret.ts'
+import { previewSecretGraceMs, pullSecretGraceMs } from '../../src/health/missing-secret.ts'
 import { parseCopy } from '../../src/inputs/copy.ts'
 import { copyOf, isSameCopy, markAltered, whyNotCopyable } from '../../src/manifest/copy.ts'
 import { overlay } from '../../src/model/object.ts'
@@ -111,17 +111,16 @@ test.each([
   ['Job.batch', 'spec: {template: {spec: {imagePullSecrets: [{name: regcred}]}}}', true, 5000],
   ['Secret', '{}', false, 60_000]
 ])('beside a %s with %s, in a new namespace: %s, a missing pull secret has %d ms', (kind, yaml, isNew, ms) => {
-  expect(secretGraceMs('regcred', 'pull', [typed(kind, yaml)], isNew)).toBe(ms)
+  expect(pullSecretGraceMs('regcred', [typed(kind, yaml)], isNew)).toBe(ms)
 })
 
 test.each([
-  ['ConfigMap', '{}', true, 30_000],
-  ['HTTPRoute.gateway.networking.k8s.io', '{}', true, 30_000],
-  ['ConfigMap', '{}', false, undefined],
-  ['ExternalSecret.external-secrets.io', 'spec: {target: {name: db}}', true, undefined],
-  ['Ingress.networking.k8s.io', 'spec: {tls: [{secretName: db}]}', true, undefined],
-  ['Cluster.postgresql.cnpg.io', '{}', true, Infinity],
-  ['RoleBinding.rbac.authorization.k8s.io', '{}', true, Infinity]
-])('beside a %s with %s, in a new namespace: %s, a Secret that a pod reads has %s ms', (kind, yaml, isNew, ms) => {
-  expect(secretGraceMs('db', 'configuration', [typed(kind, yaml)], isNew)).toBe(ms)
+  ['ConfigMap', '{}', 30_000],
+  ['HTTPRoute.gateway.networking.k8s.io', '{}', 30_000],
+  ['ExternalSecret.external-secrets.io', 'spec: {target: {name: db}}', undefined],
+  ['Ingress.networking.k8s.io', 'spec: {tls: [{secretName: db}]}', undefined],
+  ['Cluster.postgresql.cnpg.io', '{}', Infinity],
+  ['RoleBinding.rbac.authorization.k8s.io', '{}', Infinity]
+])('beside a %s with %s, a missing Secret that a preview reads has %s ms', (kind, yaml, ms) => {
+  expect(previewSecretGraceMs('db', [typed(kind, yaml)])).toBe(ms)
 })

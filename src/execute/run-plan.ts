@@ -1,5 +1,5 @@
 import { changeResult, onePerObject } from '../changes/results.ts'
-import { secretGraceMs } from '../health/missing-secret.ts'
+import { previewSecretGraceMs, pullSecretGraceMs } from '../health/missing-secret.ts'
 import { Discovery } from '../kube/discovery.ts'
 import { keyOf } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
@@ -115,7 +115,11 @@ export async function runPlan(
   const { stableFor, createNamespace } = session.settings
   const isNewNamespace = session.preview !== undefined || (createNamespace && store?.draft.status === 'pending-install')
   const bodies = changes.map(({ body }) => body)
-  using watches = new Watches(session, stableFor, (name, use) => secretGraceMs(name, use, bodies, isNewNamespace))
+  const hasOwnNamespace = session.preview !== undefined && session.settings.namespace === undefined
+  using watches = new Watches(session, stableFor, (name, use) => {
+    if (use === 'pull') return pullSecretGraceMs(name, bodies, isNewNamespace)
+    return hasOwnNamespace ? previewSecretGraceMs(name, bodies) : undefined
+  })
   const awaited = new Set(operations.flatMap((one) => (one.type === 'awaitReady' ? one.key : [])))
   const runs = new Map<string, ResourceRun>()
   for (const change of changes)

@@ -3,7 +3,7 @@ import { isCustomResource } from '../model/kinds.ts'
 import type { KubeObject } from '../model/object.ts'
 import { asSentence } from '../model/wording.ts'
 import { mayMakeSecret } from '../secrets/secret-makers.ts'
-import { GracePeriod, type HealthContext, type SecretUse } from './verdict.ts'
+import { GracePeriod, type HealthContext } from './verdict.ts'
 
 /** For the controllers that fill each new namespace with a platform's Secrets. */
 const newNamespaceMs = 5000
@@ -17,23 +17,21 @@ const configurationMs = 30_000
 const mayMakeAnySecret = (object: KubeObject): boolean =>
   (isCustomResource(object) && !object.kind.endsWith('Route')) || object.kind.endsWith('RoleBinding')
 
-/** How long a pod waits for a Secret that does not exist. Undefined where that is nothing out of the ordinary. */
-export function secretGraceMs(
-  name: string,
-  use: SecretUse,
-  declared: KubeObject[],
-  isNewNamespace: boolean
-): number | undefined {
-  const isComing = declared.some((object) => mayMakeSecret(object, name))
-  if (use === 'pull') return isComing ? GracePeriod.endless : isNewNamespace ? newNamespaceMs : oldNamespaceMs
-  const isCertificate = declared.some((object) =>
+/** How long a pod that is denied its image waits for a pull secret that does not exist. */
+export function pullSecretGraceMs(name: string, declared: KubeObject[], isNewNamespace: boolean): number {
+  if (declared.some((object) => mayMakeSecret(object, name))) return GracePeriod.endless
+  return isNewNamespace ? newNamespaceMs : oldNamespaceMs
+}
+
+/** The same for a Secret that it reads, in a preview's own namespace. Undefined where the release makes that Secret. */
+export function previewSecretGraceMs(name: string, declared: KubeObject[]): number | undefined {
+  const isCertificateOf = (object: KubeObject): boolean =>
     listAt(object, 'spec', 'tls').some((tls) => textAt(tls, 'secretName') === name)
-  )
-  if (isComing || isCertificate || !isNewNamespace) return undefined
+  if (declared.some((object) => mayMakeSecret(object, name) || isCertificateOf(object))) return undefined
   return declared.some(mayMakeAnySecret) ? GracePeriod.endless : configurationMs
 }
 
-/** What to add to the kubelet's message where that names a Secret which a new namespace lacks. */
+/** What to add to the kubelet's message where that names a Secret which a preview lacks. */
 export function missingSecretCause(
   text: string,
   pod: KubeObject,
@@ -41,6 +39,6 @@ export function missingSecretCause(
 ): { text: string; graceMs: number } | undefined {
   const name = /secret "([^"]+)" not found/.exec(text)?.[1]
   const graceMs = name === undefined ? undefined : graceFor?.(pod.metadata.namespace ?? '', name, 'configuration')
-  const advice = `This namespace is new. Bring it along with copy: Secret/NAMESPACE/${name}`
+  const advice = `A preview has a namespace of its own. Bring it along with copy: Secret/NAMESPACE/${name}`
   return graceMs === undefined ? undefined : { text: `${asSentence(text)} ${advice}`, graceMs }
 }
