@@ -33,7 +33,8 @@ export async function mixedWithNeighbours(
       .flatMap((items) => items ?? [])
       .filter((one) => !isOwnedBy(one, release) && !declared.has(keyOfObject(one)) && !isLeaving(one))
   if (!isPreview) {
-    const workloads = await others(knownTypes.deployment)
+    const named = new Set(changes.map(({ resource }) => resource.key))
+    const workloads = (await others(knownTypes.deployment)).filter((one) => !named.has(keyOfObject(one)))
     const selecting = changes.filter((change) => isNewSelector(change) || makesPods(change.body))
     return mixedPods(selecting, { services: [], workloads }, release)
   }
