@@ -10,7 +10,8 @@ metadata:
   name: staging
   namespace: shop-accounts
 ---
-# In a RoleBinding, cluster-admin reaches only that namespace. Unlike admin, it covers quotas and every custom resource.
+# In a RoleBinding, cluster-admin reaches only that namespace. Unlike admin, it covers every custom resource, and
+# the Namespace itself with its quotas and Pod Security labels. If those must bind this account, use admin.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
@@ -25,12 +26,15 @@ kind: ClusterRole
 metadata:
   name: shop-staging-deployer
 rules:
-  # The overlay's objects of the whole cluster. Name yours, or remove this rule. A ClusterRoleBinding also needs
-  # clusterrolebindings, its name and the verb bind. With those, the account can make itself an admin of the cluster.
+  # The overlay's objects of the whole cluster. Name yours, or remove these two rules.
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [shop-leader-election]
-    verbs: [get, create, patch, delete, escalate]
+    verbs: [get, create, patch, delete]
+  # Whoever writes or binds a role must hold its rules. The verb escalate would waive that, and so allow anything.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update]
   # To notice a route that names a missing class or Gateway, or a host that another namespace serves.
   - apiGroups: [networking.k8s.io, gateway.networking.k8s.io]
     resources: [ingressclasses, ingresses, gateways, httproutes]
