@@ -3,7 +3,7 @@ import { objectsToDelete } from '../deletion/rules/deletion.ts'
 import { ignoring, isDenied } from '../kube/api-error.ts'
 import type { LiveState } from '../kube/live-state.ts'
 import { listAt, textAt, type FieldPath } from '../model/field-path.ts'
-import { displayName, groupKind, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts'
+import { displayName, keyOf, type ObjectId, type ReleaseId } from '../model/identity.ts'
 import { isKind, Kind } from '../model/kinds.ts'
 import { annotationOf, namespaceOf, type KubeObject } from '../model/object.ts'
 import { problemAt, type Findings } from '../model/problem.ts'
@@ -63,14 +63,12 @@ export async function missingGateways(
       if (isSame || wanted.some((one) => declared.has(keyOf(one)))) return
       if (!(await areAllMissing(state, wanted))) return
       const hosts = routeClaimsOf(body).map(({ host }) => host)
-      const before =
-        live ??
-        pruned.find(
-          (one) =>
-            groupKind(one) === groupKind(id) &&
-            namespaceOf(one) === id.namespace &&
-            routeClaimsOf(one).some(({ host }) => hosts.includes(host))
-        )
+      const isPredecessor = (one: KubeObject): boolean =>
+        isKind(one, Kind.ingress) &&
+        namespaceOf(one) === id.namespace &&
+        routeClaimsOf(one).some(({ host }) => hosts.includes(host))
+      // A Gateway's new route has a status to wait for, and the one before it is pruned only after that.
+      const before = live ?? (isIngress ? pruned.find(isPredecessor) : undefined)
       const isServed = before !== undefined && !(await areAllMissing(state, gatewaysOf(before)))
       const classes = ((isIngress && (await state.allOf(ingressClass, ['']))) || []).map(
         ({ metadata }) => metadata.name
