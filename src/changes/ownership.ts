@@ -65,7 +65,9 @@ export function checkOwnership(resource: Resource, live: KubeObject, isInHistory
       `${belongs} Put \${release.name} into its name, or leave out namespace so that the preview gets its own.`
     )
   if (owner && namesakeOwning(live, claimant.release) && isInNamespaceOf(resource.id, owner))
-    throw new UserError(`${belongs} Set namespace: ${owner.namespace} to deploy that one, or check the paths.`)
+    throw new UserError(
+      `${belongs} Check that these are the right manifests. If you do mean that environment, set namespace: ${owner.namespace}.`
+    )
   if (owner) throw new UserError(`${belongs} Rename it, or remove it from that release first.`)
   if (hook && isInHistory && isHelmsHook(live)) return
   const controller = live.metadata.ownerReferences?.find((reference) => reference.controller)

@@ -65,7 +65,7 @@ export function nextStepFor(error: unknown): string {
   if (hasStatus(error, 404) && /^namespaces "/.test(error.message))
     return " Create it, or add it to the manifests: create-namespace creates only the release's own."
   if (secretsOverQuota(error) > 0)
-    return ' Each revision of the history is a Secret too. Raise the quota, or delete Secrets that are no longer needed.'
+    return ' Each revision of the history is a Secret too. Raise the quota with kubectl, or delete the oldest sh.helm.release.v1 Secrets and lower history-max.'
   if (hasStatus(error, 403) && error.message.includes('attempting to grant RBAC permissions'))
     return ' Give the account those permissions or, on that role, the verb bind for a binding and escalate for the role itself.'
   if (!isDenied(error)) return ''

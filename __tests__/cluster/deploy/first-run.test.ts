@@ -14,7 +14,9 @@ test.concurrent("another environment's overlay, or no namespace, is not blamed o
   const [staging, production] = [await sandbox(), await sandbox()]
   const inProduction = object('v1', 'ConfigMap', 'a', { metadata: { namespace: production.namespace } })
   await Promise.all([staging.deploy(configMap('a')), production.deploy(inProduction)])
-  expect((await staging.fail(inProduction)).log).toContain(`Set namespace: ${production.namespace} to deploy that one`)
+  expect((await staging.fail(inProduction)).log).toContain(
+    `If you do mean that environment, set namespace: ${production.namespace}.`
+  )
 
   const account = await staging.account('admin')
   expect((await staging.fail(inProduction, { kubeconfig: account })).warnings).toContain(
