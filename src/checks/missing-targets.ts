@@ -9,7 +9,6 @@ import type { KubeObject } from '../model/object.ts'
 import { messageOf, type Findings } from '../model/problem.ts'
 import { listSome } from '../model/wording.ts'
 import type { Snapshot } from '../plan/snapshot.ts'
-
 import { portOf } from './endpoints.ts'
 
 function whyNoPort(service: KubeObject, wanted: ServicePort): string | undefined {

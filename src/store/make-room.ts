@@ -12,7 +12,7 @@ import { deleteSecrets } from './tidy-history.ts'
 /** The quota's controller counts again a moment after a deletion. */
 const untilRecounted = { retries: 40, factor: 1, minTimeout: 250 }
 
-/** Creates a Secret of the release, if need be in place of its oldest revisions.  */
+/** Creates a Secret of the release, if need be in place of its oldest revisions. */
 export async function makingRoom<T>(
   session: Session,
   stored: StoredRelease,
