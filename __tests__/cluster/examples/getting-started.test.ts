@@ -26,6 +26,9 @@ async function applyWithKubectl(box, overlay, version) {
       .replace(/\$\{secrets\.(\w+)\}/g, (_all, name) => teamSecrets[name])
       .replace(/shop\/(web|api)$/gm, `$&:${version}`)
   )
+}
+
+async function untilServing(box, version) {
   await box.kubectl('wait', 'job/migrate', '--for=condition=Complete', '--timeout=3m')
   await eventually(async () => (await box.page('/')).includes(version))
 }
@@ -47,11 +50,11 @@ test("getting started takes the team's app from kubectl to staging, a preview an
   for (const workflow of blocks('yaml')) staging.write({ [/^# (\S+)/.exec(workflow)[1]]: workflow })
   const { act, git } = await actIn(staging, github)
   const commit = github.history.commit(undefined, await git('rev-parse', 'HEAD'))
-  const [kubeconfigs] = await Promise.all([
-    runCommands(blocks('sh')[0], staging.cwd),
-    applyWithKubectl(staging, 'staging', commit),
-    applyWithKubectl(production, 'production', 'earlier')
-  ])
+  // In turn, as both create the ClusterRole.
+  await applyWithKubectl(staging, 'staging', commit)
+  await applyWithKubectl(production, 'production', 'earlier')
+  const kubeconfigs = await runCommands(blocks('sh')[0], staging.cwd)
+  await Promise.all([untilServing(staging, commit), untilServing(production, 'earlier')])
   const secrets = Object.entries(teamSecrets)
     .flatMap(([name, value]) => [`${name}=${value}`, `STAGING_${name}=${value}`])
     .concat(Object.entries(kubeconfigs).map(([name, value]) => `${name}=${value}`))
@@ -71,10 +74,8 @@ test("getting started takes the team's app from kubectl to staging, a preview an
   const [plan, approved] = (await run('production.yml', 'push')).split('plan-digest: ')
   expect(plan).toContain(`registry.example.com/shop/web:earlier → ${commit.slice(0, 12)}`)
   expect(approved).toContain(`Deployed: ${id} in ${production.namespace}`)
-  expect([await production.page('/'), await production.podUids('db')]).toEqual([
-    expect.stringContaining(commit),
-    database
-  ])
+  await untilServing(production, commit)
+  expect(await production.podUids('db')).toEqual(database)
 
   const preview = await sandbox({ exists: false, namespace: `${id}-pr-7` })
   await volumeFor({ ...staging, namespace: preview.namespace }, 'data-db-0')
