@@ -10,7 +10,7 @@ import { isDeletion, type Operation, type Plan } from '../plan/operation.ts'
 import { commitId } from '../plan/planners.ts'
 import { RolloutRun } from '../rollout/rollout-run.ts'
 import { awaitStableId } from '../rollout/rules/plan-return.ts'
-import { forClosing, notice, warn, type ReleaseAccess, type Session } from '../session/session.ts'
+import { hasOwnNamespace, forClosing, notice, warn, type ReleaseAccess, type Session } from '../session/session.ts'
 import type { Interruption } from '../system/signals.ts'
 import { urlOf } from '../wiring/rules/url.ts'
 import { isHeld, stableVersionOf } from '../workloads/held-deployment.ts'
@@ -115,10 +115,9 @@ export async function runPlan(
   const { stableFor, createNamespace } = session.settings
   const isNewNamespace = session.preview !== undefined || (createNamespace && store?.draft.status === 'pending-install')
   const bodies = changes.map(({ body }) => body)
-  const hasOwnNamespace = session.preview !== undefined && session.settings.namespace === undefined
   using watches = new Watches(session, stableFor, (name, use) => {
     if (use === 'pull') return pullSecretGraceMs(name, bodies, isNewNamespace)
-    return hasOwnNamespace ? previewSecretGraceMs(name, bodies) : undefined
+    return hasOwnNamespace(session) ? previewSecretGraceMs(name, bodies) : undefined
   })
   const awaited = new Set(operations.flatMap((one) => (one.type === 'awaitReady' ? one.key : [])))
   const runs = new Map<string, ResourceRun>()

@@ -17,7 +17,7 @@ import type { DesiredRelease } from '../plan/desired-release.ts'
 import { buildGraph } from '../plan/graph.ts'
 import { declaredIds, type Snapshot } from '../plan/snapshot.ts'
 import { findHeld, markHeld } from '../rollout/held-objects.ts'
-import { deletionPolicyOf, warn, type Session } from '../session/session.ts'
+import { deletionPolicyOf, hasOwnNamespace, warn, type Session } from '../session/session.ts'
 import { withMissingCertificates } from '../wiring/missing-certificates.ts'
 import { refuseBrokenWiring } from '../wiring/refuse-broken-wiring.ts'
 import type { PlanContext } from './plan-context.ts'
@@ -56,7 +56,7 @@ export async function takeSnapshot(
   if (isUninstall) state.runningPods(release.namespace).catch(() => undefined)
   const added = declared.filter((id) => !inventory.has(keyOf(id)))
   state.expect(added, 'new')
-  const isAsked = settings.createNamespace || (session.preview !== undefined && settings.namespace === undefined)
+  const isAsked = settings.createNamespace || hasOwnNamespace(session)
   const namespaceCheck = state
     .namespace(release.namespace)
     .then((condition) => !isUninstall && mustCreateNamespace(release.namespace, condition, desired.resources, isAsked))

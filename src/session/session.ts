@@ -70,6 +70,10 @@ export const keepingHistory = (session: Session): Session => ({
   settings: { ...session.settings, historyMax: 0 }
 })
 
+/** A preview that is given no `namespace` gets one of its own. */
+export const hasOwnNamespace = ({ preview, settings }: Session): boolean =>
+  preview !== undefined && settings.namespace === undefined
+
 export const note = ({ tell }: { tell: Tell }, text: string): void => tell({ type: 'note', text })
 
 /** Unlike a note, it stands outside the log's groups. */
