@@ -78,16 +78,12 @@ class Wiring {
         !isOwnedBy(object, this.#release) && !object.metadata.ownerReferences?.some(({ uid }) => pruned.has(uid))
     )
     const subjects: Subject[] = [
-      ...objects.flatMap(({ resource, before, after, isAdopted }) =>
-        after && resource.directives.wait
-          ? {
-              object: after,
-              before,
-              origin: resource.origin,
-              isChanged: changesLinks({ resource, before, after, isAdopted })
-            }
+      ...objects.flatMap((transition) => {
+        const { resource, before, after } = transition
+        return after && resource.directives.wait
+          ? { object: after, before, origin: resource.origin, isChanged: changesLinks(transition) }
           : []
-      ),
+      }),
       ...outsiders.filter((object) => !isExempt(object)).map((object) => ({ object, before: object, isChanged: false }))
     ]
     const served = new Set(
